@@ -14,7 +14,6 @@ const MAX_FRAMES_PER_DRAW: usize = 64;
 
 /// The services that differ between a terminal client and a guest. Errors are messages for the player.
 pub trait Platform {
-    /// Connects to the in-process server, starting it if necessary.
     fn connect(&mut self) -> Result<Pipe, String>;
 
     /// `None` for a guest, whose every connection goes to the in-process server.

@@ -12,7 +12,7 @@
  * @property {[number, number]} [cursor]
  * @property {string[]} [sounds]
  * @property {GuestStatus} [whereabouts]
- * @property {Record<string, string | null>} [keepsake]
+ * @property {Record<string, string | null>} [keepsake] Changes to the guest's preferences.
  * @typedef {Frame | {type: "pulse"} | {type: "end", words: string, retry: boolean}} Message
  * @typedef {object} Listener
  * @property {(unattended: boolean) => object} hello
@@ -22,9 +22,9 @@
 
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 4000;
-/** The gateway sends a heartbeat every five seconds. */
+/** Longer than two of the gateway's five-second heartbeats. */
 const TIMEOUT_MS = 12000;
-/** The gateway stops sending while twelve frames are unacknowledged. */
+/** Must be less than the gateway's `MAX_UNACKED_FRAMES`, or sending would stall. */
 const ACK_EVERY = 4;
 
 export class Connection {

@@ -29,7 +29,7 @@ function hello(unattended) {
   return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended, ...screen.fit() };
 }
 
-/** The plain HTTP page links here with the guest's identity in the URL fragment. */
+/** Imports the guest's secret and preferences, which the plain HTTP page passes in the URL fragment. */
 function importMovedIdentity() {
   const [, text] = location.hash.split("#moved=");
   if (text === undefined) return;
@@ -39,7 +39,7 @@ function importMovedIdentity() {
     storage.importIdentity(moved);
     history.replaceState(null, "", location.pathname + moved.hash);
   } catch {
-    // The fragment was truncated. The HTTP page still has the identity, and can send it again.
+    // Ignore a truncated fragment. The HTTP page can send the identity again.
   }
 }
 
@@ -64,7 +64,7 @@ function onFrame(frame) {
     keys.focus();
   }
   byId("cursor").hidden = !frame.cursor;
-  if (frame.cursor) for (const overlay of [byId("cursor"), keys]) screen.place(overlay, frame.cursor);
+  if (frame.cursor) for (const overlay of [byId("cursor"), keys]) screen.placeOverCell(overlay, frame.cursor);
   for (const [name, value] of Object.entries(frame.keepsake ?? {})) storage.set(name, value);
   if (frame.whereabouts) showStatus(frame.whereabouts);
   for (const cue of frame.sounds ?? []) sound.play(cue);
@@ -132,7 +132,7 @@ function copyPersonalLink() {
   byId("personal").classList.remove("attention");
 }
 
-/** A phone shows or hides its keyboard only on a new focus, which the document's click handler gives. */
+/** Blurs the field, because a phone shows or hides its keyboard only when the click focuses it again. */
 function toggleKeyboard() {
   keys.inputMode = keys.inputMode === "none" ? "text" : "none";
   keys.blur();

@@ -34,10 +34,7 @@ export class Screen {
     this.#text = text;
   }
 
-  /**
-   * Chooses the cell size for the space available.
-   * @returns {{columns: number, rows: number}} The number of cells that fit.
-   */
+  /** Chooses the cell size, and returns how many cells fit. */
   fit() {
     const { width, height } = this.#space();
     /** @param {{columns: number, rows: number}} grid */
@@ -78,11 +75,10 @@ export class Screen {
   }
 
   /**
-   * Positions an element over a cell.
    * @param {HTMLElement} element
    * @param {[number, number]} cell
    */
-  place({ style }, [x, y]) {
+  placeOverCell({ style }, [x, y]) {
     style.left = `${this.#canvas.offsetLeft + (x * this.#cell.width) / devicePixelRatio}px`;
     style.top = `${this.#canvas.offsetTop + (y * this.#cell.height) / devicePixelRatio}px`;
     style.height = `${this.#cell.height / devicePixelRatio}px`;

@@ -5,7 +5,7 @@ export const root = location.pathname.replace(/\/join\/.*|\/secret$|\/$/, "");
 
 /** Separates the entries of servers that share a host name. */
 const PREFIX = `torchbound ${root} `;
-/** All other entries are the guest's preferences, which the gateway reads and changes. */
+/** Entries that only the page uses. All others are the guest's preferences. */
 const PAGE_ENTRIES = ["secret", "muted", "seat", "copied"];
 /** Keeps the page's first message under the gateway's limit of 256 KiB. */
 const MAX_ENTRIES = 400;
@@ -87,7 +87,7 @@ function storedNames() {
 }
 
 /**
- * The seat is stored per tab, so that two tabs can be two players.
+ * The rejoin info ("seat") is stored per tab, so that two tabs can be two players.
  * @param {string} name
  */
 function storageFor(name) {

@@ -1,7 +1,6 @@
 //! Runs the client on the server, for guests who play by browser or ssh. Internal: not a stable API.
 //!
-//! `web` and `ssh` carry keys in and changed cells out. Both run a `session`, which draws on a
-//! `screen_diff::VirtualScreen`.
+//! `web` and `ssh` carry keys in and changed cells out. Both run a `session`.
 
 mod screen_diff;
 mod session;

@@ -9,7 +9,7 @@ use ratatui::style::{Color, Modifier};
 use ratatui::{Frame, Terminal};
 use unicode_width::UnicodeWidthStr;
 
-/// Large enough for a whole floor. Every cell costs the server time and memory.
+/// Fits a whole floor. Capped, because every cell costs the server time and memory.
 const MAX_SIZE: Size = Size::new(240, 80);
 
 pub(crate) struct VirtualScreen(Terminal<DiffBackend>);

@@ -34,8 +34,8 @@ pub(crate) enum EndReason {
     Disconnected,
 }
 
-/// `encode` turns a diff into a frame, or gives `None` if there is nothing to send. `transfer` moves input
-/// from the peer and frames to it, and returns when the connection ends.
+/// `encode` returns `None` if there is nothing to send. `transfer` receives input and sends frames until the
+/// connection ends.
 pub(crate) async fn run<F: Future>(
     server: &Server,
     permit: &GuestPermit,
@@ -47,7 +47,7 @@ pub(crate) async fn run<F: Future>(
     let ((input_tx, input_rx), (frame_tx, frame_rx)) = (mpsc::channel(INPUT_QUEUE_SIZE), mpsc::channel(1));
     let permit = permit.clone();
     let guest = Guest::new(config, move || permit.connect());
-    // The client outlives the connection, so that it handles the input that is still queued.
+    // Do not end the session with the connection: `event_loop` must still handle the queued input.
     let transfer = async {
         transfer(input_tx, frame_rx).await;
         std::future::pending().await
@@ -58,7 +58,7 @@ pub(crate) async fn run<F: Future>(
     }
 }
 
-/// Draws only when `frames` has room, so a slow connection skips frames while the client keeps up.
+/// Draws only when `frames` has room, so that a slow connection skips frames instead of lagging.
 async fn event_loop(
     server: &Server,
     mut guest: Guest,
@@ -70,7 +70,7 @@ async fn event_loop(
     let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
     let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
     loop {
-        // `flush` may change the screen, so it runs only when a redraw is due anyway.
+        // Flush only when a redraw is pending, so that anything it changes is drawn.
         if needs_redraw {
             guest.flush().await;
         }
@@ -110,7 +110,7 @@ async fn event_loop(
 }
 
 async fn not_before<T>(time: Instant, work: impl Future<Output = T>) -> T {
-    // Tokio would delay even an expired sleep until the next millisecond.
+    // Skip an expired sleep, which Tokio would delay until the next millisecond.
     if time > Instant::now() {
         sleep_until(time).await;
     }

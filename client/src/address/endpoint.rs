@@ -48,7 +48,7 @@ impl Endpoint {
         self.with(Security::Pinned(key))
     }
 
-    /// Pins `key` unless the address looks like a reverse proxy, which would not have the server's key.
+    /// Pins `key` unless the address looks like a reverse proxy, which has its own certificate.
     pub fn with_key_if_direct(self, key: Option<ServerKey>) -> Self {
         let is_direct = !self.is_tls() && self.port != HTTP_PORT && self.prefix.is_empty();
         key.filter(|_| is_direct).into_iter().fold(self, Self::with_key)
@@ -107,7 +107,6 @@ impl Endpoint {
         format!("{}:{}", self.host, self.port)
     }
 
-    /// `HOST:PORT/PATH`, with no scheme or key.
     pub(crate) fn bare_address(&self) -> String {
         self.host_and_port() + &self.prefix
     }
@@ -116,7 +115,8 @@ impl Endpoint {
         format!("{}/{route}", self.base(if self.is_tls() { ("wss", HTTPS_PORT) } else { ("ws", HTTP_PORT) }))
     }
 
-    /// The URL has no trailing slash. It is `http` for a pinned key, which browsers would warn about.
+    /// The URL has no trailing slash. A server with a pinned key gets `http`, because browsers warn about
+    /// self-signed certificates.
     pub fn front_page(&self) -> String {
         self.base(if self.security == Security::Tls { ("https", HTTPS_PORT) } else { ("http", HTTP_PORT) })
     }

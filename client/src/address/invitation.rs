@@ -1,5 +1,3 @@
-//! The link and commands that invite a friend to a game.
-
 use std::net::IpAddr;
 
 use super::{invite_link, ssh_user};
@@ -18,7 +16,7 @@ pub(crate) struct Invitation {
 #[derive(Clone, Copy)]
 pub(crate) struct SshListener {
     pub port: u16,
-    /// The one address that ssh is bound to. `None` if ssh is reachable at the link's host.
+    /// `None` if ssh is reachable at the link's host.
     pub only_at: Option<IpAddr>,
 }
 

@@ -20,9 +20,8 @@ pub(crate) const MAX_ADDRESS_LEN: usize = 1024;
 /// Escapes every character that a shell might interpret.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// Trimmed from both ends of a pasted link. No generated link ends in one of these.
+/// Trimmed from a pasted link. No generated link ends in such a character.
 const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
-/// A personal link's code follows in the fragment, which proxies never see.
 const PERSONAL_LINK_PATH: &str = "/secret";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +92,7 @@ fn parse_server(text: &str) -> Result<Endpoint, String> {
         Some(other) => return Err(format!("{other:?} is not ws, wss, http or https")),
     };
     let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));
-    // `Url` drops its scheme's default port, so an explicit 80 shows only under wss, and 443 only under ws.
+    // `Url` hides a scheme's default port, so parse under both schemes to detect an explicit 80 or 443.
     let [plain, secure] = ["ws", "wss"].map(|scheme| Url::parse(&format!("{scheme}://{rest}")));
     let url = plain.map_err(|cause| cause.to_string())?;
     let endpoint = Endpoint {
@@ -107,7 +106,7 @@ fn parse_server(text: &str) -> Result<Endpoint, String> {
 }
 
 impl Address {
-    /// Sets the game and invite code from an ssh user name, `GAME` or `GAME+CODE`. See [`ssh_user`].
+    /// Reads the game and invite code from an ssh user name: `GAME` or `GAME+CODE`.
     pub fn with_ssh_user(self, user: &str) -> Self {
         let decode = |part: &str| {
             let escaped = part.replace('%', "%25").replace('=', "%");
@@ -135,7 +134,7 @@ pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
 }
 
 pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>) -> String {
-    // Browsers drop "." and ".." from a path even if escaped, so a space is added. The server trims it.
+    // Browsers drop a path segment "." or "..", so such a name gets a space, which the server trims.
     let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
     let parts =
         [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));

@@ -20,7 +20,7 @@ use crate::sound::Sound;
 pub(super) struct ActiveGame {
     pub screen: LiveGameScreen,
     cutscenes: Cutscenes,
-    /// The server has sent a view, so it has accepted the token and the password.
+    /// Whether the server has accepted the token and the password.
     is_accepted: bool,
     /// The run as it was last written to the profile.
     saved_run: Option<SavedRun>,
@@ -63,7 +63,7 @@ impl ActiveGame {
     }
 
     fn update_cutscenes(&mut self, now: Instant) {
-        // A cutscene would swallow the rest of a chat message.
+        // Delay cutscenes during chat, or they would swallow the rest of the message.
         if !self.screen.game_screen.is_chatting() {
             self.cutscenes.update(&self.screen.session, now);
         }
@@ -80,12 +80,10 @@ impl ActiveGame {
         self.screen.deadline(now).into_iter().chain(self.cutscenes.deadline(now)).min()
     }
 
-    /// Whether the server has let the player in with a hero, rather than as a spectator.
     pub(super) fn has_played(&self) -> bool {
         self.is_accepted && !self.screen.target.hello.spectate
     }
 
-    /// Chooses the token and the password for the verified server, and sends them.
     fn send_hello(
         &mut self,
         verified: Option<Endpoint>,
@@ -102,7 +100,7 @@ impl ActiveGame {
                 let id = player_id.clone().or_else(last_used);
                 chosen = Some(profile.credentials(server, &hello.name, id.as_deref()));
             });
-            // A new token is never sent unless it was saved: the hero that it creates would be lost.
+            // Never send a new token that could not be saved, or the player could not get its hero back.
             let Some(credentials) = chosen.filter(|it| saved.is_ok() || !it.is_new) else { return saved };
             *player_id = Some(credentials.player_id);
             let password = hello.password.clone().or(credentials.password);
@@ -131,16 +129,14 @@ impl ActiveGame {
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
         let Some(run) = self.screen.saved_run() else { return };
-        // Forget a run only when it ends, not on an error, which may come from a server with the wrong
-        // database.
+        // Forget a run only when it ends. An error may just mean that the server has the wrong database.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
                 player.stored_runs.retain(|stored| stored.run != run.run);
                 self.save(player, |profile| profile.forget_run(&run.run, &run.name));
             }
         } else if self.saved_run.as_ref() != Some(&run) {
-            // "Host on" lists only servers that let the player create games, which a friend's own machine
-            // does not.
+            // Remember a server for "Host on" only if the player can create games there.
             let can_create_games = run.server != ServerLocation::Local
                 && (run.invite.is_none() || self.screen.target.creates_private_game());
             self.save(player, |profile| {

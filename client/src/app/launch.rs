@@ -1,5 +1,3 @@
-//! Creates the [`App`] and chooses its first screen.
-
 use std::time::Instant;
 
 use protocol::RunCard;
@@ -56,13 +54,13 @@ impl App {
         (self.practice_depth, self.practice_seed) = (practice_depth, practice_seed);
     }
 
-    /// Lists the local database's runs under Continue, so that a restored backup needs no profile.
+    /// Lists the local database's runs under Continue, even if the profile was lost.
     pub fn offer_stored_runs(&mut self, private_runs: &[RunCard]) {
         self.player.stored_runs = private_runs.iter().filter_map(SavedRun::from_local_store).collect();
         self.title = TitleScreen::new(self.player.title_context());
     }
 
-    /// Asks the player to confirm a sign-in. Does nothing unless `address` is a personal link.
+    /// Does nothing unless `address` is a personal link.
     pub fn open_personal_link(&mut self, address: Address, password: Option<String>) {
         if let Some(code) = address.personal_code {
             let login = ServerLogin::remote(address.endpoint, self.player.name.clone(), password);

@@ -1,5 +1,3 @@
-//! What the app knows about the person at the keyboard, backed by their profile.
-
 use std::collections::BTreeSet;
 
 use protocol::text;
@@ -12,11 +10,10 @@ use crate::session::JoinTarget;
 pub(super) struct LocalPlayer {
     pub store: Box<dyn ProfileStore>,
     pub name: String,
-    /// The runs that the local database held at startup, including any that the profile lacks.
+    /// The runs that the local database held at startup.
     pub stored_runs: Vec<SavedRun>,
-    /// `None` unless the player is a guest.
     pub guest_server: Option<GuestServer>,
-    /// Cached from the profile, as is `public_url`, so that the file is written only on a change.
+    /// This and `public_url` are cached, so that the profile is written only on a change.
     pub tips_seen: BTreeSet<String>,
     pub public_url: Option<String>,
 }
@@ -48,7 +45,6 @@ impl LocalPlayer {
         self.store.update(&mut |profile| profile.add_linked_identity(identity.clone(), runs.clone()))
     }
 
-    /// Removes a run from the Continue list.
     pub(super) fn hide_run(&mut self, saved: &SavedRun) {
         _ = self.store.update(&mut |profile| {
             profile.forget_run(&saved.run, &saved.name);
@@ -59,7 +55,7 @@ impl LocalPlayer {
     pub(super) fn how_to_resume(&self, server: &ServerLocation) -> &'static str {
         match server {
             _ if self.guest_server.is_some() => "come back the same way",
-            // The --ssh and --content flags are not saved with the run.
+            // Say "the same command", because --ssh and --content are not saved with the run.
             ServerLocation::Local => "run the same command and choose Continue",
             ServerLocation::Remote(_) => "run torchbound and choose Continue",
         }

@@ -1,4 +1,4 @@
-//! The client's top-level state machine: which screen is showing, and what leads to the next one.
+//! The client's top-level state machine, which switches between screens.
 
 mod active_game;
 mod launch;
@@ -42,7 +42,7 @@ enum Screen {
 
 pub struct App {
     screen: Screen,
-    /// Kept outside `screen`, so that closing a replay returns to the list that it was chosen from.
+    /// Kept outside `screen`, so that closing a replay returns to the list of replays.
     title: TitleScreen,
     player: LocalPlayer,
     settings: Settings,

@@ -1,5 +1,3 @@
-//! Runs a [`BotClient`] on a real connection and the real clock.
-
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
@@ -30,7 +28,7 @@ pub enum Milestone {
     },
     /// The run ended while the bot was disconnected.
     Missed,
-    /// The bot was stopped, and its hero has stepped away.
+    /// The bot was stopped by the user.
     Left,
 }
 

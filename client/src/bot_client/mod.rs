@@ -15,7 +15,7 @@ use crate::address::ServerLocation;
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
-/// How many times an idle bot is polled. It may be making way for a friend, which takes a few polls.
+/// An idle bot is polled again, because it makes way for a friend only after a few polls.
 const MAX_IDLE_POLLS: u32 = 5;
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// After this long with no change, the bot is told to stop waiting for its friends.
@@ -36,7 +36,7 @@ pub struct BotClient {
     last_chat: Option<Instant>,
 }
 
-/// When to poll the bot next. `since` is the time at which the game last changed.
+/// `since` is the time at which the game last changed.
 struct PollSchedule {
     since: Instant,
     next_poll: Instant,
@@ -72,7 +72,7 @@ impl BotClient {
                 for event in self.session.handle_frame(&frame, now) {
                     self.handle_session_event(event, now);
                 }
-                // A held act was chosen before the hero lost their turn, so it is out of date.
+                // Cancel an act that the server holds for a later turn, since it will be out of date by then.
                 if self.session.state().held_act().is_some() {
                     self.session.send(&ClientMessage::Cancel);
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// Well inside a server's default limit of 100 messages a second.
 const MIN_INTERVAL: Duration = Duration::from_millis(15);
 const MAX_BACKOFF: Duration = Duration::from_secs(1);
-/// A bot trots, or runs, when it is more than this many steps behind its leader.
+/// A bot speeds up when it is more than this many steps behind its leader.
 const TROT_DISTANCE: u32 = 3;
 const RUN_DISTANCE: u32 = 6;
 

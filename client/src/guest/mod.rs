@@ -1,6 +1,4 @@
 //! Runs the [`App`] inside a server, for a player who came by browser or ssh.
-//!
-//! A guest has no files, and every connection goes to the server that it runs in.
 
 mod prefs;
 
@@ -24,17 +22,14 @@ use crate::settings::Settings;
 use crate::ui::Theme;
 
 pub struct GuestConfig {
-    /// The address that the guest used, including any game that it names.
     pub address: Address,
     pub front_end: FrontEnd,
     /// `None` for a browser.
     pub terminal_theme: Option<Theme>,
     pub needs_password: bool,
-    /// A private value that is the same each time this guest returns. Their tokens are derived from it.
+    /// The guest's tokens are derived from this, so it must be the same on each visit.
     pub secret: String,
-    /// The stored result of earlier calls to [`Guest::take_pref_changes`].
     pub prefs: PrefEntries,
-    /// The result of [`Guest::rejoin_info`] before the guest was disconnected.
     pub rejoin_info: Option<RejoinInfo>,
     /// The front end reconnected by itself, so a hero who is away stays away.
     pub unattended: bool,
@@ -57,7 +52,7 @@ pub struct Guest {
     guest_server: GuestServer,
     /// The preferences as the front end has stored them.
     entries: PrefEntries,
-    /// What `entries` was last encoded from, to skip needless encoding.
+    /// The prefs that `entries` was encoded from, kept to skip needless encoding.
     last_prefs: Option<GuestPrefs>,
 }
 
@@ -77,7 +72,7 @@ impl Guest {
         let password = profile.password_for(&guest_server.server);
         let target = game.map(|_| JoinTarget::remote(address.clone(), &name, None, password));
 
-        // A browser is often shared, so it rejoins without asking only in a tab that had a seat.
+        // Rejoin a saved run unasked only over ssh without a password, because browsers are often shared.
         let saved = saved.filter(|_| front_end != FrontEnd::Browser && !needs_password);
         let rejoin = config.rejoin_info.map(|rejoin| (rejoin.run, rejoin.name, rejoin.spectating));
         let rejoin = rejoin.or(saved.map(|it| (it.run.clone(), it.name.clone(), false)));
@@ -108,7 +103,7 @@ impl Guest {
         self.driver.app.handle_event(event, Instant::now());
     }
 
-    /// Performs pending I/O. Call it after `handle_input` and `handle_next_event`.
+    /// Performs pending I/O. Call it after each input or event.
     pub async fn flush(&mut self) {
         self.driver.flush().await;
     }
@@ -118,7 +113,7 @@ impl Guest {
         self.driver.perform_io().await;
     }
 
-    /// The revision of the view that `draw` would show, or 0 outside a game.
+    /// The revision of the current view, or 0 outside a game.
     pub fn revision(&self) -> u64 {
         self.driver.app.game_screen().and_then(|screen| screen.session.view()).map_or(0, |view| view.rev)
     }

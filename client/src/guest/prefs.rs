@@ -80,7 +80,7 @@ impl GuestPrefs {
         Self { name, password, runs, identities, tips_seen, options: settings.changed_options() }
     }
 
-    /// Places every run on this server, whichever server the stored entry names.
+    /// Assigns every run to this server, because the guest may have stored it under another address.
     pub(super) fn to_profile(&self, secret: String, guest_server: &GuestServer) -> Profile {
         let (mut profile, server) = (Profile::with_secret(secret), &guest_server.server);
         profile.name = self.name.as_deref().and_then(|name| text::player_name(name).ok()).map(Into::into);
@@ -110,7 +110,6 @@ impl GuestPrefs {
         prefs
     }
 
-    /// Unchanged list items keep their timestamps from `old`.
     pub(super) fn to_entries(&self, old: &PrefEntries) -> PrefEntries {
         let single = [("name", &self.name), ("password", &self.password)];
         let single = single.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.clone()?)));
@@ -122,7 +121,8 @@ impl GuestPrefs {
         );
         let identities =
             encode_dated(self.identities.iter().map(|it| (format!("identity {}", it.player_id()), it)), old);
-        // Emptying a `moved` entry tells the page that its contents have been merged.
+        // A `moved` entry holds prefs from the site's old HTTP origin. They were merged on loading, so empty
+        // the entry. Its key stays, so that the page does not import them again.
         let moved = with_prefix(old, "moved").map(|(secret, _)| (format!("moved {secret}"), String::new()));
         single.chain(tips).chain(options).chain(runs).chain(identities).chain(moved).collect()
     }
@@ -172,7 +172,7 @@ fn parse_dated<T: DeserializeOwned>(
     list.into_iter().map(|it| it.item)
 }
 
-/// `list` is oldest first. An item keeps its old timestamp unless that would put it out of order.
+/// `list` is oldest first. An item keeps its timestamp from `old` unless that would reorder the list.
 fn encode_dated<T: Serialize>(list: impl Iterator<Item = (String, T)>, old: &PrefEntries) -> PrefEntries {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
     let mut last = 0_u64;

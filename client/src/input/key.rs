@@ -52,7 +52,6 @@ impl Key {
         others.into_iter().chain(directional).chain((1..=12).map(Self::Function))
     }
 
-    /// A short name for hints, such as `↑` or `PgUp`.
     pub(crate) fn label(self) -> String {
         match self {
             Self::Up => "↑".into(),
@@ -65,12 +64,10 @@ impl Key {
         }
     }
 
-    /// Adds Shift to an arrow or a keypad corner. Other keys are unchanged.
     pub(crate) fn shifted(self) -> Self {
         Dir::ALL.into_iter().find(|&dir| Self::for_dir(dir) == self).map_or(self, Self::Shifted)
     }
 
-    /// The arrow or keypad corner that points in `dir`.
     pub(crate) fn for_dir(dir: Dir) -> Self {
         match dir {
             Dir::N => Self::Up,

@@ -50,12 +50,13 @@ pub struct Connector {
 }
 
 impl Connector {
-    /// Server keys are pinned in a file in `folder`, or only in memory if it is `None`.
+    /// Pinned server keys are saved in `folder`, or kept only in memory if it is `None`.
     pub fn new(folder: Option<&Path>) -> Self {
         Self { known_servers: KnownServers::new(folder) }
     }
 
-    /// Treats these servers as CA-certified unless already known. Release 0.1.0 had no `known_servers` file.
+    /// Requires a CA certificate of servers that a profile from release 0.1.0 reached over TLS. That release
+    /// had no `known_servers` file.
     pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
         self.known_servers.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
     }
@@ -90,7 +91,7 @@ impl Connector {
         };
         websocket::close(socket, CloseCode::Normal).await;
         let (socket, verified, _) = match open(&endpoint.clone().with_key(key)).await {
-            // The offer of TLS came through a proxy that takes only plain text.
+            // A proxy in front of the server takes only plain text, so fall back to that.
             Err(ConnectError::NoTls(_)) => open(endpoint).await?,
             other => other?,
         };

@@ -14,7 +14,7 @@ const AUTHORITY: &str = "authority";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Trust {
     Key(ServerKey),
-    /// The server had a CA certificate. Any CA certificate is accepted later, but no self-signed key.
+    /// The server had a CA certificate, so a self-signed key is rejected from now on.
     Authority,
 }
 

@@ -1,5 +1,3 @@
-//! Network I/O: connecting to a server and verifying its identity.
-
 mod connection;
 mod connector;
 mod known_servers;

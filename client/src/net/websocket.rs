@@ -13,7 +13,6 @@ use transport::close_code;
 use super::connector::Socket;
 
 const PING_INTERVAL: Duration = Duration::from_secs(2);
-/// The connection is dropped if the server sends nothing, not even a pong, for this long.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) fn into_pipe(mut socket: Socket) -> Pipe {
@@ -35,7 +34,7 @@ pub(super) async fn close(mut socket: Socket, code: CloseCode) {
     timeout(TIMEOUT, handshake).await.ok();
 }
 
-/// Forwards frames until either side ends. Returns the close code to send, or `None` if the server is gone.
+/// Returns the close code to send, or `None` if the server is gone.
 async fn forward_frames(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
     let mut pings = interval(PING_INTERVAL);
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);

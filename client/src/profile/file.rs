@@ -9,7 +9,6 @@ use super::{Profile, ProfileStore};
 
 const FORMAT: u32 = 2;
 
-/// Stores the profile in `profile.json`, which only its owner can read.
 pub struct ProfileFile {
     folder: PathBuf,
 }
@@ -69,7 +68,7 @@ impl ProfileStore for ProfileFile {
         };
         // `decode` strips a byte-order mark, and reads UTF-16 if the mark says so.
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        // The JSON parser gets malformed bytes as they are, so that it rejects them and names the line.
+        // Pass malformed bytes on undecoded, so that the JSON error names their line.
         let bytes = if malformed { &bytes } else { text.as_bytes() };
         let damaged = |error| ProfileError::Damaged(self.path(), error);
         if serde_json::from_slice::<Stored<FormatOnly>>(bytes).map_err(damaged)?.format > FORMAT {

@@ -18,7 +18,7 @@ pub(crate) struct Identity {
     pub linked: Option<LinkOrigin>,
 }
 
-/// Marks a token that was registered through a personal link, for a player who began on another device.
+/// Marks a token that was registered through a personal link.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LinkOrigin {
     /// The hash of the token on the player's first device.
@@ -108,7 +108,7 @@ impl Profile {
             |it: &Identity| it.server.is_same_server(&new.server) && it.player_id() == new.player_id();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
-        // A token from a revoked link is now a separate player, who may have created heroes since.
+        // The server treats a revoked token as a separate player, so keep it for the heroes that it created.
         for old in linked.into_iter().filter(|old| old.token != new.token) {
             let runs_of_old = self.runs.iter_mut().filter(|run| run.player_id == Some(new.player_id()));
             runs_of_old.for_each(|run| run.player_id = Some(hash(&old.token)));
@@ -122,7 +122,7 @@ impl Profile {
         self.name = Some(new.name);
     }
 
-    /// Whether a token saved for this address is withheld because the connection is unencrypted.
+    /// Whether a saved token is withheld because the connection is unencrypted.
     pub(crate) fn withholds_token(&self, server: &ServerLocation, name: &str) -> bool {
         let ServerLocation::Remote(plain) = server else { return false };
         let is_withheld = |it: &Identity| {
@@ -143,8 +143,8 @@ impl Profile {
         else {
             return identity.server == *server;
         };
-        // A token created without TLS is bound to the first key seen at its address. That key may belong to a
-        // server with the wrong database, so the token stays unbound until all of its runs have been found.
+        // A token created without TLS is normally tied to the first key seen at its address. Delay that until
+        // all its runs have been found, in case that first server has the wrong database.
         let is_unbound = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
             let is_still_here = |run: &SavedRun| {
@@ -160,12 +160,13 @@ impl Profile {
             (Plain | Opportunistic, Pinned(_) | Opportunistic) => is_unbound(),
             // Scripts use both forms of a loopback address, and loopback traffic needs no encryption.
             (Pinned(_), Plain) => verified.is_loopback(),
-            // An attacker can relay a pinned key at their own address, then show their own certificate there.
+            // A matching address is not enough: an attacker could proxy the real server until we save the
+            // attacker's address, and then present their own certificate.
             (Pinned(_), Opportunistic | Tls) | (Tls, _) => false,
         }
     }
 
-    /// Points everything saved under this server's key at its current address.
+    /// Updates the address of every saved entry that has this server's key.
     fn update_server_address(&mut self, server: &ServerLocation) {
         let identities = self.identities.iter_mut().map(|it| &mut it.server);
         let locations =

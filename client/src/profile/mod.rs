@@ -13,26 +13,24 @@ use serde::{Deserialize, Serialize};
 use crate::address::ServerLocation;
 
 const MAX_RECENT_SERVERS: usize = 5;
-/// A local game's name is this many random bytes, in hex.
 pub(crate) const LOCAL_GAME_NAME_BYTES: usize = 3;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Profile {
-    /// The most recently used player name.
     pub name: Option<String>,
     /// If several identities share a server and a name, new games use the last one.
     pub identities: Vec<Identity>,
     /// Most recent first.
     pub runs: Vec<SavedRun>,
-    /// Ids of local runs that the player removed from the Continue list, but that are still in the database.
+    /// Ids of local runs that the player removed from the Continue list.
     pub hidden_runs: BTreeSet<String>,
     pub tips_seen: BTreeSet<String>,
     /// Servers on which the player can create games, most recent first.
     pub servers: Vec<ServerLocation>,
     /// The URL at which friends outside the local network reach this machine.
     pub public_url: Option<String>,
-    /// A guest's secret. Their tokens are derived from it and their name, and so need not be stored.
+    /// A guest's tokens are derived from this secret, and so need not be stored.
     #[serde(skip)]
     secret: Option<String>,
 }
@@ -49,7 +47,6 @@ pub(crate) struct SavedRun {
     pub port: Option<u16>,
     pub depth: u32,
     pub party: Vec<String>,
-    /// The [`Identity::player_id`] of the identity that owns the hero.
     #[serde(default, rename = "player")]
     pub player_id: Option<String>,
 }
@@ -69,8 +66,7 @@ impl SavedRun {
         }
     }
 
-    /// Lists a run from the local database under its first player's name. `None` unless the title screen
-    /// created the run, because a dedicated server may have stored other people's games in the same folder.
+    /// `None` for a game that the title screen did not create: a dedicated server may share the database.
     pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
         let has_local_name = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
             && card.game.bytes().all(|it| it.is_ascii_hexdigit());
@@ -132,7 +128,6 @@ impl Profile {
         self.servers.truncate(MAX_RECENT_SERVERS);
     }
 
-    /// Keeps the invite code that is already saved for the run, if there is one.
     pub(crate) fn remember_run(&mut self, run: SavedRun) {
         let known =
             self.runs.iter().find(|known| known.run == run.run).and_then(|known| known.invite.clone());

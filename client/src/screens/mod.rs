@@ -1,4 +1,4 @@
-//! One module for each screen. A screen takes events and draws itself, and does no I/O.
+//! A screen takes events and draws itself, and does no I/O.
 
 pub(crate) mod cutscene;
 pub(crate) mod game;

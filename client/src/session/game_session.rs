@@ -31,7 +31,6 @@ pub enum SessionEvent {
     Refused(Refused),
     Chat(Chat),
     Ping(Ping),
-    /// The code in the player's personal link.
     PersonalCode(String),
     /// An error that did not close the connection.
     Error(Failure),
@@ -93,7 +92,7 @@ impl GameSession {
         self.requests.push_back(IoRequest::Send(hello.encode()));
     }
 
-    /// Also to be called when a connection attempt fails.
+    /// Call this for a failed connection attempt too.
     pub fn handle_disconnected(&mut self, reason: String, now: Instant) {
         if self.is_joining_or_live() {
             self.retry_or_close(Failure::new(ErrorCode::Unavailable, reason), now);
@@ -196,7 +195,6 @@ impl GameSession {
         self.state.pending_acts.iter()
     }
 
-    /// Chooses the hero whom a spectator follows.
     pub(crate) fn follow(&mut self, hero: Id) {
         self.state.hero = Some(hero);
     }
@@ -240,7 +238,7 @@ impl GameSession {
             self.state.claim = None;
             (self.state.phase, self.backoff, self.state.disconnect_reason) = (Phase::Live, MIN_BACKOFF, None);
         }
-        // A stand-in may have used later sequence numbers for this hero.
+        // The bot that played this hero meanwhile may have used later sequence numbers.
         self.state.last_seq = self.state.last_seq.max(last_seq);
         session_events
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use protocol::{Act, Failure, Hero, Id, Table, View};
 
-/// Acts beyond this many are dropped, since the player would be pressing keys blind.
+/// Further acts are dropped, since the player has not seen the results of the earlier ones.
 const MAX_PENDING_ACTS: usize = 16;
 
 #[derive(Default, PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) struct GameState {
     pub table: Option<(Table, Instant)>,
     /// The hero that someone without a token asks to play.
     pub claim: Option<Id>,
-    /// Whether a companion plays the player's hero. Unlike `table`, it survives a disconnect.
+    /// Whether a bot plays the player's hero. Unlike `table`, this survives a disconnect.
     pub has_stand_in: bool,
     /// Acts that the server has not answered yet, oldest first.
     pub pending_acts: VecDeque<Act>,
@@ -81,12 +81,12 @@ impl GameState {
         self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
     }
 
-    /// Whether the hero was made for a companion, as opposed to a player's hero with a stand-in.
+    /// Whether the hero was created for a bot, rather than for a player who is away.
     pub(crate) fn is_recruit(&self, hero: Id) -> bool {
         self.is_companion(hero) && self.table().is_some_and(|table| !table.lent.contains(&hero))
     }
 
-    /// The heroes whose own players are connected and have no stand-in.
+    /// The heroes that a connected person is playing.
     pub(crate) fn human_heroes(&self) -> impl Iterator<Item = &Hero> {
         let is_offline = |hero| self.table().is_some_and(|table| table.offline.contains(&hero));
         let heroes = self.view.iter().flat_map(View::heroes);

@@ -44,7 +44,7 @@ impl JoinTarget {
         Self::new(ServerLocation::Remote(address.endpoint), hello)
     }
 
-    /// Unlike the code in an invite link, this code may also be used to create the game.
+    /// This invite code may create a private game, whereas a code from a link can only join.
     pub fn with_invite(mut self, invite: Option<String>) -> Self {
         self.hello.invite = invite.or(self.hello.invite);
         self
@@ -82,7 +82,7 @@ impl JoinTarget {
         Self { port: with_friends.then_some(DEFAULT_PORT), ..Self::new(ServerLocation::Local, hello) }
     }
 
-    /// If the listed game has ended meanwhile, the join fails rather than creating a new game.
+    /// The join fails, rather than creating a game, if the listed game has ended.
     pub(crate) fn from_lobby(login: &ServerLogin, game: &str) -> Self {
         Self::new_game(login, game, Visibility::Public).by_name()
     }

@@ -8,7 +8,6 @@ use crate::event::Event;
 use crate::io_request::IoRequest;
 use crate::profile::Profile;
 
-/// A server, with the name and password that the player gave for it.
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
     pub server: ServerLocation,
@@ -65,7 +64,7 @@ impl Query {
         }
     }
 
-    /// The percentage of the replay downloaded so far. `None` if the query is not for a replay.
+    /// The percentage downloaded, or `None` if the query is not for a replay.
     pub(crate) fn progress(&self) -> Option<usize> {
         matches!(self.ask.question, Question::Replay { .. })
             .then(|| self.replay.len() * 100 / self.replay_size.max(1))

@@ -19,7 +19,6 @@ pub(crate) enum Command {
     Guard,
     Wait,
     Shoot,
-    /// The index of the ability on the hero's sheet.
     Ability(usize),
     Zap,
     Throw,
@@ -44,7 +43,7 @@ pub(crate) enum Command {
     Chat,
     BackSoon,
     Pause,
-    /// Answers a request to take back a hero: `true` allows it and `false` denies it.
+    /// Allows (`true`) or denies another player's request to take back a hero.
     Vouch(bool),
     Help,
     Options,
@@ -53,7 +52,6 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// A word or two for the hint bar.
     pub(crate) fn hint(self) -> &'static str {
         self.binding().map_or("", |binding| binding.hint)
     }

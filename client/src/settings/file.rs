@@ -17,7 +17,6 @@ const MAX_FILE_BYTES: usize = 1024 * 1024;
 
 pub struct SettingsFile {
     path: PathBuf,
-    /// The settings as they were last loaded or saved.
     saved: Settings,
 }
 
@@ -34,7 +33,7 @@ pub enum SettingsError {
 }
 
 impl SettingsFile {
-    /// A missing file gives the defaults. The file is created on the first change.
+    /// A missing file gives the defaults.
     pub fn open(path: PathBuf, detected: Theme) -> Result<Self, SettingsError> {
         let defaults = Settings { path: Some(path.clone()), ..Settings::new(detected) };
         match parse::settings(&FileText::load(&path)?.normalized, defaults) {
@@ -47,7 +46,7 @@ impl SettingsFile {
         &self.saved
     }
 
-    /// After a failure the file is unchanged, and the next call retries the same changes.
+    /// After a failure, the next call retries the same changes.
     pub(crate) fn save(&mut self, settings: &Settings) -> Result<(), SettingsError> {
         let changed = OPTIONS
             .iter()

@@ -50,7 +50,6 @@ impl Keymap {
         commands().find(|&command| self.keys(command).any(|bound| bound == key))
     }
 
-    /// The key to show in hints and messages about `command`.
     pub(crate) fn key_for(&self, command: Command) -> Key {
         self.keys(command).next().unwrap_or(Key::Esc)
     }
@@ -70,7 +69,7 @@ impl Keymap {
         let arrows_move =
             STRAIGHT.iter().all(|&dir| self.command(Key::for_dir(dir)) == Some(Command::Move(dir)));
         let straight = match self.label_moves(STRAIGHT).as_str() {
-            // Show the arrows rather than hjkl: beginners know the arrows, and vi users will try hjkl anyway.
+            // Show the arrows rather than hjkl, since beginners know the arrows.
             "khjl" | "↑←↓→" if arrows_move => "←↑↓→".to_owned(),
             keys => keys.to_owned(),
         };

@@ -27,11 +27,8 @@ const PHRASES: [&str; 8] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) keys: Keymap,
-    /// The `detected` theme with `overrides` applied.
     pub(crate) theme: Theme,
-    /// Turns off animations, blinking and shaking.
     pub(crate) reduced_motion: bool,
-    /// Whether the terminal's bell rings when friends start waiting for the player.
     pub(crate) bell: bool,
     pub(crate) tips: bool,
     pub mouse: bool,
@@ -40,7 +37,7 @@ pub struct Settings {
     pub(crate) phrases: Vec<String>,
     detected: Theme,
     overrides: ThemeOverrides,
-    /// The settings file's path, which the options screen shows. `None` for a guest.
+    /// The settings file. `None` for a guest.
     pub(crate) path: Option<PathBuf>,
     /// Names of the options that do not apply to this front end.
     hidden_options: &'static [&'static str],

@@ -7,9 +7,7 @@ use super::keymap::{KeyConflict, Preset};
 use crate::ui::{Background, ColorDepth, Palette};
 
 pub(crate) struct OptionSpec {
-    /// The option's name in the settings file.
     pub name: &'static str,
-    /// The key that changes this option on the options screen.
     pub hotkey: char,
     pub label: &'static str,
     pub description: &'static str,
@@ -17,7 +15,6 @@ pub(crate) struct OptionSpec {
 }
 
 pub(crate) struct Choice {
-    /// The value as it is written in the settings file.
     pub toml: &'static str,
     pub label: &'static str,
     value: Value,
@@ -179,7 +176,6 @@ impl Settings {
         self
     }
 
-    /// Leaves the settings unchanged on an error.
     pub(crate) fn select(&mut self, choice: &Choice) -> Result<(), KeyConflict> {
         match choice.value {
             Value::Preset(preset) => self.keys = self.keys.with_preset(preset)?,

@@ -1,5 +1,3 @@
-//! Parses the text of the settings file, stopping at the first error.
-
 use std::ops::Range;
 
 use protocol::{limits, text};
@@ -23,7 +21,6 @@ pub struct Diagnostic {
     problem: String,
 }
 
-/// A setting that `text` leaves out keeps its value from `settings`.
 pub(super) fn settings(text: &str, mut settings: Settings) -> Result<Settings, Diagnostic> {
     let parser = Parser { text };
     let document = document(text)?;
@@ -56,7 +53,6 @@ pub(super) fn document(text: &str) -> Result<Document<&str>, Diagnostic> {
     Document::parse(text).map_err(|error| Parser { text }.syntax(&error))
 }
 
-/// A byte range in the file's text.
 type Span = Option<Range<usize>>;
 
 struct Parser<'a> {

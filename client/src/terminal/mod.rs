@@ -34,7 +34,6 @@ enum TerminalEvent {
     Closed,
 }
 
-/// Saves changed settings to their file, and restores the terminal before it returns.
 pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> Exit {
     if !io::stdin().is_terminal()
         || !io::stdout().is_terminal()
@@ -62,7 +61,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
     let mut output = TerminalOutput::take_over()?;
     while driver.app.exit().is_none() {
         driver.flush().await;
-        // One of the frames just handled may have been a rejection that ends the program.
+        // `flush` may have handled a rejected join, which ends the program.
         if driver.app.exit().is_some() {
             break;
         }
@@ -72,7 +71,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
             output.ring_bell();
         }
         tokio::select! {
-            // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
+            // Handle keys before frames, so that an act reports only a view that the player has seen.
             biased;
             event = events.next() => match event {
                 TerminalEvent::Input(burst) => {

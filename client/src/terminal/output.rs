@@ -35,7 +35,7 @@ impl TerminalOutput {
             }
             previous(panic);
         }));
-        // The theme honours `NO_COLOR`, unless the settings override it. crossterm must not strip colours.
+        // Stop crossterm from obeying `NO_COLOR`: the theme does that, and settings can override it.
         style::force_color_output(true);
         let frame_buffer = FrameBuffer::default();
         let terminal = enter(&frame_buffer).inspect_err(|_| restore())?;
@@ -50,7 +50,7 @@ impl TerminalOutput {
         });
         let window = drawn?.area;
         let bytes = self.frame_buffer.0.take();
-        // ratatui repeats the last frame's closing bytes even if no cell changed. Such a frame is skipped.
+        // ratatui writes a few closing bytes even if no cell changed. Skip a frame that has only those.
         if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
             write(&bytes);
             self.last_frame = (bytes, window);
@@ -91,7 +91,8 @@ impl Drop for TerminalOutput {
 fn enter(frame_buffer: &FrameBuffer) -> io::Result<Terminal<CrosstermBackend<FrameBuffer>>> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // On Windows crossterm reads a paste as keys, so keep the terminal's own paste warning on.
+    // Not on Windows, where crossterm reads a paste as keys and bracketed paste would disable the terminal's
+    // paste warning.
     if cfg!(unix) {
         execute!(io::stdout(), EnableBracketedPaste)?;
     }

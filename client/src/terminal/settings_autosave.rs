@@ -1,5 +1,3 @@
-//! Saves the settings as they change, and tells the player when it cannot.
-
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -34,7 +32,6 @@ impl Autosave {
         self.error = None;
     }
 
-    /// Draws the error, if any, over the bottom rows of the frame.
     pub(super) fn draw(&self, frame: &mut Frame<'_>) {
         let (Some(error), window) = (&self.error, frame.area()) else { return };
         let lines: Vec<_> = ui::wrap(error, window.width).into_iter().map(Line::from).collect();
@@ -45,7 +42,7 @@ impl Autosave {
         frame.buffer_mut().merge(&strip);
     }
 
-    /// Makes a last attempt to save, and appends any error to the exit message.
+    /// Appends any error from the last save to the exit message.
     pub(super) fn finish(mut self, settings: &Settings, exit: Exit) -> Exit {
         self.last_attempt.clone_from(settings);
         match (self.save(), exit) {

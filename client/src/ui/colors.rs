@@ -3,7 +3,6 @@
 use protocol::Rgb;
 use ratatui::style::Color;
 
-/// The default background.
 pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);
 pub(crate) const TEXT: Color = Color::Rgb(220, 210, 190);
 pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);

@@ -15,7 +15,6 @@ const WIDTH: u16 = 56;
 pub(crate) struct FormWidget {
     rows: Vec<(&'static str, Row)>,
     focus: usize,
-    /// An error is shown instead of the advice.
     pub error: Option<String>,
     hit_map: HitMap,
 }
@@ -35,7 +34,6 @@ impl FormWidget {
         if condition { self.field(label, field) } else { self }
     }
 
-    /// A switch with fewer than two choices is left out.
     pub(crate) fn switch(mut self, label: &'static str, choices: Vec<String>, chosen: usize) -> Self {
         self.rows.extend((choices.len() > 1).then_some((label, Row::Switch { choices, chosen })));
         self

@@ -95,12 +95,10 @@ impl<'a> Hint<'a> {
         Self { label: key.to_string(), action, key: Some(key) }
     }
 
-    /// The width includes the gap after the hint.
     pub(crate) fn width(&self) -> usize {
         hints([(&self.label, self.action)]).width()
     }
 
-    /// A hint for several keys, such as the arrows.
     pub(crate) fn unclickable(label: impl Into<String>, action: &'a str) -> Self {
         Self { label: label.into(), action, key: None }
     }

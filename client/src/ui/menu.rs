@@ -10,7 +10,6 @@ use unicode_width::UnicodeWidthStr;
 use super::{ClickTarget, FAINT, FLAME, Hint, HitMap, NIGHT, Prose, TEXT, fit, paragraphs, popup};
 use crate::input::{Gesture, Key, UserInput};
 
-/// Prose is wrapped to this many columns, unless a choice is wider.
 const PROSE_WIDTH: usize = 52;
 const MAX_DETAIL_WIDTH: usize = 68;
 /// In a small window, prose and details are cut to keep this many choices visible.
@@ -28,7 +27,6 @@ pub(crate) struct Menu<T> {
     choices: Vec<Choice<T>>,
     cursor: usize,
     hints_esc: bool,
-    /// Shows the detail of every choice if there is room, and not only of the selected choice.
     shows_all_details: bool,
     /// The index of the first visible choice.
     top: Cell<usize>,
@@ -74,7 +72,6 @@ impl<T: Clone> Menu<T> {
         self.prose(vec![(paragraph.into(), color)])
     }
 
-    /// Adds paragraphs with no gap between them.
     pub(crate) fn prose(mut self, prose: Prose) -> Self {
         self.prose.extend((!prose.is_empty()).then_some(prose));
         self
@@ -105,7 +102,6 @@ impl<T: Clone> Menu<T> {
         Self { cursor: self.choices.len().saturating_sub(1), ..self }
     }
 
-    /// Keeps the cursor and scroll position when a menu is rebuilt.
     pub(crate) fn with_position_of(self, old: &Self) -> Self {
         let cursor = old.cursor.min(self.choices.len().saturating_sub(1));
         Self { cursor, top: old.top.clone(), hit_map: old.hit_map.clone(), ..self }
@@ -217,7 +213,6 @@ impl<T: Clone> Menu<T> {
         rows
     }
 
-    /// The choices that fit, followed by the detail of the selected choice.
     fn rows_scrolling(&self, width: u16, height: usize) -> Vec<Row<'_>> {
         // Reserves rows for the longest detail, so that the popup keeps its size as the cursor moves.
         let mut details: Vec<_> =

@@ -7,10 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, FLAME};
 
-/// Paragraphs, each with its colour.
 pub(crate) type Prose = Vec<(String, Color)>;
 
-/// Formats pairs of a key and its action as one line.
 pub(crate) fn hints<'a>(pairs: impl IntoIterator<Item = (impl ToString, &'a str)>) -> Line<'a> {
     let spans = pairs
         .into_iter()

@@ -1,5 +1,3 @@
-//! Runs a guest's session on an ssh channel.
-
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::{Mutex, PoisonError};

@@ -89,7 +89,7 @@ impl Handler for SshHandler {
         session.channel_success(channel)
     }
 
-    /// Runs nothing, but reports success: after a failure, ssh would not show our explanation.
+    /// Runs nothing, but reports success, or the ssh client would exit without showing our error message.
     async fn exec_request(
         &mut self,
         channel: ChannelId,

@@ -13,7 +13,6 @@ use crate::session::PEER_TIMEOUT;
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// All clones of a `Keepalive` watch the same connection.
 #[derive(Clone, Default)]
 pub(super) struct Keepalive {
     signed_in: Arc<Notify>,
@@ -30,7 +29,7 @@ impl Keepalive {
         self.input.notify_waiters();
     }
 
-    /// Returns once a client that has signed in has been silent for [`PEER_TIMEOUT`].
+    /// Returns once a signed-in client has been silent for [`PEER_TIMEOUT`].
     pub(super) async fn expired(&self, connection: &Handle) {
         self.signed_in.notified().await;
         loop {

@@ -20,7 +20,6 @@ pub(super) struct RoundTrip {
 }
 
 impl RoundTrip {
-    /// Sends a ping, unless one was sent recently.
     pub(super) fn measure(&mut self, session: &mut Session) -> Result<(), russh::Error> {
         let now = Instant::now();
         if self.pinged_at.is_some_and(|at| now - at < PING_INTERVAL) {

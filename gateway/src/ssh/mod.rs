@@ -95,7 +95,7 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
     };
     let mut playing = std::pin::pin!(channel::serve(&service, &permit, opened, local_address));
     tokio::select! {
-        // The channel closed with the connection, so the guest's session is about to end.
+        // The connection has closed. Give the guest's session a moment to leave the game.
         _ = &mut connection => drop(timeout(CLOSE_TIMEOUT, playing).await),
         () = &mut playing => {
             if timeout(CLOSE_TIMEOUT, &mut connection).await.is_err() {

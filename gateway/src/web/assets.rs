@@ -18,7 +18,7 @@ macro_rules! file {
 
 pub(super) const INDEX: &str = include_str!("../../page/index.html");
 pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
-/// Inlined in the front page, because it runs when relative URLs do not resolve yet.
+/// Inlined, because the front page cannot load scripts until this one has corrected its URL.
 const ADD_SLASH: &str = include_str!("../../page/add-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),
@@ -59,9 +59,9 @@ fn respond(mime: &'static str, body: &'static str) -> Response {
         (header::CONTENT_TYPE, mime),
         (header::CONTENT_SECURITY_POLICY, POLICY.as_str()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The page's URL contains an invite code.
+        // The page's URL contains an invite code, which must not leak to other sites.
         (header::REFERRER_POLICY, "no-referrer"),
-        // A cached page might not understand an updated server.
+        // No caching, because an old page might not understand an updated server.
         (header::CACHE_CONTROL, "no-cache"),
     ];
     (headers, body).into_response()

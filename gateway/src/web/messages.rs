@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use crate::screen_diff::{ScreenDiff, Span, saturating_size};
 use crate::session::Input;
 
-/// The page's first message.
 #[derive(Deserialize)]
 pub(super) struct PageHello {
     /// The page's URL.

@@ -1,5 +1,3 @@
-//! The HTTP routes for the page and its WebSocket.
-
 mod assets;
 mod messages;
 mod socket;
@@ -49,7 +47,7 @@ async fn upgrade(
     request: Request,
 ) -> Result<Response, (StatusCode, &'static str)> {
     let address = server.trust.websocket_client_address(peer, &headers)?;
-    // The page's first message contains the guest's secret, so it must be encrypted.
+    // Require encryption, because the page's first message contains the guest's secret.
     if server.trust.is_exposed(peer, &headers) {
         return Err((StatusCode::FORBIDDEN, "From a public address, the page needs HTTPS. Reload it.\n"));
     }

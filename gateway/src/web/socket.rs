@@ -1,5 +1,3 @@
-//! Runs a guest's session on a page's WebSocket.
-
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -115,7 +113,7 @@ async fn transfer(
             }
             _ = heartbeats.tick() => {
                 (last_received.elapsed() < PEER_TIMEOUT).then_some(())?;
-                // The browser answers a ping even while the tab is suspended.
+                // Also ping, because the browser answers pings even while the tab's script is suspended.
                 send(socket, Message::Ping(Default::default())).await?;
                 send(socket, Message::text(ToPage::Heartbeat.encode())).await?;
             }

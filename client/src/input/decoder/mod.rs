@@ -1,7 +1,7 @@
 //! Decodes a terminal's bytes into keys, pastes and mouse input.
 //!
-//! crossterm's reader is not used: it reads an arrow split across packets as Esc and letters, and lacks the
-//! keypad's application mode.
+//! crossterm's reader is not used, because it misreads sequences that are split across packets, and some
+//! keypad keys.
 
 mod sequences;
 

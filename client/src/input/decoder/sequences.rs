@@ -123,7 +123,6 @@ fn mouse_input([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
     Some(UserInput::Mouse(gesture, Position::new(x?.checked_sub(1)?, y?.checked_sub(1)?)))
 }
 
-/// Parses the first `N` numbers of a list such as `1;2`.
 fn parameters<T: std::str::FromStr, const N: usize>(list: &[u8]) -> [Option<T>; N] {
     let mut parts = list.split(|&byte| byte == b';');
     std::array::from_fn(|_| str::from_utf8(parts.next()?).ok()?.parse().ok())

@@ -1,5 +1,3 @@
-//! Lays out a help page as lines of text, using the player's keymap.
-
 use protocol::Dir;
 use ratatui::layout::Size;
 use ratatui::style::Stylize;
@@ -18,7 +16,7 @@ const COMPASS: [[Option<Dir>; 3]; 3] = [
 ];
 const GUTTER: &str = "  ";
 const MAX_DESCRIPTION_WIDTH: usize = 45;
-/// The minimum and maximum width of the column of keys.
+/// The minimum and the maximum width.
 const KEY_COLUMNS: (usize, usize) = (9, 21);
 
 pub(super) fn page(page: &Page, keymap: &Keymap, room: Size) -> Vec<Line<'static>> {
@@ -59,7 +57,7 @@ impl PageLayout<'_> {
         self.width.saturating_sub(MAX_DESCRIPTION_WIDTH).clamp(KEY_COLUMNS.0, KEY_COLUMNS.1)
     }
 
-    /// Right-aligns `keys` in the key column with `text` beside them, or below them if the keys do not fit.
+    /// Puts `text` beside `keys`, or below them if they overflow the key column.
     fn keys_and_text(&self, keys: Span<'static>, text: &str) -> Vec<Line<'static>> {
         let columns = self.key_columns();
         let mut lines = Vec::new();

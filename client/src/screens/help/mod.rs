@@ -1,5 +1,3 @@
-//! The help screen: a few pages, each of which scrolls if the window is too small for it.
-
 mod layout;
 mod pages;
 
@@ -23,7 +21,6 @@ const HEIGHT: u16 = 20;
 pub(crate) struct HelpScreen {
     page: usize,
     scroll: usize,
-    /// The largest useful `scroll`, as of the last draw.
     max_scroll: Cell<usize>,
     hit_map: HitMap,
 }

@@ -16,7 +16,6 @@ pub(super) struct Page {
 pub(super) enum Entry {
     /// The movement keys in a 3×3 grid, with a line of text beside each row.
     Compass([&'static str; 3]),
-    /// All the keys of a command.
     Keys(Command, &'static str),
     /// A key for each of several commands.
     Group(fn() -> Vec<Command>, &'static str),

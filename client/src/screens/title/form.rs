@@ -1,5 +1,3 @@
-//! The title screen's forms, which ask for a name, an address or a password.
-
 use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -38,7 +36,6 @@ pub(super) enum FormKind {
 pub(super) struct Form {
     kind: FormKind,
     widget: FormWidget,
-    /// The remote servers offered under "Host on".
     servers: Vec<ServerLocation>,
     lacks_ssh_key: bool,
 }
@@ -113,7 +110,6 @@ impl Form {
         self
     }
 
-    /// Shows why the lobby that this form opened could not be loaded.
     pub(super) fn show_failure(&mut self, failure: Failure) {
         self.widget.focus_on(if failure.code == ErrorCode::BadPassword { PASSWORD } else { ADDRESS });
         self.widget.error = Some(failure.message);

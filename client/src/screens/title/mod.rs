@@ -30,7 +30,7 @@ use crate::ui::{Menu, Pick};
 
 const MENU_ROWS: u16 = 14;
 const LIST_ROWS: u16 = 22;
-/// A guest's run list has the logo above it if the window has at least this many rows.
+/// A guest's server browser shows the logo if the window has at least this many rows.
 const MIN_LOGO_LIST_ROWS: u16 = 30;
 
 pub(crate) enum TitleOutcome {
@@ -41,7 +41,6 @@ pub(crate) enum TitleOutcome {
     Quit,
 }
 
-/// What the player picked on a page.
 #[derive(Clone)]
 enum Choice {
     ListRuns,
@@ -74,7 +73,6 @@ pub(crate) struct TitleScreen {
     context: TitleContext,
     /// A stack. The bottom page is the main menu, which never closes.
     pages: Vec<Page>,
-    /// Whether a page has opened a connection that is not closed yet.
     is_connected: bool,
 }
 
@@ -167,7 +165,7 @@ impl TitleScreen {
         });
     }
 
-    /// Returns the top page's I/O request, or `Disconnect` once that page no longer needs the connection.
+    /// Returns the request of the top page's query, or `Disconnect` once no query is running.
     pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
         let query = match self.pages.last_mut()? {
             Page::ServerBrowser(list) => list.query.as_mut(),
@@ -198,7 +196,7 @@ impl TitleScreen {
 
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
-        // A guest has no command line to retry from, so a menu with no choices is replaced by the form.
+        // A guest cannot retry from a command line, so show the join form instead of a menu with no choices.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
         let retry = || Page::Form(Form::for_retry(&target, &failure.message, &self.context));
         self.open(menu.map_or_else(retry, Page::Menu));

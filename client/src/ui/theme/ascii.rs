@@ -1,4 +1,3 @@
-/// The character that a terminal without Unicode shows in place of `symbol`.
 pub(super) fn fallback(symbol: &str) -> char {
     match symbol {
         "─" | "—" | "–" | "▂" => '-',

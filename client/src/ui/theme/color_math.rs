@@ -1,5 +1,3 @@
-//! Measures and improves the contrast between colours.
-
 use ratatui::style::Color;
 
 pub(crate) type Srgb = [u8; 3];

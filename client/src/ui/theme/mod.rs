@@ -51,7 +51,7 @@ pub(crate) enum Palette {
     ColorBlind,
 }
 
-/// Converted pairs of foreground and background colours, kept from frame to frame.
+/// Converted (foreground, background) pairs.
 #[derive(Default)]
 pub(crate) struct ColorCache {
     theme: Option<Theme>,
@@ -121,7 +121,6 @@ impl Theme {
         self.colors != ColorDepth::None
     }
 
-    /// A glyph that is not one column wide becomes `?`.
     pub(crate) fn glyph(self, look: &Look) -> char {
         let glyph = look.ascii.filter(|_| self.ascii).unwrap_or(look.glyph);
         if glyph.width() == Some(1) { glyph } else { '?' }
@@ -141,7 +140,8 @@ impl Theme {
             if !is_plain_ascii && (self.ascii || !text::is_printable(symbol)) {
                 cell.set_char(ascii::fallback(symbol));
             }
-            // The cell after a wide character has no colours, but shows if that character was replaced.
+            // ratatui leaves the cell after a wide character uncoloured. Colour it, since it shows when ASCII
+            // replaces that character.
             if cell.bg == Color::Reset {
                 cell.set_fg(TEXT).set_bg(previous_bg);
             }
@@ -153,7 +153,7 @@ impl Theme {
                 cell.modifier.set(Modifier::REVERSED, is_highlight(bg));
                 cell.modifier.set(Modifier::DIM, max_channel(fg) < 105 && !is_highlight(bg));
             }
-            // Neighbouring cells mostly share their colours, which saves a lookup in the cache.
+            // Reuse the previous cell's result if the colours match, to skip the cache lookup.
             previous.take_if(|(drawn, _)| *drawn != (fg, bg));
             let look_up = || ((fg, bg), *cache.pairs.entry((fg, bg)).or_insert_with(|| self.convert(fg, bg)));
             (cell.fg, cell.bg) = previous.get_or_insert_with(look_up).1;

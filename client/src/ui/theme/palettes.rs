@@ -6,8 +6,8 @@ use super::color_math::{Srgb, to_srgb};
 use super::{Background, Palette};
 use crate::ui::{GOOD, HARM, HERO_COLORS};
 
-/// Replacements for `HARM`, `GOOD` and `HERO_COLORS`, which differ in lightness or from blue to yellow.
-/// All are among xterm's 256 colours, so they stay distinct there too.
+/// Colour-blind replacements for `HARM`, `GOOD` and `HERO_COLORS`. All are among xterm's 256 colours, so that
+/// they stay distinct in that mode.
 #[rustfmt::skip]
 const SAFE_ON_DARK: [Srgb; 10] = [
     [215, 95, 0], [95, 175, 255],
@@ -21,8 +21,8 @@ const SAFE_ON_LIGHT: [Srgb; 10] = [
     [28, 28, 28], [0, 0, 95], [108, 108, 108], [68, 68, 68],
 ];
 
-/// Each row is a lightness on a dark background, then the lightness on a light background for a grey and
-/// for a vivid colour. Vivid colours stay lighter, or they would lose their hue.
+/// Maps lightness for a light background. Each row is (original, result for a grey, result for a vivid
+/// colour). Vivid colours stay lighter to keep their hue.
 const LIGHTNESS_CURVE: [(f32, f32, f32); 6] = [
     (0.0, 1.0, 1.0),
     (0.15, 0.985, 0.985),
@@ -59,7 +59,6 @@ pub(super) fn without_green(color: Srgb) -> Srgb {
     oklab_to_srgb(Oklab { b: lab.b.min((lab.b - 2.0 * greenness).max(-0.08)), ..lab }).into()
 }
 
-/// Converts a colour for a light background, keeping its hue.
 fn invert_lightness(color: Srgb) -> Srgb {
     let lab = srgb_to_oklab(color.into());
     let mix = |from: f32, to: f32, share: f32| from + (to - from) * share.clamp(0.0, 1.0);

@@ -1,5 +1,3 @@
-//! Reduces true colours to a terminal's 256 or 16.
-
 use ratatui::style::Color::{self, *};
 
 use super::color_math::{Srgb, max_channel};
@@ -21,7 +19,7 @@ pub(super) fn indexed(color: Srgb) -> (u8, Srgb) {
     if error(grey.1) < error(cube.1) { grey } else { cube }
 }
 
-/// Uses only colours that are readable on the background. Only highlights keep a coloured background.
+/// Returns readable (foreground, background) colours. Only a bright `bg` keeps its hue.
 pub(super) fn sixteen(fg: Srgb, bg: Srgb, background: Background) -> (Color, Color) {
     const DIM: [Color; 8] = [DarkGray, Red, Green, Yellow, LightBlue, Magenta, Cyan, Gray];
     const BRIGHT: [Color; 8] =

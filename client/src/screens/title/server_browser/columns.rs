@@ -70,7 +70,6 @@ pub(super) fn empty_message(kind: ListKind) -> &'static str {
     }
 }
 
-/// The two lines shown below the list for the selected run.
 pub(super) fn details(run: &RunCard) -> [String; 2] {
     let heroes = run.heroes.iter().map(|hero| {
         let companion = if hero.companion { " (companion)" } else { "" };

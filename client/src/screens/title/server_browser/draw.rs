@@ -146,7 +146,6 @@ impl ServerBrowser {
     }
 }
 
-/// The columns that fit in the `available` width, each with its own width.
 fn fit_columns(columns: &[Column], available: u16) -> Vec<(&Column, usize)> {
     let shown = || columns.iter().filter(|column| !column.optional || available >= WIDE);
     let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();

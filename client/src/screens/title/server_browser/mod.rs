@@ -1,4 +1,4 @@
-//! A list of a server's runs: its lobby, a scoreboard, or the replays that it keeps.
+//! Lists a server's open games, scores and replays, each on a tab.
 
 mod columns;
 mod draw;
@@ -45,7 +45,7 @@ pub(super) struct ServerBrowser {
     pub query: Option<Query>,
     error: Option<String>,
     cursor: usize,
-    /// The scroll offset. It changes only when the cursor would leave the screen.
+    /// The index of the first visible run.
     top: Cell<usize>,
     hit_map: HitMap,
 }
