@@ -16,6 +16,7 @@ pub mod guest;
 mod input;
 mod io_driver;
 mod io_request;
+mod map_scene;
 mod net;
 mod profile;
 mod render;
