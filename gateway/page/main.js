@@ -11,14 +11,13 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const keys = /** @type {HTMLTextAreaElement} */ (byId("keys"));
 
-const { root } = storage;
 importMovedIdentity();
 /** A personal link is a secret, so it is removed from the address bar at once. */
 let linkToOpen = takePersonalLink();
 let personalLink = "";
 const screen = new Screen(canvas, byId("text"));
 const sound = new Sound();
-const connection = new Connection(`${location.origin.replace("http", "ws")}${root}/screen`, { hello, onFrame, onClose });
+const connection = new Connection(`${location.origin.replace("http", "ws")}${storage.root}/screen`, { hello, onFrame, onClose });
 /** @type {(message: object) => void} */
 const send = (message) => connection.send(message);
 
@@ -45,9 +44,9 @@ function importMovedIdentity() {
 
 /** @returns {string | null} The link without the server's key, which a browser cannot check. */
 function takePersonalLink() {
-  if (location.pathname !== `${root}/secret`) return null;
+  if (location.pathname !== `${storage.root}/secret`) return null;
   const link = location.hash && location.origin + location.pathname + location.hash.split(".")[0];
-  history.replaceState(null, "", `${root}/`);
+  history.replaceState(null, "", `${storage.root}/`);
   return link || null;
 }
 
@@ -87,7 +86,7 @@ function showStatus(status) {
     linkToOpen = null;
     storage.set("seat", JSON.stringify({ ...status.seat, link: location.origin + location.pathname }));
   } else if (status.at_the_title) {
-    if (savedRejoinInfo()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
+    if (savedRejoinInfo()?.link === location.origin + location.pathname) history.replaceState(null, "", `${storage.root}/`);
     storage.set("seat", "null");
   }
 }

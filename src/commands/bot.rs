@@ -50,7 +50,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         address.personal_code.is_none(),
         "That is a personal link, not an invitation. Give the bot an invite link."
     );
-    let name = args.name.unwrap_or_else(JoinTarget::random_bot_name);
+    let name = args.name.unwrap_or_else(|| format!("Bot-{}", client::random_hex(2)));
     let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
     let target = JoinTarget::remote(address, name, args.game, args.password)

@@ -6,7 +6,7 @@ use super::{App, LocalPlayer, Screen};
 use crate::address::{Address, Endpoint, Security, ServerLocation};
 use crate::profile::{ProfileError, ProfileFile, ProfileStore, SavedRun};
 use crate::screens::replay::Recording;
-use crate::screens::title::{GuestServer, PersonalLink, TitleScreen};
+use crate::screens::title::{GuestServer, ListKind, PersonalLink, TitleScreen};
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
 
@@ -79,7 +79,7 @@ impl App {
     }
 
     pub fn browse_replays(&mut self) {
-        self.title.show_replays();
+        self.title.browse(ListKind::Replays);
         self.after_title_update(None);
     }
 

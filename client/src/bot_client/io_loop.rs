@@ -73,20 +73,18 @@ impl BotClient {
     /// Does not reconnect: the server starts a new companion if it needs one.
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
         let mut runner = Runner::new(Self::companion(hello), None, Some(pipe));
-        while runner.client.session.failure().is_none() && runner.client.disconnect_reason().is_none() {
+        while runner.client.session.failure().is_none()
+            && runner.client.session.state().disconnect_reason.is_none()
+        {
             runner.handle_next_event().await;
         }
-    }
-
-    fn disconnect_reason(&self) -> Option<&str> {
-        self.session.state().disconnect_reason.as_deref()
     }
 
     fn milestone(&self) -> Result<Option<Milestone>, Failure> {
         let Some(view) = self.session.view() else {
             return self.session.failure().cloned().map_or(Ok(None), Err);
         };
-        Ok(Some(match (view.status, self.session.failure(), self.disconnect_reason()) {
+        Ok(Some(match (view.status, self.session.failure(), &self.session.state().disconnect_reason) {
             (Status::Victory, ..) => Milestone::Victory,
             (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
             (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,

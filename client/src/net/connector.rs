@@ -58,7 +58,7 @@ impl Connector {
     /// Requires a CA certificate of servers that a profile from release 0.1.0 reached over TLS. That release
     /// had no `known_servers` file.
     pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
-        self.known_servers.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
+        endpoints.iter().for_each(|it| self.known_servers.assume_authority(it.host_and_port()));
     }
 
     /// Also returns `endpoint` with the security that the handshake verified.

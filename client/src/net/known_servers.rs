@@ -53,8 +53,8 @@ impl KnownServers {
         }
     }
 
-    pub(super) fn assume_authority(&self, addresses: impl Iterator<Item = String>) {
-        for address in addresses.filter(|address| self.get(address) == Ok(None)) {
+    pub(super) fn assume_authority(&self, address: String) {
+        if self.get(&address) == Ok(None) {
             self.cache().insert(address, Trust::Authority);
         }
     }

@@ -60,10 +60,6 @@ impl JoinTarget {
         invite.is_some() && *create != Some(false) && run.is_none() && again.is_none() && !spectate
     }
 
-    pub fn random_bot_name() -> String {
-        format!("Bot-{}", random_hex(2))
-    }
-
     /// Generates a token if none is given, so that a reconnect never creates a second hero.
     pub fn with_hero(mut self, class: Option<String>, token: Option<String>) -> Self {
         (self.hello.class, self.hello.token) = (class, token.or_else(|| Some(random_hex(16))));
@@ -80,11 +76,6 @@ impl JoinTarget {
         let mut hello = Hello::new(name.trim(), random_hex(LOCAL_GAME_NAME_BYTES));
         (hello.new, hello.invite) = (true, Some(new_invite_code()));
         Self { port: with_friends.then_some(DEFAULT_PORT), ..Self::new(ServerLocation::Local, hello) }
-    }
-
-    /// The join fails, rather than creating a game, if the listed game has ended.
-    pub(crate) fn from_lobby(login: &ServerLogin, game: &str) -> Self {
-        Self::new_game(login, game, Visibility::Public).by_name()
     }
 
     pub(crate) fn new_game(login: &ServerLogin, game: &str, visibility: Visibility) -> Self {

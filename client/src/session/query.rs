@@ -32,7 +32,7 @@ pub(crate) enum Answer {
 }
 
 pub(crate) struct Query {
-    ask: Ask,
+    pub ask: Ask,
     replay: Vec<u8>,
     replay_size: usize,
     pub request: Option<IoRequest>,

@@ -1,5 +1,6 @@
 //! Every command that a key can be bound to, with its name, default keys and descriptions.
 
+use Command::*;
 use protocol::Dir;
 
 use crate::input::Key::{self, *};
@@ -92,71 +93,71 @@ impl Binding {
 
 #[rustfmt::skip]
 pub(crate) const BINDINGS: &[Binding] = &[
-    bind(Command::Move(Dir::N), "move_n", &[Char('k'), Char('8'), Up]).wasd(&[Char('w'), Up]),
-    bind(Command::Move(Dir::S), "move_s", &[Char('j'), Char('2'), Down]).wasd(&[Char('s'), Down]),
-    bind(Command::Move(Dir::W), "move_w", &[Char('h'), Char('4'), Left]).wasd(&[Char('a'), Left]),
-    bind(Command::Move(Dir::E), "move_e", &[Char('l'), Char('6'), Right]).wasd(&[Char('d'), Right]),
-    bind(Command::Move(Dir::NW), "move_nw", &[Char('y'), Char('7'), Home]).wasd(&[Char('q'), Home]),
-    bind(Command::Move(Dir::NE), "move_ne", &[Char('u'), Char('9'), PageUp]).wasd(&[Char('e'), PageUp]),
-    bind(Command::Move(Dir::SW), "move_sw", &[Char('b'), Char('1'), End]).wasd(&[Char('z'), End]),
-    bind(Command::Move(Dir::SE), "move_se", &[Char('n'), Char('3'), PageDown]).wasd(&[Char('c'), PageDown]),
-    bind(Command::Run(Dir::N), "run_n", &[Char('K'), Shifted(Dir::N)]).wasd(&[Char('W'), Shifted(Dir::N)]),
-    bind(Command::Run(Dir::S), "run_s", &[Char('J'), Shifted(Dir::S)]).wasd(&[Char('S'), Shifted(Dir::S)]),
-    bind(Command::Run(Dir::W), "run_w", &[Char('H'), Shifted(Dir::W)]).wasd(&[Char('A'), Shifted(Dir::W)]),
-    bind(Command::Run(Dir::E), "run_e", &[Char('L'), Shifted(Dir::E)]).wasd(&[Char('D'), Shifted(Dir::E)]),
-    bind(Command::Run(Dir::NW), "run_nw", &[Char('Y'), Shifted(Dir::NW)]).wasd(&[Char('Q'), Shifted(Dir::NW)]),
-    bind(Command::Run(Dir::NE), "run_ne", &[Char('U'), Shifted(Dir::NE)]).wasd(&[Char('E'), Shifted(Dir::NE)]),
-    bind(Command::Run(Dir::SW), "run_sw", &[Char('B'), Shifted(Dir::SW)]).wasd(&[Char('Z'), Shifted(Dir::SW)]),
-    bind(Command::Run(Dir::SE), "run_se", &[Char('N'), Shifted(Dir::SE)]).wasd(&[Char('C'), Shifted(Dir::SE)]),
-    bind(Command::Explore, "explore", &[Char('o')]).listed("explore", "explore, until something happens"),
-    bind(Command::Fight, "fight", &[Tab]).listed("fight", "go for the nearest foe"),
-    bind(Command::Travel, "travel", &[Char('T')]).listed("travel", "go to stairs, loot or a friend"),
-    bind(Command::Follow, "follow", &[Char('e')]).wasd(&[Char('j')]).listed("follow", "follow a friend"),
-    bind(Command::Guard, "guard", &[Char('Z')]).wasd(&[Char('b')])
+    bind(Move(Dir::N), "move_n", &[Char('k'), Char('8'), Up]).wasd(&[Char('w'), Up]),
+    bind(Move(Dir::S), "move_s", &[Char('j'), Char('2'), Down]).wasd(&[Char('s'), Down]),
+    bind(Move(Dir::W), "move_w", &[Char('h'), Char('4'), Left]).wasd(&[Char('a'), Left]),
+    bind(Move(Dir::E), "move_e", &[Char('l'), Char('6'), Right]).wasd(&[Char('d'), Right]),
+    bind(Move(Dir::NW), "move_nw", &[Char('y'), Char('7'), Home]).wasd(&[Char('q'), Home]),
+    bind(Move(Dir::NE), "move_ne", &[Char('u'), Char('9'), PageUp]).wasd(&[Char('e'), PageUp]),
+    bind(Move(Dir::SW), "move_sw", &[Char('b'), Char('1'), End]).wasd(&[Char('z'), End]),
+    bind(Move(Dir::SE), "move_se", &[Char('n'), Char('3'), PageDown]).wasd(&[Char('c'), PageDown]),
+    bind(Run(Dir::N), "run_n", &[Char('K'), Shifted(Dir::N)]).wasd(&[Char('W'), Shifted(Dir::N)]),
+    bind(Run(Dir::S), "run_s", &[Char('J'), Shifted(Dir::S)]).wasd(&[Char('S'), Shifted(Dir::S)]),
+    bind(Run(Dir::W), "run_w", &[Char('H'), Shifted(Dir::W)]).wasd(&[Char('A'), Shifted(Dir::W)]),
+    bind(Run(Dir::E), "run_e", &[Char('L'), Shifted(Dir::E)]).wasd(&[Char('D'), Shifted(Dir::E)]),
+    bind(Run(Dir::NW), "run_nw", &[Char('Y'), Shifted(Dir::NW)]).wasd(&[Char('Q'), Shifted(Dir::NW)]),
+    bind(Run(Dir::NE), "run_ne", &[Char('U'), Shifted(Dir::NE)]).wasd(&[Char('E'), Shifted(Dir::NE)]),
+    bind(Run(Dir::SW), "run_sw", &[Char('B'), Shifted(Dir::SW)]).wasd(&[Char('Z'), Shifted(Dir::SW)]),
+    bind(Run(Dir::SE), "run_se", &[Char('N'), Shifted(Dir::SE)]).wasd(&[Char('C'), Shifted(Dir::SE)]),
+    bind(Explore, "explore", &[Char('o')]).listed("explore", "explore, until something happens"),
+    bind(Fight, "fight", &[Tab]).listed("fight", "go for the nearest foe"),
+    bind(Travel, "travel", &[Char('T')]).listed("travel", "go to stairs, loot or a friend"),
+    bind(Follow, "follow", &[Char('e')]).wasd(&[Char('j')]).listed("follow", "follow a friend"),
+    bind(Guard, "guard", &[Char('Z')]).wasd(&[Char('b')])
         .listed("guard", "guard: wait until you can attack"),
-    bind(Command::Wait, "wait", &[Char('.'), Char(' '), Char('5'), Centre]).wasd(&[Char('.'), Char(' '), Centre])
+    bind(Wait, "wait", &[Char('.'), Char(' '), Char('5'), Centre]).wasd(&[Char('.'), Char(' '), Centre])
         .listed("wait", "wait a round"),
-    bind(Command::Shoot, "shoot", &[Char('f')]).listed("shoot", "aim your weapon; again to shoot"),
-    bind(Command::Ability(0), "ability_1", &[Char('a')]).wasd(&[Char('1')])
+    bind(Shoot, "shoot", &[Char('f')]).listed("shoot", "aim your weapon; again to shoot"),
+    bind(Ability(0), "ability_1", &[Char('a')]).wasd(&[Char('1')])
         .listed("abilities", "aim an ability; again to use it"),
-    bind(Command::Ability(1), "ability_2", &[Char('s')]).wasd(&[Char('2')]),
-    bind(Command::Ability(2), "ability_3", &[Char('d')]).wasd(&[Char('3')]),
-    bind(Command::Ability(3), "ability_4", &[Char('w')]).wasd(&[Char('4')]),
-    bind(Command::Zap, "wand", &[Char('z')]).wasd(&[Char('u')]).listed("aim a wand", "aim a wand"),
-    bind(Command::Throw, "throw", &[Char('v')]).listed("throw", "throw a potion or a missile"),
-    bind(Command::Look, "look", &[Char('x')]).listed("look", "look at anything"),
-    bind(Command::Overview, "map", &[Char('m')]).listed("map", "the whole floor's map"),
-    bind(Command::History, "log", &[Char('M')]).listed("log", "all that has happened"),
-    bind(Command::Bestiary, "bestiary", &[Char('X')]).listed("bestiary", "monsters that you have met"),
-    bind(Command::Quick(0), "quick_1", &[Char('!'), Function(1)])
+    bind(Ability(1), "ability_2", &[Char('s')]).wasd(&[Char('2')]),
+    bind(Ability(2), "ability_3", &[Char('d')]).wasd(&[Char('3')]),
+    bind(Ability(3), "ability_4", &[Char('w')]).wasd(&[Char('4')]),
+    bind(Zap, "wand", &[Char('z')]).wasd(&[Char('u')]).listed("aim a wand", "aim a wand"),
+    bind(Throw, "throw", &[Char('v')]).listed("throw", "throw a potion or a missile"),
+    bind(Look, "look", &[Char('x')]).listed("look", "look at anything"),
+    bind(Overview, "map", &[Char('m')]).listed("map", "the whole floor's map"),
+    bind(History, "log", &[Char('M')]).listed("log", "all that has happened"),
+    bind(Bestiary, "bestiary", &[Char('X')]).listed("bestiary", "monsters that you have met"),
+    bind(Quick(0), "quick_1", &[Char('!'), Function(1)])
         .listed("quick slots", "use what is in a quick slot"),
-    bind(Command::Quick(1), "quick_2", &[Char('@'), Function(2)]),
-    bind(Command::Quick(2), "quick_3", &[Char('#'), Function(3)]),
-    bind(Command::Quick(3), "quick_4", &[Char('$'), Function(4)]),
-    bind(Command::PickUp, "take", &[Char('g'), Char(',')])
+    bind(Quick(1), "quick_2", &[Char('@'), Function(2)]),
+    bind(Quick(2), "quick_3", &[Char('#'), Function(3)]),
+    bind(Quick(3), "quick_4", &[Char('$'), Function(4)]),
+    bind(PickUp, "take", &[Char('g'), Char(',')])
         .listed("take, use", "take, buy, use a shrine or chest"),
-    bind(Command::Pack, "pack", &[Char('i')]).listed("pack", "pack: use, wear, give, sell"),
-    bind(Command::Heal, "heal", &[Char('q')]).wasd(&[Char('h')]).listed("heal", "drink a healing potion"),
-    bind(Command::GiveHealing, "give_healing", &[Char('G')])
+    bind(Pack, "pack", &[Char('i')]).listed("pack", "pack: use, wear, give, sell"),
+    bind(Heal, "heal", &[Char('q')]).wasd(&[Char('h')]).listed("heal", "drink a healing potion"),
+    bind(GiveHealing, "give_healing", &[Char('G')])
         .listed("give healing", "give one to a hurt friend"),
-    bind(Command::Lift, "lift", &[Char('r')]).listed("lift friend", "lift a fallen friend"),
-    bind(Command::PassFire, "pass_fire", &[Char('F')]).listed("throw fire", "throw the fire to a friend"),
-    bind(Command::Sheet, "sheet", &[Char('c')]).wasd(&[Char('k')]).listed("your hero", "your hero's sheet"),
-    bind(Command::Perk, "perk", &[Char('+'), Char('=')]).listed("new perk", "choose a new perk"),
-    bind(Command::Class, "class", &[Char('C')]).wasd(&[Char('K')])
+    bind(Lift, "lift", &[Char('r')]).listed("lift friend", "lift a fallen friend"),
+    bind(PassFire, "pass_fire", &[Char('F')]).listed("throw fire", "throw the fire to a friend"),
+    bind(Sheet, "sheet", &[Char('c')]).wasd(&[Char('k')]).listed("your hero", "your hero's sheet"),
+    bind(Perk, "perk", &[Char('+'), Char('=')]).listed("new perk", "choose a new perk"),
+    bind(Class, "class", &[Char('C')]).wasd(&[Char('K')])
         .listed("class", "change class, at the start"),
-    bind(Command::Descend, "stairs", &[Char('>')]).listed("stairs", "call or join the stairs"),
-    bind(Command::Stay, "stay", &[Char('<')]).listed("ask to stay", "ask the party to stay"),
-    bind(Command::Ping, "ping", &[Char('p')]).listed("ping", "ping a foe, or where you are"),
-    bind(Command::Chat, "talk", &[Char('t'), Enter]).listed("talk", "talk"),
-    bind(Command::Phrases, "say", &[Char('S')]).wasd(&[Char('y')]).listed("say", "say a quick phrase"),
-    bind(Command::BackSoon, "back_soon", &[Char('A')]).wasd(&[Char('B')])
+    bind(Descend, "stairs", &[Char('>')]).listed("stairs", "call or join the stairs"),
+    bind(Stay, "stay", &[Char('<')]).listed("ask to stay", "ask the party to stay"),
+    bind(Ping, "ping", &[Char('p')]).listed("ping", "ping a foe, or where you are"),
+    bind(Chat, "talk", &[Char('t'), Enter]).listed("talk", "talk"),
+    bind(Phrases, "say", &[Char('S')]).wasd(&[Char('y')]).listed("say", "say a quick phrase"),
+    bind(BackSoon, "back_soon", &[Char('A')]).wasd(&[Char('B')])
         .listed("back soon", "back soon: step away"),
-    bind(Command::Pause, "pause", &[Char('P')]).listed("pause", "pause for all"),
-    bind(Command::Vouch(true), "vouch", &[Char('V')]),
-    bind(Command::Vouch(false), "refuse", &[Char('R')]),
-    bind(Command::Help, "help", &[Char('?')]).listed("help", "this help"),
-    bind(Command::Options, "options", &[Char('O')]).listed("options", "colours, keys, motion"),
-    bind(Command::Menu, "menu", &[Esc]).listed("menu", "menu, or take a move back"),
-    bind(Command::Quit, "quit", &[Char('Q')]).wasd(&[Char('L')]).listed("quit", "quit"),
+    bind(Pause, "pause", &[Char('P')]).listed("pause", "pause for all"),
+    bind(Vouch(true), "vouch", &[Char('V')]),
+    bind(Vouch(false), "refuse", &[Char('R')]),
+    bind(Help, "help", &[Char('?')]).listed("help", "this help"),
+    bind(Options, "options", &[Char('O')]).listed("options", "colours, keys, motion"),
+    bind(Menu, "menu", &[Esc]).listed("menu", "menu, or take a move back"),
+    bind(Quit, "quit", &[Char('Q')]).wasd(&[Char('L')]).listed("quit", "quit"),
 ];

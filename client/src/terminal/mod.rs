@@ -77,7 +77,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
                 TerminalEvent::Input(burst) => {
                     for input in filter_burst(burst, driver.app.settings().mouse) {
                         if !is_hover(&input) {
-                            autosave.dismiss_error();
+                            autosave.error = None;
                         }
                         if input == UserInput::Key(Key::Ctrl('z')) {
                             output.while_restored(os::suspend)?;

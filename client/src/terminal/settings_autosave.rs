@@ -13,7 +13,7 @@ pub(super) struct Autosave {
     file: SettingsFile,
     /// The settings of the last attempt to save, so that a failed write is not retried on every frame.
     last_attempt: Settings,
-    error: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Autosave {
@@ -26,10 +26,6 @@ impl Autosave {
             self.last_attempt.clone_from(settings);
             self.error = self.save();
         }
-    }
-
-    pub(super) fn dismiss_error(&mut self) {
-        self.error = None;
     }
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>) {

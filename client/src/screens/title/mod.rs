@@ -15,7 +15,8 @@ use personal_link::SignIn;
 pub(crate) use personal_link::{PersonalLink, SignedIn};
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
-use server_browser::{ListKind, ServerBrowser};
+pub(crate) use server_browser::ListKind;
+use server_browser::ServerBrowser;
 
 use super::options::OptionsScreen;
 use super::replay::Recording;
@@ -176,22 +177,11 @@ impl TitleScreen {
         query.map_or(was_connected.then_some(IoRequest::Disconnect), |query| query.request.take())
     }
 
-    fn show_lobby(&mut self, login: ServerLogin) {
-        if let Some(guest_server) = &mut self.context.guest_server {
-            guest_server.password.clone_from(&login.password);
-        }
-        self.open(Page::ServerBrowser(ServerBrowser::new(login, ListKind::Games)))
-    }
-
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
         match target {
             Some(target) => self.open_form(FormKind::JoinGame(target)),
             None => self.browse(ListKind::Games),
         }
-    }
-
-    pub(crate) fn show_replays(&mut self) {
-        self.browse(ListKind::Replays);
     }
 
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
@@ -244,7 +234,10 @@ impl TitleScreen {
                 self.pages.pop_if(|page| matches!(page, Page::Form(_)));
                 self.open(Page::SignIn(SignIn::new(link)))
             }
-            Choice::OpenLobby(login) => self.show_lobby(login),
+            Choice::OpenLobby(login) => {
+                self.context.guest_server.iter_mut().for_each(|it| it.password.clone_from(&login.password));
+                self.open(Page::ServerBrowser(ServerBrowser::new(login, ListKind::Games)))
+            }
             Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
             Choice::OpenForm(kind) => self.open_form(kind),
             Choice::Rename(target) => {
@@ -255,7 +248,7 @@ impl TitleScreen {
         None
     }
 
-    fn browse(&mut self, kind: ListKind) {
+    pub(crate) fn browse(&mut self, kind: ListKind) {
         let login = self.context.login();
         if self.context.needs_password() && login.password.is_none() {
             return self.open_form(FormKind::LobbyPassword(login));

@@ -48,8 +48,7 @@ impl SignIn {
         let PersonalLink { login, code } = &mut self.link;
         login.set_verified(verified);
         self.token = profile.token_for_link(&login.server, code);
-        self.query =
-            Query::new(login, Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone())));
+        self.query.ask.question = Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone()));
         self.query.send(login, profile);
     }
 

@@ -14,13 +14,13 @@ use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
 use crate::profile::Profile;
 use crate::screens::replay::Recording;
-use crate::session::{Answer, JoinTarget, Query, SeedChoice, ServerLogin};
+use crate::session::{Answer, JoinTarget, Query, SeedChoice, ServerLogin, Visibility};
 use crate::ui::{ClickTarget, HitMap};
 
 const PAGE_ROWS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ListKind {
+pub(crate) enum ListKind {
     Games,
     Best,
     /// `None` means today, by the server's clock.
@@ -152,7 +152,8 @@ impl ServerBrowser {
     }
 
     fn join(&self, run: &RunCard, spectate: bool) -> Choice {
-        Choice::JoinFromLobby(JoinTarget::from_lobby(&self.login, &run.game).spectating(spectate))
+        let target = JoinTarget::new_game(&self.login, &run.game, Visibility::Public).by_name();
+        Choice::JoinFromLobby(target.spectating(spectate))
     }
 
     fn new_game(&self, seed: SeedChoice) -> Option<Choice> {
