@@ -22,7 +22,7 @@ pub trait Platform {
     /// Opens the in-process server to the network, on `port` if it is free.
     fn start_hosting(&mut self, port: u16) -> impl Future<Output = Result<HostingInfo, String>>;
 
-    /// Saves a replay to a new file based on `name`, and returns the file's path.
+    /// Saves a replay, and returns the new file's path.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
 
     fn stop(&mut self) -> impl Future<Output = ()>;
@@ -48,7 +48,7 @@ impl<P: Platform> Driver<P> {
         }
     }
 
-    /// Performs pending I/O and handles frames that have already arrived, so that a burst is drawn once.
+    /// Also handles the frames that have already arrived, so that a burst is drawn once.
     pub(crate) async fn flush(&mut self) {
         self.perform_io().await;
         for _ in 0..MAX_FRAMES_PER_DRAW {

@@ -1,11 +1,11 @@
-//! The player's side of Torchbound. Internal to the project: nothing here is a stable API.
+//! The player's side of Torchbound. Internal: not a stable API.
 //!
-//! An [`App`] takes events and gives back I/O requests and a drawn frame, with no I/O. [`terminal`] runs it in a
+//! An [`App`] turns events into I/O requests and drawn frames. [`terminal`] runs it in a
 //! real terminal, and [`guest`] runs it inside a server for a player who came by browser or ssh.
 //! A [`BotClient`] plays over the same [`GameSession`] as the app does.
 //!
-//! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` → `net`,
-//! `app` → `screens` → `render` → `map_scene` → `session` → `event`, `io_request`, `profile`,
+//! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` →
+//! `net`, `app` → `screens` → `render` → `map_scene` → `session` → `event`, `io_request`, `profile`,
 //! `settings` → `ui` → `input`, `address`, `sound`.
 
 mod address;

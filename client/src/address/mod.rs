@@ -30,7 +30,7 @@ pub struct Address {
     /// From an invite link: `http://HOST/join/GAME/CODE#k=KEY`.
     pub game: Option<String>,
     pub invite: Option<String>,
-    /// From a personal link: `http://HOST/secret#CODE.KEY`.
+    /// From a personal link, `http://HOST/secret#CODE.KEY`. Proxies never see the fragment.
     pub personal_code: Option<String>,
 }
 
@@ -116,7 +116,7 @@ impl Address {
         Self { game: Some(decode(game)), invite: invite.map(decode), ..self }
     }
 
-    /// Like `parse`, but an address with no scheme means plain HTTP, as it does in a browser.
+    /// An address with no scheme means plain HTTP, as it does in a browser.
     pub fn parse_for_browser(text: &str) -> Result<Self, AddressError> {
         let mut address: Self = text.parse()?;
         if !text.contains("://") {

@@ -17,7 +17,7 @@ impl ServerLocation {
         if let Self::Remote(endpoint) = self { endpoint.key() } else { None }
     }
 
-    /// Compares pinned keys. If neither side has a key, compares the address and whether it uses TLS.
+    /// Compares pinned keys if there are any, and otherwise the address and the use of TLS.
     pub(crate) fn is_same_server(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Remote(this), Self::Remote(other)) if this.key().or(other.key()).is_none() => {

@@ -22,7 +22,6 @@ pub(super) struct ActiveGame {
     cutscenes: Cutscenes,
     /// Whether the server has accepted the token and the password.
     is_accepted: bool,
-    /// The run as it was last written to the profile.
     saved_run: Option<SavedRun>,
 }
 

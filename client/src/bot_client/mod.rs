@@ -29,7 +29,6 @@ pub struct BotClient {
     style: PlayStyle,
     pace: Pace,
     is_companion: bool,
-    /// `None` until the server has said which hero to play.
     bot: Option<Bot>,
     schedule: Option<PollSchedule>,
     last_act: Option<Instant>,
@@ -93,7 +92,6 @@ impl BotClient {
         }
     }
 
-    /// `None` if only a frame from the server can give the bot something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
         self.session.deadline().or_else(|| self.next_poll())
     }

@@ -17,7 +17,6 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// Slow enough for a person to follow.
     pub const DEFAULT_STEPS_PER_SECOND: u32 = 8;
     pub const MAX_STEPS_PER_SECOND: u32 = 60;
 
@@ -29,7 +28,7 @@ impl Pace {
         self.min_interval
     }
 
-    /// Slower than walking, so that people can read each round and have time to come and help.
+    /// Slow, so that people can read each round and come to help.
     pub(super) fn in_danger(self) -> Duration {
         self.min_interval.max(self.step * 3)
     }

@@ -50,7 +50,6 @@ pub struct RejoinInfo {
 pub struct Guest {
     driver: Driver<GuestPlatform>,
     guest_server: GuestServer,
-    /// The preferences as the front end has stored them.
     entries: PrefEntries,
     /// The prefs that `entries` was encoded from, kept to skip needless encoding.
     last_prefs: Option<GuestPrefs>,

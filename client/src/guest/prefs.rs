@@ -33,7 +33,7 @@ pub(super) struct GuestPrefs {
     pub options: BTreeMap<String, String>,
 }
 
-/// A list item with a timestamp in milliseconds, which gives the list its order.
+/// `at` is a timestamp in milliseconds, by which the list is ordered.
 #[derive(Serialize, Deserialize)]
 struct Dated<T> {
     at: u64,
@@ -162,7 +162,6 @@ fn with_prefix<'a>(entries: &'a PrefEntries, prefix: &'a str) -> impl Iterator<I
     entries.iter().filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?.strip_prefix(' ')?, value)))
 }
 
-/// Oldest first.
 fn parse_dated<T: DeserializeOwned>(
     entries: &PrefEntries,
     prefix: &str,

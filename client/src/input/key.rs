@@ -31,7 +31,7 @@ impl Key {
         if let Self::Char(c) = self { Some(c) } else { None }
     }
 
-    /// Parses a key's `Display` name, ignoring case. Also accepts `+` for `-`, `PgUp`, `PgDn` and `Escape`.
+    /// Parses a key's `Display` name, ignoring case.
     pub fn parse(name: &str) -> Option<Self> {
         if let Ok(c) = name.parse::<char>() {
             return (!c.is_control()).then_some(Self::Char(c));

@@ -55,7 +55,7 @@ impl Connection {
         pipe.incoming.try_recv().ok().map(Event::Received)
     }
 
-    /// Returns [`Event::Disconnected`] if the send queue is full, which closes the connection.
+    /// A full send queue closes the connection, and returns `Disconnected`.
     pub(crate) fn send(&mut self, frame: String) -> Option<Event> {
         let Self::Open(pipe) = self else { return None };
         let Err(TrySendError::Full(_)) = pipe.outgoing.try_send(frame) else { return None };

@@ -55,8 +55,7 @@ pub(crate) fn derived_token(secret: &str, name: &str) -> String {
 }
 
 impl Profile {
-    /// Finds the identity to use on the verified `server`, or creates one. `player_id` selects among several
-    /// identities with the same name.
+    /// Creates an identity if `server` has none for `name`. `player_id` selects among several.
     pub(crate) fn credentials(
         &mut self,
         server: &ServerLocation,
@@ -158,7 +157,7 @@ impl Profile {
             _ if !known.has_same_address(verified) => false,
             (Tls, Tls) | (Plain | Opportunistic, Plain | Tls) => true,
             (Plain | Opportunistic, Pinned(_) | Opportunistic) => is_unbound(),
-            // Scripts use both forms of a loopback address, and loopback traffic needs no encryption.
+            // Allowed on loopback, which needs no encryption: scripts often connect there without TLS.
             (Pinned(_), Plain) => verified.is_loopback(),
             // A matching address is not enough: an attacker could proxy the real server until we save the
             // attacker's address, and then present their own certificate.

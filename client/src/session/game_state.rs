@@ -29,7 +29,6 @@ pub(crate) struct GameState {
     /// The player's hero, or the hero whom a spectator follows.
     pub hero: Option<Id>,
     pub view: Option<View>,
-    /// The server's latest `Table`, and when it arrived.
     pub table: Option<(Table, Instant)>,
     /// The hero that someone without a token asks to play.
     pub claim: Option<Id>,

@@ -1,4 +1,4 @@
-//! Loads and saves the settings file. Saving changes only the edited values, and keeps the player's comments.
+//! Saving changes only the edited values, and keeps the player's comments.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};

@@ -21,7 +21,7 @@ pub(crate) struct Keymap {
     custom: Vec<(Key, Command)>,
 }
 
-/// Two commands bound to one key. `custom` is the one that the player bound.
+/// `custom` is the command that the player bound to `key`.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("`{key}` is the key for both `{}` and `{}`", custom.name(), other.name())]
 pub(crate) struct KeyConflict {

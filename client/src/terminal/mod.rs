@@ -1,5 +1,3 @@
-//! Runs the client in the terminal that the process was started in.
-
 #[cfg(any(not(unix), test))]
 mod crossterm_events;
 #[cfg_attr(unix, path = "unix.rs")]

@@ -20,7 +20,6 @@ use crate::app::App;
 pub(super) struct TerminalOutput {
     terminal: Terminal<CrosstermBackend<FrameBuffer>>,
     frame_buffer: FrameBuffer,
-    /// The bytes of the last frame written, and the window's size at the time.
     last_frame: (Vec<u8>, Rect),
     captures_mouse: bool,
 }

@@ -1,5 +1,3 @@
-//! The colours that screens draw in. A `Theme` adapts them to the terminal afterwards.
-
 use protocol::Rgb;
 use ratatui::style::Color;
 

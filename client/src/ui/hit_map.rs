@@ -7,7 +7,6 @@ use ratatui::widgets::Widget;
 use super::hints;
 use crate::input::Key;
 
-/// What a click in a popup hits.
 #[derive(Clone, Copy)]
 pub(crate) enum ClickTarget {
     Outside,
@@ -60,7 +59,7 @@ impl<T: Clone> HitMap<T> {
         self.0.borrow().iter().rev().find(|(area, _)| area.contains(point)).map(|(_, target)| target.clone())
     }
 
-    /// Draws the hints that fit in `row`. Clicking a hint presses its key.
+    /// Clicking a hint presses its key.
     pub(crate) fn draw_hints<'a>(
         &self,
         buffer: &mut Buffer,

@@ -17,7 +17,6 @@ const MIN_VISIBLE_CHOICES: usize = 4;
 /// A menu with more choices is likely to scroll, so its footer leaves room for "3 of 20".
 const LONG_LIST: usize = 12;
 
-/// A popup of choices, picked by their keys, by the arrows and Enter, or by the mouse.
 pub(crate) struct Menu<T> {
     title: String,
     /// Blocks of text above the choices, separated by blank lines.
@@ -90,7 +89,7 @@ impl<T: Clone> Menu<T> {
         self.entry(Some(key), label, value)
     }
 
-    /// Sets the explanation of the choice that was added last.
+    /// Applies to the choice that was added last.
     pub(crate) fn detail(mut self, detail: Prose) -> Self {
         if let Some(choice) = self.choices.last_mut() {
             choice.detail = detail;

@@ -25,7 +25,7 @@ const NORMAL: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray
 const BRIGHT: [Color; 8] =
     [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
 
-/// Tracks the terminal's state, so that only changes are sent.
+/// Tracks the terminal's state, to send only changes.
 #[derive(Default)]
 pub(super) struct AnsiWriter {
     style: Option<CellStyle>,

@@ -95,7 +95,7 @@ pub(super) async fn serve(
     close(&writer, ansi::LEAVE, message).await;
 }
 
-/// Reads requests until a shell is requested. `None` if the client wants a command, or has no terminal.
+/// `None` if the client asks for a command instead of a shell, or has no terminal.
 async fn read_requests(reader: &mut ChannelReadHalf) -> Option<(Theme, Size)> {
     // Many clients send no locale, and nearly all such clients support UTF-8.
     let (mut variables, mut size) = (BTreeMap::from([("LANG".to_owned(), "C.UTF-8".to_owned())]), None);
@@ -183,7 +183,7 @@ async fn write_frames(writer: &Writer, mut frames: mpsc::Receiver<String>) -> Op
     }
 }
 
-/// Prints `escapes` and the message. An `Err` gives the ssh client exit status 1.
+/// An `Err` message gives the ssh client exit status 1.
 async fn close(writer: &Writer, escapes: &str, message: Result<&str, &str>) {
     let (Ok(text) | Err(text)) = message;
     let closing = async {

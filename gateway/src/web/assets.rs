@@ -1,5 +1,3 @@
-//! The page's files, embedded in the binary, and their response headers.
-
 use std::sync::LazyLock;
 
 use axum::http::header;

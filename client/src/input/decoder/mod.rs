@@ -16,7 +16,7 @@ const MAX_PASTE_BYTES: usize = 16 * 1024;
 
 #[derive(Default)]
 pub struct Decoder {
-    /// An incomplete escape sequence or character. During a paste, the bytes that might be `PASTE_END`.
+    /// An incomplete escape sequence or character.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
 }

@@ -91,7 +91,6 @@ impl PageLayout<'_> {
         self.as_many_as_fit((0..).map_while(nth_keys), GUTTER)
     }
 
-    /// Joins as many labels as fit in the key column, but always at least one.
     fn as_many_as_fit(&self, labels: impl Iterator<Item = String>, gap: &str) -> String {
         let add = |all: String, next: String| {
             let longer = format!("{all}{gap}{next}");
@@ -100,7 +99,7 @@ impl PageLayout<'_> {
         labels.reduce(add).unwrap_or_default()
     }
 
-    /// Draws one 3×3 grid for each complete set of movement keys, as many as fit.
+    /// Draws a 3×3 grid for each set of movement keys that fits.
     fn compasses(&self, text: [&'static str; 3]) -> Vec<Line<'static>> {
         let room = self.width.saturating_sub(text.iter().map(|line| line.width()).max().unwrap_or(0));
         let mut rows: [String; 3] = Default::default();

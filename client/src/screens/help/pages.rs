@@ -17,7 +17,6 @@ pub(super) enum Entry {
     /// The movement keys in a 3×3 grid, with a line of text beside each row.
     Compass([&'static str; 3]),
     Keys(Command, &'static str),
-    /// A key for each of several commands.
     Group(fn() -> Vec<Command>, &'static str),
     Mouse(&'static str, &'static str),
     /// Map glyphs, their foreground and background colours, and their meaning.

@@ -20,7 +20,6 @@ const ROLE: &str = "You will";
 pub(super) enum FormKind {
     Solo(SeedChoice),
     Host(SeedChoice),
-    /// Asks for a server address or a link to join.
     Address,
     NewGame {
         login: ServerLogin,

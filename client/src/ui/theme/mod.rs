@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{NIGHT, TEXT};
 
-/// The minimum contrast for text, according to WCAG.
+/// WCAG's minimum for text.
 const READABLE_CONTRAST: f32 = 4.5;
 const MAX_CACHED_PAIRS: usize = 6000;
 /// `TERM` values that imply true colour. ssh and sudo often drop `COLORTERM`.

@@ -39,7 +39,7 @@ pub(super) fn sixteen(fg: Srgb, bg: Srgb, background: Background) -> (Color, Col
 
 const GREY: usize = 7;
 
-/// An ANSI colour number: one bit each for red, green and blue. A very dark colour gives 0.
+/// Returns an ANSI colour number, 0 to 7.
 fn hue(color: Srgb) -> usize {
     let max = max_channel(color);
     let [red, green, blue] = color.map(|value| usize::from(u32::from(value) * 10 >= u32::from(max) * 6));
