@@ -1,16 +1,7 @@
-use std::sync::Arc;
-
-use protocol::{Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, recall, remember};
+use super::*;
 use crate::ai::{movement, perception};
-use crate::content::{Ref, Tile};
-use crate::rules::combat::Hit;
 use crate::rules::effects::{self, Power};
 use crate::rules::log;
-use crate::world::Game;
 
 /// Hides on a `tile`, and uses its power once on an enemy who comes in range.
 #[derive(Debug, Deserialize)]

@@ -1,16 +1,11 @@
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use protocol::{Flag, Id, Pos, line};
-use serde::Deserialize;
+use protocol::{Flag, line};
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{recall, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Ref, Tile};
 use crate::rules::effects::{Effect, Power};
 use crate::rules::{ground, marked_attacks, traits};
-use crate::world::Game;
 
 /// Makes marked attacks in a fixed order, so that players can learn it. Each is aimed at all enemies.
 #[derive(Debug, Deserialize)]

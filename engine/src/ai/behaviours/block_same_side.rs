@@ -1,11 +1,8 @@
-use protocol::{Flag, Habit, Id, line};
-use serde::Deserialize;
+use protocol::{Flag, line};
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{recall, remember};
-use crate::rules::combat::{Hit, HitKind};
+use super::*;
+use crate::rules::combat::HitKind;
 use crate::rules::{log, traits};
-use crate::world::Game;
 
 /// Turns to face each weapon attack, and blocks the next one if it comes from the same side.
 #[derive(Debug, Deserialize)]

@@ -1,15 +1,10 @@
 use std::cmp::Reverse;
-use std::sync::Arc;
 
-use protocol::{Affects, Dir, Habit, Id, Pos};
-use serde::Deserialize;
+use protocol::{Affects, Dir};
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, remember};
-use crate::content::{Ref, Tile};
+use super::*;
 use crate::rules::effects::{Effect, Power};
 use crate::rules::marked_attacks;
-use crate::world::Game;
 
 /// Marks a path that bounces off walls, then rolls along it over friends and enemies alike.
 #[derive(Debug, Deserialize)]

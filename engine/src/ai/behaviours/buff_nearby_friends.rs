@@ -1,11 +1,6 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::{perception, sleep};
-use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
-use crate::world::Game;
 
 /// Keeps a status on every awake friend within `cells`, but not on itself.
 #[derive(Debug, Deserialize)]

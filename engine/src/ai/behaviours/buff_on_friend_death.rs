@@ -1,10 +1,6 @@
-use protocol::{Habit, Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::sleep;
 use crate::rules::effects::{self, Effect, Source};
-use crate::world::Game;
 
 /// Applies `effects` to itself whenever it sees a friend die within `cells`.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,5 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::content::{Ref, Tile};
+use super::*;
 use crate::rules::effects::{self, Effect, Source};
-use crate::world::Game;
 
 /// Applies `effects` to itself on each turn that it starts on a `tile`.
 #[derive(Debug, Deserialize)]

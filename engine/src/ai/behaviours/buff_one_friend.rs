@@ -1,11 +1,6 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::{perception, sleep};
-use crate::content::{Ref, StatusDef};
 use crate::rules::{conditions, health};
-use crate::world::Game;
 
 /// Keeps a status on one friend of another breed, preferring one in melee, then the weakest.
 #[derive(Debug, Deserialize)]

@@ -1,12 +1,8 @@
-use protocol::{Habit, Id, Team};
-use serde::Deserialize;
+use protocol::Team;
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, recall, remember};
+use super::*;
 use crate::ai::{perception, sleep};
-use crate::rules::combat::Hit;
 use crate::rules::{log, teams};
-use crate::world::Game;
 
 /// Warns for `breath` turns, then wakes all foes within `cells`. Taking damage cancels the call for good.
 #[derive(Debug, Deserialize)]

@@ -1,14 +1,7 @@
-use std::sync::Arc;
-
-use protocol::{Habit, Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, remember};
+use super::*;
 use crate::ai::perception;
 use crate::rules::effects::{self, Power};
 use crate::rules::marked_attacks;
-use crate::world::Game;
 
 /// Uses a power on its target, at once or as a marked attack, then waits `rest` turns.
 #[derive(Debug, Deserialize)]

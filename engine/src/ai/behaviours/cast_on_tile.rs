@@ -1,14 +1,6 @@
-use std::sync::Arc;
-
-use protocol::{Habit, Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Ref, Tile};
 use crate::rules::effects::{self, Effect, Power, Source};
-use crate::world::Game;
 
 /// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
 #[derive(Debug, Deserialize)]

@@ -1,14 +1,9 @@
-use std::sync::Arc;
+use protocol::{Flag, line};
 
-use protocol::{Flag, Id, Pos, line};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, remember};
+use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::effects::{self, Effect, Power, Source};
 use crate::rules::{ground, marked_attacks, traits};
-use crate::world::{Game, Mark};
 
 /// Marks a line through its target, and runs down that line in the next round.
 #[derive(Debug, Deserialize)]

@@ -1,12 +1,10 @@
-use protocol::{Flag, Habit, Id};
-use serde::Deserialize;
+use protocol::Flag;
 
-use super::Behaviour;
+use super::*;
 use crate::ai::{perception, sleep};
-use crate::rules::combat::{self, Hit, HitKind};
+use crate::rules::combat::{self, HitKind};
 use crate::rules::effects::Source;
 use crate::rules::{log, traits};
-use crate::world::Game;
 
 /// Blocks ranged attacks while no enemy is adjacent.
 #[derive(Debug, Deserialize)]

@@ -1,14 +1,10 @@
-use protocol::{Flag, Id, Pos};
-use serde::Deserialize;
+use protocol::Flag;
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, recall, remember};
+use super::*;
 use crate::ai::{movement, perception};
-use crate::content::{Ref, StatusDef};
-use crate::rules::combat::{self, Hit};
+use crate::rules::combat;
 use crate::rules::effects::{self, Effect, Source};
 use crate::rules::{conditions, ground, traits};
-use crate::world::Game;
 
 /// Seizes the enemy that it hits, and drags them away. It lets go if cornered, or hit by anyone else.
 #[derive(Debug, Deserialize)]

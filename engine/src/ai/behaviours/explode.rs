@@ -1,13 +1,7 @@
-use std::sync::Arc;
-
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::perception;
 use crate::rules::effects::{self, Power};
 use crate::rules::{combat, marked_attacks};
-use crate::world::{Game, Mark};
 
 /// When next to an enemy, marks the cells around itself. It dies when the mark lands.
 #[derive(Debug, Deserialize)]

@@ -1,11 +1,6 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, recall};
+use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{health, log};
-use crate::world::Game;
 
 /// Runs away for `turns` turns, once in its life.
 #[derive(Debug, Deserialize)]

@@ -1,11 +1,7 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::perception;
 use crate::rules::combat;
 use crate::rules::effects::Source;
-use crate::world::Game;
 
 /// Deals `damage` more for each friend that is next to the victim.
 #[derive(Debug, Deserialize)]

@@ -1,11 +1,6 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::{movement, perception};
-use crate::content::{Ref, Tile};
 use crate::rules::{combat, ground};
-use crate::world::Game;
 
 /// Stays on its post, a `tile`, and leaves it only to attack enemies who stand on a `ground` tile.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,8 @@
-use protocol::{Habit, Id, Team};
-use serde::Deserialize;
+use protocol::Team;
 
-use super::Behaviour;
+use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{health, log, teams};
-use crate::world::Game;
 
 /// Ignores the heroes and walks to the boss, then heals the boss by `mend` and vanishes.
 #[derive(Debug, Deserialize)]

@@ -1,11 +1,6 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, count_up, recall, remember};
+use super::*;
 use crate::ai::perception;
 use crate::rules::{health, log};
-use crate::world::Game;
 
 /// Heals the most injured friend in sight by `mend` hit points, but never itself.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,5 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, remember};
+use super::*;
 use crate::ai::{self, movement};
-use crate::world::Game;
 
 /// Attacks and steps back in the same turn.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,5 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{recall, remember};
+use super::*;
 use crate::ai::{movement, perception};
-use crate::world::Game;
 
 /// Backs away from enemies nearer than `cells`, but never on two turns in a row, so that it can be caught.
 #[derive(Debug, Deserialize)]

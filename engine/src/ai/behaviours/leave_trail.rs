@@ -1,11 +1,7 @@
-use protocol::{Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::hunt;
 use crate::rules::effects::{self, Effect, Source};
 use crate::rules::ground;
-use crate::world::Game;
 
 /// While hunting, applies `effects` after each step to the free cells behind and beside it.
 #[derive(Debug, Deserialize)]

@@ -3,9 +3,13 @@
 //! Each struct's fields are its TOML keys. `name` is shown in the log after "uses", `rest` is a cooldown in
 //! the monster's own turns, and `cells` is a range in steps.
 
+use std::sync::Arc;
+
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
+use super::behaviour_state::{count_down, count_up, recall, remember};
+use crate::content::{Breed, Ref, StatusDef, Tile};
 use crate::rules::combat::Hit;
 use crate::world::{Game, Mark};
 

@@ -1,12 +1,9 @@
-use protocol::{Habit, Id, Pos, Team};
-use serde::Deserialize;
+use protocol::Team;
 
-use super::Behaviour;
+use super::*;
 use crate::ai::{movement, perception};
-use crate::content::{Ref, Tile};
 use crate::rules::effects::{Element, Source};
 use crate::rules::{ground, log, teams};
-use crate::world::Game;
 
 /// Walks to the nearest `tile` and applies `element` to it, unless an enemy is adjacent.
 #[derive(Debug, Deserialize)]

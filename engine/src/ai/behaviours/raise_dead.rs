@@ -1,12 +1,6 @@
-use protocol::{Habit, Id, Pos};
-use serde::Deserialize;
-
-use super::{ALLY_SUMMON_ROUNDS, Behaviour};
-use crate::ai::behaviour_state::{count_down, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Breed, Ref};
 use crate::rules::{effects, ground, log};
-use crate::world::Game;
 
 /// Turns a free corpse into a monster. Summoned monsters leave no corpse, so each corpse rises once.
 #[derive(Debug, Deserialize)]

@@ -1,13 +1,7 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{recall, remember};
-use crate::content::{Ref, Tile};
+use super::*;
 use crate::mapgen;
 use crate::rules::ground;
 use crate::work_budget::WorkKind;
-use crate::world::Game;
 
 /// At each new boss phase, restores these tiles to where the stage first had them. A timer would reward
 /// heroes for waiting.

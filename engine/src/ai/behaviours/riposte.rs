@@ -1,14 +1,10 @@
-use protocol::{Flag, Habit, Id};
-use serde::Deserialize;
+use protocol::Flag;
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_down, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Ref, StatusDef};
-use crate::rules::combat::{self, Hit, HitKind};
+use crate::rules::combat::{self, HitKind};
 use crate::rules::effects::Source;
 use crate::rules::{conditions, traits};
-use crate::world::Game;
 
 /// Spends a turn on guard. Until its next turn, it blocks every melee attack and strikes back.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,5 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::rules::combat::Hit;
+use super::*;
 use crate::rules::{ground, log};
-use crate::world::Game;
 
 /// Takes less damage unless a brazier, a fire or a glowing creature lights its cell.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,7 @@
-use protocol::{Id, Pos};
-use serde::Deserialize;
-
-use super::{ALLY_SUMMON_ROUNDS, Behaviour};
-use crate::rules::combat::{Hit, HitKind};
+use super::*;
+use crate::rules::combat::HitKind;
 use crate::rules::{effects, ground, health};
-use crate::world::{Game, Health};
+use crate::world::Health;
 
 /// Splits in two when it survives a weapon attack. The halves share the remaining health.
 #[derive(Debug, Deserialize)]

@@ -1,9 +1,5 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai;
-use crate::world::Game;
 
 /// Never moves. It must be last in a monster's list of behaviours, since it always uses the turn.
 #[derive(Debug, Deserialize)]

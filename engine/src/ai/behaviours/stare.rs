@@ -1,15 +1,7 @@
-use std::sync::Arc;
-
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::rules::effects::{self, Power};
-use crate::world::Game;
 
 /// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
 /// leaves its sight or comes next to it.

@@ -1,11 +1,9 @@
-use protocol::{Habit, Id, Pos, Team};
-use serde::Deserialize;
+use protocol::Team;
 
-use super::Behaviour;
-use crate::ai::behaviour_state::{count_up, recall, remember};
+use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{log, loot, teams};
-use crate::world::{Game, Location};
+use crate::world::Location;
 
 /// Steals an unworn item, or else gold, from the hero that it hits, and runs. Killing it returns the loot.
 #[derive(Debug, Deserialize)]

@@ -1,13 +1,8 @@
-use protocol::{Habit, Id};
-use serde::Deserialize;
-
-use super::Behaviour;
+use super::*;
 use crate::ai::perception;
 use crate::percent;
-use crate::rules::combat::Hit;
 use crate::rules::effects::{self, Effect, Source};
 use crate::rules::{ground, log};
-use crate::world::Game;
 
 /// Takes less damage while unlit, and harms enemies who stand unlit.
 #[derive(Debug, Deserialize)]

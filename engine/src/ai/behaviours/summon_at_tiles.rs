@@ -1,11 +1,5 @@
-use protocol::{Id, Pos};
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::ai::behaviour_state::{recall, remember};
-use crate::content::{Breed, Ref, Tile};
+use super::*;
 use crate::rules::{effects, ground};
-use crate::world::Game;
 
 /// Every `every` turns, summons one monster per standing hero at a `tile`. This does not use the turn.
 #[derive(Debug, Deserialize)]

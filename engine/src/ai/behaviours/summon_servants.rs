@@ -1,12 +1,6 @@
-use protocol::{Habit, Id, Pos};
-use serde::Deserialize;
-
-use super::{ALLY_SUMMON_ROUNDS, Behaviour};
-use crate::ai::behaviour_state::{count_down, count_up, recall, remember};
+use super::*;
 use crate::ai::perception;
-use crate::content::{Breed, Ref};
 use crate::rules::{combat, effects};
-use crate::world::Game;
 
 /// Summons a monster beside itself while it sees an enemy. The summoned die with their summoner.
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,5 @@
-use protocol::Id;
-use serde::Deserialize;
-
-use super::Behaviour;
-use crate::rules::combat::Hit;
+use super::*;
 use crate::rules::health;
-use crate::world::Game;
 
 /// A training dummy, which never acts and heals all damage at once.
 #[derive(Debug, Deserialize)]

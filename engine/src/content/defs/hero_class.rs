@@ -1,9 +1,7 @@
-use protocol::{AbilityFacts, ClassFacts, Look, Occasion};
-use serde::Deserialize;
+use protocol::{AbilityFacts, ClassFacts, Occasion};
 
-use super::{Appearance, Def, Diagnostic, EntryContext, ItemDef, Ref, client_legend};
+use super::*;
 use crate::rules::effects::Power;
-use crate::rules::traits::Traits;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,9 +1,7 @@
-use protocol::{ItemFacts, ItemGroup, Look, Occasion};
-use serde::Deserialize;
+use protocol::{ItemFacts, ItemGroup, Occasion};
 
-use super::{Appearance, Def, Diagnostic, EntryContext, Rarity, client_legend};
+use super::*;
 use crate::rules::effects::{Effect, Power};
-use crate::rules::traits::Traits;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

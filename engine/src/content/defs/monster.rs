@@ -1,13 +1,9 @@
-use std::sync::Arc;
+use protocol::{MonsterFacts, Team};
 
-use protocol::{Look, MonsterFacts, Team};
-use serde::Deserialize;
-
-use super::{Appearance, Def, Diagnostic, EntryContext, ItemDef, Rarity, Ref, Tile};
+use super::*;
 use crate::ai::BehaviourDef;
 use crate::rules::effects::Effect;
 use crate::rules::time::NORMAL_SPEED;
-use crate::rules::traits::Traits;
 
 /// Removing duplicate habits takes quadratic time, so only this many are looked at.
 const MAX_HABITS: usize = 1_000;

@@ -1,11 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use protocol::{Kind, Role};
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Breed, Content, Def, Diagnostic, EntryContext, ItemDef, Ref, SceneDef, Tile, Vault};
+use super::*;
 use crate::mapgen::ascii_map::{self, Symbols};
 
 /// The recipe for one floor.

@@ -1,9 +1,7 @@
-use protocol::{Look, Occasion};
-use serde::Deserialize;
+use protocol::Occasion;
 
-use super::{Appearance, Def, client_legend};
+use super::*;
 use crate::rules::effects::Effect;
-use crate::rules::traits::Traits;
 
 /// A status effect. Its name must make sense after "is", as "burning" does.
 #[derive(Debug, Deserialize)]

@@ -1,14 +1,13 @@
 use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::Arc;
 
-use protocol::{Cue, Look, Scene};
+use protocol::{Cue, Scene};
+use serde::Deserializer;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Table};
 
-use super::{Def, Diagnostic, EntryContext};
+use super::*;
 use crate::toml_file::unknown_name;
 
 #[derive(Debug, Deserialize)]

@@ -1,10 +1,8 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use protocol::{Look, Occasion, Rgb, TileFacts};
-use serde::Deserialize;
+use protocol::{Occasion, TileFacts};
 
-use super::{Appearance, Def, Diagnostic, EntryContext, Ref, client_legend};
+use super::*;
 use crate::rules::effects::{Effect, Element};
 
 /// The effects on a tile, a cloud or an actor when each element touches it.

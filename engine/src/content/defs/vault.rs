@@ -1,8 +1,7 @@
 use protocol::Pos;
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Def, Diagnostic, EntryContext, Rarity};
+use super::*;
 use crate::mapgen::Rect;
 use crate::mapgen::ascii_map::{self, Symbols};
 
