@@ -7,7 +7,7 @@ use crate::mapgen;
 use crate::party::stairs;
 use crate::rng::Rng;
 use crate::rules::scaling::DifficultyParams;
-use crate::rules::{levelling, loot, sight, spawning};
+use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
 use crate::world::{Game, Mode, Party};
 
@@ -36,7 +36,7 @@ impl Game {
                 (Mode::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone())
             }
             None => {
-                party.disguises = loot::assign_disguises(&content, &mut rng);
+                party.disguises = identification::assign_disguises(&content, &mut rng);
                 let hearth = stairs::find_stage(&content, |stage| setup.hearth && stage.role == Role::Hearth);
                 let first = hearth.or(stairs::first_stage(&content, start_depth));
                 let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));

@@ -7,7 +7,7 @@ use crate::content::Ability;
 use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Effect, Power};
-use crate::rules::{combat, levelling, log, loot, sight, teams, traits};
+use crate::rules::{combat, identification, levelling, log, loot, sight, teams, traits};
 use crate::world::Game;
 
 const BEARER_CANNOT_ATTACK: &str =
@@ -88,7 +88,7 @@ pub(super) fn plan_throw(game: &Game, request: &ActionRequest, item: Id, at: Pos
     let def = items::can_part_with(game, request.hero, item)?;
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // All unidentified potions are aimed alike, so that a refusal does not identify the potion.
-    if loot::is_unknown(game, item) {
+    if identification::is_unknown(game, item) {
         can_use_unknown(game, request.hero)?;
         let throw = Power::inert_throw();
         let cells =
@@ -101,10 +101,10 @@ pub(super) fn plan_throw(game: &Game, request: &ActionRequest, item: Id, at: Pos
 
 pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
     let Some(def) = game.item(item) else { return };
-    let name = loot::name(game, item);
-    game.events.push(Event::Threw { by: hero, look: loot::look(game, item), at });
+    let name = identification::name(game, item);
+    game.events.push(Event::Threw { by: hero, look: identification::look(game, item), at });
     if def.thrown.is_some() {
-        loot::identify(game, &game.world.kind(item));
+        identification::identify(game, &game.world.kind(item));
     } else {
         log::note(game, &format!("The {name} breaks, and nothing comes of it."));
     }

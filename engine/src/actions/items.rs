@@ -10,7 +10,7 @@ use crate::content::ItemDef;
 use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Effect};
-use crate::rules::{combat, ground, health, levelling, log, loot, sight, time, traits};
+use crate::rules::{combat, ground, health, identification, levelling, log, loot, sight, time, traits};
 use crate::world::{Game, Location};
 
 fn carried_item(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
@@ -57,10 +57,10 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     game.world.heroes.edit(hero, |hero| hero.looted.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));
     if price.is_some() {
-        loot::identify(game, &game.world.kind(id));
+        identification::identify(game, &game.world.kind(id));
     }
     sight::spot(game, id);
-    game.events.push(Event::PickedUp { by: hero, look: loot::look(game, id) });
+    game.events.push(Event::PickedUp { by: hero, look: identification::look(game, id) });
     if is_treasure(game, id) {
         consume(game, hero, id, Pos::default());
     }
@@ -93,7 +93,7 @@ pub(super) fn plan_use(
     if def.group.is_gear() {
         return Ok(Plan::Wear(item));
     }
-    if loot::is_unknown(game, item) {
+    if identification::is_unknown(game, item) {
         return aimed::can_use_unknown(game, request.hero).map(|()| Plan::Use(item, Pos::default()));
     }
     let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
@@ -106,8 +106,8 @@ pub(super) fn plan_use(
 }
 
 pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
-    game.events.push(Event::Used { by: hero, look: loot::look(game, item) });
-    loot::identify(game, &game.world.kind(item));
+    game.events.push(Event::Used { by: hero, look: identification::look(game, item) });
+    identification::identify(game, &game.world.kind(item));
     consume(game, hero, item, at);
 }
 
@@ -134,7 +134,7 @@ pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     take_off(game, hero, item);
     if let Some(pos) = game.actor_pos(hero) {
         loot::drop_from_pack(game, hero, item, pos);
-        game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
+        game.events.push(Event::Dropped { by: hero, look: identification::look(game, item) });
     }
 }
 
@@ -161,14 +161,14 @@ pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Plan,
 pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
     take_off(game, hero, item);
     game.world.locations.set(item, Location::Pack(to));
-    game.events.push(Event::Gave { by: hero, to, look: loot::look(game, item) });
+    game.events.push(Event::Gave { by: hero, to, look: identification::look(game, item) });
     combat::tally(game, Some(hero), |tally| tally.gifts += 1);
     time::join_fight_of(game, hero, to);
 }
 
 pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
     let gold = loot::resale(game, item);
-    loot::identify(game, &game.world.kind(item));
+    identification::identify(game, &game.world.kind(item));
     log::narrate(game, hero, &format!("sells the {} for {gold} gold.", game.world.name(item)));
     game.party.gold = game.party.gold.saturating_add(gold);
     take_off(game, hero, item);

@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Pos};
 
-use super::rally_point;
+use super::joining::rally_point;
 use crate::refusal::{Refusal, require};
 use crate::rules::{downed, ground};
 use crate::world::{Absence, Game, Presence};

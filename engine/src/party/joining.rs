@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{classes, rally_point};
+use super::classes;
 use crate::refusal::Refusal;
 use crate::rules::{ground, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Location, Mode, Presence, Spawn};
@@ -60,4 +60,10 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.world.despawn(hero);
     revival_embers::reset_if_not_started(game);
     Ok(())
+}
+
+pub(super) fn rally_point(game: &Game) -> Pos {
+    let world = &game.world;
+    let on_map = world.standing().chain(world.down()).find_map(|hero| world.positions.get(hero));
+    on_map.unwrap_or(game.floor.starts[0])
 }

@@ -1,9 +1,6 @@
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use protocol::{Id, ItemGroup, Kind, Pos};
 
-use protocol::{Event, Id, ItemGroup, Kind, Pos};
-
-use super::{ground, sight, spawning, teams};
+use super::{ground, spawning, teams};
 use crate::content::{Content, ItemDef};
 use crate::percent;
 use crate::rng::Rng;
@@ -88,42 +85,6 @@ pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
         ground::safe_cells_near(game, near).find(|&pos| !stood_on(pos))
     };
     game.world.locations.set(item, Location::Ground(pos.unwrap_or(near)));
-}
-
-/// Gives each potion and scroll a random look. If the looks run out, the rest start identified.
-pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
-    let mut disguises = BTreeMap::new();
-    for group in [ItemGroup::Potion, ItemGroup::Scroll] {
-        let mut looks: Vec<&Kind> =
-            content.disguises.iter().filter(|(_, look)| look.group == group).map(|(id, _)| id).collect();
-        rng.shuffle(&mut looks);
-        let items = content.items.iter().filter(|(_, item)| item.group == group && !item.known);
-        disguises.extend(items.map(|(id, _)| id.clone()).zip(looks.into_iter().cloned()));
-    }
-    disguises
-}
-
-/// Items for sale count as identified, since their prices would give them away.
-pub(crate) fn is_unknown(game: &Game, id: Id) -> bool {
-    let for_sale = game.world.items.get(id).is_some_and(|item| item.price.is_some());
-    !for_sale && game.party.disguises.contains_key(&game.world.kind(id))
-}
-
-/// The legend key that the party sees for an item: its disguise until it is identified.
-pub(crate) fn look(game: &Game, id: Id) -> Kind {
-    let kind = game.world.kind(id);
-    game.party.disguises.get(&kind).filter(|_| is_unknown(game, id)).cloned().unwrap_or(kind)
-}
-
-pub(crate) fn name(game: &Game, item: Id) -> Arc<str> {
-    game.content.looks.get(&look(game, item)).map(|look| look.name.clone()).unwrap_or_default()
-}
-
-pub(crate) fn identify(game: &mut Game, kind: &Kind) {
-    if let Some(was) = game.party.disguises.remove(kind) {
-        sight::add_to_legend(game, kind);
-        game.events.push(Event::Identified { was, look: kind.clone() });
-    }
 }
 
 pub(crate) fn drop_from_pack(game: &mut Game, hero: Id, item: Id, pos: Pos) {

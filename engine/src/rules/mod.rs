@@ -7,6 +7,7 @@ pub(crate) mod flight_home;
 pub(crate) mod ground;
 pub(crate) mod handicap;
 pub(crate) mod health;
+pub(crate) mod identification;
 pub(crate) mod levelling;
 pub(crate) mod log;
 pub(crate) mod loot;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Alarm, CellSet, Event, Flag, Habit, Id, Kind, Look, Pos, Team, cast_sight};
 
-use super::{ground, loot, teams, traits};
+use super::{ground, identification, teams, traits};
 use crate::world::trace::trace;
 use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 
@@ -128,7 +128,7 @@ pub(crate) fn end_step(game: &mut Game) {
 
 pub(crate) fn spot(game: &mut Game, id: Id) {
     game.world.spotted.set(id, Spotted);
-    add_to_legend(game, &loot::look(game, id));
+    add_to_legend(game, &identification::look(game, id));
 }
 
 /// Any action that the hero's player chose before seeing this step will be refused.

@@ -1,6 +1,6 @@
 use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
 
-use crate::rules::{handicap, health, loot, time};
+use crate::rules::{handicap, health, identification, loot, time};
 use crate::world::{self, Game, Location, MonsterState, Presence};
 
 pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
@@ -57,12 +57,13 @@ pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Enti
         }
     }
     view.id = id;
-    view.look = loot::look(game, id);
+    view.look = identification::look(game, id);
     view.name = game.content.looks.get(&view.look)?.name.clone();
     (view.plus, view.charges, view.price, view.keepsake) =
         (item.plus, item.charges, item.price, item.keepsake);
     // Showing the price of an unidentified item would identify it.
-    let saleable = merchant_seen && view.holder.is_some() && !item.keepsake && !loot::is_unknown(game, id);
+    let saleable =
+        merchant_seen && view.holder.is_some() && !item.keepsake && !identification::is_unknown(game, id);
     view.resale = saleable.then(|| loot::resale(game, id));
     view.picked_by = item.pick_from.map(|from| heroes_who_looted(game, from));
     Some(Entity::Item(view))

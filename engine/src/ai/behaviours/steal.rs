@@ -2,7 +2,7 @@ use protocol::Team;
 
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::{log, loot, teams};
+use crate::rules::{identification, log, teams};
 use crate::world::Location;
 
 /// Steals an unworn item, or else gold, from the hero that it hits, and runs. Killing it returns the loot.
@@ -38,7 +38,7 @@ impl Behaviour for Steal {
             Some(&item) => {
                 game.world.locations.set(item, Location::Pack(me));
                 game.world.items.edit(item, |item| item.dropped = false);
-                format!("{}'s {}", log::subject(game, victim), loot::name(game, item))
+                format!("{}'s {}", log::subject(game, victim), identification::name(game, item))
             }
             None if gold > 0 => {
                 game.party.gold -= gold;

@@ -7,7 +7,9 @@ use crate::ai::sleep;
 use crate::content::{Ref, Tile};
 use crate::percent;
 use crate::rules::ground::{self, clouds};
-use crate::rules::{combat, conditions, downed, health, levelling, log, loot, sight, teams, time, traits};
+use crate::rules::{
+    combat, conditions, downed, health, identification, levelling, log, sight, teams, time, traits,
+};
 use crate::world::{Game, Location};
 
 impl Effect {
@@ -162,7 +164,7 @@ fn identify_all(game: &mut Game) {
     let carried = game.world.locations.iter().filter(|(_, at)| matches!(at, Location::Pack(_)));
     for kind in game.budget.spend_per_item(carried).map(|(item, _)| game.world.kind(item)).collect::<Vec<_>>()
     {
-        loot::identify(game, &kind);
+        identification::identify(game, &kind);
     }
 }
 

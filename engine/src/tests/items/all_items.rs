@@ -54,12 +54,12 @@ fn every_depth_has_every_item_group_and_healing_potions_are_rare() {
 
 #[test]
 fn every_unidentified_item_gets_a_distinct_disguise_that_starts_with_a_consonant() {
-    let dealt = loot::assign_disguises(&CONTENT, &mut Rng::new("seed", 0));
+    let dealt = identification::assign_disguises(&CONTENT, &mut Rng::new("seed", 0));
     let unknown = |item: &ItemDef| matches!(item.group, ItemGroup::Potion | ItemGroup::Scroll) && !item.known;
     assert!(random_items().all(|(kind, item)| dealt.contains_key(kind) == unknown(item)));
     assert_eq!(dealt.values().collect::<std::collections::BTreeSet<_>>().len(), dealt.len());
     assert!(CONTENT.disguises.values().all(|look| !look.look.name.starts_with(['a', 'e', 'i', 'o', 'u'])));
-    assert_ne!(dealt, loot::assign_disguises(&CONTENT, &mut Rng::new("another", 0)));
+    assert_ne!(dealt, identification::assign_disguises(&CONTENT, &mut Rng::new("another", 0)));
 }
 
 #[test]
