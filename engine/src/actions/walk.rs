@@ -10,10 +10,10 @@ use crate::rules::{ground, health, sight, teams, time, traits};
 use crate::world::Game;
 
 pub(super) fn plan(game: &Game, request: &ActionRequest, dir: Dir) -> Result<Plan, Refusal> {
-    let (world, hero) = (&game.world, request.hero);
-    let from = world.positions.get(hero).filter(|&pos| Some(pos) == request.from).ok_or(Refusal::Changed)?;
+    let hero = request.hero;
+    let from = game.actor_pos(hero).filter(|&pos| Some(pos) == request.from).ok_or(Refusal::Changed)?;
     let to = from.step(dir);
-    let occupant = world.positions.occupant(to);
+    let occupant = game.actor_at(to);
     // If the friend whom the player saw in that cell has since left it, the move is a plain step.
     let friend_moved_on = occupant.is_none()
         && request.occupant.is_some_and(|expected| teams::owning_hero(game, expected).is_some());
@@ -33,15 +33,14 @@ pub(super) fn plan(game: &Game, request: &ActionRequest, dir: Dir) -> Result<Pla
 }
 
 fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Plan, Refusal> {
-    let world = &game.world;
     let beside_a_foe = onto
         .neighbours()
-        .filter_map(|pos| world.positions.occupant(pos))
+        .filter_map(|pos| game.actor_at(pos))
         .any(|id| sight::is_seen(game, id) && teams::team(game, id) == Team::Foe);
-    if world.is_standing(friend)
+    if game.world.is_standing(friend)
         && (ground::is_harmful(game, onto) || beside_a_foe && health::is_badly_hurt(game, friend))
     {
-        return Err(Refusal::UnsafeSwap(world.name(friend)));
+        return Err(Refusal::UnsafeSwap(game.world.name(friend)));
     }
     Ok(Plan::Swap(friend))
 }

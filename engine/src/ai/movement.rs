@@ -87,8 +87,7 @@ pub(super) fn stagger(game: &mut Game, me: Id) {
 }
 
 pub(super) fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
-    let cloud = ground::clouds::is_harmful(game, pos);
-    cloud || game.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
+    ground::clouds::is_harmful(game, pos) || game.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 
 pub(super) fn is_hovering(game: &Game, me: Id) -> bool {

@@ -4,7 +4,7 @@ use protocol::{Grid, Pos, Size};
 
 use super::Rect;
 use super::plot_grid::Plot;
-use super::vaults::VaultSite;
+use super::vaults::{VaultSite, free_plots};
 
 pub(super) const SIZE: Size = Size::STANDARD;
 pub(super) const INTERIOR: Rect = Rect::sized(Pos::new(1, 1), 78, 43);
@@ -48,8 +48,7 @@ pub(super) struct Blueprint {
 
 impl Blueprint {
     pub(super) fn around(sites: &[VaultSite]) -> Self {
-        let plots = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).collect();
-        let mut grid = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
+        let mut grid = Self { cells: Grid::filled(SIZE, Cell::Rock), plots: free_plots(sites).collect() };
         sites.iter().for_each(|site| grid.fill(site.bounds, Cell::Vault));
         grid
     }

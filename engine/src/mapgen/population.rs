@@ -7,10 +7,10 @@ use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::Rect;
 use super::blueprint::SIZE;
-use super::plot_grid::Plot;
+
 use super::spawn_roller::{Random, SpawnRoller};
 use super::start_and_stairs::{Layout, SAFE_RADIUS};
-use super::vaults::VaultSite;
+use super::vaults::{VaultSite, free_plots};
 use crate::content::{Breed, Ref, Stage};
 use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
@@ -66,7 +66,7 @@ struct Room {
 
 impl<'a, 'c> Populator<'a, 'c> {
     fn new(layout: &'a Layout, sites: &[VaultSite], roller: &'a mut SpawnRoller<'c>) -> Self {
-        let rooms = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).map(|plot| {
+        let rooms = free_plots(sites).map(|plot| {
             let mut cells: Vec<Pos> =
                 plot.bounds().cells().filter(|&pos| layout.placeable.contains(pos)).collect();
             roller.rng.shuffle(&mut cells);

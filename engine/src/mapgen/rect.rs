@@ -14,7 +14,7 @@ impl Rect {
         Self { min, max: min.offset(width - 1, height - 1) }
     }
 
-    pub(super) fn around(centre: Pos, radius: i16) -> Self {
+    pub(crate) fn around(centre: Pos, radius: i16) -> Self {
         Self { min: centre, max: centre }.grown(radius)
     }
 

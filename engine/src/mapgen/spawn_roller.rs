@@ -1,7 +1,7 @@
 use protocol::{ItemGroup, Kind, Pos, Team};
 use serde::Deserialize;
 
-use crate::content::{Content, ItemDef};
+use crate::content::Content;
 use crate::rng::Rng;
 use crate::rules::loot;
 use crate::work_budget::Budget;
@@ -79,7 +79,7 @@ impl<'a> SpawnRoller<'a> {
 
     fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
         self.try_spend(self.content.items.len())?;
-        loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item: &ItemDef| wanted(item.group))
+        loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item| wanted(item.group))
     }
 
     /// Falls back to any item, so that a vault's prize is never missing.

@@ -17,7 +17,7 @@ const PUZZLE_PERCENT: u32 = 50;
 pub(crate) struct VaultSite {
     pub id: Kind,
     pub bounds: Rect,
-    pub(super) plot: Plot,
+    plot: Plot,
     pub(super) spawns: Vec<Spawn>,
     entrances: Vec<Pos>,
     drawn: Terrain,
@@ -135,4 +135,8 @@ pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {
         Some(VaultSite::new(id, plan, plot, &mut roller.rng))
     });
     sites.collect()
+}
+
+pub(super) fn free_plots(sites: &[VaultSite]) -> impl Iterator<Item = Plot> {
+    Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot))
 }

@@ -4,7 +4,7 @@ use protocol::rules::STAIRS_REACH;
 use protocol::{Alarm, Difficulty, Event, Id, Kind, Role, Status, Tally, Team};
 
 use crate::content::{Content, Stage};
-use crate::mapgen;
+use crate::mapgen::{self, Rect};
 use crate::refusal::{Refusal, require};
 use crate::rules::{
     flight_home, ground, handicap, health, levelling, revival_embers, sight, spawning, teams, time,
@@ -70,7 +70,6 @@ pub(crate) fn depart_on_timeout(game: &mut Game) -> Result<(), Refusal> {
 
 /// A hero who is in danger and too far from the stairs to leave with the party.
 fn stranded_hero(game: &Game) -> Option<Id> {
-    let reach = || -STAIRS_REACH..=STAIRS_REACH;
     let must_be_near_stairs = |&hero: &Id| match game.floor.role {
         Role::Hearth => false,
         Role::Flight => true,
@@ -78,7 +77,7 @@ fn stranded_hero(game: &Game) -> Option<Id> {
     };
     game.world.standing().filter(must_be_near_stairs).find(|&hero| {
         let pos = game.actor_pos(hero).unwrap_or_default();
-        !reach().any(|dy| reach().any(|dx| game.tile(pos.offset(dx, dy)).stairs))
+        !Rect::around(pos, STAIRS_REACH).cells().any(|cell| game.tile(cell).stairs)
     })
 }
 

@@ -3,6 +3,7 @@ use protocol::Id;
 use super::effects::{self, Source};
 use super::{health, loot, revival_embers};
 use crate::content::Phase;
+use crate::percent;
 use crate::world::Game;
 
 pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
@@ -30,7 +31,7 @@ fn next_phase(game: &Game, boss: Id) -> Option<usize> {
 }
 
 fn phase_start_hp(game: &Game, boss: Id, phase: &Phase) -> u32 {
-    (u64::from(health::max(game, boss)) * u64::from(phase.at) / 100) as u32
+    percent::rounded_down(health::max(game, boss), phase.at)
 }
 
 /// The last boss on a floor takes all summoned foes with it.

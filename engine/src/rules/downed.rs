@@ -34,20 +34,16 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
     if ember {
         game.party.embers -= 1;
         levelling::change_sparks(game, hero, i32::MAX);
-    } else {
-        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
     }
-    game.events.push(Event::Lifted { hero, by, ember });
-    stand_up(game, hero, if ember { EMBER_LIFT_HP_PERCENT } else { WOUNDED_LIFT_HP_PERCENT });
-    combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    raise(game, by, hero, ember, if ember { EMBER_LIFT_HP_PERCENT } else { WOUNDED_LIFT_HP_PERCENT });
     time::join_fight_of(game, by, hero);
 }
 
-/// Costs no ember, but always leaves a wound.
-pub(crate) fn lift_by_power(game: &mut Game, by: Id, hero: Id, percent: u32) {
+/// Stands a downed hero up with `percent` of their health. Without an `ember`, the hero gains a wound.
+pub(crate) fn raise(game: &mut Game, by: Id, hero: Id, ember: bool, percent: u32) {
     if game.world.is_down(hero) {
-        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
-        game.events.push(Event::Lifted { hero, by, ember: false });
+        game.world.heroes.edit(hero, |hero| hero.wounds += u32::from(!ember));
+        game.events.push(Event::Lifted { hero, by, ember });
         stand_up(game, hero, percent.max(1));
         combat::tally(game, Some(by), |tally| tally.lifts += 1);
     }

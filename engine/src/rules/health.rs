@@ -1,9 +1,10 @@
 use protocol::{Event, Id};
 
 use super::{combat, log, traits};
+use crate::percent;
 use crate::world::Game;
 
-const WOUND_PERCENT: u64 = 15;
+const WOUND_PERCENT: u32 = 15;
 /// Further wounds do not lower maximum health, so that a hero can always go on.
 const MAX_WOUNDS: u32 = 4;
 
@@ -12,7 +13,7 @@ pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {
     let Some(health) = game.world.health.get(actor) else { return (0, 0) };
     let unwounded = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
     let wounds = game.world.heroes.get(actor).map_or(0, |hero| hero.wounds.min(MAX_WOUNDS));
-    let max = unwounded - (u64::from(unwounded) * u64::from(wounds) * WOUND_PERCENT / 100) as u32;
+    let max = unwounded - percent::rounded_down(unwounded, wounds * WOUND_PERCENT);
     (health.hp.min(max), max)
 }
 
@@ -25,7 +26,7 @@ pub(crate) fn max(game: &Game, actor: Id) -> u32 {
 }
 
 pub(crate) fn percent_of_max(game: &Game, actor: Id, percent: u32) -> u32 {
-    (u64::from(max(game, actor)) * u64::from(percent.min(100))).div_ceil(100) as u32
+    percent::rounded_up(max(game, actor), percent.min(100))
 }
 
 pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {

@@ -59,24 +59,27 @@ impl Spawn {
         Self { pos, kind, ..Self::default() }
     }
 
+    pub(crate) fn team_in(&self, content: &Content) -> Option<Team> {
+        content.breeds.get(&self.kind).map(|breed| self.team.unwrap_or(breed.team))
+    }
+
     pub(crate) fn is_foe(&self, content: &Content) -> bool {
-        content.breeds.get(&self.kind).is_some_and(|breed| self.team.unwrap_or(breed.team) == Team::Foe)
+        self.team_in(content) == Some(Team::Foe)
     }
 }
 
 impl Floor {
     pub(crate) fn new(depth: u32, name: Arc<str>, FloorPlan { terrain, starts, spawns }: FloorPlan) -> Self {
-        let (known_tiles, clouds) = (TileMap::new(terrain.size()), BTreeMap::new());
         Self {
             stage: None,
             role: Role::Floor,
             depth,
             name,
+            known_tiles: TileMap::new(terrain.size()),
             terrain,
-            clouds,
+            clouds: BTreeMap::new(),
             tile_ages: BTreeMap::new(),
             looted_by_seat: BTreeMap::new(),
-            known_tiles,
             starts,
             pending_spawns: spawns,
             pursuit_rounds: 0,

@@ -1,5 +1,6 @@
 use super::*;
 use crate::ai::perception;
+use crate::mapgen::Rect;
 use crate::rules::effects::{self, Effect, Power, Source};
 
 /// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
@@ -36,8 +37,7 @@ impl CastOnTile {
     fn pick(&self, game: &Game, me: Id) -> Option<Pos> {
         let (from, terrain) = (game.actor_pos(me)?, &game.floor.terrain);
         let target = game.actor_pos(perception::power_target(game, me)?)?;
-        let span = || -i16::from(self.cells)..=self.cells.into();
-        let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
+        let around = Rect::around(from, self.cells.into()).cells();
         (game.budget.spend_per_item(around).filter(|&pos| *terrain.kind(pos) == *self.tile))
             .filter(|&pos| {
                 game.budget.try_spend(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)

@@ -93,11 +93,8 @@ impl Tile {
 
     /// Whether a power may replace the tile, provided that it is not fixed. False for a plain wall.
     pub(crate) fn is_replaceable(&self) -> bool {
-        self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty()
-    }
-
-    pub(crate) fn is_fixed(&self) -> bool {
-        self.fixed || self.stairs || !self.shifts.is_empty()
+        let fixed = self.fixed || self.stairs || !self.shifts.is_empty();
+        !fixed && (self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty())
     }
 }
 

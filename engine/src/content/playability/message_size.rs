@@ -47,11 +47,11 @@ pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
     let added_bytes = |&(section, id): &EntryKey<'_>| match (section, content.looks.get(id)) {
         ("stage", _) => content.stages.get(id).map_or(0, |stage| floor_size(stage).area() * TILE_RUN_BYTES),
         ("vault", _) | (_, None) => 0,
-        ("tile", Some(look)) => legend_bytes(id, look) + floor.area() * json_bytes(id),
+        ("tile", Some(look)) => json_bytes(&(id, look)) + floor.area() * json_bytes(id),
         ("monster" | "item" | "prop" | "disguise", Some(look)) => {
-            legend_bytes(id, look) + MAX_ENTITIES * label_bytes(id, look)
+            json_bytes(&(id, look)) + MAX_ENTITIES * label_bytes(id, look)
         }
-        (_, Some(look)) => legend_bytes(id, look),
+        (_, Some(look)) => json_bytes(&(id, look)),
     };
     let remedy = "shorten texts, names and ids, or take entries out. This entry adds most";
     pack.error_at(pack.positions.keys().copied().max_by_key(added_bytes)?, &format!("{message}; {remedy}"))
@@ -67,7 +67,7 @@ fn max_bytes_besides_tiles(content: &Content) -> usize {
     let labels = things.chain(content.disguises.keys());
     let label =
         labels.filter_map(|id| Some(label_bytes(id.as_str(), content.looks.get(id)?))).max().unwrap_or(0);
-    let legend: usize = content.looks.iter().map(|(id, look)| legend_bytes(id.as_str(), look)).sum();
+    let legend: usize = content.looks.iter().map(|(id, look)| json_bytes(&(id, look))).sum();
     legend
         + MAX_ENTITIES * (ENTITY_BYTES + label)
         + MAX_STATUSES * (STATUS_BYTES + max_id_bytes(content.statuses.keys()))
@@ -84,10 +84,6 @@ fn max_id_bytes<'a>(ids: impl Iterator<Item = &'a Kind>) -> usize {
 
 fn floor_size(stage: &Stage) -> Size {
     stage.map.as_ref().and_then(|map| ascii_map::size(map.get_ref())).unwrap_or(Size::STANDARD)
-}
-
-fn legend_bytes(id: &str, look: &Look) -> usize {
-    json_bytes(&(id, look))
 }
 
 /// The bytes of an entity's id and name. A corpse has the id `corpse`, and adds that word to the name.

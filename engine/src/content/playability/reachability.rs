@@ -10,6 +10,7 @@ use protocol::rules::STAIRS_REACH;
 use protocol::{CellSet, Effect as WireEffect, Kind, Pos, Role, Team};
 
 use crate::content::{Content, Generator, Stage, Tile};
+use crate::mapgen::Rect;
 use crate::rules::effects::Effect;
 use crate::world::{FloorPlan, Spawn, Terrain};
 
@@ -25,9 +26,9 @@ pub(crate) struct Reachability<'a> {
 
 impl<'a> Reachability<'a> {
     pub(crate) fn new(content: &'a Content) -> Self {
-        let is_removable = |tile: &Tile| tile.is_replaceable() && !tile.is_fixed();
-        let open =
-            tiles_leading_to(content, |tile| tile.walkable || tile.rolls_on.is_some() || is_removable(tile));
+        let open = tiles_leading_to(content, |tile| {
+            tile.walkable || tile.rolls_on.is_some() || tile.is_replaceable()
+        });
         let stairs = tiles_leading_to(content, |tile| tile.stairs && tile.walkable);
         let mut outcomes = content.looks.values().flat_map(|look| &look.outcomes);
         let stairs_can_appear = outcomes
@@ -66,8 +67,8 @@ impl<'a> Reachability<'a> {
             let start = describe_pos(start);
             return Some(format!("no way leads to the stairs from the start {start}; open one"));
         }
-        let offsets = || -STAIRS_REACH..=STAIRS_REACH;
-        let is_near = |pos: &&Pos| offsets().any(|dy| offsets().any(|dx| is_stairs(pos.offset(dx, dy))));
+
+        let is_near = |pos: &&Pos| Rect::around(**pos, STAIRS_REACH).cells().any(&is_stairs);
         (role == Role::Flight && reached.iter().filter(is_near).nth(HEROES - 1).is_none()).then(|| {
             format!(
                 "a flight ends with all {HEROES} heroes within {} steps of the stairs; draw more floor there",
@@ -81,7 +82,8 @@ impl<'a> Reachability<'a> {
         let mut cells = CellSet::new(plan.terrain.size());
         let teleports = |tile: &Tile| tile.on_enter.iter().any(|effect| matches!(effect, Effect::Teleport));
         if plan.terrain.cells_where(teleports).is_empty() {
-            let neutrals = plan.spawns.iter().filter(|spawn| self.team(spawn) == Some(Team::Neutral));
+            let neutrals =
+                plan.spawns.iter().filter(|spawn| spawn.team_in(self.content) == Some(Team::Neutral));
             neutrals.for_each(|spawn| cells.insert(spawn.pos));
         }
         cells
@@ -126,10 +128,6 @@ impl<'a> Reachability<'a> {
         let closed =
             path_tiles.find(|&tile| !has(&self.open, tile) || tile == floor && !is_walkable(tile))?;
         Some((closed, format!("the ways across made floors lead over `{closed}`, so it must be `walkable`")))
-    }
-
-    fn team(&self, spawn: &Spawn) -> Option<Team> {
-        self.content.breeds.get(&spawn.kind).map(|breed| spawn.team.unwrap_or(breed.team))
     }
 }
 

@@ -99,7 +99,7 @@ impl Effect {
             Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::put_to_sleep(game, target),
             Self::Rouse => sleep::wake_and_hunt(game, target),
             Self::Charm(rounds) => source.with_user(|by| summons::charm(game, by, target, *rounds)),
-            Self::Lift(percent) => source.with_user(|by| downed::lift_by_power(game, by, target, *percent)),
+            Self::Lift(percent) => source.with_user(|by| downed::raise(game, by, target, false, *percent)),
             Self::Push(cells) => forced_movement::push(game, source, target, *cells),
             Self::Pull(cells) => source.with_user(|by| forced_movement::pull(game, by, target, *cells)),
             Self::Swap => source.with_user(|by| forced_movement::swap(game, by, target)),
@@ -145,8 +145,7 @@ fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
     let old = game.tile(pos);
     let protected = game.actor_at(pos).is_some_and(|actor| stands_protected(game, actor));
-    let replaceable = old.is_replaceable() && !old.is_fixed();
-    if replaceable && !(new.harmful && protected) && (new.walkable || !old.walkable) {
+    if old.is_replaceable() && !(new.harmful && protected) && (new.walkable || !old.walkable) {
         ground::change_tile(game, pos, kind);
         if let Some(actor) = game.actor_at(pos) {
             ground::apply_tile(game, actor, pos);
