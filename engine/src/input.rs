@@ -39,7 +39,7 @@ pub enum Input {
     Depart,
 }
 
-/// An action, with the state that the player saw when choosing it. A stale request is refused.
+/// An action, with what the player saw when choosing it. It is refused if that has since changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ActionRequest {
     pub hero: Id,

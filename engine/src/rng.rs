@@ -10,7 +10,7 @@ use crate::stable_hash::StableHasher;
 pub(crate) struct Rng(Pcg32);
 
 impl Rng {
-    /// Streams of one seed are independent, so that rolls in play never change a floor.
+    /// Each `stream` is independent, so that combat rolls never change how floors are generated.
     pub(crate) fn new(seed: &str, stream: u32) -> Self {
         let mut hasher = StableHasher::default();
         seed.bytes().for_each(|byte| hasher.add(byte.into()));
@@ -18,7 +18,6 @@ impl Rng {
         Self(Pcg32::new(hasher.finish(), stream.into()))
     }
 
-    /// Returns 0 if `bound` is 0.
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.0.next_u32()) * u64::from(bound)) >> 32) as u32
     }

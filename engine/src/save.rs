@@ -7,7 +7,7 @@ use crate::rules::{levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
-/// Raise this when the same inputs would give a different game. Only replaying a journal depends on it.
+/// Raise this when the same inputs would give a different game, so that old journals are not replayed.
 pub const RULES_VERSION: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use protocol::Event;
 
 /// Beyond this many entities, no more monsters or loot are spawned.
 pub(crate) const MAX_ENTITIES: usize = 5_000;
-/// Heroes get their kit even when the floor has [`MAX_ENTITIES`].
+/// The longest starting kit. Kits spawn even on a floor that has [`MAX_ENTITIES`].
 pub(crate) const MAX_KIT_ITEMS: usize = 100;
 pub(crate) const MAX_STATUSES_PER_ACTOR: usize = 64;
 pub(crate) const MAX_STATUSES: usize = 10_000;

@@ -1,6 +1,6 @@
 //! Steps a game, and reports every violation of the promises T1 to T6 in `docs/time.md`.
 //!
-//! It keeps its own counts from the step's trace, so that a bug in `rules::time` cannot hide itself.
+//! The checker counts turns itself, from the step's trace, and does not trust `rules::time`.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Each part of a step has its own limit, so that an expensive part cannot starve the others.
+/// The parts of a step. Each has its own limit, so that an expensive part cannot starve the others.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum WorkKind {
     #[default]
@@ -26,7 +26,7 @@ impl WorkKind {
     }
 }
 
-/// One unit is about the work of searching one cell.
+/// The work done in this step. One unit is about the cost of searching one cell.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
     kind: WorkKind,

@@ -1,5 +1,3 @@
-//! Actions that are aimed at a cell: shooting, throwing and using an ability.
-
 use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
 use super::{Plan, items};
@@ -40,7 +38,7 @@ pub(super) fn check_aim(
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
 }
 
-/// The fire's bearer may use no unidentified item, since refusing only attacks would identify them.
+/// Refuses the fire's bearer every unidentified item. Refusing only attack items would reveal which they are.
 pub(super) fn can_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
@@ -51,7 +49,7 @@ pub(super) fn plan_shoot(game: &Game, request: &ActionRequest, at: Pos) -> Resul
     let cells = effects::cells_hit(game, request.hero, &shot, check_aim(game, request, &shot, Some(at))?);
     let struck = cells.first().and_then(|&pos| game.actor_at(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, request.hero, other));
-    // A refusal costs no turn, so it must not reveal an unseen monster.
+    // Require a visible foe on the line, or players could find unseen monsters by which shots are refused.
     let in_view = |pos| {
         game.actor_at(pos)
             .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, request.hero, other))

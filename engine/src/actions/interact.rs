@@ -1,5 +1,3 @@
-//! Using props, locks and levers, and talking to people.
-
 use protocol::{Event, Flag, Id, Pos, Team};
 
 use super::{Plan, walk};

@@ -1,5 +1,3 @@
-//! Picking up, using, dropping, giving and selling items.
-
 use std::sync::Arc;
 
 use protocol::rules::PACK_SIZE;
@@ -138,7 +136,7 @@ pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     }
 }
 
-/// Losing the item's traits can lower the hero's maximum sparks, or end their flight.
+/// Unequips the item, which may lower the hero's maximum sparks or stop them flying.
 fn take_off(game: &mut Game, hero: Id, item: Id) {
     let flew = traits::has(game, hero, Flag::Flying);
     game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));

@@ -1,5 +1,3 @@
-//! What monsters do with their turns.
-
 pub(crate) mod behaviour_state;
 mod behaviours;
 pub(crate) mod hooks;

@@ -40,7 +40,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     true
 }
 
-/// The fallback when the target is out of reach. Without it, a taunter could make a monster harmless.
+/// Used when the target is out of reach, or an unreachable taunter would make the monster harmless.
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {

@@ -34,7 +34,7 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
     let (estimate, tie_break) = nearest(from)?;
     let is_crowded = |pos| game.actor_at(pos).is_some_and(|other| !game.world.is_down(other));
-    // A surrounded monster cannot step, and its search would be the most expensive of all.
+    // Skip the search for a surrounded monster, which could not step anyway.
     if estimate > 1 && from.neighbours().all(is_crowded) {
         return None;
     }

@@ -1,5 +1,3 @@
-//! Which enemies and friends a monster sees, and which enemy it targets.
-
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
 
@@ -7,7 +5,7 @@ use super::{hunt, sleep};
 use crate::rules::{combat, conditions, health, teams, time, traits};
 use crate::world::Game;
 
-/// If either actor is on the party's side, this uses that actor's field of view.
+/// Uses the cached field of view of whichever actor is on the party's side, or else a line of sight.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     let (Some(mine), Some(theirs)) = (game.actor_pos(me), game.actor_pos(other)) else { return false };
     match (teams::team(game, me), teams::team(game, other)) {
@@ -61,7 +59,7 @@ pub(super) fn adjacent_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|&enemy| is_adjacent(game, me, enemy))
 }
 
-/// `None` if the monster is silenced. Every power needs a target, so idle monsters use no powers.
+/// The enemy to use a power on. `None` if the monster sees no enemy, or is silenced.
 pub(super) fn power_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
 }

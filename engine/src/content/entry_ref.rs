@@ -22,7 +22,6 @@ pub(crate) type Ref<T> = TaggedId<PhantomData<T>>;
 pub(crate) struct TaggedId<Tag>(Kind, #[serde(skip)] Tag);
 
 impl<T: Section> Ref<T> {
-    /// The section's name, and the id.
     pub(crate) fn key(&self) -> (&'static str, &str) {
         (T::NAME, self.as_str())
     }
@@ -55,7 +54,7 @@ impl<T> From<&str> for Ref<T> {
 
 impl<'de, T: Section> Deserialize<'de> for Ref<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Saves hold `Ref`s too, and MessagePack has no spans.
+        // Outside `collect` this is a save being loaded, and MessagePack has no source positions.
         if COLLECTED.with_borrow(Option::is_none) {
             return Ok(TaggedId(Kind::deserialize(deserializer)?, PhantomData));
         }
@@ -87,7 +86,7 @@ pub(super) struct RefChecker {
 }
 
 impl RefChecker {
-    /// Each suggestion scans a whole section, so without a limit the time would be quadratic.
+    /// Caps the ids compared for "nearest id" suggestions, which would otherwise take quadratic time.
     const MAX_COMPARISONS: usize = 20_000;
 
     pub(super) fn check(&mut self, content: &Content, file: &TomlFile, uses: &[RefUse]) -> Vec<Diagnostic> {

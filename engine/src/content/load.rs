@@ -1,5 +1,3 @@
-//! Parses content files into [`Content`], and reports every error in them.
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -88,8 +86,8 @@ fn glyph_error(id: &Kind, look: &Look) -> Option<String> {
         .then(|| format!("`{id}` needs an `ascii` glyph, for terminals that cannot show {:?}", look.glyph))
 }
 
-/// The legend ids and stage orders in use. A `add_` method returns an error message on a clash.
-/// Built-in entries claim first, so the error is reported in the pack.
+/// The entry ids and stage `order`s seen so far. The `add_` methods return an error message for a duplicate.
+/// Built-in entries are added first, so a duplicate is reported in the pack's file.
 #[derive(Default)]
 struct UsedKeys<'a> {
     sections: BTreeMap<&'a Kind, &'static str>,

@@ -39,7 +39,7 @@ macro_rules! sections {
             $(pub(crate) $table: Table<$def>,)*
             /// The legend entry of everything that the party can meet.
             pub(crate) looks: Legend,
-            /// Caches the largest message size apart from tiles, which every scenario is checked against.
+            /// Caches the worst-case size of a server message, excluding map tiles.
             message_bytes: std::sync::OnceLock<usize>,
         }
 
@@ -78,7 +78,6 @@ macro_rules! sections {
         })*
 
         impl ContentFile {
-            /// Each entry as `(id, section, definition)`.
             fn entries(&self) -> Vec<(&toml::Spanned<Kind>, &'static str, &dyn Def)> {
                 let mut all: Vec<(_, _, &dyn Def)> = Vec::new();
                 $(self.$section.iter().for_each(|(id, def)| all.push((id, stringify!($section), &**def)));)*

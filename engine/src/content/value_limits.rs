@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use crate::size_limits::MAX_KIT_ITEMS;
 use crate::toml_file::{Diagnostic, TomlFile};
 
-/// Low enough that the rules' arithmetic cannot overflow.
+/// The limit on every number in content, so that the rules' arithmetic cannot overflow.
 const MAX_NUMBER: i64 = 30_000;
 pub(crate) const MAX_NAME_CHARS: usize = 200;
 const MAX_TEXT_CHARS: usize = 20_000;
@@ -16,7 +16,6 @@ const RANGE_KEYS: [&str; 6] = ["damage", "depths", "count", "size", "shrines", "
 /// Takes `[parent key, key]` and the value, and returns a message if the value is invalid.
 type Check = fn([&str; 2], &DeValue) -> Option<String>;
 
-/// Runs `check` on every value in every entry of `file`.
 pub(super) fn check_values(file: &TomlFile, check: Check, errors: &mut Vec<Diagnostic>) {
     let Ok(root) = DeTable::parse(file.text()) else { return };
     let sections = root.get_ref().values().filter_map(|section| section.get_ref().as_table());
@@ -59,7 +58,7 @@ pub(super) fn length_error([_, key]: [&str; 2], value: &DeValue) -> Option<Strin
         (DeValue::String(text), "name") => (text.chars().count(), MAX_NAME_CHARS),
         (DeValue::String(text), _) => (text.chars().count(), MAX_TEXT_CHARS),
         (DeValue::Array(items), "kit") => (items.len(), MAX_KIT_ITEMS),
-        // An actor's flags are scanned on every lookup of a trait.
+        // A lower limit, because every trait lookup scans the actor's flags.
         (DeValue::Array(items), "flags") => (items.len(), 100),
         (DeValue::Array(items), "cues" | "says" | "perks") => (items.len(), 10_000),
         (DeValue::Array(items), _) => (items.len(), 1_000),

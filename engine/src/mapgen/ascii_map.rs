@@ -27,7 +27,6 @@ pub(crate) struct Symbol {
     #[serde(default)]
     awake: bool,
     hp: Option<Hp>,
-    /// The monster is a captive, and joins the hero who frees it.
     #[serde(default)]
     captive: bool,
     #[serde(default)]
@@ -125,7 +124,7 @@ pub(crate) fn parse_floor(
     let plan = parse(map.get_ref(), legend, roller)
         .and_then(|plan| if plan.starts.is_empty() { Err(no_start) } else { Ok(plan) });
     plan.map_err(|(row, problem)| {
-        // TOML drops the line break that follows the opening quotes.
+        // Add a line if a line break follows the opening quotes, since TOML omits it from the string.
         let opening = source.text().get(map.span().start + 3..);
         let mut error = source.error_at(map.span().start, problem);
         error.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
@@ -145,10 +144,10 @@ pub(crate) fn size(map: &str) -> Option<Size> {
     Size::new(width.try_into().ok()?, rows.len().try_into().ok()?)
 }
 
-/// The rows, and whether a blank line was dropped before them.
+/// Returns the rows, and whether a blank first row was dropped.
 fn rows(map: &str) -> (Vec<&str>, bool) {
     let mut rows: Vec<&str> = map.trim_end().lines().map(str::trim_end).collect();
-    // An editor may leave spaces after the opening quotes, which would push the map down a row.
+    // Drop a first row that is only stray spaces after the TOML string's opening quotes.
     let padded = map.starts_with([' ', '\t']) && rows.first() == Some(&"");
     rows.drain(..usize::from(padded));
     (rows, padded)

@@ -61,7 +61,6 @@ impl Blueprint {
         INTERIOR.contains(pos) && self.at(pos) != Cell::Vault
     }
 
-    /// Does nothing to the outer wall or to a vault.
     pub(super) fn set(&mut self, pos: Pos, cell: Cell) {
         if self.can_change(pos) {
             self.cells.set(pos, cell);

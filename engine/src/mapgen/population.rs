@@ -54,7 +54,7 @@ struct Populator<'a, 'c> {
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
     monsters: u32,
-    /// The cell of each group of monsters for a lone hero. Monsters for larger parties join them in rotation.
+    /// Where each of a lone hero's monster groups stands. Larger parties' extra monsters join these in turn.
     lairs: VecDeque<Pos>,
 }
 

@@ -1,5 +1,3 @@
-//! Generates one room per plot, with corridors between neighbours.
-
 use protocol::Pos;
 
 use super::blueprint::{Blueprint, Cell};

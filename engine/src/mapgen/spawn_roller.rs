@@ -31,12 +31,12 @@ pub(crate) struct SpawnRoller<'a> {
 }
 
 impl<'a> SpawnRoller<'a> {
-    /// For parsing a map outside a run. Always rolls the same, at depth 1.
+    /// For maps outside a run, such as scenarios.
     pub(crate) fn with_fixed_seed(content: &'a Content) -> Self {
         Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
     }
 
-    /// For validating a map. Rolls nothing, since each roll scans a whole table.
+    /// A roller that always gives `None`, so that validating a map is fast.
     pub(crate) fn disabled(content: &'a Content) -> Self {
         let roller = Self::with_fixed_seed(content);
         roller.budget.spend(usize::MAX);

@@ -84,8 +84,8 @@ impl VaultSite {
     }
 }
 
-/// Chooses the vaults of the stage `last`. The earlier stages draw from the same deck first, so that a run
-/// repeats a vault only if a floor would otherwise have none.
+/// Chooses the vaults of the stage `last`. It first repeats the earlier stages' choices and excludes them, so
+/// that a run reuses a vault only if none is left.
 pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
     let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (full_deck(), Vec::new());
@@ -120,7 +120,6 @@ fn draw<'a>(
     Some(deck.remove(card).0)
 }
 
-/// Vaults for which no plot is left are dropped.
 pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {
     let mut plots: Vec<Plot> = Plot::all().collect();
     roller.rng.shuffle(&mut plots);

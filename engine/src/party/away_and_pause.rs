@@ -1,5 +1,3 @@
-//! Heroes going away and coming back, and pausing the game.
-
 use protocol::{Event, Id, Pos};
 
 use super::joining::rally_point;

@@ -1,5 +1,3 @@
-//! Gives a hero a class, with health and a starting kit that match the party's level.
-
 use protocol::{Id, Kind, Role};
 
 use crate::refusal::{Refusal, require};
@@ -9,7 +7,6 @@ use crate::world::{Game, Health, Location, Mode, Spawn};
 
 const LEVELS_PER_PLUS: u32 = 3;
 
-/// Prefers `wanted`, then the class that the party has fewest of (not in a scenario), then the lowest `order`.
 pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
     let taken = |class: &Kind| game.world.heroes.iter().filter(|(_, hero)| hero.class == *class).count();
     let rank =
@@ -59,7 +56,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
 
 /// A hero's health or sparks before a change of class.
 struct OldValue {
-    /// Excludes the bonus from perks, since a change of class resets them.
+    /// The amount left, minus perk bonuses, which a change of class removes.
     left: u32,
     spent: u32,
 }
@@ -82,7 +79,7 @@ impl OldValue {
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }
 
-    /// The value under the new class's `max`. Unless the gauge was full, a change of class never refills it.
+    /// The value for the new class: `max` if the old value was full, and otherwise never more than before.
     fn carried_over(&self, max: u32) -> u32 {
         if self.spent == 0 { max } else { self.left.min(max.saturating_sub(self.spent)) }
     }

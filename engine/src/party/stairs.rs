@@ -11,7 +11,7 @@ use crate::rules::{
 };
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
-/// Restored on taking the stairs. Leaving an arena or a hearth restores all health.
+/// The health restored on taking the stairs. Leaving an arena or a hearth restores all of it.
 const HEAL_PERCENT: u32 = 40;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {

@@ -34,7 +34,7 @@ fn phase_start_hp(game: &Game, boss: Id, phase: &Phase) -> u32 {
     percent::rounded_down(health::max(game, boss), phase.at)
 }
 
-/// The last boss on a floor takes all summoned foes with it.
+/// When a floor's last boss dies, all summoned foes vanish.
 pub(crate) fn on_death(game: &mut Game, boss: Id) {
     if game.world.bosses.len() == 1 {
         let world = &mut game.world;

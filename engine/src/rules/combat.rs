@@ -1,5 +1,3 @@
-//! Attacks, damage and death.
-
 use std::sync::Arc;
 
 use protocol::rules::{self, LEVELS_PER_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT, UNARMED_DAMAGE};
@@ -19,7 +17,6 @@ pub(crate) struct CombatStats {
     pub accuracy: u32,
     pub armour: u32,
     pub range: u32,
-    /// Whether the weapon deals reduced damage to an adjacent target.
     weak_up_close: bool,
 }
 
@@ -82,7 +79,7 @@ pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     resolve_attack(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
 }
 
-/// A weapon attack made by a power. Unlike [`attack`], it does not provoke: the power already has.
+/// A power's weapon attack. Unlike [`attack`], it skips `time::provoke`, which the power has already called.
 pub(crate) fn power_attack(game: &mut Game, by: Id, target: Id, percent: u32) {
     resolve_attack(game, by, target, percent, false);
 }
@@ -121,7 +118,7 @@ pub(crate) fn effect_damage(game: &mut Game, target: Id, source: &Source, damage
     )
 }
 
-/// Returns the damage dealt. All damage passes through here, so this enforces [`time::is_protected`].
+/// Returns the damage dealt. All damage passes through here, and a hero takes none outside their own turns.
 fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     if time::is_protected(game, target) || game.actor_pos(target).is_none() {
         return 0;

@@ -46,7 +46,7 @@ fn has_room(game: &Game, target: Id) -> bool {
         && (game.world.heroes.has(target) || on_the_floor() < size_limits::MAX_STATUSES)
 }
 
-/// A hindering status that the party puts on a boss is shortened. Any other lasts for `rounds`.
+/// Returns `rounds`, shortened if the party is stunning, slowing or otherwise hindering a boss.
 pub(crate) fn duration(game: &Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) -> u32 {
     let hindrances = [Flag::Stunned, Flag::Rooted, Flag::Blind, Flag::Silenced];
     let hinders = game.content.statuses.get(kind).is_some_and(|status| {

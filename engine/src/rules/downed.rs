@@ -15,7 +15,8 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         .heroes
         .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
     game.world.conditions.remove(hero);
-    // A hero who falls by their own action gets no energy back, or rising would give them a free attack.
+    // Refill energy, so that the hero can act once lifted. But not after their own action downed them: that
+    // would be a free attack.
     if game.turn != Turn::Action(hero) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
@@ -70,7 +71,7 @@ fn someone_left_mid_fight(game: &Game) -> bool {
         .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.left_mid_fight))
 }
 
-/// Whether everyone present is down, and defeat waits only for a hero who went away in mid-fight.
+/// Whether the party is all down, but not yet defeated because a hero who left in mid-fight may return.
 pub(crate) fn keeps_vigil(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)

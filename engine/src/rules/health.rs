@@ -5,10 +5,9 @@ use crate::percent;
 use crate::world::Game;
 
 const WOUND_PERCENT: u32 = 15;
-/// Further wounds do not lower maximum health, so that a hero can always go on.
+/// Wounds beyond this number do not lower maximum health any further.
 const MAX_WOUNDS: u32 = 4;
 
-/// The maximum includes traits and wounds.
 pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {
     let Some(health) = game.world.health.get(actor) else { return (0, 0) };
     let unwounded = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
@@ -44,7 +43,7 @@ pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
     }
 }
 
-/// Heals with no event. Returns the hit points actually restored.
+/// Heals without logging. Returns the hit points restored.
 pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
     let (hp, max) = hp_and_max(game, target);
     let amount = amount.min(max - hp);

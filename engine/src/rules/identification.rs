@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::rng::Rng;
 use crate::world::Game;
 
-/// Gives each potion and scroll a random look. If the looks run out, the rest start identified.
+/// Gives each potion and scroll a random disguise. If disguises run out, the rest start identified.
 pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
     let mut disguises = BTreeMap::new();
     for group in [ItemGroup::Potion, ItemGroup::Scroll] {

@@ -1,4 +1,4 @@
-//! The party's shared level and experience, and each hero's own perks, abilities and sparks.
+//! The party's level and experience, and each hero's perks, abilities and sparks.
 
 use protocol::{Event, Id, Kind};
 
@@ -81,7 +81,7 @@ fn level_up(game: &mut Game) {
     }
 }
 
-/// Does nothing unless the hero is owed a perk. The offer has its own RNG, so it cannot be re-rolled.
+/// Offers perks if the hero is owed one. A separately seeded RNG keeps players from re-rolling the offer.
 pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
     let level = hero.perks.len() as u32 + 2;

@@ -6,7 +6,7 @@ use crate::percent;
 use crate::rng::Rng;
 use crate::world::{Game, Location, Spawn};
 
-/// A chest or boss drops this many items more than there are heroes, so that the last still has a choice.
+/// A chest or boss drops one item per hero plus this many, so that the last hero still has a choice.
 const SPARE_PICKS: usize = 2;
 const PRICE_OF_PLUS: u32 = 25;
 const RESALE_PERCENT: u32 = 35;

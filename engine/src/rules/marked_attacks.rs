@@ -15,7 +15,7 @@ pub(crate) fn place(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, po
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
 }
 
-/// When this mark lands, the monster moves to the last free cell of `path`.
+/// Like [`place`], but when the attack lands, the monster moves to the last free cell of `path`.
 pub(crate) fn place_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
     let cells = path.iter().copied().collect::<BTreeSet<Pos>>().into_iter().collect();
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });

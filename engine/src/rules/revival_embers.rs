@@ -1,4 +1,4 @@
-//! The party's embers, which pay for lifting a hero in danger and for raising a party that is all down.
+//! Embers are the party's spare lives. They pay to lift a hero in danger, or to revive the whole party.
 
 use super::log;
 use super::scaling::DifficultyParams;
@@ -20,7 +20,7 @@ pub(crate) fn reward_boss_kill(game: &mut Game) {
     log::note(game, "The torch flares with new embers.");
 }
 
-/// Several heroes pay two embers each, so that lifting a friend in time is cheaper than all falling.
+/// Reviving the whole party costs 1 ember for a lone hero, and otherwise 2 each, so that lifting is cheaper.
 pub(super) fn pay_for_rekindle(game: &mut Game, fallen: u32) {
     game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
 }

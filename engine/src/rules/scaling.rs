@@ -9,7 +9,7 @@ use super::combat::HitKind;
 use crate::percent;
 use crate::world::{Game, Health, Hero, Mode, Presence};
 
-/// This bonus and the three below are in percent.
+/// These four are percentage bonuses for each hero after the first.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 const DAMAGE_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;
@@ -32,7 +32,7 @@ impl DifficultyParams {
     }
 }
 
-/// Only weapon attacks grow with the party. Marked attacks and spells do not.
+/// Difficulty scales all monster damage. Party size scales only weapon attacks.
 pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
     let with_grit = present_heroes(game).filter(|hero| hero.grit > 0).count() as u32;
     let friends =
@@ -51,8 +51,8 @@ pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
         / 100
 }
 
-/// The party size that decides how many monsters appear. Heroes with grit do not count here or for damage.
-/// They do count for monsters' health, or a party would do better with a weak friend than a good one.
+/// The party size that decides how many monsters appear. Heroes with grit (the handicap) are left out. They
+/// still raise monsters' health, or a weak friend would help more than a good one.
 pub(crate) fn effective_party_size(game: &Game) -> usize {
     let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
     // A pair always counts as two, or falling on purpose would halve the monsters.

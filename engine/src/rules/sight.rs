@@ -1,5 +1,3 @@
-//! Updates what the party sees and remembers, and raises alarms when a player must look at the screen.
-
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
@@ -41,7 +39,6 @@ fn remember_tile(game: &mut Game, pos: Pos) {
     }
 }
 
-/// Adds every walkable cell and its neighbours to the party's map.
 pub(crate) fn reveal_floor(game: &mut Game) {
     trace!(game, FloorRevealed);
     game.budget.spend(game.floor.terrain.size().area());
@@ -131,14 +128,14 @@ pub(crate) fn spot(game: &mut Game, id: Id) {
     add_to_legend(game, &identification::look(game, id));
 }
 
-/// Any action that the hero's player chose before seeing this step will be refused.
+/// Makes the hero's player look: any action that they chose before seeing this step will be refused.
 pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
     let rev = game.rev + 1;
     game.world.heroes.edit(hero, |hero| hero.alarm_rev = rev);
     game.events.push(Event::Alarm { hero, cause });
 }
 
-/// Also adds every kind that the legend entry refers to.
+/// Adds `kind` to the clients' legend, with every kind that its entry refers to.
 pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
     if game.party.known_kinds.contains(kind) {
         return;

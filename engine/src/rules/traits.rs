@@ -70,7 +70,6 @@ pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
     of(game, actor).any(|traits| traits.flags.contains(&flag))
 }
 
-/// Returns copies, so that the caller can change the game while iterating.
 pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
     of(game, actor)
         .flat_map(list)

@@ -42,7 +42,7 @@ fn t3_between_two_of_your_actions_at_most_one_round_can_harm_you() {
     assert_holds(Promise::OneRoundOfHarm, 1..=8_usize);
 }
 
-/// With the built-in abilities, a hero is rarely caught in a friend's attack, so this test replaces them.
+/// Replaces every ability with a blast, since the built-in ones rarely catch a friend.
 #[test]
 fn t3_holds_even_if_every_ability_is_a_blast_that_spares_no_one() {
     const BLAST: &str = "look = { name = 'blast', glyph = '*', color = '#ff0000' }

@@ -165,7 +165,7 @@ impl TestGame {
         self.game.world.positions.get(id).unwrap().into()
     }
 
-    /// Works for a monster that is out of sight, unlike [`Self::visible_monster`].
+    /// Finds the monster even out of sight, unlike [`Self::visible_monster`].
     fn first_monster(&self) -> Id {
         self.game.world.monsters.ids()[0]
     }
@@ -185,7 +185,7 @@ impl TestGame {
         self.game.world.health.edit(actor, |health| health.hp = hp);
     }
 
-    /// 0 for a monster that is dead.
+    /// Returns 0 for a dead monster.
     fn hp(&self, actor: Id) -> u32 {
         health::hp(&self.game, actor)
     }

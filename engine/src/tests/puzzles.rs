@@ -11,7 +11,8 @@ use crate::world::Floor;
 
 type Cell = (i16, i16);
 
-/// A game in one vault. Every input is checked for invariants, and every seventh is repeated on a save.
+/// A game in one vault. It checks the turn order after every input, and replays every seventh on a reloaded
+/// save.
 struct PuzzleGame {
     checker: TurnOrderChecker,
 }

@@ -88,7 +88,8 @@ fn is_merchant_seen(game: &Game) -> bool {
     neutral.any(|(id, _)| sight::is_seen(game, id) && game.breed(id).is_some_and(|breed| breed.buys))
 }
 
-/// Must cover all that `item_view` and `prop_view` read, except kinds and names, which never change.
+/// The hash must include everything that `item_view` and `prop_view` read, except the constant kinds and
+/// names.
 fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
     let (world, mut hasher) = (&game.world, StableHasher::default());
     let mut add = |numbers: [u32; 2]| numbers.into_iter().for_each(|number| hasher.add(number.into()));
@@ -110,7 +111,7 @@ fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
     hasher.finish()
 }
 
-/// Must cover all that the sheets and `maxima` are computed from.
+/// The hash must include everything that the hero sheets and `maxima` are computed from.
 fn hash_sheet_inputs(game: &Game) -> u64 {
     let (world, mut hasher) = (&game.world, StableHasher::default());
     [game.party.level.into(), game.status as u64, game.floor.role as u64]

@@ -61,7 +61,7 @@ pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Enti
     view.name = game.content.looks.get(&view.look)?.name.clone();
     (view.plus, view.charges, view.price, view.keepsake) =
         (item.plus, item.charges, item.price, item.keepsake);
-    // Showing the price of an unidentified item would identify it.
+    // An unidentified item shows no resale price, which would identify it.
     let saleable =
         merchant_seen && view.holder.is_some() && !item.keepsake && !identification::is_unknown(game, id);
     view.resale = saleable.then(|| loot::resale(game, id));

@@ -61,7 +61,6 @@ impl<T> ComponentStore<T> {
         self.ids.iter().copied().zip(&mut self.components)
     }
 
-    /// Returns a copy, so that the caller can change the world while iterating.
     pub(crate) fn ids(&self) -> Vec<Id> {
         self.ids.clone()
     }

@@ -53,7 +53,7 @@ pub(crate) struct Absence {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Health {
     pub hp: u32,
-    /// Excludes traits and wounds.
+    /// The base maximum, before traits and wounds.
     pub max: u32,
 }
 
@@ -104,7 +104,7 @@ pub(crate) struct Item {
     pub plus: u32,
     pub charges: Option<u32>,
     pub price: Option<u32>,
-    /// The chest or boss that dropped the item. Each hero may take only one of its items.
+    /// The chest or boss that dropped the item. Each hero may take only one item from that source.
     pub pick_from: Option<Id>,
     pub keepsake: bool,
 }

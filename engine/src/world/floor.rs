@@ -19,7 +19,8 @@ pub(crate) struct Floor {
     /// For each timed mechanism, the rounds since its tile last changed.
     #[serde(default, rename = "ages")]
     pub tile_ages: BTreeMap<Pos, u32>,
-    /// The `looted` set of each seat's removed hero, so that rejoining does not give the rewards again.
+    /// For each seat whose hero was removed, that hero's `looted` set, so that rejoining gives no reward
+    /// twice.
     #[serde(default, rename = "shares")]
     pub looted_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     #[serde(rename = "memory")]
@@ -29,7 +30,7 @@ pub(crate) struct Floor {
     /// Monsters and items that appear only when the party is larger.
     #[serde(rename = "reserves")]
     pub pending_spawns: Vec<Spawn>,
-    /// The rounds that the fire's bearer has had on this floor. They time the waves of pursuers.
+    /// The rounds that the fire's bearer has played on this floor, for timing the waves of pursuers.
     #[serde(rename = "pursuit")]
     pub pursuit_rounds: u32,
     /// The number of heroes after the first that monsters' health and damage are scaled for.

@@ -48,7 +48,6 @@ impl Game {
         self.budget.spend_on_scan(self.world.names.len());
     }
 
-    /// `None` for an actor who is not on the map, such as a hero who is away.
     pub(crate) fn actor_pos(&self, actor: Id) -> Option<Pos> {
         self.world.positions.get(actor)
     }

@@ -33,7 +33,7 @@ impl Sight {
         self.shown.contains(pos)
     }
 
-    /// Sight is symmetric: an actor on `pos` sees the hero too.
+    /// Whether the hero sees `pos`. Sight is symmetric, so an actor there sees the hero too.
     pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
         self.fov.get(hero).is_some_and(|fov| fov.cells.contains(pos))
     }

@@ -38,7 +38,7 @@ impl Terrain {
         terrain
     }
 
-    /// Rebuilds the fields that are not saved.
+    /// Rebuilds the `#[serde(skip)]` fields.
     pub(crate) fn resolve_tiles(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
@@ -87,11 +87,10 @@ impl Terrain {
     }
 
     pub(crate) fn has(&self, kind: &Kind) -> bool {
-        // After `replace_tiles`, the palette can hold a kind twice.
+        // Check every entry, since after `replace_tiles` the palette can hold a kind twice.
         self.palette.iter().zip(&self.counts).any(|(known, &count)| count > 0 && known == kind)
     }
 
-    /// Skips the scan if no kind in the palette is wanted.
     pub(crate) fn cells_where(&self, wanted: impl Fn(&Tile) -> bool) -> Vec<Pos> {
         let matches: Vec<bool> = self.tiles.iter().map(|tile| wanted(tile)).collect();
         if !matches.contains(&true) {
@@ -107,7 +106,8 @@ impl Terrain {
             self.counts.push(0);
             self.palette.len() - 1
         });
-        // An index overflows a byte only if the palette has many duplicates. The cell is then left unchanged.
+        // Leave the cell unchanged if the index exceeds a byte, which only a palette with duplicates can
+        // cause.
         let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(index)) else { return };
         self.counts[usize::from(old)] -= 1;
         self.counts[index] += 1;

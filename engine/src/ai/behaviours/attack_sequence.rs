@@ -7,7 +7,7 @@ use crate::ai::perception;
 use crate::rules::effects::{Effect, Power};
 use crate::rules::{ground, marked_attacks, traits};
 
-/// Makes marked attacks in a fixed order, so that players can learn it. Each is aimed at all enemies.
+/// Makes marked attacks on all enemies at once, in a fixed order that players can learn.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AttackSequence {
@@ -68,7 +68,7 @@ impl Behaviour for AttackSequence {
 }
 
 impl Pattern {
-    /// The cells are sorted, for binary search.
+    /// Returns the cells sorted, for binary search.
     fn cells(&self, game: &Game, from: Pos, enemies: &[Pos]) -> Vec<Pos> {
         let terrain = &game.floor.terrain;
         let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {

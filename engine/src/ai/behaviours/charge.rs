@@ -43,7 +43,6 @@ impl Behaviour for Charge {
 }
 
 impl Charge {
-    /// `None` unless the target is 2 to `range` steps away, with free and harmless ground between.
     fn charge_line(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
         let from = game.actor_pos(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
         let at = game.actor_pos(perception::target(game, me)?)?;

@@ -3,7 +3,7 @@ use crate::ai::perception;
 use crate::rules::combat;
 use crate::rules::effects::Source;
 
-/// Deals `damage` more for each friend that is next to the victim.
+/// After a hit, deals `damage` for each other monster of its team that is next to the victim.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GangUp {

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{combat, ground};
 
-/// Stays on its post, a `tile`, and leaves it only to attack enemies who stand on a `ground` tile.
+/// Stays on a `tile`, and leaves only to attack enemies who stand on a `ground` tile.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GuardPost {
@@ -27,7 +27,7 @@ impl Behaviour for GuardPost {
         let enemies =
             perception::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));
         let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == *self.ground);
-        // Chase the enemy furthest from the post, so that one hero can lure the sentry while another passes.
+        // Chase the enemy furthest from the post, so that one hero can be a lure while another passes.
         match trespassers.max_by_key(|(_, pos)| pos.distance_squared(post)) {
             Some((enemy, pos)) if pos.steps_to(at) == 1 => combat::attack(game, me, enemy),
             Some((_, pos)) => _ = movement::approach(game, me, &[pos]),

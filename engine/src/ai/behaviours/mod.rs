@@ -1,4 +1,4 @@
-//! The parts that monsters are built from. To add one, write a file and list it at the end of this one.
+//! The parts that monsters are built from. To add one, write a file and list its TOML key below.
 //!
 //! Each struct's fields are its TOML keys. `name` is shown in the log after "uses", `rest` is a cooldown in
 //! the monster's own turns, and `cells` is a range in steps.

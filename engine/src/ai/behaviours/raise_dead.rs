@@ -33,7 +33,7 @@ impl Behaviour for RaiseDead {
 }
 
 impl RaiseDead {
-    /// Considers only corpses in the party's sight. A corpse vanishing elsewhere would give the monster away.
+    /// Picks only a corpse in the party's sight, since one vanishing from the map would reveal the monster.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
         let from = game.actor_pos(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");

@@ -3,8 +3,8 @@ use crate::mapgen;
 use crate::rules::ground;
 use crate::work_budget::WorkKind;
 
-/// At each new boss phase, restores these tiles to where the stage first had them. A timer would reward
-/// heroes for waiting.
+/// At each new boss phase, puts these tiles back where the floor first had them. Doing so after a delay
+/// instead would reward waiting.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RestoreTiles {

@@ -8,7 +8,7 @@ pub(crate) struct TrainingDummy {}
 
 impl Behaviour for TrainingDummy {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        // The dummy forgets its attackers, so that heroes who hit it are not joined into one fight.
+        // Forget the attackers, so that heroes who hit the dummy need not wait for each other's turns.
         game.world.monsters.edit(me, |state| (state.hunt, state.attackers) = Default::default());
         true
     }

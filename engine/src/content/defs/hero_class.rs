@@ -7,7 +7,7 @@ use crate::rules::effects::Power;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Class {
     pub look: Appearance,
-    /// A new hero who picks no class gets the rarest in the party. Ties go to the lowest `order`.
+    /// Breaks ties, lowest first, when a new hero is given the party's least used class.
     pub order: u32,
     pub hp: u32,
     pub hp_per_level: u32,

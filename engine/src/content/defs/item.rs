@@ -98,7 +98,7 @@ pub(crate) struct PropDef {
     /// Using the prop replaces it with loot, of which each hero may pick one item.
     #[serde(default)]
     pub chest: bool,
-    /// Where the prop spawns at random, as a shrine.
+    /// The depths at which the prop spawns at random, and how often.
     #[serde(default)]
     pub found: Rarity,
 }

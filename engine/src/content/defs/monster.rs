@@ -5,7 +5,7 @@ use crate::ai::BehaviourDef;
 use crate::rules::effects::Effect;
 use crate::rules::time::NORMAL_SPEED;
 
-/// Removing duplicate habits takes quadratic time, so only this many are looked at.
+/// The most behaviours examined for a legend entry, since removing duplicates takes quadratic time.
 const MAX_HABITS: usize = 1_000;
 
 /// A kind of monster.

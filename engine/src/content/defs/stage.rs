@@ -87,7 +87,7 @@ fn default_patch_size() -> (u32, u32) {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pursuit {
-    /// The values are weights.
+    /// Each breed's weight in the random choice.
     pub monsters: BTreeMap<Ref<Breed>, u32>,
     /// Rounds between waves. A wave has one monster for every two heroes.
     pub every: u32,

@@ -3,7 +3,7 @@ use protocol::Occasion;
 use super::*;
 use crate::rules::effects::Effect;
 
-/// A status effect. Its name must make sense after "is", as "burning" does.
+/// A status effect. The log puts its name after "is", as in "is burning".
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatusDef {

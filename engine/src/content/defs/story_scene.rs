@@ -30,7 +30,7 @@ impl<'de> Deserialize<'de> for StrictCue {
     }
 }
 
-/// Inside a visitor, toml gives an error the line of the cue. Outside, it gives the line of the whole list.
+/// Validates in a visitor, so that an error gets the line of the cue and not of the whole list.
 struct StrictCueVisitor;
 
 impl<'de> Visitor<'de> for StrictCueVisitor {

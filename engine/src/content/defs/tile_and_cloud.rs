@@ -28,7 +28,7 @@ pub(crate) struct Tile {
     pub unlocks: Option<Ref<Tile>>,
     /// The element that touches any actor or cloud on the tile.
     pub element: Option<Element>,
-    /// Flying actors are exempt.
+    /// Applied to an actor who steps on the tile, unless the actor flies.
     #[serde(default)]
     pub on_enter: Vec<Effect>,
     /// Applied to the cell when a hero walks into the tile, if the tile is not walkable.
@@ -36,7 +36,7 @@ pub(crate) struct Tile {
     pub on_bump: Vec<Effect>,
     #[serde(default)]
     pub reacts: Reactions,
-    /// A tile with shifts is a mechanism. Only the first shift whose conditions all hold is applied.
+    /// Rules for turning into another tile, as a gate does. Only the first whose conditions hold is applied.
     #[serde(default)]
     pub shifts: Vec<Arc<Shift>>,
     /// The track along which a hero can push this tile, as with a cart.
@@ -48,27 +48,27 @@ pub(crate) struct Tile {
     pub fixed: bool,
 }
 
-/// A rule by which a mechanism's tile turns into another. The fields from `bumped` on are its conditions.
+/// A rule by which a tile turns into another. `bumped` and the fields below it are the conditions.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Shift {
     /// The new tile. With `None`, the shift only logs its `note`.
     pub tile: Option<Ref<Tile>>,
     pub note: Option<Arc<str>>,
-    /// A hero has just walked into the tile.
+    /// Condition: a hero has just walked into the tile.
     pub bumped: bool,
-    /// This element has just touched the tile.
+    /// Condition: this element has just touched the tile.
     pub touched: Option<Element>,
-    /// The tile has been unchanged for at least this many rounds.
+    /// Condition: the tile has been unchanged for this many rounds.
     pub after: u32,
     pub load: Option<TileLoad>,
-    /// Whether a standing hero must be on or next to the tile.
+    /// `true`: a standing hero must be on or beside the tile. `false`: none may be.
     pub attended: Option<bool>,
     pub lit: Option<bool>,
     pub next_to: Vec<Ref<Tile>>,
-    /// One of these tiles is somewhere on the floor.
+    /// Condition: one of these tiles is somewhere on the floor.
     pub with: Vec<Ref<Tile>>,
-    /// None of these tiles is on the floor.
+    /// Condition: none of these tiles is on the floor.
     pub without: Vec<Ref<Tile>>,
 }
 
@@ -91,7 +91,7 @@ impl Tile {
             || self.shifts.iter().any(|shift| shift.bumped)
     }
 
-    /// Whether a power may replace the tile, provided that it is not fixed. False for a plain wall.
+    /// Whether an effect may replace the tile. False for plain walls, stairs and mechanisms.
     pub(crate) fn is_replaceable(&self) -> bool {
         let fixed = self.fixed || self.stairs || !self.shifts.is_empty();
         !fixed && (self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty())

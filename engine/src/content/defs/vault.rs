@@ -12,7 +12,7 @@ pub(crate) struct Vault {
     pub map: Spanned<String>,
     #[serde(default)]
     pub legend: Symbols,
-    /// If this is left out, the vault appears only as a stage's landmark.
+    /// Without `found`, the vault appears only on stages that list it in `landmarks`.
     #[serde(default)]
     pub found: Rarity,
     /// A floor has at most one puzzle, because mechanisms react to tiles anywhere on the floor.

@@ -15,22 +15,21 @@ use crate::rules::sight::MAX_CELLS_IN_SIGHT;
 use crate::size_limits::{self, MAX_ABILITIES_PER_HERO, MAX_KIT_ITEMS, MAX_STATUSES_PER_ACTOR};
 use crate::toml_file::Diagnostic;
 
-/// The size of one such element as JSON, without its id and name.
+/// These four are JSON sizes, excluding ids and names.
 const TILE_RUN_BYTES: usize = 14;
 const ENTITY_BYTES: usize = 200;
 const STATUS_BYTES: usize = 25;
 const CLOUD_BYTES: usize = 13;
-/// For the party, the visible cells, removed entities, and events that are exempt from the size limit.
+/// An allowance for the rest of a message: the party, visible cells, removed entities, essential events.
 const OTHER_BYTES: usize = 192 * 1024;
 
-/// Kits, a practice run's potions and summoned monsters may exceed the floor's limit on entities.
+/// Adds a margin, since kits, practice potions and summons spawn even on a full floor.
 const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (MAX_KIT_ITEMS + 10);
 const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * MAX_STATUSES_PER_ACTOR;
 const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;
 /// The ids on all heroes' sheets: abilities, learnt perks and offered perks.
 const MAX_SHEET_IDS: usize = HEROES * (MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
 
-/// `None` if every message fits, on a floor of this size.
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
     let bytes = max_message_bytes(content, floor);
     (bytes > SERVER_MESSAGE_BYTES).then(|| {
@@ -86,7 +85,7 @@ fn floor_size(stage: &Stage) -> Size {
     stage.map.as_ref().and_then(|map| ascii_map::size(map.get_ref())).unwrap_or(Size::STANDARD)
 }
 
-/// The bytes of an entity's id and name. A corpse has the id `corpse`, and adds that word to the name.
+/// The JSON bytes of an entity's id and name, or of its corpse's if those are longer.
 fn label_bytes(id: &str, look: &Look) -> usize {
     json_bytes(id).max("\"corpse\" corpse".len()) + json_bytes(&look.name)
 }

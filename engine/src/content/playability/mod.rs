@@ -69,7 +69,7 @@ struct ContentPack<'a> {
 }
 
 impl ContentPack<'_> {
-    /// Gear that roots is allowed, because a rooted hero can take it off. A stunned hero cannot.
+    /// Rejects a class that could never move. Rooting gear is allowed, since a hero can take it off.
     fn check_class(&self, id: &Kind, class: &Class) -> Option<Diagnostic> {
         let stuns = |item: &ItemDef| item.group.is_gear() && item.traits.flags.contains(&Flag::Stunned);
         let gear = class.kit.iter().find(|item| self.content.get(item).is_some_and(|item| stuns(item)));
@@ -108,7 +108,7 @@ impl ContentPack<'_> {
         self.blame(("vault", id.as_str()), &message, entries_used(&plan))
     }
 
-    /// `None` if the entry is not in the pack.
+    /// `None` if the entry `key` is not in the pack.
     fn error_at(&self, key: EntryKey, message: &str) -> Option<Diagnostic> {
         self.positions.get(&key).map(|&(file, offset)| file.error_at(offset, message))
     }
@@ -136,7 +136,7 @@ fn entries_used(plan: &FloorPlan) -> impl Iterator<Item = EntryKey<'_>> {
 fn is_unkillable_boss(breed: &Breed) -> bool {
     let is_immune = |traits: &Traits| traits.flags.contains(&Flag::Invulnerable);
     let explodes = |list: &[BehaviourDef]| list.iter().any(|it| matches!(it, BehaviourDef::Explode(_)));
-    // A phase at 0 never begins.
+    // Skip phases at 0% health, which never begin.
     let mut phases = breed.phases.iter().filter(|phase| phase.at > 0 && !explodes(&phase.behaviours));
     breed.team == Team::Foe
         && !explodes(&breed.behaviours)

@@ -36,7 +36,7 @@ impl<'a> Reachability<'a> {
         Self { content, open, stairs, stairs_can_appear }
     }
 
-    /// `None` if a full party fits on the map, once `random_monsters` more monsters have spawned.
+    /// Returns an error if a full party would not fit on the map, counting `random_monsters` extra monsters.
     pub(crate) fn room_error(&self, plan: &FloorPlan, random_monsters: usize) -> Option<String> {
         let monsters = plan.spawns.iter().filter(|spawn| self.content.breeds.contains_key(&spawn.kind));
         let taken = monsters.filter(|spawn| spawn.party_size <= HEROES).count() + random_monsters;
@@ -44,9 +44,8 @@ impl<'a> Reachability<'a> {
         (room < HEROES).then(|| format!("the map has room for {room} of {HEROES} heroes; draw more floor"))
     }
 
-    /// `None` if a full party can leave the map.
     pub(crate) fn exit_error(&self, plan: &FloorPlan, role: Role) -> Option<String> {
-        // Outside a flight, one hero on the stairs can take the whole party along.
+        // Except on the flight home, one hero on the stairs takes the party along, so one start is enough.
         let starts_to_check = match role {
             Role::Hearth => 0,
             Role::Flight => HEROES,

@@ -1,4 +1,5 @@
-//! A power is an aim and a list of effects. Abilities, items, traps and monsters' spells are all powers.
+//! Applies effects to cells and actors. Abilities, items, traps and spells all use a [`Power`]: an aim plus
+//! effects.
 
 mod apply_effect;
 mod effect;
@@ -29,7 +30,7 @@ pub(crate) struct Power {
     pub range: u32,
     pub shape: Shape,
     pub radius: u32,
-    /// Defaults to foes, or to the user if the power has neither range nor radius.
+    /// Who is affected. The default is foes, or the user if the power has neither range nor radius.
     pub affects: Option<Affects>,
     /// Applied to each cell that the power hits, and to any affected actor there.
     pub effects: Vec<Effect>,
@@ -89,7 +90,6 @@ impl Source {
         Self::deliberate(game, by, game.world.name(by))
     }
 
-    /// Does nothing if no actor caused the effects.
     fn with_user(&self, apply: impl FnOnce(Id)) {
         self.by.map(apply);
     }
@@ -122,7 +122,7 @@ pub(crate) fn cast(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: P
     cast_on_cells(game, &Source::deliberate(game, by, name), power, &cells, &BTreeSet::new());
 }
 
-/// For items, whose use already has an event of its own.
+/// Like [`cast`], but logs no `Cast` event. For items, whose use is already logged.
 pub(crate) fn cast_without_event(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
     let (cells, source) = (cells_hit(game, by, power, at), Source::deliberate(game, by, name));
     apply_to_cells(game, &source, power, &cells, &BTreeSet::new());

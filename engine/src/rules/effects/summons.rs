@@ -6,7 +6,7 @@ use crate::world::{Ally, Game, Health, Spawn};
 
 const MAX_SUMMONED: usize = 24;
 
-/// `rounds` limits only a summon on the party's side. `None` if there is no room, or too many are summoned.
+/// A party summon lasts `rounds`; a foe's is permanent. `None` if there is no room or there are too many.
 pub(crate) fn summon(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, rounds: u32) -> Option<Id> {
     if game.world.monsters.iter().filter(|(_, state)| state.summoned).count() >= MAX_SUMMONED {
         return None;

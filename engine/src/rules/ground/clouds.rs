@@ -1,4 +1,4 @@
-//! Fire and gas. Each cloud advances in the rounds of the nearest standing hero.
+//! Fire and gas. A cloud spreads and fades only when the standing hero nearest to it has a round.
 
 use std::sync::Arc;
 

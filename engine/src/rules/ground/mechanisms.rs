@@ -1,6 +1,6 @@
 //! Plates, gates, winches and fuses: tiles that turn into other tiles. Each such change is a `Shift`.
 //!
-//! Timed shifts count the rounds of the nearest standing hero.
+//! A shift's timer advances when the standing hero nearest to the tile has a round.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -132,7 +132,7 @@ fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<A
     true
 }
 
-/// Heroes also hear shifts on known tiles nearby, since a lever's gate is often out of their sight.
+/// Whether the party sees the cell, or knows it and is near enough to hear it change.
 fn is_noticed(game: &Game, pos: Pos) -> bool {
     let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= HEARING_RANGE);
     game.sight.shows(pos) || game.floor.known_tiles.kind_at(pos).is_some() && game.world.standing().any(near)

@@ -27,7 +27,7 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
         && game.world.monsters.iter().any(|(_, state)| state.opponents.contains(&hero))
 }
 
-/// A monster that was put to sleep is included for one last round, in which it drops its opponents.
+/// The monsters that act in this fight's round. One just put to sleep is included, to drop its opponents.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     game.world.monsters.ids_where(|id, state| {
         let active = state.awake || !state.opponents.is_empty();
@@ -49,7 +49,6 @@ pub(crate) fn nearest_hero(game: &Game, pos: Pos) -> Option<Id> {
     game.world.standing().min_by_key(|&hero| game.actor_pos(hero).map(|at| at.distance_squared(pos)))
 }
 
-/// Whether the standing hero nearest to `pos` is in this fight.
 pub(crate) fn is_nearest(game: &Game, fight: &Fight, pos: Pos) -> bool {
     nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero))
 }
@@ -91,7 +90,6 @@ pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     }
 }
 
-/// Makes `helper` an opponent of every monster that is fighting `friend`.
 pub(crate) fn join_fight_of(game: &mut Game, helper: Id, friend: Id) {
     if game.world.is_standing(friend) {
         for (_, state) in

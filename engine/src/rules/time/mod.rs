@@ -59,7 +59,7 @@ pub(crate) fn fight_due_a_round(game: &Game) -> Option<Fight> {
     spent.map(|hero| fight_of(game, hero)).find(|fight| !fight.iter().any(|&hero| is_ready(game, hero)))
 }
 
-/// The round's heroes are fixed at its start, so a hero whom a monster first sees during it is safe.
+/// Only the heroes in `fight` can be harmed, even if a monster first sees another hero during the round.
 pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     let monsters = fights::monsters_of(game, &fight);
     begin_turn(game, Turn::Round(fight.clone()));
@@ -93,7 +93,8 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     }
 }
 
-/// Placing a mark uses the rest of the monster's turns in this round. Landing it uses one turn in the next.
+/// A monster that marks an attack does nothing more this round. Next round, landing the attack costs one
+/// turn.
 fn take_monster_turns(game: &mut Game, monster: Id) {
     gain_energy(game, monster);
     let mut placed_mark = false;

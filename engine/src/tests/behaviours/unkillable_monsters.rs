@@ -1,4 +1,4 @@
-//! The two behaviours whose monsters cannot be killed by attacking. Their counters get a hero past instead.
+//! The sentry and the dummy cannot be killed by attacking, so these tests get a hero past them instead.
 
 use super::*;
 

@@ -6,7 +6,7 @@ use crate::rules::effects::Source;
 use crate::rules::ground;
 use crate::tests::*;
 
-/// The damage that the boss takes from an effect of 20. It is healed first, so that no phase caps the damage.
+/// The damage that the boss takes from a 20-point effect. The boss is healed first, so that no phase caps it.
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
     health::restore(&mut game, boss, u32::MAX);

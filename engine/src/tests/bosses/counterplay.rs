@@ -59,7 +59,8 @@ fn a_blow_on_a_runner_with_tribute_costs_grund_more_than_a_blow_on_him() {
 /// The arena, the index of the phase, and the lone hero's class.
 type Encounter = (&'static str, usize, &'static str);
 
-/// A hero `with` the counter must take a tenth less damage than both a naive hero and one `without` it.
+/// A hero with the skills `with` must take a tenth less damage than a naive hero, and than one with
+/// `without`.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, without: Skills, with: Skills) {
     let [naive, without, with] = [NAIVE, without, with].map(|skills| {
@@ -74,7 +75,7 @@ fn damage_in_phase(behaviour: &str, (arena, nth, class): Encounter, skills: Skil
     let (mut play, [hero]) = TestGame::on_stage(arena, [class], CONTENT.stages[arena].depth, seed);
     play.add_extra_hp(hero);
     let boss = play.game.world.bosses.ids()[0];
-    // Burn the grass, as the previous phase would have done.
+    // Burn the grass, as a fight through the previous phase would have done.
     for pos in play.game.floor.terrain.cells_of(&"grass".into()).collect::<Vec<_>>() {
         ground::change_tile(&mut play.game, pos, &"ash".into());
     }

@@ -49,7 +49,7 @@ impl TestGame {
         }
     }
 
-    /// Returns the hero's health before the addition.
+    /// Adds [`EXTRA_HP`]. Returns the hero's health before that.
     pub(super) fn add_extra_hp(&mut self, hero: Id) -> u32 {
         self.game
             .world

@@ -111,7 +111,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Scenes", vec![names::<SceneDef>()]),
     ] {
         let named = code_words(heading);
-        // The manual describes `look` once, not under each heading.
+        // Skip `look`, which the manual describes once and not under each heading.
         let missing: Vec<_> =
             lists.concat().into_iter().filter(|name| name != "look" && !named.contains(&&**name)).collect();
         assert!(missing.is_empty(), "{heading} does not name {missing:?}");

@@ -56,7 +56,7 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
             assert_eq!(play.game.party.bearer.is_some(), play.game.floor.role == Role::Flight, "{route:?}");
             take_the_stairs(&mut play, &heroes);
         }
-        // The party starts at the first hearth, wherever that is in the order, then goes to the first floor.
+        // The party starts at the first hearth, even if floors come before it in the order.
         let gathering = route.iter().find(|id| is_hearth(id)).cloned();
         route.splice(..first_floor, gathering);
         assert_eq!(played, route);

@@ -9,8 +9,7 @@ use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
 
-/// The largest possible map, filled with `x`, with a hero in the middle. If `legend` defines `m`, the first
-/// seven rows are `m`.
+/// The largest possible map: a hero amid the symbol `x`, with seven top rows of `m` if `legend` defines `m`.
 fn largest_map(legend: &str) -> String {
     let draw = |x, y| match (x, y) {
         (128, 128) => '1',
