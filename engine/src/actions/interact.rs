@@ -4,9 +4,8 @@ use super::{Plan, walk};
 use crate::ai::behaviour_state;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
-use crate::rules::ground;
 use crate::rules::ground::mechanisms::{self, Trigger};
-use crate::rules::{log, loot, teams, traits};
+use crate::rules::{ground, log, loot, teams, traits};
 use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";

@@ -85,7 +85,7 @@ impl VaultSite {
 }
 
 /// Chooses the vaults of the stage `last`. It first repeats the earlier stages' choices and excludes them, so
-/// that a run reuses a vault only if none is left.
+/// that a run reuses a vault only if a floor would have none.
 pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
     let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (full_deck(), Vec::new());

@@ -5,8 +5,7 @@ use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 
 use super::random_game_generator::for_all_scripts;
 use super::*;
-use crate::rules::ground;
-use crate::rules::traits;
+use crate::rules::{ground, traits};
 use crate::world::trace::TraceEntry;
 use crate::{Promise, TurnOrderChecker};
 

@@ -28,7 +28,7 @@ use std::sync::{Arc, LazyLock};
 use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
 
 use crate::rules::{
-    conditions, effects, health, levelling, loot, marked_attacks, sight, spawning, teams, time,
+    conditions, effects, health, identification, levelling, marked_attacks, sight, spawning, teams, time,
 };
 use crate::toml_file::TomlFile;
 use crate::world::{Location, Spawn, Turn};

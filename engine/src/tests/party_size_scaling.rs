@@ -5,9 +5,8 @@ use protocol::HeroState;
 use super::*;
 use crate::mapgen;
 use crate::party::stairs;
-use crate::rules::combat;
 use crate::rules::effects::Source;
-use crate::rules::{ground, revival_embers};
+use crate::rules::{combat, ground, revival_embers};
 
 /// The first floor, with its monsters replaced by one sleeping troll.
 fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {

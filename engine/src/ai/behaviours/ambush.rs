@@ -1,6 +1,5 @@
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::effects::{self, Power};
 use crate::rules::log;
 
 /// Hides on a `tile`, and uses its power once on an enemy who comes in range.

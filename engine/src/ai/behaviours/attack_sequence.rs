@@ -4,7 +4,6 @@ use protocol::{Flag, line};
 
 use super::*;
 use crate::ai::perception;
-use crate::rules::effects::{Effect, Power};
 use crate::rules::{ground, marked_attacks, traits};
 
 /// Makes marked attacks on all enemies at once, in a fixed order that players can learn.

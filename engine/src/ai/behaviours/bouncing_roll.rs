@@ -3,7 +3,6 @@ use std::cmp::Reverse;
 use protocol::{Affects, Dir};
 
 use super::*;
-use crate::rules::effects::{Effect, Power};
 use crate::rules::marked_attacks;
 
 /// Marks a path that bounces off walls, then rolls along it over friends and enemies alike.

@@ -1,6 +1,5 @@
 use super::*;
 use crate::ai::sleep;
-use crate::rules::effects::{self, Effect, Source};
 
 /// Applies `effects` to itself whenever it sees a friend die within `cells`.
 #[derive(Debug, Deserialize)]

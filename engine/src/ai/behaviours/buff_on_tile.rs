@@ -1,5 +1,4 @@
 use super::*;
-use crate::rules::effects::{self, Effect, Source};
 
 /// Applies `effects` to itself on each turn that it starts on a `tile`.
 #[derive(Debug, Deserialize)]

@@ -1,6 +1,5 @@
 use super::*;
 use crate::ai::perception;
-use crate::rules::effects::{self, Power};
 use crate::rules::marked_attacks;
 
 /// Uses a power on its target, at once or as a marked attack, then waits `rest` turns.

@@ -1,7 +1,6 @@
 use super::*;
 use crate::ai::perception;
 use crate::mapgen::Rect;
-use crate::rules::effects::{self, Effect, Power, Source};
 
 /// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
 #[derive(Debug, Deserialize)]

@@ -2,7 +2,6 @@ use protocol::{Flag, line};
 
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::effects::{self, Effect, Power, Source};
 use crate::rules::{ground, marked_attacks, traits};
 
 /// Marks a line through its target, and runs down that line in the next round.

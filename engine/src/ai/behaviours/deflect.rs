@@ -3,7 +3,6 @@ use protocol::Flag;
 use super::*;
 use crate::ai::{perception, sleep};
 use crate::rules::combat::{self, HitKind};
-use crate::rules::effects::Source;
 use crate::rules::{log, traits};
 
 /// Blocks ranged attacks while no enemy is adjacent.

@@ -2,9 +2,7 @@ use protocol::Flag;
 
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::combat;
-use crate::rules::effects::{self, Effect, Source};
-use crate::rules::{conditions, ground, traits};
+use crate::rules::{combat, conditions, ground, traits};
 
 /// Seizes the enemy that it hits, and drags them away. It lets go if cornered, or hit by anyone else.
 #[derive(Debug, Deserialize)]

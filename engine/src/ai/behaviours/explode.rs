@@ -1,6 +1,5 @@
 use super::*;
 use crate::ai::perception;
-use crate::rules::effects::{self, Power};
 use crate::rules::{combat, marked_attacks};
 
 /// When next to an enemy, marks the cells around itself. It dies when the mark lands.

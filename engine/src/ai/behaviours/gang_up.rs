@@ -1,7 +1,6 @@
 use super::*;
 use crate::ai::perception;
 use crate::rules::combat;
-use crate::rules::effects::Source;
 
 /// After a hit, deals `damage` for each other monster of its team that is next to the victim.
 #[derive(Debug, Deserialize)]

@@ -1,6 +1,5 @@
 use super::*;
 use crate::ai::hunt;
-use crate::rules::effects::{self, Effect, Source};
 use crate::rules::ground;
 
 /// While hunting, applies `effects` after each step to the free cells behind and beside it.

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::behaviour_state::{count_down, count_up, recall, remember};
 use crate::content::{Breed, Ref, StatusDef, Tile};
 use crate::rules::combat::Hit;
+use crate::rules::effects::{self, Effect, Power, Source};
 use crate::world::{Game, Mark};
 
 /// How long a summoned monster lasts if its summoner is on the party's side.

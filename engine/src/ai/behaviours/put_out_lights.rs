@@ -2,7 +2,7 @@ use protocol::Team;
 
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::effects::{Element, Source};
+use crate::rules::effects::Element;
 use crate::rules::{ground, log, teams};
 
 /// Walks to the nearest `tile` and applies `element` to it, unless an enemy is adjacent.

@@ -1,6 +1,6 @@
 use super::*;
 use crate::ai::perception;
-use crate::rules::{effects, ground, log};
+use crate::rules::{ground, log};
 
 /// Turns a free corpse into a monster. Summoned monsters leave no corpse, so each corpse rises once.
 #[derive(Debug, Deserialize)]

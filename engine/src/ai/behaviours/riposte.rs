@@ -3,7 +3,6 @@ use protocol::Flag;
 use super::*;
 use crate::ai::perception;
 use crate::rules::combat::{self, HitKind};
-use crate::rules::effects::Source;
 use crate::rules::{conditions, traits};
 
 /// Spends a turn on guard. Until its next turn, it blocks every melee attack and strikes back.

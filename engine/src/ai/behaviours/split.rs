@@ -1,6 +1,6 @@
 use super::*;
 use crate::rules::combat::HitKind;
-use crate::rules::{effects, ground, health};
+use crate::rules::{ground, health};
 use crate::world::Health;
 
 /// Splits in two when it survives a weapon attack. The halves share the remaining health.

@@ -1,7 +1,6 @@
 use super::*;
 use crate::ai::perception;
 use crate::rules::conditions;
-use crate::rules::effects::{self, Power};
 
 /// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
 /// leaves its sight or comes next to it.

@@ -1,7 +1,6 @@
 use super::*;
 use crate::ai::perception;
 use crate::percent;
-use crate::rules::effects::{self, Effect, Source};
 use crate::rules::{ground, log};
 
 /// Takes less damage while unlit, and harms enemies who stand unlit.

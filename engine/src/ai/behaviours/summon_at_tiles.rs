@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::{effects, ground};
+use crate::rules::ground;
 
 /// Every `every` turns, summons one monster per standing hero at a `tile`. This does not use the turn.
 #[derive(Debug, Deserialize)]

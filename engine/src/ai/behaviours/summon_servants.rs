@@ -1,6 +1,6 @@
 use super::*;
 use crate::ai::perception;
-use crate::rules::{combat, effects};
+use crate::rules::combat;
 
 /// Summons a monster beside itself while it sees an enemy. The summoned die with their summoner.
 #[derive(Debug, Deserialize)]

@@ -66,7 +66,6 @@ impl<'a> Reachability<'a> {
             let start = describe_pos(start);
             return Some(format!("no way leads to the stairs from the start {start}; open one"));
         }
-
         let is_near = |pos: &&Pos| Rect::around(**pos, STAIRS_REACH).cells().any(&is_stairs);
         (role == Role::Flight && reached.iter().filter(is_near).nth(HEROES - 1).is_none()).then(|| {
             format!(

@@ -1,9 +1,8 @@
 //! The mechanics of each boss, and the features of its arena that counter them.
 
 use super::{bring_to_phase, deal_huge_damage, enter_arena, ids_of_kind, teleport};
-use crate::rules::combat;
 use crate::rules::effects::Source;
-use crate::rules::ground;
+use crate::rules::{combat, ground};
 use crate::tests::*;
 
 /// The damage that the boss takes from a 20-point effect. The boss is healed first, so that no phase caps it.
