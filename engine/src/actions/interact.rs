@@ -10,7 +10,6 @@ use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
 
-/// `None` if the id is not a prop.
 pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Plan, Refusal>> {
     let def = game.content.props.get(game.world.kinds.get(prop)?)?;
     let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);

@@ -5,7 +5,6 @@ use protocol::{Id, Kind};
 use crate::size_limits;
 use crate::world::{Game, MonsterState};
 
-/// Returns 0 for a key that has not been set.
 pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
     game.world.monsters.get(me).and_then(|state| state.memory.get(key).copied()).unwrap_or(0)
 }

@@ -1,5 +1,3 @@
-//! Typed references between content entries, and the check that they all resolve.
-
 use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -78,7 +76,6 @@ pub(super) fn collect<T>(parse: impl FnOnce() -> T) -> (T, Vec<RefUse>) {
     (parse(), COLLECTED.take().unwrap_or_default())
 }
 
-/// Reports unknown ids, each with the nearest known id.
 #[derive(Default)]
 pub(super) struct RefChecker {
     comparisons: usize,

@@ -42,7 +42,6 @@ fn lay_carpet(grid: &mut Blueprint, hall: Rect, rng: &mut Rng) {
     }
 }
 
-/// Places the obstacle only if two open cells remain on every side of it.
 fn place_obstacle(grid: &mut Blueprint, rect: Rect, cell: Cell) {
     if grid.is_open(rect.grown(2)) && rect.grown(1).cells().all(|pos| grid.at(pos) == Cell::Floor) {
         grid.fill(rect, cell);

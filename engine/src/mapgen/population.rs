@@ -7,7 +7,6 @@ use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::Rect;
 use super::blueprint::SIZE;
-
 use super::spawn_roller::{Random, SpawnRoller};
 use super::start_and_stairs::{Layout, SAFE_RADIUS};
 use super::vaults::{VaultSite, free_plots};

@@ -47,7 +47,6 @@ impl<'a> SpawnRoller<'a> {
         self.budget.try_spend(1 + entries / 4).then_some(())
     }
 
-    /// `None` if nothing of that sort is found at this depth.
     pub(crate) fn roll(&mut self, what: Random, pos: Pos) -> Option<Spawn> {
         let content = self.content;
         let kind = match what {

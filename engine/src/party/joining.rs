@@ -44,7 +44,6 @@ fn start_cell(game: &Game) -> Pos {
     drawn.copied().unwrap_or_else(|| rally_point(game))
 }
 
-/// Removes a hero for good. Their allies are dismissed, and the items that they found are dropped.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
     game.floor.looted_by_seat.insert(leaver.seat, leaver.looted.clone());

@@ -46,7 +46,6 @@ pub(crate) fn stay(game: &mut Game, by: Id) {
     game.events.push(Event::Stayed { by, danger: false });
 }
 
-/// Cancels the call to the stairs if a hero is stranded, and departs if all standing heroes have accepted.
 pub(crate) fn update_call(game: &mut Game) {
     let Some(call) = &game.party.call else { return };
     if let Some(by) = stranded_hero(game) {

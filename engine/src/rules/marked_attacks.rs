@@ -21,7 +21,6 @@ pub(crate) fn place_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
 }
 
-/// Drops the mark if all marks together would exceed the size limit.
 fn insert(game: &mut Game, by: Id, mark: Mark) {
     let all: usize = game.world.marks.iter().map(|(_, other)| size(other)).sum::<usize>() + size(&mark);
     game.budget.spend(game.world.marks.len() + size(&mark));

@@ -8,7 +8,6 @@ pub(crate) fn reset(game: &mut Game) {
     game.party.embers = DifficultyParams::of(game.party.difficulty).embers.max(party_minimum(game));
 }
 
-/// Once the run has started, joining adds no embers.
 pub(crate) fn reset_if_not_started(game: &mut Game) {
     if game.mode == Mode::Dungeon && !game.party.started {
         reset(game);

@@ -38,7 +38,6 @@ pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<Strin
     })
 }
 
-/// Reports an oversized message at the pack entry that adds most to it.
 pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
     let content = pack.content;
     let floor = content.stages.values().map(|stage| floor_size(stage)).max_by_key(|size| size.area())?;

@@ -103,7 +103,6 @@ fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
     apply_tile(game, actor, pos);
 }
 
-/// Applies a tile to the actor who enters it, or under whom it is placed.
 pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     let tile = game.tile(pos).clone();
     let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
