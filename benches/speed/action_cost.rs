@@ -10,7 +10,7 @@ use protocol::Event;
 
 use crate::act_scripts::{Recording, Script};
 use crate::load_generator::{Load, MAX_WARM_UP, Sample};
-use crate::server_process::{HALL, Server, number_after};
+use crate::server_process::{Server, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;
@@ -25,7 +25,7 @@ pub(crate) async fn run() {
     for _ in 0..3 {
         rounds.push([
             measure(Server::relay(), &scripts[0]).await,
-            measure(Server::game(Some(HALL), &[]), &scripts[1]).await,
+            measure(Server::hall(), &scripts[1]).await,
             measure(Server::game(None, &[]), &scripts[2]).await,
         ]);
     }

@@ -8,7 +8,7 @@ use tokio::time::{interval, sleep};
 
 use crate::act_scripts::Script;
 use crate::load_generator::Load;
-use crate::server_process::{HALL, Server};
+use crate::server_process::Server;
 use crate::{figure, row};
 
 const MAX_P99_MS: f64 = 50.0;
@@ -18,7 +18,7 @@ const SCRIPT_ACTS: usize = 10_000;
 
 pub(crate) async fn run() {
     let relay = max_players(Server::relay(), Script::relay(SCRIPT_ACTS)).await;
-    let game = max_players(Server::game(Some(HALL), &[]), Script::walking(SCRIPT_ACTS)).await;
+    let game = max_players(Server::hall(), Script::walking(SCRIPT_ACTS)).await;
     row("players at a p99 under 50 ms", game, relay, "");
 }
 

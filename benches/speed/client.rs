@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::pty::Pty;
-use crate::server_process::{HALL, Server};
+use crate::server_process::Server;
 use crate::{figure, median, quantile};
 
 const STEPS: usize = 200;
@@ -16,7 +16,7 @@ pub(crate) fn run() {
         (0..5).map(|_| milliseconds(|| _ = Pty::run_in_colour(home.path(), &[]).wait_for("Play alone")));
     figure("start to title", median(start_ms), "ms");
 
-    let server = Server::game(Some(HALL), &[]);
+    let server = Server::hall();
     let mut client = Pty::run_in_colour(home.path(), &["join", &server.address, "--name", "Ada"]);
     let written = client.wait_for("move, attack").bytes_written();
     let step = |key: char| {

@@ -23,7 +23,7 @@ const STEP_EVERY: Duration = Duration::from_millis(200);
 const SIGN_IN_WAIT: Duration = Duration::from_secs(3);
 
 pub(crate) async fn run() {
-    let server = Server::game(Some(HALL), &[]);
+    let server = Server::hall();
     let load = Load::start(&server, PLAYERS, &[Script::walking(SCRIPT_LEN)]).await;
     let socket = cpu_per_action(&server).await;
     drop((load, server));

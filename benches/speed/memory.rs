@@ -7,7 +7,7 @@ use tokio::time::sleep;
 use crate::act_scripts::Script;
 use crate::action_cost::{PLAYERS, SCRIPT_LEN};
 use crate::load_generator::{Load, connect, idle, join};
-use crate::server_process::{HALL, Server};
+use crate::server_process::Server;
 use crate::{figure, row};
 
 const CONNECTIONS: usize = 10_000;
@@ -15,8 +15,8 @@ const CONNECTIONS: usize = 10_000;
 pub(crate) async fn run() {
     let relay = kib_each(Server::relay(), 4).await;
     // Parties of eight need half as many games, which separates a game's memory from a connection's.
-    let in_fours = kib_each(Server::game(Some(HALL), &[]), 4).await;
-    let connection = 2.0 * kib_each(Server::game(Some(HALL), &[]), 8).await - in_fours;
+    let in_fours = kib_each(Server::hall(), 4).await;
+    let connection = 2.0 * kib_each(Server::hall(), 8).await - in_fours;
     row("an idle connection, net of its game", connection, relay, "KiB");
 
     let (server, scripts) = (Server::game(None, &[]), Script::dungeon(60, SCRIPT_LEN));

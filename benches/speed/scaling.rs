@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::act_scripts::{CONTENT, Script, frame};
 use crate::action_cost::SCRIPT_LEN;
 use crate::load_generator::{Load, idle, join};
-use crate::server_process::{HALL, Server};
+use crate::server_process::Server;
 use crate::{median, row};
 
 pub(crate) async fn run() {
@@ -27,14 +27,14 @@ pub(crate) async fn run() {
 }
 
 async fn games(count: usize) -> f64 {
-    let server = Server::game(Some(HALL), &[]);
+    let server = Server::hall();
     let sample =
         Load::start(&server, 4 * count, &[Script::walking(SCRIPT_LEN)]).await.sample(&server, 4).await;
     sample.cpu_us * sample.actions_per_second / 1000.0
 }
 
 async fn spectators(count: usize) -> f64 {
-    let (server, mut watchers) = (Server::game(Some(HALL), &[]), JoinSet::new());
+    let (server, mut watchers) = (Server::hall(), JoinSet::new());
     let load = Load::start(&server, 4, &[Script::walking(SCRIPT_LEN)]).await;
     for _ in 0..count {
         let mut hello = Hello::new("someone", "game 0");
@@ -77,7 +77,7 @@ fn round_us(orcs: usize) -> f64 {
 
 /// Returns CPU per action over a run's last 2,000 actions, and the time to load the run after a crash.
 async fn long_run(actions: usize) -> (f64, f64) {
-    let mut server = Server::game(Some(HALL), &[]);
+    let mut server = Server::hall();
     let mut party = Load::default().add_party(&server, &Script::walking(actions)).await.unwrap();
     party.play_fast(actions - 2000).await;
     let before = server.cpu_us();

@@ -23,6 +23,10 @@ impl Server {
         Self::start(command, tempfile::tempdir().unwrap(), true)
     }
 
+    pub(crate) fn hall() -> Self {
+        Self::game(Some(HALL), &[])
+    }
+
     /// The real server, with its per-address and per-connection limits lifted.
     pub(crate) fn game(scenario: Option<&str>, flags: &[&str]) -> Self {
         // The system's temporary folder may be in memory, and the store must be on a real disk.

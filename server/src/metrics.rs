@@ -6,7 +6,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
-use protocol::{ErrorCode, RefusalCode};
+
 use serde::Serialize;
 
 type ByCode = Family<[(&'static str, String); 1], Counter>;
@@ -16,9 +16,9 @@ pub(crate) struct Metrics {
     pub action_seconds: Histogram,
     pub commit_seconds: Histogram,
     pub drops: Counter,
+    pub refusals: ByCode,
+    pub error_closes: ByCode,
     games: Gauge,
-    refusals: ByCode,
-    error_closes: ByCode,
     registry: Registry,
 }
 
@@ -54,14 +54,6 @@ impl Metrics {
         }
     }
 
-    pub(crate) fn count_refusal(&self, code: RefusalCode) {
-        count(&self.refusals, code);
-    }
-
-    pub(crate) fn count_error_close(&self, code: ErrorCode) {
-        count(&self.error_closes, code);
-    }
-
     pub(crate) fn render(&self, games: usize) -> String {
         self.games.set(games as i64);
         let mut page = String::new();
@@ -77,7 +69,7 @@ fn by_code() -> ByCode {
     family
 }
 
-fn count(family: &ByCode, code: impl Serialize) {
+pub(crate) fn count(family: &ByCode, code: impl Serialize) {
     let name = serde_json::to_string(&code).unwrap_or_default().replace('"', "");
     family.get_or_create(&[("code", name)]).inc();
 }

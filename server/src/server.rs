@@ -11,8 +11,7 @@ use tokio_util::task::TaskTracker;
 use transport::Pipe;
 use transport::tls::ServerKey;
 
-use crate::admin::AdminHandler;
-use crate::cluster::{self, Node};
+use crate::cluster;
 use crate::connection::{AccessPolicy, ConnectionService, GuestPermit, PeerKind, QueryService};
 use crate::errors::Result;
 use crate::game::{CompanionRequest, GameRegistry, GameSettings, PublicEndpoints, TaskContext};
@@ -34,9 +33,6 @@ pub type StartCompanion = fn(Pipe, Hello);
 pub struct Server {
     pub trust: Arc<TrustPolicy>,
     connections: Arc<ConnectionService>,
-    games: Arc<GameRegistry>,
-    store: StoreWorker,
-    node: Option<Node>,
     settings: Arc<GameSettings>,
     own_key: Arc<OnceLock<ServerKey>>,
 }
@@ -45,7 +41,8 @@ impl Server {
     pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
         let Settings { game, limits, node, trusted_proxies, allowed_origins, .. } = settings;
         let (game, shutdown) = (Arc::new(game), CancellationToken::new());
-        let metrics = Arc::new(Metrics::new(node.as_ref().map(Node::failovers).unwrap_or_default()));
+        let metrics =
+            Arc::new(Metrics::new(node.as_ref().map(|node| node.failovers.clone()).unwrap_or_default()));
         let store = StoreWorker::start(store, metrics.commit_seconds.clone());
         maintenance_task::start(store.clone(), game.content.clone(), settings.prune_after, shutdown.clone());
 
@@ -72,9 +69,9 @@ impl Server {
         let connections = Arc::new(ConnectionService {
             queries: QueryService { access: access.clone(), store: store.clone(), games: games.clone() },
             access,
-            games: games.clone(),
-            node: node.clone(),
-            store: store.clone(),
+            games,
+            node,
+            store,
             metrics,
             shutdown: shutdown.clone(),
             tasks: TaskTracker::new(),
@@ -87,16 +84,16 @@ impl Server {
             }
         }));
         let trust = Arc::new(TrustPolicy { trusted_proxies, allowed_origins });
-        Self { trust, connections, games, store, node, settings: game, own_key: Arc::default() }
+        Self { trust, connections, settings: game, own_key: Arc::default() }
     }
 
     /// Accepts connections until the server stops. Handlers in `pages` can extract a `PeerInfo` extension.
     pub async fn listen(&self, listener: Listener, pages: Router) -> Result<ServerKey> {
-        let Self { trust, connections, games, store, node, .. } = self.clone();
-        let certificate = secret::tls_certificate(&store.secret().await?);
+        let Self { trust, connections, .. } = self.clone();
+        let certificate = secret::tls_certificate(&connections.store.secret().await?);
         let key = *self.own_key.get_or_init(|| certificate.key);
-        tokio::spawn(games.clone().monitor_load());
-        let routes = net::routes(&connections, AdminHandler { games, store, node }, key).merge(pages);
+        tokio::spawn(connections.games.clone().monitor_load());
+        let routes = net::routes(&connections, key).merge(pages);
         let accept =
             net::accept_loop(listener, certificate, routes, trust, connections.access.limiter.clone());
         connections.tasks.spawn(connections.shutdown.clone().run_until_cancelled_owned(accept));
@@ -109,12 +106,13 @@ impl Server {
 
     /// Checkpoints every game, closes every connection, and closes the store.
     pub async fn stop(&self) {
-        self.shutdown_token().cancel();
-        self.games.wait_for_tasks().await;
-        self.store.shutdown().await;
-        self.connections.tasks.close();
-        let release = OptionFuture::from(self.node.clone().map(cluster::release_lease));
-        tokio::time::timeout(DRAIN_TIMEOUT, join(release, self.connections.tasks.wait())).await.ok();
+        let ConnectionService { shutdown, games, store, node, tasks, .. } = &*self.connections;
+        shutdown.cancel();
+        games.wait_for_tasks().await;
+        store.shutdown().await;
+        tasks.close();
+        let release = OptionFuture::from(node.clone().map(cluster::release_lease));
+        tokio::time::timeout(DRAIN_TIMEOUT, join(release, tasks.wait())).await.ok();
     }
 
     pub fn shutdown_token(&self) -> &CancellationToken {
@@ -139,15 +137,15 @@ impl Server {
     }
 
     pub fn is_clustered(&self) -> bool {
-        self.node.is_some()
+        self.connections.node.is_some()
     }
 
     pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32]> {
-        Ok(SecretHash::derived(purpose, &self.store.secret().await?).to_bytes())
+        Ok(SecretHash::derived(purpose, &self.connections.store.secret().await?).to_bytes())
     }
 
     pub async fn guest_prefs(&self, guest: String) -> Result<Option<String>> {
-        self.store.call_for_client(move |store| store.guest_prefs(&guest)).await
+        self.connections.store.call_for_client(move |store| store.guest_prefs(&guest)).await
     }
 
     /// Reads and writes in one store call, so that two windows of one guest keep each other's changes.
@@ -160,7 +158,7 @@ impl Server {
             let prefs = update(store.guest_prefs(&guest)?);
             store.set_guest_prefs(&guest, &prefs)
         };
-        self.store.call_for_client(write).await
+        self.connections.store.call_for_client(write).await
     }
 }
 
@@ -182,7 +180,7 @@ mod tests {
         pipe.incoming.recv().await.unwrap();
 
         // The test has one thread, so the game's task sees the pause and the stop at the same time.
-        let mailbox = server.games.find_or_start(&hello, || Ok(())).unwrap();
+        let mailbox = server.connections.games.find_or_start(&hello, || Ok(())).unwrap();
         assert!(mailbox.try_send(GameMsg::FromClient(ConnectionId(0), Ok(ClientMessage::Pause))).is_ok());
         server.stop().await;
 

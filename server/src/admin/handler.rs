@@ -20,7 +20,6 @@ use crate::store::{RunId, RunSelector, StoreWorker};
 
 const NODE_REPORT_TIMEOUT: Duration = Duration::from_secs(12);
 
-#[derive(Clone)]
 pub(crate) struct AdminHandler {
     pub games: Arc<GameRegistry>,
     pub store: StoreWorker,
@@ -108,7 +107,7 @@ impl AdminHandler {
 
 async fn forward(node: &Node, url: String, command: &AdminCommand) -> AdminReport {
     let admin_url = format!("{}/admin", url.trim_end_matches("/ws"));
-    let report = match node.connector().connect(&admin_url, Source::Local).await {
+    let report = match node.connector.connect(&admin_url, Source::Local).await {
         Ok(socket) => timeout(NODE_REPORT_TIMEOUT, send_command(socket, command)).await.ok().flatten(),
         Err(why) => return AdminReport::error(why),
     };

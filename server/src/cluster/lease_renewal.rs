@@ -19,17 +19,16 @@ const RENEW_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
     let runtime = Handle::current();
     thread::spawn(move || {
-        let Node(state) = &node;
         let (mut database, mut renewed_at, mut last_peers) =
-            (state.lease.connect(), Instant::now(), node.peers());
+            (node.lease.connect(), Instant::now(), node.peers());
         loop {
             // While the lease was expired, other nodes may have changed the games that this node has in memory.
             let on_expired = || {
                 tracing::warn!("this node's lease has lapsed, so its games are loaded again");
                 games.reload_all("this server lost touch with its database");
             };
-            let renewal = match state.has_left.lock() {
-                Ok(has_left) if !*has_left => state.lease.renew(&mut database, on_expired),
+            let renewal = match node.has_left.lock() {
+                Ok(has_left) if !*has_left => node.lease.renew(&mut database, on_expired),
                 _ => return,
             };
             match &renewal {
@@ -39,7 +38,7 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
                 }
                 Err(_) => {}
             }
-            state.peers.send_replace(renewal.ok());
+            node.peers.send_replace(renewal.ok());
             if renewed_at.elapsed() > NodeLease::DURATION && games.count() > 0 {
                 runtime.spawn(hand_off_games(games.clone(), node.clone(), last_peers.clone()));
             }
@@ -48,12 +47,12 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
     });
 }
 
-pub(crate) async fn release_lease(Node(state): Node) {
+pub(crate) async fn release_lease(node: Node) {
     let (done, wait) = oneshot::channel();
     thread::spawn(move || {
-        if let Ok(mut has_left) = state.has_left.lock() {
+        if let Ok(mut has_left) = node.has_left.lock() {
             *has_left = true;
-            done.send(state.lease.leave()).ok();
+            done.send(node.lease.leave()).ok();
         }
     });
     wait.await.ok();
@@ -61,7 +60,7 @@ pub(crate) async fn release_lease(Node(state): Node) {
 
 /// Disconnects the players so that they reconnect elsewhere, but only if some other node is healthy.
 async fn hand_off_games(games: Arc<GameRegistry>, node: Node, peers: Vec<PeerNode>) {
-    let probes = peers.iter().map(|peer| node.connector().connect(&peer.url, Source::Local));
+    let probes = peers.iter().map(|peer| node.connector.connect(&peer.url, Source::Local));
     if join_all(probes).await.iter().any(Result::is_ok) && !node.has_lease() {
         games.run_on_games(None, |task| task.host.abort(&game_is_moving(), Instant::now())).await;
     }

@@ -19,14 +19,12 @@ use crate::secret;
 use crate::store::{NodeLease, PeerNode, PostgresStore, StoreError, TextTables};
 
 #[derive(Clone)]
-pub struct Node(Arc<State>);
-
-struct State {
-    lease: NodeLease,
+pub struct Node {
+    pub(crate) connector: NodeConnector,
+    pub(crate) failovers: Counter,
+    lease: Arc<NodeLease>,
     /// Locked during a renewal, so that a renewal cannot restore a lease that was just released.
-    has_left: Mutex<bool>,
-    connector: NodeConnector,
-    failovers: Counter,
+    has_left: Arc<Mutex<bool>>,
     /// The other nodes that hold a lease. `None` while this node cannot renew its own.
     peers: watch::Sender<Option<Vec<PeerNode>>>,
 }
@@ -37,23 +35,15 @@ impl Node {
         let (lease, peers) = store.join(url)?;
         let connector = NodeConnector::new(&store.secret(&secret::random())?);
         let (failovers, peers) = (store.failovers.clone(), watch::Sender::new(Some(peers)));
-        Ok(Self(Arc::new(State { lease, has_left: Mutex::new(false), connector, failovers, peers })))
+        Ok(Self { connector, failovers, lease: Arc::new(lease), has_left: Arc::default(), peers })
     }
 
     pub(crate) fn url(&self) -> &str {
-        &self.0.lease.own.url
-    }
-
-    pub(crate) fn connector(&self) -> &NodeConnector {
-        &self.0.connector
-    }
-
-    pub(crate) fn failovers(&self) -> Counter {
-        self.0.failovers.clone()
+        &self.lease.own.url
     }
 
     pub(crate) fn has_lease(&self) -> bool {
-        self.0.peers.borrow().is_some()
+        self.peers.borrow().is_some()
     }
 
     /// A restarted node briefly has two leases, so duplicates and this node's own URL are removed.
@@ -62,11 +52,11 @@ impl Node {
     }
 
     fn peers(&self) -> Vec<PeerNode> {
-        self.0.peers.borrow().clone().unwrap_or_default()
+        self.peers.borrow().clone().unwrap_or_default()
     }
 
     async fn wait_until_gone(&self, peer: &PeerNode) {
-        let mut peers = self.0.peers.subscribe();
+        let mut peers = self.peers.subscribe();
         // Skip the first list of peers, which may have been read before `peer` joined.
         peers.changed().await.ok();
         while peers.changed().await.is_ok()

@@ -44,7 +44,7 @@ async fn forward(
     client: &Sender<Outgoing>,
     inbox: &mut Receiver<GameMsg>,
 ) -> Result<()> {
-    let mut socket = node.connector().connect(&owner.url, source).await.map_err(|why| {
+    let mut socket = node.connector.connect(&owner.url, source).await.map_err(|why| {
         tracing::debug!(%why, "another node cannot be reached");
         unavailable("The server that has this game cannot be reached. Try again.")
     })?;

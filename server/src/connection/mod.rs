@@ -31,7 +31,7 @@ use crate::cluster::{self, Node};
 use crate::errors::{Result, bad_message, shutting_down, unavailable};
 use crate::game::{ConnectionId, GameRegistry, MAILBOX_CAPACITY, Mailbox};
 use crate::limits::ConnectionKind;
-use crate::metrics::Metrics;
+use crate::metrics::{self, Metrics};
 use crate::store::StoreWorker;
 
 /// How long a client waits for its game to move to another node. This is longer than a node's lease.
@@ -78,7 +78,7 @@ impl ConnectionService {
         };
         if let Some(error) = &mut error {
             self.access.limiter.record_rejection(peer.source(), error.code);
-            self.metrics.count_error_close(error.code);
+            metrics::count(&self.metrics.error_closes, error.code);
             if error.code == ErrorCode::ShuttingDown && self.node.is_some() {
                 error.message = "The game is moving to another server.".into();
             }

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::host::{GameInfo, Host};
 use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, Outgoing, ParseResult};
 use crate::limits::{AverageWithLimit, Source};
-use crate::metrics::Metrics;
+use crate::metrics::{self, Metrics};
 use crate::store::{Reply, Request, StoreWorker};
 
 pub(crate) const MAILBOX_CAPACITY: usize = 64;
@@ -213,7 +213,9 @@ impl GameTask {
             self.acts_in_commit = 0;
             self.act_arrivals.clear();
         }
-        self.host.take_refusals().into_iter().for_each(|code| self.context.metrics.count_refusal(code));
+        for code in self.host.take_refusals() {
+            metrics::count(&self.context.metrics.refusals, code);
+        }
     }
 }
 

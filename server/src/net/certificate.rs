@@ -26,12 +26,9 @@ pub enum CertificateError {
 
 impl Certificate {
     pub fn load(certificate: &Path, key: &Path) -> Result<Self, CertificateError> {
-        let chain = CertificateDer::pem_file_iter(certificate)
-            .and_then(Iterator::collect)
-            .and_then(
-                |chain: Vec<_>| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) },
-            )
-            .map_err(|error| CertificateError::Certificate(certificate.into(), error))?;
+        let chain: Result<Vec<_>, _> = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
+        let chain = chain.and_then(|it| if it.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(it) });
+        let chain = chain.map_err(|error| CertificateError::Certificate(certificate.into(), error))?;
         let key =
             PrivateKeyDer::from_pem_file(key).map_err(|error| CertificateError::Key(key.into(), error))?;
         let certified = CertifiedKey::from_der(chain, key, &transport::tls::provider());

@@ -19,18 +19,10 @@ pub use peer_info::PeerInfo;
 pub use proxies_and_origins::TrustPolicy;
 use transport::tls::ServerKey;
 
-use crate::admin::AdminHandler;
 use crate::connection::ConnectionService;
 
-pub(crate) fn routes(connections: &Arc<ConnectionService>, admin: AdminHandler, key: ServerKey) -> Router {
-    let ConnectionService { access, metrics, shutdown, queries, .. } = &**connections;
-    let operator = operator_routes::OperatorState {
-        admin,
-        access: access.clone(),
-        metrics: metrics.clone(),
-        shutdown: shutdown.clone(),
-    };
+pub(crate) fn routes(connections: &Arc<ConnectionService>, key: ServerKey) -> Router {
     game_route::router(connections.clone(), key)
-        .merge(operator_routes::router(operator))
-        .nest("/api", api_routes::router(queries.clone()))
+        .merge(operator_routes::router(connections.clone()))
+        .nest("/api", api_routes::router(connections.queries.clone()))
 }

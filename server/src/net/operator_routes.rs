@@ -7,29 +7,21 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use futures_util::StreamExt;
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 use transport::close_code;
 
 use super::api_routes::HttpClient;
 use super::websocket::{self, CloseCode, Message, Socket};
 use crate::admin::{AdminHandler, AdminReport};
 use crate::connection::transport::Transport;
-use crate::connection::{AccessPolicy, HANDSHAKE_TIMEOUT};
+use crate::connection::{ConnectionService, HANDSHAKE_TIMEOUT};
 use crate::errors::not_allowed;
-use crate::metrics::Metrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const UNKNOWN_COMMAND: &str = "The server does not know that order. Use the same release as it does.";
 
-#[derive(Clone)]
-pub(super) struct OperatorState {
-    pub admin: AdminHandler,
-    pub access: AccessPolicy,
-    pub metrics: Arc<Metrics>,
-    pub shutdown: CancellationToken,
-}
+type Service = Arc<ConnectionService>;
 
-pub(super) fn router(state: OperatorState) -> Router {
+pub(super) fn router(state: Service) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
@@ -38,15 +30,15 @@ pub(super) fn router(state: OperatorState) -> Router {
         .with_state(state)
 }
 
-async fn readiness(State(state): State<OperatorState>) -> (StatusCode, &'static str) {
-    match &state.admin.node {
+async fn readiness(State(state): State<Service>) -> (StatusCode, &'static str) {
+    match &state.node {
         _ if state.shutdown.is_cancelled() => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
         Some(node) if !node.has_lease() => (StatusCode::SERVICE_UNAVAILABLE, "no database\n"),
         _ => (StatusCode::OK, "ready\n"),
     }
 }
 
-async fn metrics(State(state): State<OperatorState>, client: HttpClient, headers: HeaderMap) -> Response {
+async fn metrics(State(state): State<Service>, client: HttpClient, headers: HeaderMap) -> Response {
     let (access, bearer) = (&state.access, client.bearer.as_deref());
     let allowed = match access.admin_token {
         Some(_) => access.check_admin_token(client.source, bearer),
@@ -60,12 +52,13 @@ async fn metrics(State(state): State<OperatorState>, client: HttpClient, headers
     if let Err(error) = allowed {
         return client.reject(&access.limiter, &error);
     }
-    ([(header::CONTENT_TYPE, OPEN_METRICS)], state.metrics.render(state.admin.games.count())).into_response()
+    ([(header::CONTENT_TYPE, OPEN_METRICS)], state.metrics.render(state.games.count())).into_response()
 }
 
-async fn admin(State(state): State<OperatorState>, client: HttpClient, request: Request) -> Response {
-    let OperatorState { admin, access, .. } = state;
-    let from_node = client.peer.authenticate_node(admin.node.as_ref(), request.headers()).is_some();
+async fn admin(State(state): State<Service>, client: HttpClient, request: Request) -> Response {
+    let ConnectionService { games, store, node, access, .. } = &*state;
+    let admin = AdminHandler { games: games.clone(), store: store.clone(), node: node.clone() };
+    let from_node = client.peer.authenticate_node(node.as_ref(), request.headers()).is_some();
     if !from_node && let Err(error) = access.check_admin_token(client.source, client.bearer.as_deref()) {
         return client.reject(&access.limiter, &error);
     }

@@ -70,7 +70,7 @@ impl PeerInfo {
     }
 
     pub(super) fn authenticate_node(&self, node: Option<&Node>, headers: &HeaderMap) -> Option<Source> {
-        node.filter(|_| self.is_encrypted)?.connector().authenticate(headers)
+        node.filter(|_| self.is_encrypted)?.connector.authenticate(headers)
     }
 
     pub(super) fn is_on_this_machine(&self) -> bool {

@@ -24,10 +24,6 @@ pub(crate) struct ScoreState {
 }
 
 impl ScoreState {
-    pub(crate) fn new(ranking: Ranking, began: Day) -> Self {
-        Self { ranking, began, ..Self::default() }
-    }
-
     pub(crate) fn update(&mut self, roster: &Roster, events: &[Event]) {
         self.assisted |= !roster.companions.is_empty() || !roster.stand_ins.is_empty();
         for event in events {

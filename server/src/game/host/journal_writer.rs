@@ -11,6 +11,7 @@ const CHECKPOINT_AFTER_IDLE: Duration = Duration::from_secs(60);
 
 pub(super) struct JournalWriter {
     pub lease: RunLease,
+    pub checkpoint_requested: bool,
     #[cfg(feature = "test-support")]
     pub checkpointed: Vec<JournalRow>,
     exists_in_store: bool,
@@ -18,7 +19,7 @@ pub(super) struct JournalWriter {
     /// The last journal position in the commit that the store has not confirmed yet.
     in_flight: Option<u64>,
     rows_since_checkpoint: usize,
-    checkpoint_requested: bool,
+
     last_row_at: Instant,
 }
 
@@ -46,10 +47,6 @@ impl JournalWriter {
         self.unsent.push(row);
         self.rows_since_checkpoint += 1;
         self.last_row_at = now;
-    }
-
-    pub(super) fn request_checkpoint(&mut self) {
-        self.checkpoint_requested = true;
     }
 
     pub(super) fn idle_checkpoint_at(&self) -> Option<Instant> {

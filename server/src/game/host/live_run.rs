@@ -10,7 +10,7 @@ use super::Connections;
 use super::journal_writer::JournalWriter;
 use super::lookalike_names::look_alike;
 use crate::save::journal::Entry;
-use crate::save::replay::{Frame, ReplayRecorder};
+use crate::save::replay::ReplayRecorder;
 use crate::save::roster::Roster;
 use crate::save::run::{Run, enters_floor};
 use crate::save::run_summary::build_card;
@@ -39,10 +39,6 @@ impl LiveRun {
 
     pub(super) fn view(&self) -> &View {
         self.recorder.view()
-    }
-
-    pub(super) fn snapshot(&self) -> Frame {
-        self.recorder.snapshot()
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -83,9 +79,7 @@ impl LiveRun {
         if let Some(events) = events {
             let new_floor = enters_floor(&events);
             conns.broadcast_state(&self.recorder.record_step(&self.state, events));
-            if self.is_over() || new_floor {
-                self.journal.request_checkpoint();
-            }
+            self.journal.checkpoint_requested |= self.is_over() || new_floor;
         }
         Ok(())
     }

@@ -14,20 +14,12 @@ use crate::save::run::Run;
 use crate::save::score::ScoreState;
 use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};
 
-pub(super) fn resume(
-    name: &str,
-    settings: &GameSettings,
-    conns: &Connections,
-    saved: &SavedRun,
-    now: Instant,
-) -> Result<LiveRun> {
-    let Recovered { run, recorder, diverged } = match Recovery::new(settings.content.clone()).resume(saved) {
-        Ok(recovered) => recovered,
-        Err(error) if error.is_corruption() => {
-            return Err(bad_save(name, format!("{error}; {RESTORE_ADVICE}")));
-        }
-        Err(error) => return Err(bad_save(name, error.to_string())),
-    };
+pub(super) fn resume(name: &str, conns: &Connections, saved: &SavedRun, now: Instant) -> Result<LiveRun> {
+    let recovered = Recovery::new(conns.settings.content.clone()).resume(saved);
+    let Recovered { run, recorder, diverged } = recovered.map_err(|error| match error.is_corruption() {
+        true => bad_save(name, format!("{error}; {RESTORE_ADVICE}")),
+        false => bad_save(name, error.to_string()),
+    })?;
     if diverged > 0 && !conns.joining.values().any(|request| request.accepts_rewind(&run.roster)) {
         let actions = if diverged == 1 { "action" } else { "actions" };
         let message = format!(
@@ -38,18 +30,12 @@ pub(super) fn resume(
     }
     let mut journal = JournalWriter::resumed(saved.lease.clone(), saved.journal.len(), now);
     // New rows must not follow rows that were rewound, or that were written under other content.
-    if diverged > 0 || saved.content != JournalContent::Current {
-        journal.request_checkpoint();
-    }
+    journal.checkpoint_requested = diverged > 0 || saved.content != JournalContent::Current;
     Ok(LiveRun::new(run, recorder, journal))
 }
 
-pub(super) fn create(
-    name: &str,
-    settings: &GameSettings,
-    conns: &mut Connections,
-    now: Instant,
-) -> Result<LiveRun> {
+pub(super) fn create(name: &str, conns: &mut Connections, now: Instant) -> Result<LiveRun> {
+    let settings = &*conns.settings.clone();
     let max_depth = settings.content.max_depth();
     while let Some((&conn, request)) = conns.joining.first_key_value() {
         let hello = &request.hello;
@@ -67,7 +53,8 @@ pub(super) fn create(
                 hearth: hello.hearth,
                 start_depth: hello.start_depth,
             };
-            let score = ScoreState::new(ranking(hello, settings), request.today);
+            let score =
+                ScoreState { ranking: ranking(hello, settings), began: request.today, ..Default::default() };
             let run = Run::new(Game::new(settings.content.clone(), &setup), request.new_invite(), score);
             let (recorder, lease) =
                 (ReplayRecorder::new(&run), RunLease { run: request.new_run.clone(), epoch: 0 });

@@ -35,7 +35,7 @@ impl LoadedGame {
         now: Instant,
     ) -> Result<()> {
         if message == ClientMessage::Sync {
-            conns.outbox.send_state(conn, Outgoing::Frame(self.run.snapshot()));
+            conns.outbox.send_state(conn, Outgoing::Frame(self.run.recorder.snapshot()));
             return Ok(());
         }
         let Some(&Player { hero, is_companion, .. }) = conns.players.get(&conn) else {

@@ -51,7 +51,6 @@ pub type ParseResult = Result<ClientMessage, String>;
 
 pub struct Host {
     name: Arc<str>,
-    settings: Arc<GameSettings>,
     conns: Connections,
     phase: Phase,
     store_requests: VecDeque<Request>,
@@ -77,11 +76,10 @@ impl Host {
         Self {
             store_requests: [Request::Acquire(RunSelector::ByName(name.clone()))].into(),
             store_deadline: Some(now + STORE_TIMEOUT),
-            conns: Connections::new(settings.clone()),
+            conns: Connections::new(settings),
             phase: Phase::Opening,
             stopping: false,
             name,
-            settings,
         }
     }
 
@@ -267,9 +265,7 @@ impl Host {
             return;
         }
         let unloading = self.stopping || game.should_unload(&self.conns, now);
-        if unloading {
-            game.run.journal.request_checkpoint();
-        }
+        game.run.journal.checkpoint_requested |= unloading;
         if let Some(commit) = game.run.next_commit(&self.name, now) {
             self.send_to_store(Request::Commit(commit), now);
         } else if unloading {
@@ -282,20 +278,18 @@ impl Host {
     fn open(&mut self, saved: Option<SavedRun>, now: Instant) {
         let run = match saved {
             Some(saved) => {
-                load_or_create::resume(&self.name, &self.settings, &self.conns, &saved, now).inspect_err(
-                    |_| {
-                        // The new lease replaced any earlier one, so `finish` must not release the earlier one.
-                        self.phase = Phase::Opening;
-                        self.store_requests.push_back(Request::Release(saved.lease.clone()));
-                    },
-                )
+                load_or_create::resume(&self.name, &self.conns, &saved, now).inspect_err(|_| {
+                    // The new lease replaced any earlier one, so `finish` must not release the earlier one.
+                    self.phase = Phase::Opening;
+                    self.store_requests.push_back(Request::Release(saved.lease.clone()));
+                })
             }
-            None => load_or_create::create(&self.name, &self.settings, &mut self.conns, now),
+            None => load_or_create::create(&self.name, &mut self.conns, now),
         };
         match run {
             Ok(run) => {
-                self.conns.resync(run.view(), &run.snapshot());
-                self.phase = Phase::Open(Box::new(LoadedGame::new(run, self.settings.patience)));
+                self.conns.resync(run.view(), &run.recorder.snapshot());
+                self.phase = Phase::Open(Box::new(LoadedGame::new(run, self.conns.settings.patience)));
                 self.answer_join_requests(now);
             }
             Err(error) => self.finish(&error),

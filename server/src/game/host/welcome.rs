@@ -61,6 +61,6 @@ fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, he
     let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
     welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
     conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));
-    conns.outbox.send_state(conn, Outgoing::Frame(run.snapshot()));
+    conns.outbox.send_state(conn, Outgoing::Frame(run.recorder.snapshot()));
     conns.last_table = None;
 }

@@ -1,12 +1,19 @@
 use std::time::Duration;
 
-use super::{DELETE_RUN_DATA, PostgresStore, commits, game_content, summaries};
-use crate::store::{Checkpoint, Maintenance, Result, RunId, SavedRun, StoreError};
+use super::*;
 
 /// A SQL condition: no live node has claimed the run. `$1` is this node's id, whose own runs count as claimed
 /// even after its lease expires.
 const IS_CLOSED: &str =
     "owner IS DISTINCT FROM $1 AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND expires > now())";
+
+/// A single statement, so that the snapshot and the journal are consistent with each other.
+const LOAD: &str = "
+    SELECT blob,
+        ARRAY (SELECT position FROM journal WHERE run = key ORDER BY position),
+        ARRAY (SELECT blob FROM journal WHERE run = key ORDER BY position),
+        epoch, content
+    FROM runs JOIN snapshots ON run = key WHERE id = $1";
 
 impl Maintenance for PostgresStore {
     fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize> {
@@ -33,7 +40,16 @@ impl Maintenance for PostgresStore {
     }
 
     fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
-        PostgresStore::load(self, run)
+        let Some(saved) = self.db.query_opt(LOAD, &[&&*run.0])? else { return Ok(None) };
+        let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
+        let journal =
+            Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
+        let content = match journal[..] {
+            [] => JournalContent::Current,
+            _ => game_content::load(&mut self.db, saved.get(4), self.content.as_ref())?,
+        };
+        let lease = RunLease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
+        Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
     }
 
     fn repair(

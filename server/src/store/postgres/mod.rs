@@ -16,14 +16,9 @@ pub use config::DatabaseConfig;
 use connection::Connection;
 pub(crate) use node_lease::NodeLease;
 use prometheus_client::metrics::counter::Counter;
-use protocol::RunCard;
 pub use sqlite_import::ImportProgress;
 
-use super::{
-    Access, Audience, CHUNKS_PER_PAGE, Commit, JournalContent, JournalRow, Maintenance, PeekedRun, PeerNode,
-    Result, RunId, RunLease, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow,
-    TextTables,
-};
+use super::*;
 use crate::secret;
 
 const ACQUIRE: &str = "
@@ -36,14 +31,6 @@ const ACQUIRE: &str = "
         RETURNING epoch
     )
     SELECT key, id, (SELECT epoch FROM claimed), coalesce(owner <> $3, FALSE) FROM found";
-
-/// A single statement, so that the snapshot and the journal are consistent with each other.
-const LOAD: &str = "
-    SELECT blob,
-        ARRAY (SELECT position FROM journal WHERE run = key ORDER BY position),
-        ARRAY (SELECT blob FROM journal WHERE run = key ORDER BY position),
-        epoch, content
-    FROM runs JOIN snapshots ON run = key WHERE id = $1";
 
 /// Continues a `WITH gone AS (…)` clause that deletes runs, and deletes those runs' other rows.
 const DELETE_RUN_DATA: &str = "
@@ -77,19 +64,6 @@ impl PostgresStore {
             NodeLease { database: self.database.clone(), own: PeerNode { id: self.node.clone(), url } };
         let peers = lease.renew(&mut self.db, || {})?;
         Ok((lease, peers))
-    }
-
-    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
-        let Some(saved) = self.db.query_opt(LOAD, &[&&*run.0])? else { return Ok(None) };
-        let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
-        let journal =
-            Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
-        let content = match journal[..] {
-            [] => JournalContent::Current,
-            _ => game_content::load(&mut self.db, saved.get(4), self.content.as_ref())?,
-        };
-        let lease = RunLease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
-        Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
     }
 }
 

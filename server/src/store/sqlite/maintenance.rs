@@ -1,11 +1,9 @@
 use std::time::Duration;
 
-use rusqlite::{Connection, Params};
+use rusqlite::Params;
 
 use super::process_lock::ProcessLock;
-use super::writer::WriteKind;
-use super::{SqliteStore, game_content, journal, runs, summaries};
-use crate::store::{Checkpoint, Maintenance, Result, RunId, RunSelector, SavedRun, StoreError};
+use super::*;
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
 

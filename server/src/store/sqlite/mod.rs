@@ -26,15 +26,11 @@ use backups::BackupThread;
 pub use backups::{RestoreError, Restored, back_up, restore};
 pub use error::OpenStoreError;
 use files::DATABASE_FILE;
-use protocol::RunCard;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, params, params_from_iter};
 use writer::{WriteKind, Writer};
 
-use super::{
-    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Maintenance, PeekedRun, Result, RunId, RunLease,
-    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
-};
+use super::*;
 
 /// How often the store syncs to disk, which bounds what a power cut loses. A process crash loses nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +51,8 @@ impl SqliteStore {
     /// Creates or migrates the store if needed, and starts automatic backups.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
-        Ok(Self { _backups: Some(BackupThread::start(folder, writer.file_ids())), db, writer: Some(writer) })
+        let backups = BackupThread::start(folder, writer.watch.ids.clone());
+        Ok(Self { _backups: Some(backups), db, writer: Some(writer) })
     }
 
     /// Every write fails, and the folder is never changed. A missing store reads as empty.

@@ -1,7 +1,7 @@
 //! Tracks which processes have the store open. Each process locks a file of its own, and writes that file's
 //! name into `runs.owner`. A crash releases the lock, and so frees all of the process's runs at once.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ pub(super) const OPENING_LOCK: &str = "games.lock";
 
 pub(super) struct ProcessLock {
     folder: PathBuf,
-    id: String,
+    pub id: String,
     _lock: File,
 }
 
@@ -40,10 +40,6 @@ impl ProcessLock {
         Ok(Self { folder, id, _lock: lock })
     }
 
-    pub(super) fn id(&self) -> &str {
-        &self.id
-    }
-
     pub(super) fn is_alive(&self, id: &str) -> bool {
         id == self.id || self.is_other_alive(id)
     }
@@ -62,7 +58,7 @@ impl Drop for ProcessLock {
 /// Errors count as locked: wrongly keeping a run claimed is safer than giving it two owners.
 fn is_locked(path: &Path) -> bool {
     match File::open(path) {
-        Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock | TryLockError::Error(_))),
+        Ok(file) => file.try_lock_shared().is_err(),
         Err(error) => error.kind() != io::ErrorKind::NotFound,
     }
 }

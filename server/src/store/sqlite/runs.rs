@@ -1,12 +1,7 @@
 use protocol::Status;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{OptionalExtension, Row};
 
-use super::writer::Writer;
-use super::{game_content, journal, summaries};
-use crate::store::{
-    Change, Checkpoint, Commit, JournalContent, PeekedRun, Result, RunLease, RunSelector, SavedRun,
-    StoreError, StoredContent,
-};
+use super::*;
 
 const MATCHES_SELECTOR: &str = "name = ? AND status = 'playing' OR id = ?";
 
@@ -47,7 +42,7 @@ pub(super) fn acquire(db: &Connection, writer: &Writer, selector: &RunSelector) 
     // Set `played_at`, or a run that crashes before its next checkpoint could be pruned as unplayed.
     db.execute(
         "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
-        params![lease.epoch, writer.owner.id(), key],
+        params![lease.epoch, writer.owner.id, key],
     )?;
     journal::open(db, key)?;
     let saved = load(db, key, lease, writer.content.as_ref())?;
@@ -81,7 +76,7 @@ pub(super) fn apply_commit(db: &Connection, writer: &Writer, commit: &Commit) ->
     let Commit { lease, change, card } = commit;
     if let Change::Create { name, .. } = change {
         let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-        if db.prepare_cached(create)?.execute([&*lease.run.0, name, writer.owner.id()])? == 0 {
+        if db.prepare_cached(create)?.execute([&*lease.run.0, name, &writer.owner.id])? == 0 {
             return Ok(Err(StoreError::Taken));
         }
     }

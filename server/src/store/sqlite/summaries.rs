@@ -1,5 +1,5 @@
 use protocol::{RunCard, limits};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Params, params};
 
 use crate::store::summaries::{board_of, decode, encode};
 use crate::store::{Audience, Result, RunQuery, StoredCard};
@@ -44,20 +44,18 @@ pub(super) fn read(db: &Connection, query: &RunQuery, audience: Audience) -> Res
         RunQuery::IdPrefix(_) => "kept AND run >= ?3 AND run < ?3 || char(1114111) ORDER BY number DESC",
         RunQuery::PlayedBy(_) => "run IN (SELECT run FROM players WHERE player = ?3) ORDER BY number DESC",
     };
-    let mut statement =
-        db.prepare_cached(&format!("SELECT face FROM cards WHERE private <= ?1 AND {filter} LIMIT ?2"))?;
     let values = params![query.shows_private(audience), limits::LISTED_RUNS, query.sql_param()];
-    let rows = statement.query_map(values, |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
-    Ok(rows.iter().filter_map(|card| decode(card)).collect())
+    Ok(select(db, &format!("private <= ?1 AND {filter} LIMIT ?2"), values)?)
 }
 
 pub(super) fn private_and_unfinished(db: &Connection) -> rusqlite::Result<Vec<RunCard>> {
-    let mut statement =
-        db.prepare("SELECT face FROM cards WHERE private AND board = ? ORDER BY number DESC")?;
-    let rows = statement
-        .query_map([RunQuery::Open.sql_param()], |row| row.get(0))?
-        .collect::<Result<Vec<String>, _>>()?;
-    Ok(rows.iter().filter_map(|card| decode(card)).collect())
+    select(db, "private AND board = ? ORDER BY number DESC", [RunQuery::Open.sql_param()])
+}
+
+fn select(db: &Connection, filter: &str, values: impl Params) -> rusqlite::Result<Vec<RunCard>> {
+    let mut query = db.prepare_cached(&format!("SELECT face FROM cards WHERE {filter}"))?;
+    let cards = query.query_map(values, |row| Ok(decode(&row.get::<_, String>(0)?)))?;
+    cards.filter_map(Result::transpose).collect()
 }
 
 /// Deletes a run's card, unless the card holds a score.

@@ -39,10 +39,8 @@ impl WalFlusher {
                 if fs::metadata(&wal).is_ok_and(|wal| wal.len() > CHECKPOINT_BYTES) && files.are_in_place() {
                     // If this checkpoint fails, SQLite's automatic checkpoint does the work later.
                     let db = Connection::open_with_flags(&files.database, OpenFlags::SQLITE_OPEN_READ_WRITE);
-                    db.and_then(|db| {
-                        db.execute_batch("PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(PASSIVE)")
-                    })
-                    .ok();
+                    let checkpoint = "PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(PASSIVE)";
+                    db.and_then(|db| db.execute_batch(checkpoint)).ok();
                 }
                 thread::sleep(MIN_SYNC_INTERVAL.saturating_sub(started.elapsed()));
             }

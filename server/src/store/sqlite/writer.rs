@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 use super::disk_space::DiskSpace;
-use super::file_watch::{FileIds, FileWatch};
+use super::file_watch::FileWatch;
 use super::files::{self, DATABASE_FILE};
 use super::process_lock::{self, ProcessLock};
 use super::wal_flusher::WalFlusher;
@@ -30,7 +30,7 @@ pub(super) enum WriteKind {
 
 pub(super) struct Writer {
     flusher: Option<WalFlusher>,
-    watch: FileWatch,
+    pub watch: FileWatch,
     space: DiskSpace,
     last_busy_at: Option<Instant>,
     pub content: Option<StoredContent>,
@@ -70,10 +70,6 @@ impl Writer {
         let watch = FileWatch::new(&path).map_err(io_error)?;
         let flusher = (durability == Durability::EverySecond).then(|| WalFlusher::start(watch.ids.clone()));
         Ok((Self { flusher, watch, space, last_busy_at: None, content: None, owner }, db))
-    }
-
-    pub(super) fn file_ids(&self) -> FileIds {
-        self.watch.ids.clone()
     }
 
     /// If another file has replaced the database, also empties the WAL so that it cannot corrupt that file.

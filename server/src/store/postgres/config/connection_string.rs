@@ -69,11 +69,8 @@ fn parse_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
             Some((key, value)) => parameters.set(&decode(key)?, &decode(value)?),
             None => Err("each parameter in its URL needs an = and a value".into()),
         };
-        set.map_err(
-            |why| {
-                if follows_password { redacted_error("write & in a password as %26") } else { why }
-            },
-        )?;
+        let remedy = "write & in a password as %26";
+        set.map_err(|why| if follows_password { redacted_error(remedy) } else { why })?;
         follows_password |= pair.contains("password=");
     }
     Ok(())
