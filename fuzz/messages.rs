@@ -26,7 +26,6 @@ fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
     view.iter().for_each(query_view);
 });
 
-/// The heroes take turns to send the messages.
 fn apply_to_game(party: &mut CheckedGame, nth: usize, message: ClientMessage) {
     let hero = party.heroes[nth % party.heroes.len()];
     let input = match message {
@@ -57,7 +56,6 @@ fn apply_to_view(view: &mut Option<View>, message: ServerMessage) {
     }
 }
 
-/// Makes the queries that a client makes to draw a view.
 fn query_view(view: &View) {
     assert!(View::from_snapshot(&view.snapshot()).as_ref() == Ok(view), "a snapshot does not hold its view");
     for pos in view.entities.iter().filter_map(Entity::pos) {

@@ -1,5 +1,3 @@
-//! Setup that the fuzz targets share.
-
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 use std::{env, fs, path::Path};
@@ -13,7 +11,6 @@ use server::store::{MemoryStore, RunId, SavedRun, Store};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
-/// A small map with monsters, items, doors and stairs, all near the heroes.
 pub const SCENARIO: &str = r#"name = "The Cellar"
 hero_hp = 6
 embers = 1
@@ -81,7 +78,6 @@ pub struct CheckedGame {
 }
 
 impl CheckedGame {
-    /// Heroes for whom the map has no room do not join.
     pub fn new(scenario: Arc<Scenario>, heroes: usize) -> Self {
         let mut setup = Setup::default();
         setup.scenario = Some(scenario);
@@ -110,11 +106,9 @@ impl CheckedGame {
 
 /// What a real host sent and stored while two players took turns at the script.
 pub struct Recording {
-    /// The frames sent to the first player.
     pub frames: Vec<String>,
     /// The run before the host stopped, with a journal.
     pub saved: SavedRun,
-    /// The run after the host's final checkpoint.
     pub stopped: SavedRun,
     pub replay: Vec<Vec<u8>>,
 }

@@ -1,4 +1,4 @@
-//! The first byte of the input picks a kind of blob. The rest gets a valid envelope, so that it reaches the
+//! The input's first byte picks a kind of blob. The rest gets a valid checksum, so that it reaches the
 //! decoder.
 
 #![no_main]
@@ -41,7 +41,6 @@ fn audit(snapshot: Vec<u8>, journal: Vec<JournalRow>) {
     show(&audit.game);
 }
 
-/// Does what a host does with a game that it has just loaded.
 fn show(game: &Game) {
     std::hint::black_box((game.view().snapshot(), game.check_value()));
 }

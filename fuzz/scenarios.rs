@@ -1,4 +1,4 @@
-//! A scenario file. One that is accepted must also play, save and load.
+//! Fuzzes scenario files. A file that parses must also play, save and load.
 
 #![no_main]
 
@@ -33,7 +33,7 @@ fn play(scenario: Scenario) {
 
 fn seeds() -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n"));
-    // The largest floor, played in its last corner.
+    // The largest floor, with the hero in its bottom right corner.
     let largest = format!("map = '''{}{:>256}'''", "\n".repeat(256), "1.>");
     vec![
         largest.into(),

@@ -25,8 +25,7 @@ pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
     })
 }
 
-/// Reads the `.toml` files in a folder and its subfolders, sorted by path. Files that are not text give
-/// diagnostics.
+/// Reads all `.toml` files under a folder, sorted by path. A file that is not text gives a diagnostic.
 pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<TomlFile>, Vec<Diagnostic>)> {
     let mut paths = Vec::new();
     find_toml(folder, MAX_DEPTH, &mut BTreeSet::new(), &mut paths)?;
@@ -56,11 +55,10 @@ fn find_toml(
     found: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let unreadable = || format!("Cannot read the folder {}", folder.display());
-    // Symlinks can form a loop, or reach one folder twice.
+    // Skip a folder already visited, because symlinks can form a loop or reach one folder twice.
     if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
         return Ok(());
     }
-    // Skip hidden files, such as those that editors leave behind.
     let hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     for entry in fs::read_dir(folder).with_context(unreadable)? {
         match entry.with_context(unreadable)?.path() {

@@ -11,7 +11,7 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
-    /// Remembers server keys in the data folder, if there is one.
+    /// The connector remembers servers' keys in the data folder, if there is one.
     pub(crate) fn connector(&self) -> client::Connector {
         client::Connector::new(self.path().ok().as_deref())
     }

@@ -1,5 +1,3 @@
-//! The server that runs inside the client, for playing alone and for hosting friends.
-
 use std::net::{Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -4,7 +4,6 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use anyhow::{Result, anyhow};
 use server::{Certificate, Listener};
 
-/// `flag` is the command-line flag to mention in an error.
 pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>, flag: &str) -> Result<Listener> {
     Listener::bind(address, certificate).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => {

@@ -1,5 +1,3 @@
-//! The `torchbound` binary, which wires the server and the client together.
-
 mod cli;
 mod commands;
 mod companions;

@@ -5,7 +5,7 @@ use std::io;
 #[cfg(unix)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    // Check this first, because installing a handler replaces the inherited signal disposition.
+    // Check before installing the SIGHUP handler, which would hide that `nohup` is ignoring the signal.
     let stops_on_hangup = has_terminal();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let mut hangup = signal(SignalKind::hangup())?;
@@ -34,12 +34,12 @@ fn has_terminal() -> bool {
     let has_output = io::stdout().is_terminal() || io::stderr().is_terminal();
     match ignores_hangup() {
         Some(ignores) => !ignores && (has_output || io::stdin().is_terminal()),
-        // `nohup` always redirects output, but on BSD it leaves stdin on the terminal.
+        // Stdin is no evidence here: `nohup` redirects output, but on BSD leaves stdin on the terminal.
         None => has_output,
     }
 }
 
-/// `None` without `/proc`, since asking the kernel directly needs unsafe code.
+/// `None` on a system without `/proc`, since asking the kernel directly needs unsafe code.
 #[cfg(unix)]
 fn ignores_hangup() -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;

@@ -9,14 +9,14 @@ use tactics::{Bot, PlayStyle};
 
 pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
 pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
-/// A recording ends after this many passes in a row in which no bot acts.
+/// A recording ends after the bots have all declined to act this many times in a row.
 const MAX_IDLE_PASSES: u32 = 8;
 
 pub(crate) struct Script {
     pub hello: Hello,
-    /// Each act's seat and encoded frame, in order.
+    /// The index of the sending player, and the encoded frame, for each act.
     pub acts: Vec<(usize, String)>,
-    /// Whether an act must be confirmed before a different seat sends the next.
+    /// Whether an act must be confirmed before a different player sends the next.
     pub order_matters: bool,
 }
 
@@ -36,7 +36,7 @@ impl Script {
         })
     }
 
-    /// Runs recorded from bots, which start on each of the twelve floors in turn.
+    /// Records bots' runs, each starting on a different one of the twelve floors.
     pub(crate) fn dungeon(count: usize, length: usize) -> Vec<Rc<Self>> {
         let runs = (0..).map(|seed| Recording::new(seed, Some(1 + seed % 12), length));
         let script = |Recording { hello, orders, .. }| {

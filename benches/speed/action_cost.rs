@@ -1,5 +1,3 @@
-//! CPU, latency and bytes per action, with a thousand players.
-
 use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Instant;
@@ -14,7 +12,7 @@ use crate::server_process::{Server, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;
-/// Acts per script: the longest warm-up, plus 15 seconds of play.
+/// Acts per script: the longest warm-up, plus 300 acts, which is 15 seconds of play.
 pub(crate) const SCRIPT_LEN: usize = MAX_WARM_UP + 300;
 const FULL_RUNS: u32 = 4;
 
@@ -46,7 +44,6 @@ async fn measure(server: Server, scripts: &[Rc<Script>]) -> Sample {
     Load::start(&server, PLAYERS, scripts).await.sample(&server, 5).await
 }
 
-/// Runs one workload for long enough to attach a profiler.
 pub(crate) async fn profile(scenario: Option<&str>) {
     let scripts =
         scenario.map_or_else(|| Script::dungeon(60, SCRIPT_LEN), |_| vec![Script::walking(SCRIPT_LEN)]);
@@ -59,7 +56,6 @@ pub(crate) async fn profile(scenario: Option<&str>) {
     figure("bytes per action", sample.bytes, "B");
 }
 
-/// Microseconds per step and diff, including floor generation.
 fn step_and_diff_us() -> f64 {
     let runs: Vec<_> = (0..FULL_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
     let steps = runs.iter().map(|run| run.orders.len()).sum::<usize>() as f64;

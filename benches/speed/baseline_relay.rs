@@ -1,4 +1,4 @@
-//! The baseline: rooms of four sockets, with no game and no disk. Each action broadcasts a small diff.
+//! A minimal server to compare against. It broadcasts small diffs to rooms of four, with no game or disk.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

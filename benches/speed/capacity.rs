@@ -22,7 +22,7 @@ pub(crate) async fn run() {
     row("players at a p99 under 50 ms", game, relay, "");
 }
 
-/// Adds waves of parties until p99 is too high or three waves meet rejections. Returns the peak count.
+/// Adds parties until latency is too high or joins keep failing. Returns the most players served.
 async fn max_players(server: Server, script: Rc<Script>) -> f64 {
     let (mut load, mut served, mut full_waves) = (Load::default(), 0.0, 0);
     for _ in 0..MAX_WAVES {

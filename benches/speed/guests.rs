@@ -17,7 +17,7 @@ use crate::load_generator::{Load, connect};
 use crate::server_process::{HALL, Server};
 use crate::{median, row};
 
-/// Few enough that the core is not saturated, which would hide the true cost.
+/// Kept low, because a saturated core would understate the cost per action.
 const PLAYERS: usize = 32;
 const STEP_EVERY: Duration = Duration::from_millis(200);
 const SIGN_IN_WAIT: Duration = Duration::from_secs(3);

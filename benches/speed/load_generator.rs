@@ -1,5 +1,3 @@
-//! The load generator: scripted parties on real sockets, and the latency that they observe.
-
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -21,7 +19,7 @@ use crate::act_scripts::{CLASSES, Script};
 use crate::quantile;
 use crate::server_process::Server;
 
-/// The time between a party's acts: four players at five actions a second.
+/// The time between a party's acts, with four players who each act five times a second.
 const SLOT: Duration = Duration::from_millis(50);
 /// Each party first plays up to this many acts, so that games do not all checkpoint at once.
 pub(crate) const MAX_WARM_UP: usize = 400;
@@ -145,7 +143,6 @@ pub(crate) struct Party {
 }
 
 impl Party {
-    /// Sends each act as soon as the previous act is confirmed.
     pub(crate) async fn play_fast(&mut self, acts: usize) {
         for _ in 0..acts {
             self.act(Instant::now()).await.unwrap();

@@ -14,7 +14,7 @@ const CONNECTIONS: usize = 10_000;
 
 pub(crate) async fn run() {
     let relay = kib_each(Server::relay(), 4).await;
-    // Parties of eight need half as many games, which separates a game's memory from a connection's.
+    // Parties of eight need half as many games, so comparing the two sizes isolates one connection's memory.
     let in_fours = kib_each(Server::hall(), 4).await;
     let connection = 2.0 * kib_each(Server::hall(), 8).await - in_fours;
     row("an idle connection, net of its game", connection, relay, "KiB");

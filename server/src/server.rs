@@ -104,7 +104,6 @@ impl Server {
         self.connections.open_pipe(PeerKind::Direct(Source::Local))
     }
 
-    /// Checkpoints every game, closes every connection, and closes the store.
     pub async fn stop(&self) {
         let ConnectionService { shutdown, games, store, node, tasks, .. } = &*self.connections;
         shutdown.cancel();

@@ -67,7 +67,7 @@ pub(crate) async fn run_client(
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.set_practice(player.start_depth, player.seed);
-    // Ignore errors here. The player sees them on opening a game.
+    // Ignore a store error here, because the player will see it on opening a game.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
     let connector = Connector::new(Some(&folder));
@@ -81,7 +81,7 @@ pub(crate) async fn run_client(
     Ok(())
 }
 
-/// A custom data folder also holds the settings, so that it is portable.
+/// Settings go in the data folder if that is a custom one, so that the folder is portable.
 fn settings_folder(data: &Path) -> PathBuf {
     let default = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
     default.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())

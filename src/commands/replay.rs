@@ -46,8 +46,7 @@ fn is_run_id(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_hexdigit())
 }
 
-/// Returns a display name and the replay file of the run with this id prefix. An empty prefix picks the
-/// latest run.
+/// Returns a display name and the replay file. An empty id `prefix` picks the latest run.
 fn load_stored(folder: &Path, prefix: &str) -> Result<(String, Vec<u8>)> {
     let mut store = SqliteStore::open_read_only(folder)?;
     let unreadable = || format!("Cannot read the runs in {}", folder.display());

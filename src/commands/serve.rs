@@ -65,7 +65,7 @@ fn raise_open_file_limit() {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
-        // macOS reports no maximum, but rejects limits above this.
+        // macOS reports no maximum, but rejects a limit above 10,240.
         let current = maximum.or(Some(10_240));
         setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
     }

@@ -115,7 +115,6 @@ config! {
 }
 
 impl Config {
-    /// Fills in unset values from the config file, and then from the defaults.
     pub(crate) fn resolve(mut self, file: Option<&Path>) -> Result<Self> {
         // An empty environment variable must not override the file's password.
         self.drop_empty_secrets();
@@ -153,7 +152,6 @@ impl Config {
             .flatten()
     }
 
-    /// Resolves paths relative to the config file, and expands `~`.
     fn read(path: &Path) -> Result<Self> {
         let mut config: Self = read_toml(path, MAX_FILE_BYTES)?.parse()?;
         for named in config.paths() {

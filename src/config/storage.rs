@@ -26,7 +26,6 @@ pub(crate) struct StorageArgs {
 }
 
 impl StorageArgs {
-    /// The data folder, and the database's URL if there is one.
     pub(crate) fn resolve(self) -> Result<(PathBuf, Option<String>)> {
         let given = Config { data: self.data, database: self.database, ..Config::default() };
         let Config { data, database, .. } = given.resolve(self.config.as_deref())?;
@@ -42,7 +41,7 @@ impl StorageArgs {
 }
 
 impl Config {
-    /// Blocks. Also joins the cluster if the store is a PostgreSQL database.
+    /// Blocks until the store is open. With a PostgreSQL database, also joins the cluster.
     pub(crate) fn open_store(&self, listener: &Listener) -> Result<(Box<dyn Store>, Option<Node>)> {
         let Some(url) = &self.database else {
             let folder = self.data.as_deref().unwrap_or(Path::new("."));

@@ -7,7 +7,7 @@ use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, 
 use serde::Serialize;
 use tactics::{Bot, PlayStyle};
 
-/// The estimated time that people need for a round in danger. `STEP_MS` is the same for any other step.
+/// Estimates of how long people take: `ROUND_MS` for a round in danger, and `STEP_MS` otherwise.
 const ROUND_MS: u64 = 2_000;
 const STEP_MS: u64 = 200;
 /// A game counts as stuck after this many passes on one floor. In a pass, each bot may act once.
@@ -15,13 +15,12 @@ const MAX_FLOOR_PASSES: u32 = 8_000;
 /// A game counts as stuck after this many passes in a row with no action.
 const MAX_IDLE_PASSES: u32 = 12;
 
-/// The settings that all games of a batch share.
 pub(crate) struct Plan {
     pub content: Arc<Content>,
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
     pub styles: Vec<PlayStyle>,
-    /// If empty, the classes rotate with the seed.
+    /// If empty, each seed picks a different mix of classes.
     pub classes: Vec<Kind>,
 }
 
@@ -33,7 +32,6 @@ pub(crate) enum Outcome {
     Stuck,
 }
 
-/// Serialized as the line that `--json` prints.
 #[derive(Serialize)]
 pub(crate) struct GameResult {
     pub seed: u64,
@@ -51,7 +49,6 @@ pub(crate) struct GameResult {
     pub falls: u32,
     #[serde(flatten)]
     pub counts: Counts,
-    /// The names of the items and abilities that the party found.
     #[serde(skip)]
     pub found: BTreeSet<Arc<str>>,
     /// The names of the items and abilities that the party used, threw or wore.
@@ -213,7 +210,6 @@ impl Simulation {
     }
 }
 
-/// The name of the ability or item that an action uses.
 fn used_name(view: &View, action: &Action) -> Option<Arc<str>> {
     let look = match action {
         Action::Ability { ability, .. } => ability,

@@ -1,5 +1,3 @@
-//! Bots play whole games, with no server and no network.
-
 mod game;
 mod report;
 

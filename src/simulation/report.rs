@@ -64,7 +64,6 @@ fn percent(part: u64, total: u64) -> u64 {
     (part * 200 + total) / (2 * total).max(1)
 }
 
-/// The most frequent names, each with its percentage.
 fn most_frequent(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
     let mut counts: BTreeMap<String, u64> = BTreeMap::new();
     names.for_each(|name| *counts.entry(name).or_default() += 1);

@@ -1,6 +1,5 @@
 use tokio::sync::mpsc;
 
-/// Frames that can be queued in each direction.
 const CAPACITY: usize = 64;
 
 /// One end of an in-memory transport for text frames.

@@ -1,5 +1,3 @@
-//! Executes an admin command: first on the store, and then on the games of every node.
-
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -55,7 +53,7 @@ impl AdminHandler {
         join_all(reports).await.into_iter().fold(AdminReport::default(), AdminReport::merge)
     }
 
-    /// Also prepares the command for the games: sanitizes an announcement, and turns a run's id into a name.
+    /// Also rewrites `command`: sanitizes an announcement, and replaces a run's id with its game's name.
     async fn execute_on_store(&self, command: &mut AdminCommand) -> Result<AdminReport> {
         let (mut report, ban) = (AdminReport::default(), matches!(command, AdminCommand::Ban(_)));
         match command {

@@ -1,5 +1,3 @@
-//! The commands of `torchbound admin`, which travel as JSON over a WebSocket to `/admin`.
-
 mod handler;
 
 use std::net::IpAddr;

@@ -1,5 +1,3 @@
-//! Renews this node's lease, which is its right to run games, and handles the loss of the lease.
-
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};

@@ -57,7 +57,7 @@ impl Node {
 
     async fn wait_until_gone(&self, peer: &PeerNode) {
         let mut peers = self.peers.subscribe();
-        // Skip the first list of peers, which may have been read before `peer` joined.
+        // Skip the next list of peers, which may have been read from the database before `peer` joined.
         peers.changed().await.ok();
         while peers.changed().await.is_ok()
             && peers.borrow().as_ref().is_none_or(|peers| peers.contains(peer))

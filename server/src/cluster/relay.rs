@@ -1,5 +1,3 @@
-//! Takes the place of a game's task, and forwards one client's messages to the node that runs the game.
-
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};

@@ -7,9 +7,9 @@ use crate::secret::SecretHash;
 #[derive(Clone, Copy)]
 pub(crate) enum PeerKind {
     Direct(Source),
-    /// A client that the gateway runs for a guest, whose `GuestPermit` already counts the connection.
+    /// A browser or ssh player. Their `GuestPermit` already counts against the connection limit.
     Guest(Source),
-    /// A client of another node, which has checked the password and counts the connection.
+    /// A client relayed by another node. That node has checked the password and the connection limit.
     Relayed(Source),
     /// A bot that the server started for this hero. It needs no password and no token.
     Companion(Id),
@@ -38,7 +38,6 @@ pub(crate) struct AccessPolicy {
 }
 
 impl AccessPolicy {
-    /// Whether the client is the player whose own process runs this server.
     pub(super) fn is_server_owner(&self, source: Source) -> bool {
         self.only_local_games && source == Source::Local
     }

@@ -1,5 +1,3 @@
-//! Moves messages between a connection and its game's mailbox, and pings the client.
-
 use std::time::Duration;
 
 use futures_util::future::OptionFuture;
@@ -14,7 +12,7 @@ use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult};
 use crate::limits::{AddressLimiter, PEER_TIMEOUT};
 use crate::store::StoreWorker;
 
-/// Pings also keep proxies from closing an idle connection.
+/// Pings detect dead peers, and keep proxies from closing an idle connection.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
 const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_QUEUED_FRAMES: usize = 1024;
@@ -24,7 +22,7 @@ pub(super) struct Forwarder<'a, T> {
     transport: &'a mut T,
     store: &'a StoreWorker,
     limiter: &'a AddressLimiter,
-    /// A message that has not been forwarded yet. Forwarding starts after the `welcome`.
+    /// A message from the client that waits to be forwarded. Forwarding starts after the `welcome`.
     received: Option<ParseResult>,
 }
 
@@ -66,12 +64,12 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                 }
                 last_recv = Instant::now();
             }
-            // The deadline counts from the last receive, so that a blocked write cannot delay the timeout.
+            // Timed from the last receive, so that a blocked write cannot keep a silent peer connected.
             let send_deadline = || match T::NEEDS_PINGS {
                 true => (last_recv + PEER_TIMEOUT).max(Instant::now() + MIN_SEND_TIMEOUT),
                 false => Instant::now() + PEER_TIMEOUT,
             };
-            // Writing has priority, so a client that stops reading cannot send more messages.
+            // Writes come before reads, so that a client that stops reading is not served further.
             let alive = tokio::select! {
                 biased;
                 next = outgoing.recv() => match next {
@@ -86,7 +84,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                         return Some(unavailable("You fell too far behind. Join again.").into());
                     }
                 },
-                // A `Join` that is sent just as the game's task ends can stay in the mailbox, unanswered.
+                // If the game's task ended without answering the `Join`, look the game up again.
                 () = mailbox.closed(), if !self.welcomed => {
                     if outgoing.is_empty() {
                         return None;
@@ -115,7 +113,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         }
     }
 
-    /// A personal link covers all of a player's games, so the request does not go to this game.
+    /// Answered here and not by the game, because a personal link covers all of a player's games.
     async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
         let link = device.personal_link(self.store, self.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);

@@ -25,7 +25,7 @@ fn choose(store: &mut dyn Store, request: &JoinRequest) -> Result<Option<String>
     for name in candidates(request) {
         match store.peek(&RunSelector::ByName(name.as_str().into())) {
             Ok(None) if request.hello.new => return Ok(Some(name)),
-            // Keep looking: a friend may have started the party's next run under a later candidate.
+            // Keep looking, since a friend may have started the party's next run under a later name.
             Ok(None) => _ = first_free.get_or_insert(name),
             Ok(Some(game))
                 if Run::read_roster(&game.snapshot).is_ok_and(|it| request.targets(&game.run, &it)) =>

@@ -1,4 +1,4 @@
-//! Serves one client: does the handshake, finds the game, and pumps messages until the connection closes.
+//! Serves one client: does the handshake, finds the game, and then forwards messages.
 
 mod access;
 mod forwarder;
@@ -92,7 +92,7 @@ impl ConnectionService {
         Box::pin(timeout(CLOSE_TIMEOUT, close)).await.ok();
     }
 
-    /// The setup futures are boxed, so that a long-lived connection does not keep memory for them.
+    /// The setup futures are boxed, so that their memory is freed once the client has joined.
     async fn join_and_forward(
         &self,
         transport: &mut impl Transport,
@@ -101,7 +101,7 @@ impl ConnectionService {
         let (limiter, source) = (&self.access.limiter, peer.source());
         let is_direct = matches!(peer, PeerKind::Direct(_));
         let _permit = is_direct.then(|| limiter.acquire(source, ConnectionKind::WebSocket)).transpose()?;
-        // The id is assigned first, so that a delayed `hello` cannot displace the client's newer connection.
+        // Assigned before the `hello` arrives, so that a slow, older connection cannot displace a newer one.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
         let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
         let hello = hello.await.ok_or_else(shutting_down)??;
@@ -126,7 +126,6 @@ impl ConnectionService {
         Err(unavailable("The game cannot be found just now. Try again.").into())
     }
 
-    /// Returns the mailbox of the game's task, or of a relay to the node that has the game.
     async fn find_game(&self, hello: &Hello, peer: PeerKind) -> Result<Mailbox> {
         let name = hello.game.clone();
         if let Some(node) = self.node.as_ref().filter(|_| !self.shutdown.is_cancelled())

@@ -15,7 +15,7 @@ use crate::store::{Audience, Credential, RunQuery, Store, StoreError, StoreWorke
 
 /// 20 base-32 characters hold 100 bits.
 const CODE_CHARS: usize = 20;
-/// Linked devices poll the store, because the link may be revoked on any node.
+/// Linked devices poll the store, because a link may be revoked through another node.
 const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// The outer error is the store's. The inner error rejects the client's request.
@@ -47,7 +47,7 @@ impl Device {
         })
     }
 
-    /// The future resolves when this device's link is revoked. `None` if the device did not use a link.
+    /// The future resolves when this device's personal link is revoked. `None` if the device used no link.
     pub(super) fn watch_for_revocation(&self, store: &StoreWorker) -> Option<impl Future<Output = Failure>> {
         (SecretHash::of(&self.token) != self.player).then_some(async move {
             loop {

@@ -27,7 +27,7 @@ pub(crate) struct QueryService {
 }
 
 impl QueryService {
-    /// The caller must pass an error to `AddressLimiter::record_rejection`, which throttles password guesses.
+    /// The caller must report any error to `AddressLimiter::record_rejection`, to throttle password guesses.
     pub(crate) async fn answer(
         &self,
         source: Source,

@@ -90,7 +90,7 @@ impl GameRegistry {
         join_all(calls).await.into_iter().flatten().collect()
     }
 
-    /// Skips a game whose mailbox is full: that game is committing, and reloads if the commit fails.
+    /// A game with a full mailbox is safely skipped: it is committing, and reloads if that commit fails.
     pub(crate) fn reload_all(&self, cause: &'static str) {
         for mailbox in self.mailboxes(None) {
             mailbox
@@ -116,7 +116,6 @@ impl GameRegistry {
     }
 }
 
-/// Removes a game from the registry when dropped.
 struct Registration {
     registry: Arc<GameRegistry>,
     /// `None` once the game has moved to the `ended` list.

@@ -9,7 +9,7 @@ pub struct GameSettings {
     pub scenario: Option<Arc<Scenario>>,
     /// How long a hero may keep the party waiting. `None` for no limit.
     pub patience: Option<Duration>,
-    /// Counts messages of every type on one connection. 0 for no limit.
+    /// The limit for messages of any type on one connection. 0 means no limit.
     pub actions_per_second: u32,
     pub endpoints: PublicEndpoints,
 }
@@ -19,7 +19,7 @@ pub struct GameSettings {
 pub struct PublicEndpoints {
     pub public_url: Option<String>,
     pub ssh_port: Option<u16>,
-    /// If the operator supplied a certificate, links do not need to carry the server's key.
+    /// Whether the operator supplied a TLS certificate. If so, invite links omit the server's key.
     pub has_certificate: bool,
 }
 

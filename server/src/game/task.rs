@@ -1,5 +1,3 @@
-//! The async task that runs one game's `Host`, and does the I/O for it.
-
 use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::Arc;
@@ -20,7 +18,7 @@ pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// A game whose acts take longer on average gets its own thread, so that it does not delay other games.
 const SLOW_ACT_MS: u64 = 1;
 
-/// Averages 16 acts, so that a few slow acts do not start a thread: glibc never frees a thread's memory.
+/// Averaged over 16 acts, so that a few slow acts do not start a thread, whose memory glibc never frees.
 type ActDuration = AverageWithLimit<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
@@ -57,7 +55,7 @@ pub(super) async fn run(
     mut free_name: impl FnMut(),
     mut inbox: mpsc::Receiver<GameMsg>,
 ) {
-    // Polling a token takes its lock, so each game polls its own child token.
+    // Each game polls its own child token, so that games do not contend for the parent token's lock.
     let mut shutdown = pin!(context.shutdown.child_token().cancelled_owned());
     let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
     let (mut wake_at, mut stopping) = (None, false);
@@ -78,7 +76,7 @@ pub(super) async fn run(
         if task.host.name_is_free() {
             free_name();
         }
-        // Most actions move the deadline later. Waking too early is cheaper than resetting for each action.
+        // Reset the timer only for an earlier deadline, since waking too early is cheaper than many resets.
         if let Some(deadline) = task.host.deadline().filter(|&new| wake_at.is_none_or(|old| new < old)) {
             timer.as_mut().reset(deadline.into());
             wake_at = Some(deadline);
@@ -89,7 +87,7 @@ pub(super) async fn run(
             Some(reply) = task.recv_store_reply() => task.handle_store_reply(reply),
             () = &mut shutdown, if !stopping => {
                 stopping = true;
-                // A player who hosts may pause and quit at once. The queued pause must still be saved.
+                // Handle queued messages first, so that a pause sent just before quitting is still saved.
                 (0..inbox.len()).map_while(|_| inbox.try_recv().ok()).for_each(|message| task.handle(message));
                 task.host.stop(Instant::now());
             }

@@ -1,5 +1,3 @@
-//! The limits for each client address: connections, new games, queries, replays and wrong guesses.
-
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,7 +13,7 @@ const GUESSES_PER_MINUTE: u32 = 10;
 const QUERIES_PER_MINUTE: u32 = 120;
 const REPLAYS_PER_MINUTE: u32 = 10;
 
-/// 0 disables a limit. Loading a saved game counts as a new game.
+/// A limit of 0 is disabled. Loading a saved game counts towards `new_games_per_minute`.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// 0 disables all limits for an address, except the limit on wrong guesses.
@@ -53,7 +51,7 @@ impl From<IpAddr> for Source {
     }
 }
 
-/// HTTP and WebSocket connections are counted apart: behind a proxy, only a request names the client.
+/// Each kind is counted apart, since behind a proxy the client's address is unknown until a request arrives.
 #[derive(Clone, Copy)]
 pub(crate) enum ConnectionKind {
     Http,
@@ -61,7 +59,7 @@ pub(crate) enum ConnectionKind {
 }
 
 struct Usage {
-    /// Open connections, indexed by `ConnectionKind`.
+    /// The number of open connections of each `ConnectionKind`.
     open: [u32; 2],
     games: RateLimiter,
     guesses: RateLimiter,
@@ -89,7 +87,6 @@ pub(crate) struct AddressLimiter {
     table: Arc<Mutex<UsageTable>>,
 }
 
-/// Counts as one connection until it is dropped.
 pub(crate) struct ConnectionPermit {
     limiter: AddressLimiter,
     source: Source,

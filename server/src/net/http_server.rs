@@ -1,4 +1,4 @@
-//! Accepts TCP connections, and serves HTTP with and without TLS on the same port.
+//! One port serves HTTP both with and without TLS.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -61,7 +61,7 @@ struct HttpServer {
 impl HttpServer {
     async fn serve(self, mut tcp: TcpStream, peer: SocketAddr) -> io::Result<()> {
         let (proxies, mut peer) = (&self.trust.trusted_proxies, PeerInfo::new(&tcp, peer)?);
-        // Untrusted peers are counted before any read, so that silent connections count against their limit.
+        // Count an untrusted peer before reading from it, so that silent connections count against its limit.
         let is_trusted = is_proxy(proxies, peer.address);
         if is_trusted {
             timeout(HANDSHAKE_TIMEOUT, peer.read_proxy_header(&mut tcp, proxies)).await??;

@@ -35,7 +35,7 @@ impl Listener {
         loop {
             match self.tcp.accept().await {
                 Ok((tcp, peer)) => {
-                    // Nagle's algorithm would delay each diff by up to 40 ms.
+                    // Turn off Nagle's algorithm, which would delay each diff by up to 40 ms.
                     tcp.set_nodelay(true).ok();
                     return (tcp, peer);
                 }

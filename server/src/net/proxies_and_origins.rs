@@ -1,5 +1,3 @@
-//! Which proxies may report a client's address, and which web pages may open a WebSocket.
-
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
@@ -11,7 +9,7 @@ use tokio::time::timeout;
 
 use super::peer_info::{PeerInfo, is_proxy};
 
-/// A load balancer sends its header at once, but an ssh client may wait for the server to speak first.
+/// Short, because a load balancer sends its header at once, but a direct ssh client may send nothing.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct TrustPolicy {

@@ -1,4 +1,4 @@
-//! Reads the PROXY protocol header (version 1 or 2), in which a TCP load balancer gives the client's address.
+//! In the PROXY header, a TCP load balancer gives the client's address.
 
 use std::io;
 use std::net::IpAddr;

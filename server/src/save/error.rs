@@ -19,7 +19,6 @@ pub enum OpenRunError {
 }
 
 impl OpenRunError {
-    /// Whether the data is corrupt, so that restoring a backup would help.
     pub(crate) fn is_corruption(&self) -> bool {
         matches!(
             self,

@@ -1,5 +1,3 @@
-//! The journal lists every change to a run since its last snapshot.
-
 use engine::Input;
 use protocol::Id;
 use serde::{Deserialize, Serialize};
@@ -13,17 +11,14 @@ use crate::store::{JournalRow, envelope};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
     Play(Input),
-    /// Adds a hero for the player with this token.
     #[serde(rename = "seat")]
     AddPlayer(Input, SecretHash),
-    /// Gives a hero to the player with this token.
     #[serde(rename = "reseat")]
     TransferHero(Id, SecretHash),
     Lock(bool),
-    /// Adds a companion's hero.
     #[serde(rename = "recruit")]
     AddCompanion(Input),
-    /// A companion starts (`true`) or stops standing in for the hero's player.
+    /// A companion starts (`true`) or stops playing a human's hero.
     #[serde(rename = "lend")]
     StandIn(Id, bool),
     Patience(Patience),
@@ -47,7 +42,6 @@ impl Entry {
 #[derive(Serialize, Deserialize)]
 pub(super) struct CheckedEntry<E = Entry> {
     pub entry: E,
-    /// The game's check value after the entry.
     pub check: u32,
 }
 

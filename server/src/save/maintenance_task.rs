@@ -16,7 +16,7 @@ use super::recovery::{self, Recovered, Recovery};
 use super::run::Run;
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker};
 
-/// How long the first pass may block the store at startup. Enough for all but a large crash.
+/// The first maintenance pass may block the store this long at startup.
 const STARTUP_BUDGET: Duration = Duration::from_secs(2);
 /// The interval between passes doubles from this minimum. Early passes are frequent, to repair a crashed
 /// cluster node's runs as soon as its lease expires.
@@ -123,7 +123,7 @@ impl Maintainer {
         Ok(Pass::Unfinished)
     }
 
-    /// Errors are only logged, so that repairs still run.
+    /// Errors are only logged, so that the repair step still runs.
     fn prune(&self, store: &mut dyn Maintenance, total: usize) -> Step {
         match self.prune_after.map_or(Ok(0), |age| store.prune(age, PRUNE_BATCH)) {
             Ok(0) if total == 0 => {}
@@ -145,7 +145,7 @@ enum RepairError {
     Diverged,
 }
 
-/// Does not claim the run, so that a player can still open it meanwhile.
+/// Does not acquire the run, so that a player can still open it during the repair.
 fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> Result<(), RepairError> {
     let Some(saved) = store.load(run)? else { return Ok(()) };
     if saved.journal.is_empty() {
@@ -164,7 +164,7 @@ fn build_checkpoint(
     saved: &SavedRun,
 ) -> Result<(Checkpoint, Vec<String>), RepairError> {
     let Recovered { run, mut recorder, diverged } = recovery.rebuild(saved)?;
-    // A run's final entry is always saved as a checkpoint, so a journal that ends the run has diverged.
+    // A run's end is always saved as a checkpoint, so a journal that ends the run must have diverged.
     if diverged > 0 || recorder.view().status != Status::Playing {
         return Err(RepairError::Diverged);
     }

@@ -1,5 +1,3 @@
-//! The saved form of a run: snapshot, journal, replay and score.
-
 pub(crate) mod error;
 pub(crate) mod journal;
 pub(crate) mod maintenance_task;

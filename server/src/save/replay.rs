@@ -90,7 +90,7 @@ impl ReplayRecorder {
         }
     }
 
-    /// Concatenated zstd frames decompress as one stream.
+    /// Each call appends a zstd frame. Concatenated frames decompress as one stream.
     fn compress(&mut self) {
         if !self.buffer.is_empty() {
             let frame = envelope::compress(std::mem::take(&mut self.buffer).as_bytes());

@@ -14,20 +14,20 @@ const SPARE_CODE_CHARS: usize = 10;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Roster {
-    /// Each player's hero, with that player's token.
+    /// Each human's hero, with the hash of that player's token.
     #[serde(rename = "seats")]
     pub players: BTreeMap<Id, SecretHash>,
-    /// The hero of the game's creator. If an operator removes that hero, the oldest hero takes over.
+    /// The hero whose player may lock the game and remove heroes. At first this is the creator's hero.
     pub owner: Option<Id>,
-    /// The creator's token. It never changes, so it can be read from an outdated snapshot.
+    /// The hash of the creator's token. It never changes, so even an outdated snapshot has it right.
     #[serde(rename = "founder")]
     pub creator: Option<SecretHash>,
     pub invite: Option<SecretHash>,
     pub locked: bool,
     pub removed: Vec<SecretHash>,
-    /// Heroes that belong to companions, and so have no seat.
+    /// Heroes that only bots play.
     pub companions: BTreeSet<Id>,
-    /// Players' heroes that companions control until the players return.
+    /// Humans' heroes that bots play until the humans return.
     #[serde(rename = "lent")]
     pub stand_ins: BTreeSet<Id>,
     #[serde(rename = "dismissed_here")]
@@ -59,7 +59,6 @@ impl Roster {
         &self.companions | &self.stand_ins
     }
 
-    /// The ids by which the store indexes the seated players.
     pub(super) fn player_ids(&self) -> Vec<String> {
         self.players.values().map(|token| token.to_hex()).collect()
     }
@@ -104,7 +103,6 @@ impl Roster {
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }
 
-    /// Whether this run has the same invite code as `previous`, and was created by one of its players.
     pub(crate) fn is_sequel_to(&self, previous: &Self) -> bool {
         self.invite == previous.invite
             && self.creator.is_some_and(|creator| previous.hero_of(creator).is_some())

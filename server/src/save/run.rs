@@ -31,7 +31,6 @@ struct Header {
 }
 
 impl Header {
-    /// Advances `bytes` past the header.
     fn read(bytes: &mut &[u8]) -> Result<Self, LoadError> {
         rmp_serde::from_read(bytes).map_err(|error| LoadError::Damaged(error.to_string()))
     }

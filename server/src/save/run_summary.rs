@@ -1,5 +1,3 @@
-//! Builds the summary of a run that the lobby and the scoreboards show.
-
 use protocol::{HeroCard, Ranking, RunCard, Status, View, limits};
 
 use super::run::Run;

@@ -11,7 +11,7 @@ const VICTORY_BONUS: u32 = 1000;
 const PER_EMBER: u32 = 50;
 const ASSISTED_PERCENT: u32 = 75;
 
-/// What the score depends on and the engine does not track.
+/// The inputs to the score that the engine does not track.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ScoreState {

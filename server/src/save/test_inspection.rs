@@ -1,5 +1,3 @@
-//! Lets tests and fuzz targets look inside stored runs.
-
 use std::sync::Arc;
 
 use engine::{Content, Game, Input};

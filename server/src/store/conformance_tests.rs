@@ -1,5 +1,3 @@
-//! Tests that every [`Store`] must pass.
-
 use protocol::{Day, Status, limits};
 
 use super::*;

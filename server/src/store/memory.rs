@@ -14,7 +14,6 @@ pub struct MemoryStore {
     cards: Vec<StoredCard>,
     /// The id of each player's first daily run of each day.
     first_tries: BTreeMap<(Day, String), String>,
-    /// An in-memory SQLite database, opened on first use.
     text_tables: Option<rusqlite::Connection>,
 }
 

@@ -1,5 +1,3 @@
-//! Persistent storage: the [`Store`] trait, its implementations, and the thread that calls it.
-
 #[cfg(test)]
 mod conformance_tests;
 mod credentials_prefs_bans;
@@ -31,21 +29,19 @@ type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 const CHUNKS_PER_PAGE: usize = 32;
 
-/// Appended to every message about damaged data.
 pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 
 /// Every method blocks, so the server calls them only on the worker's thread.
 pub trait Store: TextTables + Send {
-    /// Takes ownership of a run and loads it. Raises the epoch, so that commits under earlier leases fail.
+    /// Loads a run, and takes a new lease on it. Commits under any earlier lease then fail.
     fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>>;
 
-    /// Reads a run's snapshot without claiming the run. The journal may hold newer changes.
+    /// Reads a run's snapshot without taking a lease. The journal may hold newer changes.
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>>;
 
     /// Returns one result per commit, in order. Each commit is atomic.
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>>;
 
-    /// Lets another process claim the run.
     fn release(&mut self, lease: &RunLease) -> Result<()>;
 
     /// The next few chunks of a run's replay, oldest first. An empty page marks the end.
@@ -62,13 +58,12 @@ pub trait Store: TextTables + Send {
         }
     }
 
-    /// Returns at most [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards.
+    /// Returns at most `LISTED_RUNS` cards.
     fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
 
-    /// Deletes a run with its replay and score, even if the run is claimed. Returns the game's name.
+    /// Deletes a run with its replay and score, even if a server has it open. Returns the game's name.
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;
 
-    /// The other cluster node that has claimed the game of this name, if any.
     fn remote_owner(&mut self, _name: &str) -> Result<Option<PeerNode>> {
         Ok(None)
     }
@@ -82,7 +77,7 @@ pub trait Store: TextTables + Send {
     }
 }
 
-/// A cluster node. Its id changes each time it restarts.
+/// A node's `id` changes each time that the node restarts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PeerNode {
     pub id: String,

@@ -1,8 +1,8 @@
-//! What a host asks of the store, as data, so that the host itself does no I/O.
+//! A game's requests to the store are plain data, so that its `Host` does no I/O.
 
 use super::{Commit, Result, RunLease, RunSelector, SavedRun, Store};
 
-/// A host has at most one claim or commit pending. A new request abandons the one before it.
+/// A host has at most one `Acquire` or `Commit` pending. A new request abandons the one before it.
 #[derive(Clone, Debug)]
 pub enum Request {
     Acquire(RunSelector),
@@ -17,7 +17,7 @@ pub enum Reply {
 }
 
 impl Request {
-    /// Bypasses batching. A release has no reply.
+    /// Runs the request alone, outside any batch. Returns `None` for `Release`, which has no reply.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
             Self::Acquire(selector) => Some(Reply::Acquired(store.acquire(&selector))),

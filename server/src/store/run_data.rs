@@ -37,7 +37,7 @@ impl RunSelector {
     }
 }
 
-/// The right to write to one run. The epoch starts at 0, and each claim raises it.
+/// The right to write to one run. The epoch starts at 0, and rises each time that the run is acquired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RunLease {
     pub run: RunId,
@@ -107,7 +107,6 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// The value of the `runs.status` column.
     pub(super) fn status_column(&self) -> &'static str {
         match self.status {
             Status::Playing => "playing",

@@ -1,15 +1,15 @@
-//! Cards are the summaries of runs that the lobby, the scoreboards and the replay list show.
+//! A card is a run's summary, as the lobby, the scoreboards and the replay list show it.
 
 use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredCard {
-    /// The store sets `summary.retry` itself.
+    /// The store fills in `summary.retry`, from `daily_entrants`.
     pub summary: RunCard,
     pub private: bool,
     /// Everyone who has played in this daily run. A player's later runs that day count as retries.
     pub daily_entrants: Vec<String>,
-    /// The fingerprint of each seated player's token, in hex.
+    /// The hash of each player's token, in hex.
     pub players: Vec<String>,
 }
 
@@ -31,7 +31,7 @@ pub enum RunQuery {
     WithReplay,
     /// Runs that have a replay, and whose id starts with this text.
     IdPrefix(String),
-    /// Unfinished runs in which this player has a seat.
+    /// Unfinished runs in which this player has a hero.
     PlayedBy(String),
 }
 
@@ -54,7 +54,7 @@ impl RunQuery {
         }
     }
 
-    /// A player always sees their own private runs.
+    /// Whether the results include private runs: only for a local caller, or for a player's own runs.
     pub(super) fn shows_private(&self, audience: Audience) -> bool {
         audience == Audience::Local || matches!(self, Self::PlayedBy(_))
     }

@@ -48,7 +48,6 @@ impl StoreWorker {
         receiver
     }
 
-    /// Runs `work` after the commits that are queued, and waits for its result or a timeout.
     pub(crate) async fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T> + Send + 'static,
@@ -57,7 +56,6 @@ impl StoreWorker {
         result.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
     }
 
-    /// Like `call`, but logs an error, and turns it into a message for the client.
     pub(crate) async fn call_for_client<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T> + Send + 'static,
@@ -68,7 +66,6 @@ impl StoreWorker {
         })
     }
 
-    /// The store's permanent secret, which the first call creates.
     pub(crate) async fn secret(&self) -> Result<String, Failure> {
         self.call_for_client(|store| store.secret(&crate::secret::random())).await
     }
@@ -83,7 +80,6 @@ impl StoreWorker {
         receiver
     }
 
-    /// Returns once the queued jobs are done and the store is closed.
     pub(crate) async fn shutdown(&self) {
         self.jobs.send(Job::Stop).await.ok();
         self.jobs.closed().await;
@@ -104,7 +100,7 @@ fn run(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Job>, runtime: &Hand
                 Job::Stop => stopping = true,
             }
         }
-        // Commits may run before calls: a host commits only after the reply to its claim.
+        // Commits can safely overtake calls, because a host commits only after its `Acquire` is answered.
         let started = Instant::now();
         if !commits.is_empty() {
             let results = store.commit(&commits);

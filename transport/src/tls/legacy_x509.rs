@@ -30,7 +30,6 @@ impl X509 {
         self.fields().subject_public_key_info.to_der().ok().map(Into::into)
     }
 
-    /// Whether this certificate's key made the signature, with any of the `algorithms`.
     pub(super) fn has_signed(
         &self,
         message: &[u8],
@@ -42,7 +41,6 @@ impl X509 {
         algorithms.iter().any(|&algorithm| key.verify_signature(algorithm, message, signature).is_ok())
     }
 
-    /// Whether one of the roots signed this certificate, directly or through intermediates.
     pub(super) fn chains_to(
         &self,
         roots: &[Self],
@@ -89,8 +87,7 @@ impl X509 {
         }
     }
 
-    /// As in libpq, the common name is used only if no alternative name has the same type (DNS or IP) as
-    /// `name`.
+    /// As in libpq, the common name counts only if no alternative name is of `name`'s type, DNS or IP.
     pub(super) fn matches_name(&self, name: &ServerName<'_>) -> bool {
         let Ok(alternatives) = self.fields().get::<SubjectAltName>() else { return false };
         let (host, mut has_wanted_kind) = (name.to_str(), false);

@@ -3,7 +3,7 @@ use std::net::IpAddr;
 /// Whether the address is unreachable from the internet, so that unencrypted traffic to it stays local.
 pub fn is_private_address(address: IpAddr) -> bool {
     match address.to_canonical() {
-        // Carriers and VPNs use 100.64.0.0/10.
+        // The last test is for 100.64.0.0/10, which carriers and VPNs use as a private range.
         IpAddr::V4(v4) => {
             v4.is_loopback()
                 || v4.is_private()

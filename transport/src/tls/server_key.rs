@@ -9,8 +9,7 @@ use sha2::{Digest, Sha256};
 
 /// No authority signs for this name, so it identifies a certificate that a server signed itself.
 pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
-/// An unencrypted HTTP response gives the server's key in this header, to show that the port also accepts
-/// TLS.
+/// A plain HTTP response gives the server's key in this header, to show that the port also accepts TLS.
 pub const KEY_HEADER: &str = "torchbound-key";
 
 /// The fingerprint of a server's self-signed key: the first 112 bits of the public key's SHA-256. That is 23

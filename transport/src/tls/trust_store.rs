@@ -33,7 +33,6 @@ impl TrustStore {
         Self { roots, trusted, legacy_roots: Vec::new() }
     }
 
-    /// Checks the certificate's issuer, dates and host name.
     pub fn verify(&self, presented: &Presented<'_>) -> Result<(), Error> {
         self.check(presented, Some(presented.name))
     }
@@ -49,7 +48,7 @@ impl TrustStore {
         let is_trusted = self.trusted.iter().any(|trusted| trusted == presented.certificate);
         if !is_trusted && !certificate.chains_to(&self.legacy_roots, presented.intermediates, presented.now) {
             return Err(match error {
-                // An error such as "CaUsedAsEndEntity" would hide the real problem, which is trust.
+                // Report an unknown issuer, since an error such as "CaUsedAsEndEntity" would mislead.
                 Error::InvalidCertificate(CertificateError::Other(_)) => {
                     CertificateError::UnknownIssuer.into()
                 }

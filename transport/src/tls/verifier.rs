@@ -17,7 +17,6 @@ use rustls::{
 use super::legacy_x509::X509;
 use super::provider::provider;
 
-/// The certificates that a server presents in a handshake, and the host name that the client asked for.
 pub struct Presented<'a> {
     pub certificate: &'a CertificateDer<'a>,
     pub intermediates: &'a [CertificateDer<'a>],
@@ -25,14 +24,14 @@ pub struct Presented<'a> {
     pub now: UnixTime,
 }
 
-/// Whatever `verify` returns, the server must also prove that it has the certificate's private key.
+/// Even if `verify` accepts a certificate, the server must still prove that it has the private key.
 pub fn client_config(
     verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> ClientConfig {
     client_config_for(rustls::DEFAULT_VERSIONS, verify).expect("the provider supports the default versions")
 }
 
-/// Like [`client_config`], but allows only these TLS versions. Fails if the list is empty.
+/// Fails if `versions` is empty.
 pub fn client_config_for(
     versions: &[&'static SupportedProtocolVersion],
     verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,

@@ -1,5 +1,3 @@
-//! What `torchbound admin list` shows about one game.
-
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};

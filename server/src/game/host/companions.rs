@@ -14,7 +14,6 @@ const NAMES: [&str; limits::HEROES] =
     ["Wick", "Tallow", "Flint", "Cinder", "Taper", "Rush", "Tinder", "Sconce"];
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Asks the server to start a bot that joins with `hello` and plays `hero`.
 #[derive(Debug)]
 pub struct CompanionRequest {
     pub hero: Id,
@@ -64,7 +63,7 @@ pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entr
     if roster.locked && roster.owner != Some(by) {
         return Err("This game is locked. Only whoever made it can add a companion.");
     }
-    // Without this rule, players could swap a wounded companion for one with full health, sparks and items.
+    // Otherwise players could dismiss a wounded companion, and add a new one with full health and items.
     if roster.dismissed_on_floor && run.view().party.role != Role::Hearth {
         return Err("A companion was dismissed on this floor. Another can join on the next.");
     }
@@ -96,7 +95,7 @@ pub(super) fn check_act(
     if !is_companion && run.roster().stand_ins.contains(&hero) {
         return Err((RefusalCode::Away, "A companion plays your hero until you come back."));
     }
-    // `Descend` both starts and answers a call to the stairs. A companion's late answer must not start one.
+    // `Descend` joins a call to the stairs, or starts one if none is open. A companion may only join one.
     let starts_call = is_companion && *action == Action::Descend && run.view().party.call.is_none();
     if starts_call && !only_companions_can_flee(run) {
         return Err((RefusalCode::Stale, "No one is calling."));
@@ -104,7 +103,7 @@ pub(super) fn check_act(
     Ok(())
 }
 
-/// During the flight home with no human standing, only a companion's call to the stairs can save the run.
+/// During the flight home with no human standing, companions may call to the stairs, to save the run.
 fn only_companions_can_flee(run: &LiveRun) -> bool {
     let (view, companions) = (run.view(), run.roster().played_by_companions());
     let mut standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);

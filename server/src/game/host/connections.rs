@@ -1,4 +1,4 @@
-//! The connections to one game, by role. They stay open while the game is reloaded after a failed commit.
+//! A game's connections stay open while the game is reloaded after a failed commit.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ impl Connections {
         Self { settings, outbox, joining, claims, players, spectators, last_table }
     }
 
-    /// Ignores companions, which must not keep a game in memory.
+    /// Companions do not count, so that bots alone cannot keep a game in memory.
     pub(super) fn is_empty(&self) -> bool {
         self.joining.is_empty() && self.claims.is_empty() && self.spectators.is_empty() && !self.has_humans()
     }
@@ -68,7 +68,7 @@ impl Connections {
         }
     }
 
-    /// Used during a reload. A `Sync` needs no answer, because every client gets a snapshot afterwards.
+    /// While the game reloads, `Sync` needs no answer, because every client gets a snapshot afterwards.
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
@@ -111,7 +111,7 @@ impl Connections {
     pub(super) fn close(&mut self, conn: ConnectionId, error: Failure) {
         self.remove(conn);
         let on_failure = match error.code {
-            // If a displaced client got "unavailable", it would reconnect and take the hero back.
+            // Never replace this error with "unavailable", or the client would reconnect and retake the hero.
             ErrorCode::Displaced => OnCommitFailure::Send,
             _ => OnCommitFailure::CloseUnavailable,
         };
@@ -138,7 +138,6 @@ impl Connections {
         }
     }
 
-    /// After a failed commit: closes each connection whose `welcome` was not sent, and refuses unsaved acts.
     pub(super) fn discard_uncommitted(&mut self, certainly_lost: bool, cause: &str, error: &Failure) {
         self.outbox.handle_commit_failure(cause, error);
         self.reject_joining(error);

@@ -19,7 +19,7 @@ pub struct JoinRequest {
     pub seed: String,
     pub today: Day,
     pub(crate) source: Source,
-    /// The hero to play, for a companion that the server started. A client cannot set this.
+    /// Set only for a companion bot that the server started: the hero that it plays.
     pub(crate) companion_for: Option<Id>,
     pub(crate) linked_player: Option<SecretHash>,
     pub(crate) previous_roster: Option<Arc<Roster>>,

@@ -19,7 +19,6 @@ pub(super) struct JournalWriter {
     /// The last journal position in the commit that the store has not confirmed yet.
     in_flight: Option<u64>,
     rows_since_checkpoint: usize,
-
     last_row_at: Instant,
 }
 

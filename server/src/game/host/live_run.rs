@@ -1,4 +1,4 @@
-//! A run in memory. Every change goes through `LiveRun::apply`, which journals and broadcasts it.
+//! Every change to a run in memory goes through `LiveRun::apply`, which journals and broadcasts it.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -20,7 +20,7 @@ pub(super) struct LiveRun {
     pub state: Run,
     pub recorder: ReplayRecorder,
     pub journal: JournalWriter,
-    /// Whether the run's card, its summary in the lobby, may have changed since the last commit.
+    /// Whether the run's summary for the lobby may have changed since the last commit.
     card_is_stale: bool,
 }
 
@@ -72,7 +72,7 @@ impl LiveRun {
         }
         let events = self.state.apply(entry)?;
         self.journal.append(self.state.journal_row(entry), &mut conns.outbox, now);
-        // Only at the hearth can an act change the card, by choosing a class or the difficulty.
+        // Acts change the summary only at the hearth, where players choose classes and the difficulty.
         self.card_is_stale |=
             !matches!(entry, Entry::Play(Input::Act(_))) || self.view().party.role == Role::Hearth;
         before_broadcast(conns);

@@ -29,7 +29,7 @@ pub(super) fn resume(name: &str, conns: &Connections, saved: &SavedRun, now: Ins
         return Err(Failure::new(ErrorCode::NeedsRewind, message));
     }
     let mut journal = JournalWriter::resumed(saved.lease.clone(), saved.journal.len(), now);
-    // New rows must not follow rows that were rewound, or that were written under other content.
+    // A stored journal that was rewound or used other content cannot be appended to, so replace it.
     journal.checkpoint_requested = diverged > 0 || saved.content != JournalContent::Current;
     Ok(LiveRun::new(run, recorder, journal))
 }

@@ -1,5 +1,3 @@
-//! A loaded game: handles each client message, and runs whatever becomes due after it.
-
 use std::time::{Duration, Instant};
 
 use engine::Input;
@@ -79,7 +77,7 @@ impl LoadedGame {
                 if !companions::end_stand_in(run, conns, hero, now) {
                     return Err(not_allowed("No companion plays that hero."));
                 }
-                // The engine refuses `Leave` for a downed hero, who stays on the map.
+                // An error is expected for a downed hero, who cannot leave and stays on the map.
                 run.apply(conns, &Entry::Play(Input::Leave { hero }), now).ok();
             }
             ClientMessage::Patience { ms } => {
@@ -103,7 +101,7 @@ impl LoadedGame {
         Ok(())
     }
 
-    /// Returns whether a hero was removed. An ended run cannot change, so only the connection is closed.
+    /// Returns whether the hero was removed. In an ended run, this only disconnects the hero's player.
     pub(super) fn remove_hero(&mut self, conns: &mut Connections, name: &str, now: Instant) -> bool {
         let Some(hero) = self.run.hero_named(name).map(|hero| hero.id) else { return false };
         if self.run.is_over() {

@@ -3,7 +3,7 @@ use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
 
-/// Drawn as an empty cell, although Unicode does not class it as white space.
+/// This character is drawn as an empty cell, although Unicode does not class it as white space.
 const BRAILLE_BLANK: char = '\u{2800}';
 
 pub(super) fn look_alike(one: &str, other: &str) -> bool {

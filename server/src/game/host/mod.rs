@@ -62,7 +62,7 @@ pub struct Host {
 enum Phase {
     Opening,
     Open(Box<LoadedGame>),
-    /// After a failed commit there is no rollback: the game is dropped, and loaded again.
+    /// After a failed commit, the game is dropped from memory and loaded from the store again.
     Reloading {
         lease: RunLease,
         cause: String,
@@ -108,7 +108,7 @@ impl Host {
         self.process(now, |host| host.conns.remove(conn));
     }
 
-    /// Takes the reply to the latest request. The caller must drop replies to earlier requests.
+    /// `reply` must answer the latest request. The caller must drop replies to earlier requests.
     pub fn handle_store_reply(&mut self, reply: Reply, now: Instant) {
         if self.store_deadline.take().is_none() {
             return;
@@ -225,8 +225,8 @@ impl Host {
         self.finish(error);
     }
 
-    /// `None` while the commit is pending. After an error, the position may or may not be saved.
-    /// Call this after every event, because a reload reuses the positions of a failed commit.
+    /// Whether the journal is saved up to `position`: `None` if pending, and an error if unknown. Call this
+    /// after every event, because once a commit fails, other entries reuse its positions.
     pub(super) fn commit_outcome(&self, position: u64) -> Option<Result<(), String>> {
         match &self.phase {
             _ if self.conns.outbox.is_committed(position) => Some(Ok(())),
@@ -279,7 +279,7 @@ impl Host {
         let run = match saved {
             Some(saved) => {
                 load_or_create::resume(&self.name, &self.conns, &saved, now).inspect_err(|_| {
-                    // The new lease replaced any earlier one, so `finish` must not release the earlier one.
+                    // Release the new lease here, and keep `finish` from releasing an outdated lease.
                     self.phase = Phase::Opening;
                     self.store_requests.push_back(Request::Release(saved.lease.clone()));
                 })
@@ -305,12 +305,11 @@ impl Host {
         }
     }
 
-    /// After a failed commit, a failed load or a panic: drops the game from memory, and schedules a reload.
     fn handle_failure(&mut self, error: StoreError, now: Instant) {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.store_deadline = None;
         let cause = error.to_string();
-        // Only these two errors prove that the commit was not saved.
+        // Only `Full` and `Unreachable` prove that the commit was not saved.
         let certainly_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
             && matches!(self.phase, Phase::Open(_));
         self.conns.discard_uncommitted(certainly_lost, &cause, &cannot_open(&cause));

@@ -1,4 +1,4 @@
-//! Commit, then tell: holds each outgoing message until all earlier journal entries are committed.
+//! Holds each outgoing message until all earlier journal entries are committed.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ pub struct ConnectionId(pub u64);
 pub enum Outgoing {
     Frame(Frame),
     Close(Box<Failure>),
-    /// The connection is at the wrong host, and must look its game up again.
+    /// The connection must look up its game again, because this host does not run it.
     Redirect,
 }
 
@@ -30,13 +30,13 @@ impl From<ServerMessage> for Outgoing {
 /// What happens to a waiting message if the commit that it waits for fails.
 #[derive(Clone, Copy)]
 pub(super) enum OnCommitFailure {
-    /// For game state, which may not have been saved.
+    /// Drop the message, because it shows game state that may not have been saved.
     Discard,
-    /// For messages that do not depend on game state, such as chat.
+    /// Send the message anyway, because it does not depend on game state. Chat is an example.
     Send,
-    /// For a refusal of the act with this `seq`, whose reason may depend on unsaved state.
+    /// Refuse the act with this `seq` as unsaved, since the original reason may reveal unsaved state.
     RefuseUnsaved(u64),
-    /// For closing a connection, whose reason may depend on unsaved state.
+    /// Close with "unavailable", since the original error may reveal unsaved state.
     CloseUnavailable,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Outbox {
     pub refusals: Vec<RefusalCode>,
     ready: VecDeque<(ConnectionId, Outgoing)>,
     waiting: VecDeque<Waiting>,
-    /// The journal's last position. `None` if that position is committed.
+    /// The newest journal position that is not committed yet, if any.
     uncommitted: Option<u64>,
     committed: u64,
 }

@@ -10,7 +10,7 @@ use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
 use crate::errors::{bad_message, rate_limited};
 use crate::limits::RateLimiter;
 
-/// A `seq` above this may rise only by `MAX_SEQ_STEP`, so that a client cannot use up its hero's numbers.
+/// Above this value, an act's `seq` may rise only by `MAX_SEQ_STEP`, so that the numbers cannot run out.
 const MAX_FREE_SEQ: u64 = 1 << 63;
 const MAX_SEQ_STEP: u64 = 1024;
 const TOO_FAST: &str = "You are sending faster than this server allows.";
@@ -32,7 +32,7 @@ pub(super) struct Player {
 
 impl Player {
     pub(super) fn new(request: &JoinRequest, hero: Id, highest_seq: u64, conns: &Connections) -> Self {
-        // Two seconds' worth of messages may arrive at once after a network stall.
+        // Allow bursts of two seconds' worth of messages, which arrive at once after a network stall.
         let count = conns.settings.actions_per_second.saturating_mul(2);
         Self {
             conn: request.conn,

@@ -1,4 +1,4 @@
-//! The `Table` message: who is connected, whom the party waits for, and how much time is left.
+//! Broadcasts the `Table` message: who is connected, whom the party waits for, and how much time is left.
 
 use std::time::Instant;
 
@@ -8,7 +8,7 @@ use super::join::offline_heroes;
 use super::{Connections, LiveRun, Timers};
 
 pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut Connections, now: Instant) {
-    // Build the table as of the last broadcast, so that a running countdown does not count as a change.
+    // Compare at the time of the last broadcast, so that a running countdown does not count as a change.
     if conns.last_table.as_ref().is_none_or(|(last, sent_at)| build(run, timers, conns, *sent_at) != *last) {
         let table = build(run, timers, conns, now);
         conns.broadcast_state(&ServerMessage::Table(table.clone()).encode().into());

@@ -14,7 +14,7 @@ const MAX_PATIENCE_FACTOR: u32 = 3;
 
 #[derive(Clone, Copy)]
 struct Timer {
-    /// `None` never expires.
+    /// `None` for a timer that never expires.
     duration: Option<Duration>,
     elapsed: Duration,
     running_since: Option<Instant>,

@@ -1,5 +1,3 @@
-//! Adds an accepted connection to a game, and sends it the `welcome` and a snapshot.
-
 use std::time::Instant;
 
 use engine::Input;

@@ -34,7 +34,7 @@ pub(crate) struct Recovered {
 
 pub(crate) struct Recovery {
     current: Arc<Content>,
-    /// Parsed older content. One crash leaves many journals with the same content.
+    /// Older content is cached once parsed, because one crash leaves many journals with the same content.
     cache: Vec<Arc<Content>>,
 }
 
@@ -43,7 +43,6 @@ impl Recovery {
         Self { current, cache: Vec::new() }
     }
 
-    /// Rebuilds the run, then converts it to the current content so that play can continue.
     pub(crate) fn resume(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut recovered = self.rebuild(saved)?;
         if saved.content != JournalContent::Current {
@@ -89,12 +88,12 @@ impl Recovery {
             self.cache.push(Content::from_sources(sources.clone()).ok()?);
         }
         let content = self.cache.iter().find(|content| *content.sources() == sources)?;
-        // The content is not validated and may panic: the current pack can name ids that 0.1.0 lacks.
+        // This content is not validated and may panic: the current pack can name ids that 0.1.0 lacks.
         catch_unwind(AssertUnwindSafe(|| apply_journal(content, saved))).ok()?.ok()
     }
 }
 
-/// Loads the snapshot and applies the journal, up to the first entry that diverges.
+/// Stops at the first journal entry that no longer gives its recorded result.
 fn apply_journal(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
     let mut rows = &saved.journal[..];
     loop {

@@ -1,5 +1,4 @@
-//! Each commit updates its run's row only if the epoch still matches, in the same transaction. This fences
-//! off writes from a node that has lost the run.
+//! A commit is written only if its lease is current, so a node that has lost a run cannot write to it.
 
 use std::collections::HashMap;
 

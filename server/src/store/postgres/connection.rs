@@ -1,5 +1,3 @@
-//! A blocking connection to the database, with timeouts, that reconnects when needed.
-
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -12,7 +10,7 @@ use tokio_postgres::{Error, Row, Statement};
 use super::config::{DatabaseConfig, Socket, describe_error};
 use crate::store::{Result, StoreError};
 
-/// Less than half of the host's own timeout for the store.
+/// Short enough that two queries can time out before the game's own `STORE_TIMEOUT`.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(4);
 /// Calls fail at once for this long after a failure, so that queued requests do not each wait for a timeout.
 const RETRY_DELAY: Duration = Duration::from_millis(200);
@@ -51,7 +49,7 @@ impl Connection {
         }
     }
 
-    /// Waits for the URL's `connect_timeout`, since no player is waiting yet.
+    /// Uses the longer `connect_timeout` from the settings, since no player is waiting at startup.
     pub(super) fn connect_at_startup(&mut self) -> Result<()> {
         self.timeout = self.database.connect_timeout.unwrap_or(Duration::MAX);
         let result = self.call(async |_| Ok(()));
@@ -88,7 +86,6 @@ impl Connection {
         result
     }
 
-    /// A transaction with long timeouts, for migrations and imports.
     pub(super) fn long_transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.transaction(|db| {
             db.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'; SET LOCAL lock_timeout = 0")?;
@@ -139,7 +136,7 @@ async fn connect(database: &DatabaseConfig) -> Result<Session, String> {
     Ok(Session { socket, statements: HashMap::new() })
 }
 
-/// A read-only error means that the server became a standby, so reconnect to find the primary.
+/// A read-only error means that the database became a standby, so reconnect to find the primary.
 fn keeps_connection_usable(error: &Error) -> bool {
     error.as_db_error().is_some_and(|error| {
         error.severity() == "ERROR" && *error.code() != SqlState::READ_ONLY_SQL_TRANSACTION
@@ -158,7 +155,7 @@ impl From<Error> for StoreError {
     }
 }
 
-/// Dropping a `Runtime` normally would panic on an async thread.
+/// Shuts the runtime down in the background, because a plain drop would panic on an async thread.
 impl Drop for Connection {
     fn drop(&mut self) {
         self.session = None;

@@ -1,9 +1,7 @@
-//! Records which game content each run's journal was written with.
-
 use super::connection::Connection;
 use crate::store::{JournalContent, Result, RunLease, StoredContent};
 
-/// The run's journal must be empty. The blob is sent only if the database lacks it.
+/// Records which game content the run's journal will be written with. The journal must be empty.
 pub(super) fn record(db: &mut Connection, lease: &RunLease, current: Option<&StoredContent>) -> Result<()> {
     let Some(StoredContent { hash, blob }) = current else { return Ok(()) };
     let (run, epoch) = (&*lease.run.0, lease.epoch as i64);
@@ -16,7 +14,7 @@ pub(super) fn record(db: &mut Connection, lease: &RunLease, current: Option<&Sto
     Ok(())
 }
 
-/// `hash` is the run's `content` column. The run's journal must not be empty.
+/// The game content that a non-empty journal was written with. `hash` is the run's `content` column.
 pub(super) fn load(
     db: &mut Connection,
     hash: Option<&str>,

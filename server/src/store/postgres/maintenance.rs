@@ -2,8 +2,7 @@ use std::time::Duration;
 
 use super::*;
 
-/// A SQL condition: no live node has claimed the run. `$1` is this node's id, whose own runs count as claimed
-/// even after its lease expires.
+/// A SQL condition: no live node has the run open. `$1` is this node, whose own runs always count as open.
 const IS_CLOSED: &str =
     "owner IS DISTINCT FROM $1 AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND expires > now())";
 
@@ -68,7 +67,7 @@ impl Maintenance for PostgresStore {
                 return Err(StoreError::Taken);
             }
             if let Some(checkpoint) = checkpoint {
-                // Keep the owner, so that the next claim still counts as a failover.
+                // Keep `owner` set, so that the next node to acquire the run still counts a failover.
                 db.query("UPDATE runs SET epoch = epoch + 1, content = NULL WHERE key = $1", &[&key])?;
                 commits::write_checkpoint(db, key, checkpoint)?;
             }

@@ -1,5 +1,3 @@
-//! The PostgreSQL store, which the nodes of a cluster share.
-
 mod commits;
 mod config;
 mod connection;
@@ -39,12 +37,12 @@ const DELETE_RUN_DATA: &str = "
     players AS (DELETE FROM players WHERE run IN (SELECT id FROM gone)),
     replays AS (DELETE FROM replays WHERE run IN (SELECT key FROM gone))";
 
-/// Opening blocks, so it must not happen on an async runtime's thread.
+/// Opening this store blocks, so never open it on an async runtime's thread.
 pub struct PostgresStore {
     database: DatabaseConfig,
     db: Connection,
     node: String,
-    /// Counts runs claimed from a node that had not released them.
+    /// Counts runs acquired from a node that had not released them.
     pub(crate) failovers: Counter,
     content: Option<StoredContent>,
 }
@@ -58,7 +56,6 @@ impl PostgresStore {
         Ok(Self { database: database.clone(), db, node, failovers: Counter::default(), content: None })
     }
 
-    /// Takes this node's lease, and returns the other nodes. They reach this node at `url`.
     pub(crate) fn join(&mut self, url: String) -> Result<(NodeLease, Vec<PeerNode>)> {
         let lease =
             NodeLease { database: self.database.clone(), own: PeerNode { id: self.node.clone(), url } };

@@ -1,4 +1,4 @@
-//! A node's lease, timed by the database's clock. Until it expires, no other node claims that node's games.
+//! Until a node's lease expires, by the database's clock, no other node can acquire that node's games.
 
 use std::time::Duration;
 

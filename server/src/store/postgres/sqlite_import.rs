@@ -1,5 +1,3 @@
-//! Copies a SQLite store into an empty PostgreSQL database, and verifies the copy before committing.
-
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 

@@ -36,7 +36,7 @@ pub(super) fn read(db: &mut Connection, query: &RunQuery, audience: Audience) ->
         // PostgreSQL rejects text that contains a NUL, so no id can match.
         RunQuery::IdPrefix(start) if start.contains('\0') => return Ok(Vec::new()),
         RunQuery::IdPrefix(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
-        // Also check `board`, because a 0.1.0 node ends a run without updating `players`.
+        // Also check `board`, because a node of release 0.1.0 ends a run without updating `players`.
         RunQuery::PlayedBy(_) => {
             "board = 'open' AND run IN (SELECT run FROM players WHERE player = $3) ORDER BY number DESC"
         }

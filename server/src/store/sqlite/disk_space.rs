@@ -42,19 +42,18 @@ impl DiskSpace {
         Ok(self.limit_growth(db, growth)?)
     }
 
-    /// Call before a write that enlarges only the WAL.
+    /// Lifts the limit on growth. Call this before a write that enlarges only the WAL.
     pub(super) fn allow_reserve(&mut self, db: &Connection) -> Result<()> {
         self.trim_wal(db);
         Ok(self.limit_growth(db, None)?)
     }
 
-    /// Empties the WAL if it is large for the free space. Returns the WAL's size and the free space, in
-    /// bytes. May leave the busy timeout at zero.
+    /// Empties a large WAL. Returns the WAL's size and the free space, in bytes. May zero the busy timeout.
     pub(super) fn trim_wal(&self, db: &Connection) -> (u64, u64) {
         let measure = || (file_size(&self.wal), available(&self.folder));
         match measure() {
             (wal, free) if wal > free / 4 => {
-                // Games must not wait for a reader. If a reader blocks this, the next write retries.
+                // Do not wait for readers, which would stall games. The next write tries again.
                 db.busy_timeout(Duration::ZERO)
                     .and_then(|()| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
                     .ok();

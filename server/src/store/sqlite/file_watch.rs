@@ -1,4 +1,4 @@
-//! Detects that the store's files were deleted, moved, replaced or overwritten. SQLite would go on writing.
+//! Detects that the store's files were deleted, moved or replaced, which SQLite itself does not notice.
 
 use std::fs::File;
 use std::io;
@@ -45,7 +45,7 @@ fn file_id(_: &Path) -> Option<(u64, u64)> {
 
 pub(super) struct FileWatch {
     pub ids: FileIds,
-    /// Must outlive every connection, since closing this file would release SQLite's locks.
+    /// This file must outlive every connection, since closing it would release SQLite's locks.
     database: File,
     was_lost: bool,
 }

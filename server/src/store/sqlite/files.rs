@@ -12,7 +12,6 @@ pub(super) const DATABASE_FILE: &str = "games.sqlite";
 /// The database file is moved last, so that an interrupted move never leaves a WAL without its database.
 const SUFFIXES: [&str; 4] = ["-shm", "-wal", "-journal", ""];
 const MAGIC: &[u8] = b"SQLite format 3\0";
-/// The offset of the header byte that gives the database's journal mode.
 const MODE_OFFSET: usize = 18;
 const ROLLBACK_MODE: u8 = 1;
 pub(super) const WAL_MODE: u8 = 2;

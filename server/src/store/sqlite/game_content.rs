@@ -1,5 +1,3 @@
-//! Records which game content each run's journal was written with.
-
 use rusqlite::{Connection, Result, params};
 
 use crate::store::{JournalContent, StoredContent};
@@ -7,7 +5,7 @@ use crate::store::{JournalContent, StoredContent};
 const UNUSED: &str =
     "FROM contents WHERE hash IS NOT ? AND hash NOT IN (SELECT content FROM runs WHERE content IS NOT NULL)";
 
-/// The run's journal must be empty.
+/// Records which game content the run's journal will be written with. The journal must be empty.
 pub(super) fn record(db: &Connection, run: i64, content: Option<&StoredContent>) -> Result<()> {
     if let Some(StoredContent { hash, blob }) = content
         && !db.prepare_cached("SELECT 1 FROM contents WHERE hash = ?")?.exists([hash])?
@@ -18,7 +16,7 @@ pub(super) fn record(db: &Connection, run: i64, content: Option<&StoredContent>)
     db.prepare_cached(sql)?.execute((run, hash(content))).map(drop)
 }
 
-/// The run's journal must not be empty.
+/// The game content that a non-empty journal was written with.
 pub(super) fn load(db: &Connection, run: i64, current: Option<&StoredContent>) -> Result<JournalContent> {
     let query = "SELECT content IS ?2, blob FROM runs LEFT JOIN contents ON hash = content AND hash IS NOT ?2
                  WHERE key = ?1";

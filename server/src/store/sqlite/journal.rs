@@ -9,13 +9,13 @@ use rusqlite::{Connection, Result, params};
 
 use crate::store::JournalRow;
 
-/// The most rows that `recent` keeps. Loading a run after a crash scans up to this many.
+/// The most rows that the `recent` table keeps. Loading a run after a crash scans them all.
 pub(super) const MAX_RECENT_ROWS: i64 = 64 * 1024;
 /// A full `recent` table takes megabytes, which a nearly full disk cannot spare.
 pub(super) const MAX_RECENT_ROWS_LOW_SPACE: i64 = 1024;
 const MOVE_INTERVAL_ROWS: i64 = 256;
 
-/// A subquery for the live rows of all runs.
+/// A subquery for the current journal rows of all runs, from both tables.
 pub(in crate::store) const ALL_ROWS: &str = "(
     SELECT run, position, blob FROM journal
     UNION ALL SELECT run, position, blob FROM recent JOIN marks USING (run) WHERE number > since)";
@@ -25,7 +25,7 @@ pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], max_recent_
     for row in rows {
         let number = append.insert(params![run, row.position, row.blob])?;
         if number % MOVE_INTERVAL_ROWS == 0 {
-            // Move only a few rows at a time, since `max_recent_rows` may just have dropped sharply.
+            // Move few rows at a time, since a drop in `max_recent_rows` can leave very many to move.
             let oldest: i64 = db.query_row("SELECT min(number) FROM recent", [], |row| row.get(0))?;
             move_to_journal_table(db, (number - max_recent_rows).min(oldest + 4 * MOVE_INTERVAL_ROWS))?;
         }
@@ -41,7 +41,7 @@ fn move_to_journal_table(db: &Connection, number: i64) -> Result<()> {
     db.prepare_cached("DELETE FROM recent WHERE number <= ?")?.execute([number]).map(drop)
 }
 
-/// Gives the run a row in `marks`, without which its appended rows would not count as live.
+/// Gives the run a row in the `marks` table. Without one, the run's rows in `recent` are ignored.
 pub(super) fn open(db: &Connection, run: i64) -> Result<()> {
     db.prepare_cached("INSERT OR IGNORE INTO marks SELECT ?, coalesce(max(number), 0) FROM recent")?
         .execute([run])
@@ -64,7 +64,7 @@ pub(super) fn clear(db: &Connection, run: i64) -> Result<()> {
         .map(drop)
 }
 
-/// Deletes the run's row in `marks` if it has no live rows, so that the next load need not scan `recent`.
+/// If the run has no current rows in `recent`, deletes its row in `marks`, so that loading skips `recent`.
 pub(super) fn close(db: &Connection, run: i64) -> Result<()> {
     let unmark = "DELETE FROM marks WHERE run = ?1 AND NOT EXISTS (SELECT 1 FROM recent WHERE number > since AND +run = ?1)";
     db.prepare_cached(unmark)?.execute([run]).map(drop)

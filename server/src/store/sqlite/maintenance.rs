@@ -22,7 +22,7 @@ impl Maintenance for SqliteStore {
     }
 
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>> {
-        // A run has a row in `marks` while it is open, and afterwards only if it has live rows in `recent`.
+        // A closed run still has a row in `marks` only if it has journal rows in the `recent` table.
         let query = "SELECT id, owner FROM runs WHERE status = 'playing' AND (
                          key IN (SELECT run FROM marks) OR EXISTS (SELECT 1 FROM journal WHERE run = key)
                          OR NOT EXISTS (SELECT 1 FROM players WHERE run = id)

@@ -48,7 +48,6 @@ pub struct SqliteStore {
 }
 
 impl SqliteStore {
-    /// Creates or migrates the store if needed, and starts automatic backups.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
         let backups = BackupThread::start(folder, writer.watch.ids.clone());

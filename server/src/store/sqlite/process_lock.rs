@@ -55,7 +55,7 @@ impl Drop for ProcessLock {
     }
 }
 
-/// Errors count as locked: wrongly keeping a run claimed is safer than giving it two owners.
+/// Errors count as locked: wrongly blocking a run is safer than giving it two owners.
 fn is_locked(path: &Path) -> bool {
     match File::open(path) {
         Ok(file) => file.try_lock_shared().is_err(),

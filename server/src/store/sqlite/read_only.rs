@@ -1,5 +1,3 @@
-//! Opens a store for reading only, even in a folder that cannot be written.
-
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
@@ -20,7 +18,7 @@ pub(super) fn open(path: &Path) -> Result<(Connection, usize), OpenStoreError> {
     let io_error = |error| OpenStoreError::Io(path.to_owned(), error);
     fs::metadata(path).map_err(io_error)?;
     let has_wal = wal_path(path).exists();
-    // Opening creates an empty WAL, and only a read-write connection removes it again on close.
+    // With no WAL, open read-write: opening creates an empty WAL, which a read-only connection cannot remove.
     let access = if has_wal { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
     let db = match Connection::open_with_flags(path, access).and_then(probe) {
         Err(error) if is_shm_error(&error) => {

@@ -77,7 +77,7 @@ pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, Ope
         1..BASELINE_VERSION => OpenStoreError::Unreleased,
         _ => OpenStoreError::Newer,
     };
-    // Otherwise closing the connection would copy a leftover WAL into the main file.
+    // Leave the file untouched: closing would normally copy a leftover WAL into it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
     Err(error(path.to_owned()))
 }

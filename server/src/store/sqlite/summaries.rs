@@ -58,7 +58,6 @@ fn select(db: &Connection, filter: &str, values: impl Params) -> rusqlite::Resul
     cards.filter_map(Result::transpose).collect()
 }
 
-/// Deletes a run's card, unless the card holds a score.
 pub(super) fn prune(db: &Connection, run: &str) -> rusqlite::Result<()> {
     db.execute("DELETE FROM cards WHERE run = ? AND points IS NULL", [run])?;
     db.execute("UPDATE cards SET kept = FALSE WHERE run = ?", [run])?;

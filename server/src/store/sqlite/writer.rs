@@ -1,4 +1,4 @@
-//! A write succeeds only if the store's files are still in place after its transaction.
+//! Runs write transactions, and checks before and after each that the store's files are still in place.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -20,8 +20,7 @@ const FILES_LOST: &str = "its data has been deleted, moved or replaced";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum WriteKind {
-    /// Adds only journal rows. Skips updating `identity.revision`, which saves a page in most commits.
-    /// Backups detect new rows by their numbers instead.
+    /// Adds only journal rows. Backups notice these anyway, so the update of `identity.revision` is skipped.
     Append,
     Change,
     /// Does not enlarge the database, and so is allowed on a nearly full disk.
@@ -129,7 +128,7 @@ impl Writer {
 
 fn configure(db: &Connection, durability: Durability) -> rusqlite::Result<()> {
     db.set_prepared_statement_cache_capacity(48);
-    // With a flusher thread, the automatic checkpoint finds little to copy and only resets the WAL.
+    // With `EverySecond`, `WalFlusher` checkpoints the WAL, so SQLite's automatic checkpoint can be rare.
     let (synchronous, pages) =
         if durability == Durability::EveryCommit { ("FULL", 1000) } else { ("NORMAL", 8000) };
     db.execute_batch(&format!(

@@ -6,7 +6,6 @@ const STAIRS: &str = "1>2";
 const WIDE: &str = "1........2";
 
 impl Rig {
-    /// Connects the companion for the oldest request.
     fn connect_companion(&mut self) -> ConnectionId {
         let (CompanionRequest { hero, hello }, conn) =
             (self.companion_requests.pop_front().unwrap(), self.connect());
@@ -21,7 +20,7 @@ impl Rig {
         self.send(by, ClientMessage::AddCompanion { class: Some("ranger".into()) });
     }
 
-    /// Ada makes the game, and adds Wick.
+    /// Ada creates the game, and adds a companion named Wick.
     fn with_companion(mut self) -> (Self, ConnectionId, ConnectionId) {
         let ada = self.join(hello("Ada"));
         self.ask_for_companion(ada);

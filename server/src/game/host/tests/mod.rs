@@ -106,7 +106,6 @@ impl Rig {
         (self, ada, bo)
     }
 
-    /// Opens a connection without sending a `hello`.
     fn connect(&mut self) -> ConnectionId {
         let conn = ConnectionId(self.clients.len() as u64);
         self.clients.insert(conn, Client::default());
@@ -219,7 +218,6 @@ impl Rig {
         }
     }
 
-    /// The stored form of the first run.
     fn saved(&self) -> SavedRun {
         self.store.saved(&RunId("run 0".into())).unwrap()
     }
@@ -232,7 +230,6 @@ impl Rig {
         self.clients[&conn].you
     }
 
-    /// The connection's own hero, as its client sees it.
     fn hero(&self, conn: ConnectionId) -> &Hero {
         self.view(conn).hero(self.id(conn)).unwrap()
     }

@@ -1,5 +1,3 @@
-//! Connects to whichever of the configured hosts accepts writes.
-
 use std::error::Error as _;
 use std::io;
 use std::net::IpAddr;
@@ -26,7 +24,7 @@ pub(in crate::store::postgres) struct Socket {
 }
 
 impl DatabaseConfig {
-    /// Has no timeout. The error is a lower-case phrase, to be embedded in a message.
+    /// The caller must set a timeout. The error is a lower-case phrase, to be embedded in a message.
     pub(in crate::store::postgres) async fn connect(&self) -> Result<Socket, String> {
         let mut endpoints: Vec<_> = self.endpoints.iter().collect();
         if self.shuffle_endpoints {
@@ -71,7 +69,7 @@ impl DatabaseConfig {
             Ok(socket) => return check_writable(socket).await,
             Err(error) => error,
         };
-        // Do not retry after a wrong password, which the fallback might send without TLS.
+        // Do not fall back after a wrong password, because the fallback could send the password without TLS.
         let may_depend_on_tls =
             error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
         let Some(fallback) = fallback.filter(|_| may_depend_on_tls) else {

@@ -108,7 +108,6 @@ fn parse_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String
     Ok(())
 }
 
-/// Returns the key, the value and the rest.
 fn parse_pair(text: &str) -> Result<(&str, String, &str), String> {
     let (key, rest) = text.split_once('=').ok_or(SYNTAX_HINT)?;
     let (key, rest) = (key.trim_end(), rest.trim_start());

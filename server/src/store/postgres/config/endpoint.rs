@@ -8,7 +8,6 @@ const DEFAULT_PORT: u16 = 5432;
 /// Where the libpq of Linux distributions looks for the socket. PostgreSQL's own default is `/tmp`.
 const SOCKET_FOLDER: &str = "/var/run/postgresql";
 
-/// One of the hosts in a connection string.
 #[derive(Clone)]
 pub(super) struct Endpoint {
     /// A host name, an IP address, or the folder of a Unix socket.

@@ -35,7 +35,6 @@ pub(super) fn password(file: &Path, expected: [&str; 4]) -> Option<String> {
     })
 }
 
-/// Splits at the first unescaped colon.
 fn split_field(line: &str) -> (String, Option<&str>) {
     let (mut field, mut chars) = (String::new(), line.chars());
     while let Some(c) = chars.next() {

@@ -23,7 +23,7 @@ use parameters::Parameters;
 use tokio_postgres::Config;
 use tokio_postgres::config::ChannelBinding;
 
-/// The default for the first connection. A suspended database can take seconds to wake.
+/// The default timeout at startup. It is long because a suspended database can take seconds to wake.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Replaces any error message that could quote part of the password.
 const REDACTED: &str = "its URL has an @ after the host, so the cause could show a password and is left out; \
@@ -56,7 +56,7 @@ impl FromStr for DatabaseConfig {
 
 impl DatabaseConfig {
     fn new(mut parameters: Parameters, is_ambiguous: bool) -> Result<Self, String> {
-        // Naming a root certificate implies verifying against it. Otherwise it would be silently ignored.
+        // Giving `sslrootcert` turns verification on by default, or the file would be silently ignored.
         let has_root_cert = parameters.get("sslrootcert").is_some();
         parameters.fill_from_environment()?;
         if has_root_cert {
@@ -125,7 +125,6 @@ fn shared_config(parameters: &Parameters) -> Result<Config, String> {
     Ok(config)
 }
 
-/// Omits the password.
 impl fmt::Display for DatabaseConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_ambiguous {

@@ -47,7 +47,7 @@ const WITHOUT_A_VARIABLE: &[&str] = &[
     "tcp_user_timeout",
 ];
 
-/// Safe to ignore. The store sets `application_name` itself, to find the sessions of dead nodes.
+/// These parameters are ignored. The store sets `application_name` itself, to find dead nodes' sessions.
 const IGNORED: &[&str] = &[
     "application_name",
     "client_encoding",
@@ -148,7 +148,7 @@ fn normalize(key: &str, value: &str) -> Result<Option<(&'static str, String)>, S
     let mut known = VARIABLES.iter().map(|(key, _)| key).chain(WITHOUT_A_VARIABLE);
     let key =
         *known.find(|known| **known == key).ok_or_else(|| format!("{key:?} is not a parameter of libpq"))?;
-    // Other values appear in errors and logs, and `user= password=secret` parses as a user name.
+    // Reject a password inside another value, as in `user= password=secret`, because other values get logged.
     if key != "password" && (value.contains("password=") || value.contains("://")) {
         return Err(format!(
             "{} has a password or a URL in it; look for a missing value or separator",

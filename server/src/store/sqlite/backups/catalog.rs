@@ -1,5 +1,3 @@
-//! Lists a data folder's automatic backups, and decides which to keep and which to restore.
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -69,7 +67,6 @@ struct Backup {
     summary: Option<Summary>,
 }
 
-/// Backups, newest first.
 pub(super) struct Catalog(Vec<Backup>);
 
 impl Catalog {
@@ -95,8 +92,7 @@ impl Catalog {
         self.0.is_empty()
     }
 
-    /// The backups of this store only. Those of other stores are never deleted, since such a store may have
-    /// been lost by accident.
+    /// Skips other stores' backups, which must never be deleted in case such a store was lost by accident.
     fn entries_for<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
         let readable = self.0.iter().filter_map(|backup| Some((backup, backup.summary.as_ref()?)));
         readable.filter(|(_, summary)| summary.is_same_store(store))

@@ -1,5 +1,3 @@
-//! Writes and verifies copies of a store.
-
 use std::path::Path;
 use std::{fs, io};
 
@@ -59,7 +57,6 @@ pub(super) fn write(db: &Connection, to: &Path) -> Result<Connection, CopyError>
     copy().inspect_err(|_| _ = fs::remove_file(to))
 }
 
-/// Checks SQLite's own structure, and the checksum of every game's data.
 pub(super) fn check(db: &Connection) -> Result<(), CopyError> {
     let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     if verdict != "ok" {

@@ -42,7 +42,7 @@ pub(super) fn take_before_migration(db: &Connection, folder: &Path) {
     take_if_changed(db, folder).inspect_err(log_error).ok();
 }
 
-/// Call when creating a store. Existing backups then suggest that an earlier store was lost.
+/// Call this when creating a store: any existing backups suggest that an earlier store was lost.
 pub(super) fn warn_if_backups_exist(folder: &Path) {
     if !Catalog::read(folder).is_empty() {
         tracing::warn!(
@@ -64,7 +64,7 @@ fn log_error(error: &CopyError) {
 
 fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
     let store = Summary::of(db)?;
-    // Backups of an emptied store would rotate out the useful ones.
+    // Never back up an empty store, since its backups would push out the useful older ones.
     if store.runs == 0 {
         return Ok(());
     }

@@ -14,7 +14,6 @@ const TEMP_FILE: &str = "restoring.tmp";
 pub struct Restored {
     pub from: PathBuf,
     pub runs: u64,
-    /// The folder to which the replaced store was moved, if there was a store.
     pub replaced: Option<PathBuf>,
     /// Newer backups that failed verification, each with the reason.
     pub skipped: Vec<(PathBuf, String)>,
@@ -32,7 +31,7 @@ pub enum RestoreError {
     Io(PathBuf, io::Error),
 }
 
-/// Restores `file`, or else the latest automatic backup that passes verification.
+/// Without a `file`, restores the latest automatic backup that passes verification.
 pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreError> {
     let candidates = match file {
         Some(file) => vec![file.to_owned()],
@@ -53,7 +52,6 @@ pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreEr
     })
 }
 
-/// Returns the verified backup and its number of runs.
 fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
     let (db, version) = read_only::open(file)?;
     if version == 0 || !db.table_exists(None, "snapshots")? {

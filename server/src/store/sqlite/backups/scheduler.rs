@@ -1,5 +1,3 @@
-//! A thread that backs up the store when it opens, daily, and when it closes.
-
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -15,7 +13,7 @@ const DAY: Duration = Duration::from_hours(24);
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_mins(5);
 const RETRY_INTERVAL: Duration = Duration::from_hours(1);
-/// A larger store is backed up at its next start instead of delaying shutdown.
+/// A store larger than this is not backed up at shutdown, which would take too long.
 const MAX_BYTES_AT_CLOSE: u64 = 64 << 20;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -28,7 +26,7 @@ enum Trigger {
 
 pub(crate) struct BackupThread {
     close: Sender<()>,
-    /// Disconnects when the thread ends.
+    /// This channel disconnects when the thread ends.
     ended: Receiver<()>,
 }
 
