@@ -1,9 +1,11 @@
 use std::time::Duration;
 
-use rusqlite::Params;
+use rusqlite::{Connection, Params};
 
 use super::process_lock::ProcessLock;
-use super::*;
+use super::writer::WriteKind;
+use super::{SqliteStore, game_content, journal, runs, summaries};
+use crate::store::{Checkpoint, Maintenance, Result, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
 

@@ -1,7 +1,12 @@
 use protocol::Status;
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::*;
+use super::writer::Writer;
+use super::{game_content, journal, summaries};
+use crate::store::{
+    Change, Checkpoint, Commit, JournalContent, PeekedRun, Result, RunLease, RunSelector, SavedRun,
+    StoreError, StoredContent,
+};
 
 const MATCHES_SELECTOR: &str = "name = ? AND status = 'playing' OR id = ?";
 
