@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::{Dir, Pos};
 use crate::id::{Id, Kind};
-use crate::space::{Dir, Pos};
 use crate::view::Difficulty;
 
 /// Something that a hero does.

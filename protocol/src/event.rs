@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Pos;
 use crate::id::{Id, Kind};
-use crate::space::Pos;
 
 /// Something that the party saw happen. Events only explain a diff: the view is complete without them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

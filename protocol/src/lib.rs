@@ -28,6 +28,7 @@
 
 mod action;
 mod event;
+mod geometry;
 mod id;
 pub mod limits;
 mod message;
@@ -35,7 +36,6 @@ mod records;
 #[doc(hidden)]
 pub mod rules;
 mod serde_fields;
-mod space;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -43,10 +43,10 @@ mod view;
 
 pub use action::Action;
 pub use event::{Alarm, Event};
+pub use geometry::*;
 pub use id::{Id, Kind};
 pub use message::*;
 pub use records::*;
-pub use space::*;
 pub use view::*;
 
 /// The protocol version that this crate implements.

@@ -3,7 +3,7 @@
 mod checking_bot;
 mod cross_node;
 mod failover;
-mod faults;
+mod random_faults;
 
 use std::thread;
 use std::time::Duration;

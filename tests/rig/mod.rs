@@ -5,7 +5,7 @@ mod browser;
 #[cfg(unix)]
 mod flaky_proxy;
 #[cfg(unix)]
-mod frontend;
+mod frontend_driver;
 #[cfg(unix)]
 mod haproxy;
 mod http;
@@ -30,7 +30,7 @@ mod ws_client;
 use std::{env, thread};
 
 #[cfg(unix)]
-pub(crate) use self::{browser::*, flaky_proxy::*, frontend::*, haproxy::*, postgres::*, pty::*};
+pub(crate) use self::{browser::*, flaky_proxy::*, frontend_driver::*, haproxy::*, postgres::*, pty::*};
 pub(crate) use self::{
     http::*, process::*, protocol_script::*, scenarios::*, server::*, square_walk::*, ws_client::*,
 };

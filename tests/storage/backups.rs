@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::mount::Mount;
+use super::temp_mount::Mount;
 use super::*;
 
 /// Returns the server's log.

@@ -3,10 +3,10 @@
 mod backups;
 mod external_changes;
 mod maintenance;
-mod mount;
 mod read_only;
 mod restore;
 mod small_disk;
+mod temp_mount;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use server::store::SqliteStore;
 
-use super::mount::Mount;
+use super::temp_mount::Mount;
 use super::*;
 
 #[test]

@@ -1,4 +1,4 @@
-use super::mount::Mount;
+use super::temp_mount::Mount;
 use super::*;
 
 #[test]

@@ -1,15 +1,15 @@
 //! The real client in a pseudo-terminal. Tests wait for phrases, so that layout changes do not break them.
 
-mod bad_input;
+mod bad_arguments;
 mod bad_network;
 mod exiting;
-mod mouse;
 mod movement;
 mod multiplayer;
 mod readme_screenshot;
 mod rejoining;
 mod replays;
 mod settings;
+mod title_screen;
 
 use tempfile::TempDir;
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Ask;
 use crate::VERSION;
 use crate::action::Action;
+use crate::geometry::Pos;
 use crate::id::Id;
 use crate::serde_fields::is_default;
-use crate::space::Pos;
 use crate::view::Difficulty;
 
 /// What a client sends.

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{ErrorCode, Identity, Listing, PersonalLink, RefusalCode, ReplayPart};
 use crate::VERSION;
+use crate::geometry::Pos;
 use crate::id::Id;
 use crate::records::Ranking;
 use crate::serde_fields::is_default;
-use crate::space::Pos;
 use crate::view::{Diff, Snapshot};
 
 /// What a server sends, in the order in which things happen.

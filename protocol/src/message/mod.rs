@@ -1,12 +1,12 @@
 //! The messages between a client and a server. Each is one JSON text frame.
 
-mod codes;
+mod error_codes;
 mod from_client;
 mod from_server;
 mod personal_link;
 mod query;
 
-pub use codes::{ErrorCode, RefusalCode};
+pub use error_codes::{ErrorCode, RefusalCode};
 pub use from_client::{Act, ClientMessage, Hello};
 pub use from_server::{Chat, Claim, Countdown, Failure, Held, Ping, Refused, ServerMessage, Table, Welcome};
 pub use personal_link::{Identity, PersonalLink, SignIn};

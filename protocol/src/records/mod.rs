@@ -2,8 +2,8 @@
 
 mod day;
 mod replay_file;
-mod run_card;
+mod run_summary;
 
 pub use day::{Day, DayError};
 pub use replay_file::{ReplayFile, ReplayFileError};
-pub use run_card::{HeroCard, Ranking, RunCard};
+pub use run_summary::{HeroCard, Ranking, RunCard};

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Pos;
 use crate::id::{Id, Kind};
 use crate::serde_fields::{has_unknown, is_default, or_unknown};
-use crate::space::Pos;
 
 /// Something in the view other than a tile. A diff replaces an entity as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Pos;
 use crate::id::{Id, Kind};
-use crate::space::Pos;
 
 /// The temporary dangers in sight. A diff replaces them as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

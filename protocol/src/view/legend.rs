@@ -4,9 +4,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Habit, Occasion, Outcome, Scene, Traits};
+use crate::geometry::Aim;
 use crate::id::Kind;
 use crate::serde_fields::{has_unknown, is_default, or_unknown};
-use crate::space::Aim;
 
 /// How each kind looks and what it does, so that a client needs no content of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;

@@ -1,32 +1,32 @@
 //! What the party sees and remembers. Everyone in a game has the same [`View`].
 
+mod creature_traits;
 mod diff;
+mod effects;
 mod entity;
 mod hazards;
 mod legend;
-mod outcome;
 mod party;
 mod story_scene;
 mod tiles;
-mod traits;
 
 use std::sync::Arc;
 
+pub use creature_traits::{Flag, Habit, Traits};
 pub use diff::{Diff, Snapshot, ViewError};
+pub use effects::{Effect, Occasion, Outcome};
 pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
 pub use hazards::{Hazards, Mark};
 pub use legend::{
     AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, Rgb, TileFacts,
 };
-pub use outcome::{Effect, Occasion, Outcome};
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use story_scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
-pub use traits::{Flag, Habit, Traits};
 
+use crate::geometry::{Aim, CellSet, Pos, Size, cast_sight};
 use crate::id::{Id, Kind};
 use crate::limits::SIGHT_RADIUS;
-use crate::space::{Aim, CellSet, Pos, Size, cast_sight};
 
 /// Everything that the party knows at one revision. The server sends no other game state.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::{Grid, Pos, Run, Size};
 use crate::id::Kind;
-use crate::space::{Grid, Pos, Run, Size};
 
 /// Cells of one kind side by side in a row: `[x, y, length, kind]`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,8 +32,8 @@ impl ExploreMemory {
             view.items().filter(|item| item.pos() == Some(here) && self.destination != Some(item.id));
         self.visited.extend(underfoot.map(|item| item.id));
         self.bystanders.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
-        let people = view.monsters().filter(|npc| matches!(npc.team, Team::Neutral | Team::Captive));
-        self.bystanders.extend(people.map(|person| (person.id, person.pos())));
+        let npcs = view.monsters().filter(|npc| matches!(npc.team, Team::Neutral | Team::Captive));
+        self.bystanders.extend(npcs.map(|npc| (npc.id, npc.pos())));
     }
 
     pub(super) fn next_path(&mut self, finder: &Pathfinder<'_>, friends: &[Id]) -> PathResult {
@@ -80,7 +80,7 @@ impl ExploreMemory {
             }
             Entity::Item(item) if item.price.is_none() => 0,
             Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&me) => 1,
-            Entity::Monster(person) if person.team == Team::Captive => 1,
+            Entity::Monster(npc) if npc.team == Team::Captive => 1,
             _ => return None,
         };
         let pos = entity.pos().filter(|&pos| reach > 0 || !finder.has_friend_on(pos))?;

@@ -3,8 +3,8 @@
 mod explore;
 mod fight;
 mod pathfinder;
-mod run;
 mod stop_reason;
+mod straight_run;
 
 use std::collections::BTreeSet;
 
@@ -183,7 +183,7 @@ impl AutoMove {
             AutoMoveKind::Guard => return self.guard(finder),
             AutoMoveKind::Fight(foe) => return self.fight(finder, foe),
             AutoMoveKind::Explore { roam } => memory.next_path(finder, if roam { &[] } else { people }),
-            AutoMoveKind::Run(dir) => run::next_path(finder, dir, self.acts == 0),
+            AutoMoveKind::Run(dir) => straight_run::next_path(finder, dir, self.acts == 0),
             AutoMoveKind::Travel(cell) => finder.path_to(cell),
             AutoMoveKind::Approach(id) => {
                 view.entity(id).ok_or(StopReason::TargetGone).and_then(|goal| finder.path_to_entity(goal))

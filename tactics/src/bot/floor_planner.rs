@@ -26,7 +26,7 @@ pub(super) struct FloorPlanner {
     last_action: Option<Action>,
     was_refused: bool,
     has_asked_to_stay: bool,
-    /// The context's fingerprint when the inventory last needed no action.
+    /// The context's view_hash when the inventory last needed no action.
     inventory_checked_at: Option<u64>,
 }
 
@@ -75,7 +75,7 @@ impl FloorPlanner {
         self.navigator.observe(ctx);
         if std::mem::take(&mut self.was_refused) {
             self.navigator.handle_refusal(self.last_action.as_ref());
-            self.inventory_checked_at = Some(ctx.fingerprint);
+            self.inventory_checked_at = Some(ctx.view_hash);
             return Some(Action::Wait);
         }
         if ctx.has_status_with(Flag::Stunned) {
@@ -114,9 +114,9 @@ impl FloorPlanner {
     }
 
     fn manage_inventory(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        let fingerprint = Some(ctx.fingerprint);
-        let action = if self.inventory_checked_at == fingerprint { None } else { inventory::manage(ctx) };
-        self.inventory_checked_at = fingerprint.filter(|_| action.is_none());
+        let view_hash = Some(ctx.view_hash);
+        let action = if self.inventory_checked_at == view_hash { None } else { inventory::manage(ctx) };
+        self.inventory_checked_at = view_hash.filter(|_| action.is_none());
         action
     }
 

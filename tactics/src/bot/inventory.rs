@@ -67,10 +67,9 @@ fn discard_junk(ctx: &TurnContext<'_>) -> Option<Action> {
     let spare = ctx.carried(ctx.me).filter(|(item, ..)| !item.worn && !item.keepsake);
     let junk = spare.clone().find(|(item, _, facts)| facts.group.is_gear() || item.charges == Some(0));
     let buys = |look: &Look| look.monster.as_ref().is_some_and(|facts| facts.buys);
-    let mut people = ctx.view.monsters().filter(|person| person.team == Team::Neutral && !ctx.is_companion());
-    let merchant = people.find(|person| {
-        ctx.view.look(&person.look).is_some_and(buys)
-            && ctx.map.sight_from(ctx.me.pos(), 9).contains(person.pos())
+    let mut npcs = ctx.view.monsters().filter(|npc| npc.team == Team::Neutral && !ctx.is_companion());
+    let merchant = npcs.find(|npc| {
+        ctx.view.look(&npc.look).is_some_and(buys) && ctx.map.sight_from(ctx.me.pos(), 9).contains(npc.pos())
     });
     if let Some(((item, ..), merchant)) = junk.zip(merchant) {
         return Some(Action::Give { item: item.id, to: merchant.id });

@@ -24,7 +24,7 @@ pub(super) struct TurnContext<'v> {
     pub map: KnownMap<'v>,
     pub me: &'v Hero,
     /// Changes whenever the bot's goals, or the best use of its items, may have changed.
-    pub fingerprint: u64,
+    pub view_hash: u64,
     pub style: PlayStyle,
     /// The heroes that people play. `None` unless this bot is a companion.
     pub people: Option<&'v [Id]>,
@@ -43,7 +43,7 @@ impl<'v> TurnContext<'v> {
     ) -> Self {
         let view = map.view;
         let standing = view.heroes().filter(|hero| hero.state == HeroState::Standing).collect();
-        Self { view, map, me, fingerprint: fingerprint(view), style, people, companions, standing }
+        Self { view, map, me, view_hash: view_hash(view), style, people, companions, standing }
     }
 
     pub(super) fn is_companion(&self) -> bool {
@@ -136,7 +136,7 @@ impl<'v> TurnContext<'v> {
     }
 }
 
-fn fingerprint(view: &View) -> u64 {
+fn view_hash(view: &View) -> u64 {
     let facts = view.entities.iter().filter_map(|entity| match entity {
         Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
         Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
@@ -144,9 +144,7 @@ fn fingerprint(view: &View) -> u64 {
             let sixths = u64::from(hero.hp) * 6 / u64::from(hero.max_hp.max(1));
             Some([hero.id.0, hero.state as u32, sixths as u32])
         }
-        Entity::Monster(person) if matches!(person.team, Team::Captive | Team::Neutral) => {
-            Some([person.id.0, 0, 0])
-        }
+        Entity::Monster(npc) if matches!(npc.team, Team::Captive | Team::Neutral) => Some([npc.id.0, 0, 0]),
         _ => None,
     });
     let party = [view.party.keys, view.party.gold, view.legend.len() as u32];

@@ -220,7 +220,7 @@ fn a_fight_stops_for_a_marked_attack_and_shoots_from_as_far_as_the_weapon_reache
     for _ in 0..2 {
         assert_eq!(game.auto_move(ada, AutoMoveKind::Fight(None)), Some(StopReason::Alarm(Alarm::Mark)));
     }
-    assert!(game.did(|deed| matches!(deed, Action::Shoot { .. })) && game.hero(ada).x == 1);
+    assert!(game.did(|action| matches!(action, Action::Shoot { .. })) && game.hero(ada).x == 1);
 }
 
 #[test]

@@ -20,7 +20,7 @@ const MAX_RESCUE_ACTIONS: u32 = 200;
 pub(crate) struct Navigator {
     planner: RoutePlanner,
     route: Option<Route>,
-    /// The context's fingerprint when the route was last checked.
+    /// The context's view_hash when the route was last checked.
     planned_at: u64,
     /// Where the leader stood when the bot last found no goal nearby.
     no_goals_near: Option<Pos>,
@@ -204,7 +204,7 @@ impl Navigator {
 
     /// Drops the route if it is blocked or out of date. Returns whether there is still a route.
     fn validate_route(&mut self, ctx: &TurnContext<'_>) -> bool {
-        if std::mem::replace(&mut self.planned_at, ctx.fingerprint) != ctx.fingerprint {
+        if std::mem::replace(&mut self.planned_at, ctx.view_hash) != ctx.view_hash {
             (self.route, self.no_goals_near) = (None, None);
         }
         let Some(route) = &mut self.route else { return false };

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Aim;
 use crate::id::Kind;
 use crate::serde_fields::is_default;
-use crate::space::Aim;
 
 /// One effect of an ability, an item, a tile, a perk or a status.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
