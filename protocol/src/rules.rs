@@ -36,6 +36,11 @@ pub fn is_badly_hurt(hp: u32, max_hp: u32) -> bool {
     u64::from(hp) * 3 < u64::from(max_hp)
 }
 
+/// The chance that a weapon attack hits, in percent.
+pub fn hit_chance(accuracy: i64, evasion: i64) -> u32 {
+    (accuracy - evasion).clamp(0, 100) as u32
+}
+
 /// The damage of a weapon hit, before [`scale_damage`]. Armour stops at most half of it, so that weak
 /// monsters still matter.
 pub fn hit_damage(roll: u32, strength_percent: u32, armour: u32) -> u32 {

@@ -29,5 +29,5 @@ pub(super) fn to_ping(view: &View, me: &Hero, ping: &Ping) -> String {
 fn has_safe_path(view: &View, me: &Hero, to: Pos, reach: u32) -> bool {
     let map = KnownMap::new(view);
     let (open, is_goal) = (|pos| map.footing(pos) == Footing::Safe, |pos: Pos| pos.steps_to(to) <= reach);
-    Distances::search(map.size(), [me.pos()], u32::MAX, open, is_goal).1.is_some()
+    Distances::search(view.size(), [me.pos()], u32::MAX, open, is_goal).1.is_some()
 }

@@ -92,7 +92,8 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     } else {
         percent
     };
-    let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
+    let evasion = traits::sum(game, target, |traits| traits.evasion);
+    let chance = rules::hit_chance(attacker.accuracy.into(), evasion.into());
     let hits = never_misses || traits::has(game, target, Flag::Stunned) || game.rng.chance(chance);
     let roll = game.rng.roll(attacker.damage);
     let damage = if hits { rules::hit_damage(roll, percent, armour) } else { 0 };

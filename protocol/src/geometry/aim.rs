@@ -81,21 +81,19 @@ impl Aim {
         let disc = |centre: Pos, radius: u32| {
             let mut cells = CellSet::new(size);
             cast_sight(centre, radius.min(64) as i32, &open, &mut cells);
-            cells
+            cells.iter().collect::<Vec<_>>()
         };
         let near = from.steps_to(at) as usize;
         match self.shape {
-            Shape::Spot | Shape::Unknown => disc(at, self.radius).iter().collect(),
-            Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius)
-                .iter()
-                .collect(),
+            Shape::Spot | Shape::Unknown => disc(at, self.radius),
+            Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius),
             // Up to the target, ignore walls: a visible cell can be hit even if the line clips a corner.
             Shape::Beam => {
                 let cells = line(from, at).take(self.range.min(64) as usize).enumerate();
                 cells.take_while(|&(nth, pos)| nth < near || open(pos)).map(|(_, pos)| pos).collect()
             }
             Shape::Cone => {
-                disc(from, self.range).iter().filter(|&pos| within_45_degrees(from, at, pos)).collect()
+                disc(from, self.range).into_iter().filter(|&pos| within_45_degrees(from, at, pos)).collect()
             }
         }
     }

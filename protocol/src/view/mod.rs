@@ -129,12 +129,7 @@ impl View {
     /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
         let mut seen = CellSet::new(self.size());
-        cast_sight(
-            origin,
-            SIGHT_RADIUS,
-            |pos| self.tile(pos).is_some_and(|tile| tile.transparent),
-            &mut seen,
-        );
+        cast_sight(origin, SIGHT_RADIUS, |pos| self.is_transparent(pos), &mut seen);
         seen
     }
 
@@ -153,7 +148,11 @@ impl View {
     /// The cells that a hero would reach by aiming `from` one cell `at` another.
     pub fn aimed_cells(&self, aim: &Aim, from: Pos, at: Pos) -> Vec<Pos> {
         let foe = |pos| self.monsters().any(|monster| monster.pos() == pos && monster.team == Team::Foe);
-        aim.cells(self.size(), (from, at), |pos| self.tile(pos).is_some_and(|tile| tile.transparent), foe)
+        aim.cells(self.size(), (from, at), |pos| self.is_transparent(pos), foe)
+    }
+
+    fn is_transparent(&self, pos: Pos) -> bool {
+        self.tile(pos).is_some_and(|tile| tile.transparent)
     }
 
     fn slot(&self, id: Id) -> Result<usize, usize> {

@@ -54,14 +54,10 @@ impl TileMap {
     pub fn cells_where(&self, wanted: &[bool]) -> Vec<Pos> {
         let codes: Vec<u8> =
             (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
-        let mut found = Vec::new();
-        for (y, row) in
-            (0..).zip(self.cells.rows()).filter(|(_, row)| codes.iter().any(|code| row.contains(code)))
-        {
-            found
-                .extend((0..).zip(row).filter(|(_, code)| codes.contains(code)).map(|(x, _)| Pos::new(x, y)));
-        }
-        found
+        let rows =
+            (0..).zip(self.cells.rows()).filter(|(_, row)| codes.iter().any(|code| row.contains(code)));
+        let cells = rows.flat_map(|(y, row)| (0..).zip(row).map(move |(x, code)| (Pos::new(x, y), code)));
+        cells.filter(|(_, code)| codes.contains(code)).map(|(pos, _)| pos).collect()
     }
 
     /// Every kind that has been on the floor.

@@ -3,7 +3,7 @@
 use protocol::{Action, Aim, Alarm, Entity, Id, Monster, Mood, Pos, Shape, Team};
 
 use super::pathfinder::Pathfinder;
-use super::{AutoMove, AutoMoveKind, NextStep, StopReason};
+use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
 use crate::forecast::Fighter;
 
 const LOW_HEALTH_PERCENT: u64 = 50;
@@ -15,60 +15,57 @@ const MAX_CHASE_STEPS: usize = 12;
 const MAX_STEPS_TO_HELP: usize = 60;
 
 impl AutoMove {
-    pub(super) fn fight(&mut self, finder: &Pathfinder<'_>, chosen: Option<Id>) -> NextStep {
+    pub(super) fn fight(&mut self, finder: &Pathfinder<'_>, chosen: Option<Id>) -> StepResult {
         let (view, me) = (finder.view, finder.me);
         self.path.clear();
         let foe = match chosen {
             Some(id) => view.entity(id).and_then(Entity::as_monster).ok_or(StopReason::TargetGone),
             None => best_foe(finder).ok_or(StopReason::NoFoe),
-        };
+        }?;
+        self.stop_for_hazard_or_stall(finder)?;
         let is_low = u64::from(me.hp) * 100 < u64::from(me.max_hp) * LOW_HEALTH_PERCENT;
-        let foe = match (foe, self.reason_to_leave(finder)) {
-            (Err(reason), _) | (_, Some(reason)) => return NextStep::Stop(reason),
-            _ if is_low && !(self.ignores_low_health && self.acts == 0) => {
-                return NextStep::Stop(StopReason::LowHealth);
-            }
-            (Ok(foe), None) if foe.team != Team::Foe => return NextStep::Stop(StopReason::TargetGone),
-            (Ok(foe), None) => foe,
-        };
+        if is_low && !(self.ignores_low_health && self.acts == 0) {
+            return Err(StopReason::LowHealth);
+        }
+        if foe.team != Team::Foe {
+            return Err(StopReason::TargetGone);
+        }
         (self.kind, self.stalled_acts) =
             (AutoMoveKind::Fight(Some(foe.id)), self.stalled_acts + u32::from(me.danger));
         if let Some(attack) = attack_from(finder, finder.from, foe) {
-            return NextStep::Act(attack);
+            return Ok(NextStep::Act(attack));
         }
-        if let Some(other) = finder.adjacent_foe().filter(|_| self.acts > 0) {
-            return NextStep::Stop(StopReason::FoeNear(other));
-        }
+        self.stop_for_adjacent_foe(finder)?;
         let open = |pos| finder.map.is_safe(pos) && !finder.has_friend_on(pos);
         let max_steps = if me.danger { MAX_CHASE_STEPS } else { MAX_STEPS_TO_HELP };
         match finder.search(&open, &|pos| attack_from(finder, pos, foe).is_some()) {
             Some(path) if path.len() <= max_steps => self.path = path,
             // The hero is stuck behind friends, and waits so that the shared round can end.
-            _ if me.fight.is_some() => return NextStep::Act(Action::Wait),
-            _ => return NextStep::Stop(StopReason::NoPath),
+            _ if me.fight.is_some() => return Ok(NextStep::Act(Action::Wait)),
+            _ => return Err(StopReason::NoPath),
         }
         self.step(finder, &[])
     }
 
-    pub(super) fn guard(&mut self, finder: &Pathfinder<'_>) -> NextStep {
+    pub(super) fn guard(&mut self, finder: &Pathfinder<'_>) -> StepResult {
         let within_reach =
             |foe: &&Monster| foe.mood != Mood::Asleep && attack_from(finder, finder.from, foe).is_some();
-        let foe_near = finder.foes().find(within_reach).map(|foe| StopReason::FoeNear(foe.id));
-        if let Some(reason) = self.reason_to_leave(finder).or(foe_near) {
-            return NextStep::Stop(reason);
+        self.stop_for_hazard_or_stall(finder)?;
+        if let Some(foe) = finder.foes().find(within_reach) {
+            return Err(StopReason::FoeNear(foe.id));
         }
         // In a shared fight the friends' acts drive the rounds, so guarding cannot loop for ever.
         self.stalled_acts =
             if finder.me.fight.is_some() { 0 } else { self.stalled_acts + u32::from(finder.me.danger) };
-        if finder.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle }
+        Ok(if finder.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle })
     }
 
-    fn reason_to_leave(&self, finder: &Pathfinder<'_>) -> Option<StopReason> {
-        let view = finder.view;
+    fn stop_for_hazard_or_stall(&self, finder: &Pathfinder<'_>) -> Result<(), StopReason> {
         match finder.from {
-            here if view.hazards.mark_at(here).is_some() => Some(StopReason::Alarm(Alarm::Mark)),
-            here if view.is_harmful(here) => Some(StopReason::Hazard(here)),
-            _ => (self.stalled_acts >= MAX_STALLED_ACTS).then_some(StopReason::NoProgress),
+            here if finder.view.hazards.mark_at(here).is_some() => Err(StopReason::Alarm(Alarm::Mark)),
+            here if finder.view.is_harmful(here) => Err(StopReason::Hazard(here)),
+            _ if self.stalled_acts >= MAX_STALLED_ACTS => Err(StopReason::NoProgress),
+            _ => Ok(()),
         }
     }
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub use explore::ExploreMemory;
 use pathfinder::Pathfinder;
 pub use pathfinder::travel_path;
-use protocol::{Action, Dir, Entity, Event, Flag, Hero, HeroState, Id, Pos, Status, Team, View};
+use protocol::{Action, Dir, Entity, Event, Flag, Hero, HeroState, Id, Mood, Pos, Status, Team, View};
 pub use stop_reason::StopReason;
 
 use crate::forecast::Fighter;
@@ -47,6 +47,8 @@ pub enum NextStep {
     Yield,
     Stop(StopReason),
 }
+
+type StepResult = Result<NextStep, StopReason>;
 
 /// Call [`AutoMove::observe`] with each change of the view, and [`AutoMove::next_step`] whenever a step is
 /// due.
@@ -117,7 +119,7 @@ impl AutoMove {
             }
         }
         let fights = matches!(self.kind, AutoMoveKind::Fight(_));
-        let mut reasons = events.iter().filter_map(|event| match *event {
+        let reason = events.iter().find_map(|event| match *event {
             Event::Alarm { hero, cause } if hero == me.id => Some(StopReason::Alarm(cause)),
             Event::Fell { hero } => Some(StopReason::HeroFell(hero)),
             Event::Called { by } if by != me.id && self.kind != AutoMoveKind::Follow(by) => {
@@ -131,7 +133,6 @@ impl AutoMove {
         }
         self.started_in_danger &= me.danger;
         let noticed = me.danger && !self.started_in_danger && !fights && self.kind != AutoMoveKind::Guard;
-        let reason = reasons.next();
         reason
             .or((me.hp < was.hp && !fights).then_some(StopReason::Hurt))
             .or(noticed.then_some(StopReason::Noticed))
@@ -155,7 +156,7 @@ impl AutoMove {
         if !me.ready || ahead.is_some() && (me.danger || finder.foes().next().is_some()) {
             return NextStep::Idle;
         }
-        let next = match self.choose(&finder, people, memory) {
+        let next = match self.choose(&finder, people, memory).unwrap_or_else(NextStep::Stop) {
             NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_immobilised(&finder) => {
                 NextStep::Stop(StopReason::CannotAct)
             }
@@ -176,7 +177,7 @@ impl AutoMove {
             .is_some_and(|me| me.has_flag(Flag::Stunned) || me.has_flag(Flag::Rooted) && !attacks)
     }
 
-    fn choose(&mut self, finder: &Pathfinder<'_>, people: &[Id], memory: &mut ExploreMemory) -> NextStep {
+    fn choose(&mut self, finder: &Pathfinder<'_>, people: &[Id], memory: &mut ExploreMemory) -> StepResult {
         let view = finder.view;
         let is_in_danger = |id| view.hero(id).is_some_and(|hero| hero.danger);
         let path = match self.kind {
@@ -186,27 +187,31 @@ impl AutoMove {
             AutoMoveKind::Run(dir) => straight_run::next_path(finder, dir, self.acts == 0),
             AutoMoveKind::Travel(cell) => finder.path_to(cell),
             AutoMoveKind::Approach(id) => {
-                view.entity(id).ok_or(StopReason::TargetGone).and_then(|goal| finder.path_to_entity(goal))
+                let target = view.entity(id).ok_or(StopReason::TargetGone)?;
+                let reach = u32::from(target.as_item().is_none());
+                finder.path_within(target.pos().ok_or(StopReason::TargetGone)?, reach)
             }
-            AutoMoveKind::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
-                None => Err(StopReason::TargetGone),
-                Some(_) if is_called_by(view, leader, self.hero) && finder.from == finder.me.pos() => {
-                    return NextStep::Act(Action::Descend);
+            AutoMoveKind::Follow(leader) => {
+                let there = view.entity(leader).and_then(Entity::pos).ok_or(StopReason::TargetGone)?;
+                if is_called_by(view, leader, self.hero) && finder.from == finder.me.pos() {
+                    return Ok(NextStep::Act(Action::Descend));
                 }
-                Some(there) => match finder.path_within(there, 1) {
-                    Ok(path) if path.len() >= FOLLOW_DISTANCE || is_in_danger(leader) => Ok(path),
-                    Ok(_) | Err(StopReason::Arrived) => Ok(Vec::new()),
-                    no_path => no_path,
-                },
-            },
-        };
-        // An adjacent foe does not prevent the first step, which the player chose deliberately.
-        self.path = match (path, finder.adjacent_foe().filter(|_| self.acts > 0)) {
-            (Err(reason), _) => return NextStep::Stop(reason),
-            (Ok(_), Some(foe)) => return NextStep::Stop(StopReason::FoeNear(foe)),
-            (Ok(path), None) => self.keep_old_path(finder, &path).unwrap_or(path),
-        };
+                match finder.path_within(there, 1) {
+                    Ok(path) if path.len() < FOLLOW_DISTANCE && !is_in_danger(leader) => Ok(Vec::new()),
+                    Err(StopReason::Arrived) => Ok(Vec::new()),
+                    path => path,
+                }
+            }
+        }?;
+        self.stop_for_adjacent_foe(finder)?;
+        self.path = self.keep_old_path(finder, &path).unwrap_or(path);
         self.step(finder, people)
+    }
+
+    /// An adjacent foe does not prevent the first step, which the player chose deliberately.
+    fn stop_for_adjacent_foe(&self, finder: &Pathfinder<'_>) -> Result<(), StopReason> {
+        let mut adjacent = finder.foes().filter(|foe| self.acts > 0 && foe.pos().steps_to(finder.from) <= 1);
+        adjacent.find(|foe| foe.mood != Mood::Asleep).map_or(Ok(()), |foe| Err(StopReason::FoeNear(foe.id)))
     }
 
     /// Returns the rest of the old path if the new path only turns back to get around a friend. Otherwise two
@@ -217,21 +222,18 @@ impl AutoMove {
         (turns_back && rest.iter().all(|&pos| finder.map.is_safe(pos))).then(|| rest.to_vec())
     }
 
-    fn step(&mut self, finder: &Pathfinder<'_>, people: &[Id]) -> NextStep {
+    fn step(&mut self, finder: &Pathfinder<'_>, people: &[Id]) -> StepResult {
         let Some(dir) = self.path.last().and_then(|&next| finder.from.dir_to(next)) else {
-            return NextStep::Idle;
+            return Ok(NextStep::Idle);
         };
         let occupant = finder.view.actor_at(finder.from.step(dir));
         let friend = occupant.and_then(Entity::as_hero).filter(|friend| friend.state == HeroState::Standing);
-        match friend {
-            // Swapping would pull the friend out of position in their fight.
-            Some(friend) if friend.danger && !finder.me.danger => {
-                return NextStep::Stop(StopReason::Obstacle(friend.pos()));
-            }
-            Some(friend) if people.contains(&friend.id) && !self.swappable.remove(&friend.id) => {
-                return NextStep::Yield;
-            }
-            _ => {}
+        // Swapping would pull the friend out of position in their fight.
+        if let Some(friend) = friend.filter(|friend| friend.danger && !finder.me.danger) {
+            return Err(StopReason::Obstacle(friend.pos()));
+        }
+        if friend.is_some_and(|friend| people.contains(&friend.id) && !self.swappable.remove(&friend.id)) {
+            return Ok(NextStep::Yield);
         }
         if let AutoMoveKind::Run(heading) = &mut self.kind {
             *heading = dir;
@@ -239,7 +241,7 @@ impl AutoMove {
         self.came_from = Some(finder.from);
         let target =
             occupant.and_then(Entity::as_monster).filter(|foe| foe.team == Team::Foe).map(|foe| foe.id);
-        NextStep::Act(Action::Move { dir, from: Some(finder.from), target })
+        Ok(NextStep::Act(Action::Move { dir, from: Some(finder.from), target }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds paths that a player would accept: over known, safe cells, and around creatures.
 
-use protocol::{CellSet, Entity, Hero, HeroState, Id, Monster, Mood, Pos, View};
+use protocol::{CellSet, Hero, HeroState, Monster, Pos, View};
 
 use super::stop_reason::StopReason;
 use crate::paths::{KnownMap, is_invulnerable};
@@ -37,11 +37,6 @@ impl<'v> Pathfinder<'v> {
         self.map.foes().filter(|foe| self.sight.contains(foe.pos()) && !is_invulnerable(self.view, foe))
     }
 
-    pub(super) fn adjacent_foe(&self) -> Option<Id> {
-        let threatens = |foe: &&Monster| foe.mood != Mood::Asleep && foe.pos().steps_to(self.from) <= 1;
-        self.foes().find(threatens).map(|foe| foe.id)
-    }
-
     pub(super) fn has_friend_on(&self, pos: Pos) -> bool {
         self.view
             .heroes()
@@ -54,7 +49,7 @@ impl<'v> Pathfinder<'v> {
             return self.path_within(cell, self.has_friend_on(cell).into());
         }
         let (distances, _) = self.map.search([self.from], u32::MAX, |pos| self.map.is_safe(pos), |_| false);
-        let reached = self.map.size().cells().filter_map(|pos| Some((pos, distances.get(pos)?)));
+        let reached = self.view.size().cells().filter_map(|pos| Some((pos, distances.get(pos)?)));
         let nearest = reached.min_by_key(|&(pos, steps)| (pos.steps_to(cell), steps));
         match nearest.map(|(pos, _)| pos).filter(|&pos| pos != self.from) {
             Some(end) => self.path_within(end, self.has_friend_on(end).into()),
@@ -63,16 +58,8 @@ impl<'v> Pathfinder<'v> {
         }
     }
 
-    pub(super) fn path_to_entity(&self, entity: &Entity) -> PathResult {
-        let pos = entity.pos().ok_or(StopReason::TargetGone)?;
-        self.path_within(pos, u32::from(entity.as_item().is_none()))
-    }
-
     pub(super) fn path_within(&self, cell: Pos, reach: u32) -> PathResult {
-        self.path_where(&|pos| pos.steps_to(cell) <= reach)
-    }
-
-    fn path_where(&self, wanted: &dyn Fn(Pos) -> bool) -> PathResult {
+        let wanted: &dyn Fn(Pos) -> bool = &|pos| pos.steps_to(cell) <= reach;
         if wanted(self.from) {
             return Err(StopReason::Arrived);
         }

@@ -14,6 +14,7 @@ use super::{inventory, reckless};
 const MAX_IDLE_CHOICES: u32 = 30;
 
 /// Holds everything that a bot remembers. Each floor gets a new planner.
+#[derive(Default)]
 pub(super) struct FloorPlanner {
     depth_and_place: (u32, Arc<str>),
     pub navigator: Navigator,
@@ -36,15 +37,8 @@ impl FloorPlanner {
         slot.take_if(|planner| planner.depth_and_place != depth_and_place);
         slot.get_or_insert_with(|| Self {
             depth_and_place,
-            navigator: Navigator::new(view, me),
-            fight: FightPlanner::default(),
-            left_behind: BTreeSet::new(),
-            idle_choices: 0,
-            fights_alone: false,
-            last_action: None,
-            was_refused: false,
-            has_asked_to_stay: false,
-            inventory_checked_at: None,
+            navigator: Navigator::new(me.pos()),
+            ..Self::default()
         })
     }
 

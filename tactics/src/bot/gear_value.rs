@@ -5,6 +5,8 @@ use protocol::{
     Effect, Flag, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View,
 };
 
+use crate::forecast::mean_damage;
+
 const UNARMED_MEAN: f32 = (UNARMED_DAMAGE.0 + UNARMED_DAMAGE.1) as f32 / 2.0;
 const ABILITY_VALUE: f32 = 16.0;
 
@@ -41,8 +43,9 @@ impl<'v> Appraiser<'v> {
 
     /// The value of wearing `item` minus the value of the item that it replaces. 0 unless it is gear.
     pub(super) fn gain(&self, item: &Item) -> f32 {
-        let Some(group) = self.group(item).filter(|group| group.is_gear()) else { return 0.0 };
-        let worn = self.pack.iter().find(|other| other.worn && self.group(other) == Some(group));
+        let group_of = |item| self.facts(item).map(|facts| facts.group);
+        let Some(group) = group_of(item).filter(|group| group.is_gear()) else { return 0.0 };
+        let worn = self.pack.iter().find(|other| other.worn && group_of(other) == Some(group));
         let bare = if group == ItemGroup::Weapon { UNARMED_MEAN / self.typical_hit * 100.0 } else { 0.0 };
         self.gear_value(item) - worn.map_or(bare, |worn| self.gear_value(worn))
     }
@@ -54,10 +57,6 @@ impl<'v> Appraiser<'v> {
 
     fn facts(&self, item: &Item) -> Option<&'v ItemFacts> {
         self.view.look(&item.look)?.item.as_ref()
-    }
-
-    fn group(&self, item: &Item) -> Option<ItemGroup> {
-        self.facts(item).map(|facts| facts.group)
     }
 
     fn gear_value(&self, item: &Item) -> f32 {
@@ -119,7 +118,7 @@ impl<'v> Appraiser<'v> {
             || outcome.needs.is_some()
             || outcome.around.is_some() && outcome.when == Occasion::Hit;
         let hits = match outcome.effect {
-            Effect::Damage { least, most } => (least + most) as f32 / 2.0 * self.potency / self.typical_hit,
+            Effect::Damage { .. } => mean_damage(&outcome.effect) * self.potency / self.typical_hit,
             Effect::Strike { percent } => percent as f32 / 100.0,
             Effect::Mend { amount } => amount as f32 * self.potency / self.typical_foe_hit * 2.5,
             Effect::Heal { percent } => percent as f32 * self.typical_hp / 100.0 / self.typical_foe_hit * 2.5,
@@ -136,10 +135,7 @@ impl<'v> Appraiser<'v> {
     /// The value of one round of a status, in typical hits. Buffs and debuffs both count as gains.
     fn status(&self, status: &Look) -> f32 {
         let traits = &status.traits;
-        let damage = |outcome: &Outcome| match outcome.effect {
-            Effect::Damage { least, most } => (least + most) as f32 / 2.0 / self.typical_hit,
-            _ => 0.0,
-        };
+        let damage = |outcome: &Outcome| mean_damage(&outcome.effect) / self.typical_hit;
         let flag = |flag: &Flag| if matches!(flag, Flag::Stunned | Flag::Invulnerable) { 1.0 } else { 0.25 };
         // Reduced range is never the purpose of a status, so it counts as a drawback.
         let range_penalty = if traits.range < 0 { 0.6 } else { 0.0 };

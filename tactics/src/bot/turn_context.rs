@@ -50,6 +50,10 @@ impl<'v> TurnContext<'v> {
         self.people.is_some()
     }
 
+    pub(super) fn carries_fire(&self) -> bool {
+        self.view.party.bearer == Some(self.me.id)
+    }
+
     /// The other standing heroes.
     pub(super) fn friends(&self) -> impl Iterator<Item = &'v Hero> {
         self.standing.iter().copied().filter(|hero| hero.id != self.me.id)

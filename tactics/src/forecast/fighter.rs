@@ -2,7 +2,7 @@
 
 use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
-    Condition, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
+    Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
 };
 
 #[derive(Clone)]
@@ -23,9 +23,9 @@ pub struct Fighter<'v> {
     /// The multiplier on all damage taken.
     pub frailty: f32,
     pub habits: &'v [Habit],
-    accuracy: f32,
-    armour: f32,
-    evasion: f32,
+    accuracy: i64,
+    armour: u32,
+    evasion: i64,
     conditions: &'v [Condition],
     /// The legend entries for the class or breed, perks, gear and conditions.
     looks: Vec<&'v Look>,
@@ -43,7 +43,7 @@ impl<'v> Fighter<'v> {
         fighter.mean_roll = (sheet.damage.0 as f32 * grit + sheet.damage.1 as f32 * grit) / 2.0;
         fighter.grit = hero.grit.saturating_add(100);
         (fighter.roll, fighter.might) = (sheet.damage, fighter.grit);
-        (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
+        (fighter.accuracy, fighter.armour) = (sheet.accuracy.into(), sheet.armour);
         fighter.range = if fighter.has_flag(Flag::Blind) { 1 } else { sheet.range.max(1) };
         Some(fighter)
     }
@@ -59,8 +59,8 @@ impl<'v> Fighter<'v> {
         let [least, most] = roll.map(|roll| roll.max(1) as f32 * (1.0 + ferocity as f32 / 100.0));
         (fighter.roll, fighter.mean_roll) = (roll.into(), (least + most) / 2.0);
         fighter.might = 100_u32.saturating_add_signed(ferocity);
-        fighter.accuracy = facts.accuracy as f32 + sum(&fighter.looks, |traits| traits.accuracy);
-        fighter.armour = sum(&fighter.looks, |traits| traits.armour).max(0.0);
+        fighter.accuracy = i64::from(facts.accuracy) + sum(&fighter.looks, |traits| traits.accuracy);
+        fighter.armour = sum(&fighter.looks, |traits| traits.armour).max(0) as u32;
         fighter.habits = &facts.habits;
         Some(fighter)
     }
@@ -86,12 +86,12 @@ impl<'v> Fighter<'v> {
             mean_roll: 0.0,
             might: 100,
             grit: 100,
-            speed: (1.0 + speed / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
+            speed: (1.0 + speed as f32 / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
-            frailty: if invulnerable { 0.0 } else { (1.0 + frailty / 100.0).max(0.0) },
+            frailty: if invulnerable { 0.0 } else { (1.0 + frailty as f32 / 100.0).max(0.0) },
             habits: &[],
-            accuracy: 0.0,
-            armour: 0.0,
+            accuracy: 0,
+            armour: 0,
             evasion: sum(&looks, |traits| traits.evasion),
             conditions,
             looks,
@@ -126,16 +126,13 @@ impl<'v> Fighter<'v> {
 
     /// A probability from 0 to 1.
     pub(crate) fn chance_to_hit(&self, target: &Self) -> f32 {
-        if target.has_flag(Flag::Stunned) {
-            1.0
-        } else {
-            ((self.accuracy - target.evasion) / 100.0).clamp(0.0, 1.0)
-        }
+        let percent = rules::hit_chance(self.accuracy, target.evasion);
+        if target.has_flag(Flag::Stunned) { 1.0 } else { percent as f32 / 100.0 }
     }
 
     /// A `strength` of 1 is a normal attack.
     pub(crate) fn mean_hit_on(&self, target: &Self, strength: f32) -> f32 {
-        rules::mean_hit_damage(self.mean_roll, strength, target.armour) * target.frailty
+        rules::mean_hit_damage(self.mean_roll, strength, target.armour as f32) * target.frailty
     }
 
     /// The mean damage of one round of normal attacks, counting misses.
@@ -145,11 +142,15 @@ impl<'v> Fighter<'v> {
 
     pub(super) fn exact_hit_on(&self, target: &Self, roll: u32, strength_percent: u32) -> u32 {
         let frailty = (target.frailty * target.grit as f32).round() as u32;
-        let damage = rules::hit_damage(roll, strength_percent, target.armour as u32);
+        let damage = rules::hit_damage(roll, strength_percent, target.armour);
         rules::scale_damage(damage, self.might, frailty, target.grit)
     }
 }
 
-fn sum(looks: &[&Look], stat: fn(&Traits) -> i32) -> f32 {
-    looks.iter().map(|look| stat(&look.traits) as f32).sum()
+pub(crate) fn mean_damage(effect: &Effect) -> f32 {
+    if let Effect::Damage { least, most } = effect { (least + most) as f32 / 2.0 } else { 0.0 }
+}
+
+fn sum(looks: &[&Look], stat: fn(&Traits) -> i32) -> i64 {
+    looks.iter().map(|look| i64::from(stat(&look.traits))).sum()
 }

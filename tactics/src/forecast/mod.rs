@@ -6,6 +6,7 @@ mod fighter;
 use attack::Attack;
 pub use attack::{AttackForecast, AttacksToKill};
 pub use fighter::Fighter;
+pub(crate) use fighter::mean_damage;
 use protocol::rules::{SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT};
 use protocol::{Habit, Hero, Monster, Mood, Team, View};
 

@@ -1,8 +1,6 @@
 use protocol::limits::SIGHT_RADIUS;
 use protocol::rules::MAX_LIGHT_RADIUS;
-use protocol::{
-    Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight,
-};
+use protocol::{CellSet, Effect, Entity, Flag, Look, Monster, Occasion, Pos, Team, View, cast_sight};
 
 use super::distances::Distances;
 
@@ -71,10 +69,6 @@ impl<'v> KnownMap<'v> {
         self.blockers.insert(pos);
     }
 
-    pub fn size(&self) -> Size {
-        self.view.size()
-    }
-
     #[inline]
     pub fn footing(&self, pos: Pos) -> Footing {
         match self.tile(pos).footing {
@@ -92,6 +86,10 @@ impl<'v> KnownMap<'v> {
 
     pub(crate) fn is_safe(&self, pos: Pos) -> bool {
         self.footing(pos) == Footing::Safe
+    }
+
+    pub(crate) fn is_transparent(&self, pos: Pos) -> bool {
+        self.tile(pos).transparent
     }
 
     pub(crate) fn is_blocked(&self, pos: Pos) -> bool {
@@ -115,12 +113,13 @@ impl<'v> KnownMap<'v> {
         open: impl Fn(Pos) -> bool,
         wanted: impl Fn(Pos) -> bool,
     ) -> (Distances, Option<Pos>) {
-        Distances::search(self.size(), sources, limit, open, wanted)
+        Distances::search(self.view.size(), sources, limit, open, wanted)
     }
 
     /// Whether the cell is next to an unknown cell.
     pub(crate) fn is_frontier(&self, pos: Pos) -> bool {
-        pos.neighbours().any(|next| self.view.tiles.index_at(next).is_none() && self.size().contains(next))
+        pos.neighbours()
+            .any(|next| self.view.tiles.index_at(next).is_none() && self.view.size().contains(next))
     }
 
     /// The known cells whose tile matches. Very cheap if the floor has no such tile.
@@ -135,15 +134,10 @@ impl<'v> KnownMap<'v> {
 
     /// Sight is symmetric, so these are also the cells from which `origin` can be seen.
     pub(crate) fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
-        let mut seen = CellSet::new(self.size());
+        let mut seen = CellSet::new(self.view.size());
         let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();
-        cast_sight(origin, radius, |pos| self.tile(pos).transparent, &mut seen);
+        cast_sight(origin, radius, |pos| self.is_transparent(pos), &mut seen);
         seen
-    }
-
-    /// A bolt stops at the first cell for which `foe` is true.
-    pub(crate) fn aimed_cells(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
-        aim.cells(self.size(), (from, at), |pos| self.tile(pos).transparent, foe)
     }
 
     pub(crate) fn is_flammable(&self, pos: Pos) -> bool {
@@ -167,21 +161,21 @@ impl<'v> KnownMap<'v> {
         let cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
         let tiles = cells.filter_map(|cell| Some((cell, self.look(cell)?.light)));
         let clouds = view.hazards.clouds.iter().map(|(cell, kind)| (*cell, kind));
-        let carried =
-            view.entities.iter().filter_map(|entity| Some((self.light_source_pos(entity)?, entity)));
-        let carried = carried.flat_map(|(cell, entity)| looks_of(entity).map(move |kind| (cell, kind)));
-        let near = clouds.chain(carried).filter(|(cell, _)| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32);
+        let carried = view.entities.iter().filter_map(|entity| {
+            let (cell, conditions) = match entity {
+                Entity::Item(item) => (view.entity(item.holder.filter(|_| item.worn)?)?.pos()?, &[][..]),
+                Entity::Hero(hero) => (entity.pos()?, &hero.conditions[..]),
+                Entity::Monster(monster) => (monster.pos(), &monster.conditions[..]),
+                _ => return None,
+            };
+            let kinds = entity.look().into_iter().chain(conditions.iter().map(|on| &on.look));
+            Some(kinds.map(move |kind| (cell, kind)))
+        });
+        let lights = clouds.chain(carried.flatten());
+        let near = lights.filter(|(cell, _)| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32);
         let others = near.filter_map(|(cell, kind)| Some((cell, view.look(kind)?.light)));
         let sight = std::cell::LazyCell::new(|| self.sight_from(pos, 2 * MAX_LIGHT_RADIUS as u32));
         tiles.chain(others).any(|(cell, light)| light >= cell.steps_to(pos).max(1) && sight.contains(cell))
-    }
-
-    fn light_source_pos(&self, entity: &Entity) -> Option<Pos> {
-        match entity {
-            Entity::Item(item) => self.view.entity(item.holder.filter(|_| item.worn)?)?.pos(),
-            Entity::Hero(_) | Entity::Monster(_) => entity.pos(),
-            _ => None,
-        }
     }
 
     #[inline]
@@ -193,14 +187,4 @@ impl<'v> KnownMap<'v> {
 /// Whether the monster's breed is invulnerable. Statuses are not considered.
 pub(crate) fn is_invulnerable(view: &View, monster: &Monster) -> bool {
     view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
-}
-
-/// The entity's own legend key, and those of its conditions.
-fn looks_of(entity: &Entity) -> impl Iterator<Item = &Kind> {
-    let conditions = match entity {
-        Entity::Hero(hero) => &hero.conditions[..],
-        Entity::Monster(monster) => &monster.conditions,
-        _ => &[],
-    };
-    entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
 }

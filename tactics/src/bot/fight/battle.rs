@@ -1,7 +1,9 @@
 //! A model of one fight: who will hit whom, and what a hit point is currently worth.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{CellSet, Flag, Habit, Hero, HeroState, Id, Monster, Pos, Role, Team, line};
+use protocol::{
+    AbilityFacts, CellSet, Flag, Habit, Hero, HeroState, Id, Kind, Look, Monster, Pos, Role, Team, line,
+};
 
 use super::combatants::{Foe, Friend, ME};
 use crate::bot::turn_context::{PlayStyle, TurnContext};
@@ -18,7 +20,6 @@ const WORST_CASE_FACTOR: f32 = 1.9;
 
 pub(super) struct Battle<'v> {
     pub ctx: &'v TurnContext<'v>,
-
     pub friends: Vec<Friend<'v>>,
     pub fallen: Vec<&'v Hero>,
     pub foes: Vec<Foe<'v>>,
@@ -96,6 +97,18 @@ impl<'v> Battle<'v> {
         self.foes.iter().filter(|foe| !foe.asleep)
     }
 
+    pub(super) fn affordable_abilities(
+        &self,
+        friend: usize,
+    ) -> impl Iterator<Item = (&'v Kind, &'v Look, &'v AbilityFacts)> + use<'v> {
+        let (view, hero) = (self.ctx.view, self.friends[friend].hero);
+        let known = hero.and_then(|hero| view.sheet(hero.id)).into_iter().flat_map(|sheet| &sheet.abilities);
+        known.filter_map(move |kind| {
+            let (look, sparks) = (view.look(kind)?, hero?.sparks);
+            Some((kind, look, look.ability.as_ref().filter(|facts| facts.cost <= sparks)?))
+        })
+    }
+
     pub(super) fn has_friend_next_to(&self, foe: &Foe<'_>) -> bool {
         self.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) == 1)
     }
@@ -126,11 +139,7 @@ impl<'v> Battle<'v> {
     /// The value of one of a friend's hit points, from 1 when healthy to 4 when nearly down.
     pub(super) fn hp_weight(&self, friend: usize) -> f32 {
         let Friend { stats, hero, incoming, .. } = &self.friends[friend];
-        if hero.is_some() {
-            1.0 + 6.0 * (0.5 - (stats.hp - incoming) / stats.max_hp).clamp(0.0, 0.5)
-        } else {
-            0.35
-        }
+        hero.map_or(0.35, |_| 1.0 + 6.0 * (0.5 - (stats.hp - incoming) / stats.max_hp).clamp(0.0, 0.5))
     }
 
     /// The expected cost of the next round if the bot moves to `cell`, swapping with any friend there.
@@ -230,11 +239,9 @@ impl<'v> Battle<'v> {
     }
 
     fn estimate_party_damage(&mut self) {
-        let here = self.me().pos;
-        let nearest_foe =
-            self.foes.iter().min_by_key(|foe| foe.pos.steps_to(here)).map(|foe| foe.stats.clone());
+        let nearest_foe = self.foes.iter().min_by_key(|foe| foe.pos.steps_to(self.me().pos));
         for friend in &mut self.friends {
-            let mut typical_foe = nearest_foe.clone().unwrap_or_else(|| friend.stats.clone());
+            let mut typical_foe = nearest_foe.map_or(&friend.stats, |foe| &foe.stats).clone();
             typical_foe.frailty = 1.0;
             friend.damage = friend.stats.mean_round_on(&typical_foe).max(0.5);
         }
@@ -275,8 +282,7 @@ impl<'v> Battle<'v> {
         self.rounds = (engaged().map(Foe::effective_hp).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
         // In the flight home new pursuers keep coming, so damaging them is worth little.
-        let fleeing = self.ctx.view.party.role == Role::Flight;
-        self.damage_value = if fleeing {
+        self.damage_value = if self.ctx.view.party.role == Role::Flight {
             0.3
         } else {
             DAMAGE_BIAS * (threat / self.party_damage).clamp(0.45, MAX_DAMAGE_VALUE)

@@ -7,7 +7,7 @@ use protocol::{
 
 use super::battle::Battle;
 use super::combatants::ME;
-use super::positioning::Objective;
+use super::positioning::{Objective, is_mechanism};
 use super::scoring::Scorer;
 use crate::bot::inventory::NEARLY_FULL;
 
@@ -32,14 +32,10 @@ pub(super) fn best_action(battle: &Battle<'_>, objective: &Objective) -> Action 
 }
 
 impl BestAction<'_> {
-    fn consider(&mut self, gain: f32, action: impl FnOnce() -> Option<Action>) {
-        if let Some(action) = (gain > self.gain).then(action).flatten() {
+    fn consider(&mut self, gain: f32, action: Action) {
+        if gain > self.gain {
             (self.action, self.gain) = (action, gain);
         }
-    }
-
-    fn carries_fire(&self) -> bool {
-        self.battle.ctx.view.party.bearer == Some(self.battle.me().id)
     }
 
     fn consider_steps(&mut self, objective: &Objective) {
@@ -49,15 +45,13 @@ impl BestAction<'_> {
         for cell in here.neighbours().filter(|&cell| !ctx.map.is_blocked(cell)) {
             let cost = match (battle.friend_at(cell), ctx.view.actor_at(cell)) {
                 (Some(friend), _) => self.swap_cost(friend),
-                (None, Some(other)) if other.as_monster().is_some() => {
-                    Some(0.0).filter(|_| self.carries_fire())
-                }
+                (None, Some(other)) if other.as_monster().is_some() => ctx.carries_fire().then_some(0.0),
                 // Swapping with a fallen friend has a small cost, since it may move them into a hazard.
                 (None, Some(_)) => Some(0.1 * hit_value),
                 (None, None) => Some(0.0),
             };
-            if let Some(cost) = cost {
-                self.consider(cell_value(cell) - staying - cost - 0.001, || ctx.step(cell));
+            if let Some((cost, step)) = cost.zip(ctx.step(cell)) {
+                self.consider(cell_value(cell) - staying - cost - 0.001, step);
             }
         }
     }
@@ -89,25 +83,21 @@ impl BestAction<'_> {
             let at = foe.pos;
             let first_in_line =
                 || line(me.pos, at).take_while(|&pos| pos != at).all(|pos| battle.foe_at(pos).is_none());
-            if !self.carries_fire()
+            if !battle.ctx.carries_fire()
                 && at.steps_to(me.pos) <= me.range
                 && battle.sight.contains(at)
                 && first_in_line()
             {
                 let gain = Scorer::new(battle).attack(idx, me.pos, 1.0) * (1.0 + 0.2 * battle.impatience);
-                self.consider(gain, || Some(Action::Shoot { at, target: Some(foe.stats.id) }));
+                self.consider(gain, Action::Shoot { at, target: Some(foe.stats.id) });
             }
         }
     }
 
     fn consider_abilities(&mut self) {
         let (battle, view, hero) = (self.battle, self.battle.ctx.view, self.battle.ctx.me);
-        let sheet = view.sheet(hero.id).filter(|_| !battle.me().has_flag(Flag::Silenced));
-        let abilities = sheet.into_iter().flat_map(|sheet| &sheet.abilities);
-        for (kind, look) in abilities.filter_map(|kind| Some((kind, view.look(kind)?))) {
-            let Some(facts) = look.ability.as_ref().filter(|facts| facts.cost <= hero.sparks) else {
-                continue;
-            };
+        let silenced = battle.me().has_flag(Flag::Silenced);
+        for (kind, look, facts) in battle.affordable_abilities(ME).filter(|_| !silenced) {
             // Sparks are cheap when full, because the spark from the next kill would be wasted.
             let scarcity = if hero.sparks == hero.max_sparks {
                 0.1
@@ -146,21 +136,15 @@ impl BestAction<'_> {
                 continue;
             }
             if let Some(aim) = facts.aim.filter(|_| facts.heals == 0 || ctx.me.hp < ctx.me.max_hp) {
-                let action = |at| {
-                    if aim.range > 0 {
-                        Action::UseAt { item: id, at, target: None }
-                    } else {
-                        Action::Use { item: id }
-                    }
+                let action = |at| match aim.range {
+                    0 => Action::Use { item: id },
+                    _ => Action::UseAt { item: id, at, target: None },
                 };
                 self.consider_power(look, Occasion::Used, &aim, price, action);
             }
             if let Some(aim) = facts.thrown {
-                self.consider_power(look, Occasion::Thrown, &aim, price, |at| Action::Throw {
-                    item: id,
-                    at,
-                    target: None,
-                });
+                let action = |at| Action::Throw { item: id, at, target: None };
+                self.consider_power(look, Occasion::Thrown, &aim, price, action);
             }
         }
     }
@@ -192,7 +176,7 @@ impl BestAction<'_> {
         let does = |wanted: fn(&Effect) -> bool| look.on(when).any(|outcome| wanted(&outcome.effect));
         let deals_damage = does(|effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. }));
         let leaps = does(|effect| *effect == Effect::Leap);
-        if deals_damage && self.carries_fire() || leaps && me.has_flag(Flag::Rooted) {
+        if deals_damage && battle.ctx.carries_fire() || leaps && me.has_flag(Flag::Rooted) {
             return;
         }
         let range = if me.has_flag(Flag::Blind) { aim.range.min(1) } else { aim.range };
@@ -209,15 +193,11 @@ impl BestAction<'_> {
         };
         targets.retain(|&at| at.steps_to(me.pos) <= range && battle.sight.contains(at));
         targets.retain(|&at| at != me.pos || range == 0 || aim.shape == Shape::Spot);
+        // In a stalled fight, prefer powers that deal damage.
+        let boldness =
+            if deals_damage { 1.0 + 0.2 * battle.impatience } else { 1.0 / (1.0 + 0.1 * battle.impatience) };
         for at in targets {
-            // In a stalled fight, prefer powers that deal damage.
-            let boldness = if deals_damage {
-                1.0 + 0.2 * battle.impatience
-            } else {
-                1.0 / (1.0 + 0.1 * battle.impatience)
-            };
-            let gain = Scorer::new(battle).power(look, when, aim, at) * boldness - price;
-            self.consider(gain, || Some(action(at)));
+            self.consider(Scorer::new(battle).power(look, when, aim, at) * boldness - price, action(at));
         }
     }
 
@@ -238,9 +218,11 @@ impl BestAction<'_> {
     fn consider_mechanisms(&mut self) {
         let (battle, ctx) = (self.battle, self.battle.ctx);
         for at in ctx.me.pos().neighbours().filter(|&at| ctx.map.is_blocked(at)) {
-            if let Some(look) = ctx.map.look(at).filter(|look| look.on(Occasion::Bumped).next().is_some()) {
-                let gain = Scorer::new(battle).outcomes(look.on(Occasion::Bumped), &[at], Affects::Foes);
-                self.consider(gain, || ctx.step(at));
+            if let Some((look, step)) = ctx.map.look(at).filter(|look| is_mechanism(look)).zip(ctx.step(at)) {
+                self.consider(
+                    Scorer::new(battle).outcomes(look.on(Occasion::Bumped), &[at], Affects::Foes),
+                    step,
+                );
             }
         }
     }
@@ -249,24 +231,21 @@ impl BestAction<'_> {
         let (battle, ctx, here) = (self.battle, self.battle.ctx, self.battle.me().pos);
         for friend in battle.fallen.iter().filter(|friend| friend.pos().steps_to(here) == 1) {
             let gain = if ctx.me.danger { battle.ember_lift_value(friend) } else { friend.max_hp as f32 };
-            self.consider(gain, || Some(Action::Lift { target: friend.id }));
+            self.consider(gain, Action::Lift { target: friend.id });
         }
         let potion = ctx.carried(ctx.me).find(|(.., facts)| facts.heals > 0).filter(|_| !battle.is_selfish());
         for (idx, friend) in battle.friends.iter().enumerate().skip(1) {
             let Some(hero) = friend.hero.filter(|hero| battle.sight.contains(hero.pos())) else { continue };
             let extra_need = battle.hp_weight(idx) - battle.hp_weight(ME);
-            if let Some((potion, ..)) = potion.filter(|_| extra_need > 0.8 && ctx.healing_potions(hero) == 0)
-            {
-                let room = ctx.view.pack(hero.id).count() < NEARLY_FULL;
-                self.consider(extra_need * 0.15 * friend.stats.max_hp, || {
-                    room.then_some(Action::Give { item: potion.id, to: hero.id })
-                });
+            let can_take = || ctx.healing_potions(hero) == 0 && ctx.view.pack(hero.id).count() < NEARLY_FULL;
+            if let Some((potion, ..)) = potion.filter(|_| extra_need > 0.8 && can_take()) {
+                let gain = extra_need * 0.15 * friend.stats.max_hp;
+                self.consider(gain, Action::Give { item: potion.id, to: hero.id });
             }
             // Pursuers hunt whoever carries the fire, so pass it to a much healthier friend.
-            if self.carries_fire() && friend.stats.hp > 1.8 * battle.me().hp {
-                self.consider(-extra_need * battle.friends[ME].incoming * 4.0, || {
-                    Some(Action::PassFire { to: hero.id })
-                });
+            if ctx.carries_fire() && friend.stats.hp > 1.8 * battle.me().hp {
+                let gain = -extra_need * battle.friends[ME].incoming * 4.0;
+                self.consider(gain, Action::PassFire { to: hero.id });
             }
         }
     }

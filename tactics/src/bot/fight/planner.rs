@@ -59,25 +59,23 @@ impl FightPlanner {
         let mut unreachable = Vec::new();
         let objective = Objective::choose(&battle, &mut unreachable);
         self.ignored.extend(unreachable.into_iter().map(|foe| (foe, self.choices + IGNORE_UNREACHABLE_FOR)));
-        let objective = objective.or_else(|| {
-            // An ignored foe may keep marking the bot's cell, so the bot dodges towards the exit.
-            let has_given_up = navigator.is_stuck()
-                || self.ignored.values().any(|&until| until > self.choices + IGNORE_UNREACHABLE_FOR);
-            let away = (in_hazard && has_given_up)
-                .then(|| Objective::towards_exits(&battle, navigator.exits(ctx)))
-                .flatten();
-            away.or_else(|| in_hazard.then(|| Objective::nearest_safe_cell(&battle)).flatten())
-        })?;
+        // An ignored foe may keep marking the bot's cell, so the bot dodges towards the exit.
+        let has_given_up = navigator.is_stuck()
+            || self.ignored.values().any(|&until| until > self.choices + IGNORE_UNREACHABLE_FOR);
+        let dodge = || {
+            let to_exit = has_given_up.then(|| Objective::towards_exits(&battle, navigator.exits(ctx)));
+            to_exit.flatten().or_else(|| Objective::nearest_safe_cell(&battle))
+        };
+        let objective = objective.or_else(|| in_hazard.then(dodge)?)?;
         navigator.interrupt_for_fight();
-        Some(self.record_attack(ctx, candidates::best_action(&battle, &objective)))
+        Some(self.act(&battle, &objective))
     }
 
     /// In the flight home, the bot runs for the stairs and attacks only when that scores higher than a step.
     pub(crate) fn flee(&mut self, ctx: &TurnContext<'_>, navigator: &Navigator) -> Option<Action> {
         let foes: Vec<&Monster> = ctx.map.foes().collect();
         let battle = self.assess(ctx, &foes)?;
-        let objective = Objective::escape(&battle, navigator.exits(ctx));
-        Some(self.record_attack(ctx, candidates::best_action(&battle, &objective)))
+        Some(self.act(&battle, &Objective::escape(&battle, navigator.exits(ctx))))
     }
 
     /// The foes that recently went out of sight.
@@ -137,9 +135,10 @@ impl FightPlanner {
         Battle::new(ctx, foes, impatience, self.last_attack, self.focus)
     }
 
-    fn record_attack(&mut self, ctx: &TurnContext<'_>, action: Action) -> Action {
+    fn act(&mut self, battle: &Battle<'_>, objective: &Objective) -> Action {
+        let action = candidates::best_action(battle, objective);
         if let Action::Shoot { target: Some(foe), .. } = action {
-            self.last_attack = Some((foe, ctx.me.pos()));
+            self.last_attack = Some((foe, battle.me().pos));
         }
         action
     }

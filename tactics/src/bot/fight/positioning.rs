@@ -1,7 +1,7 @@
 //! Chooses where a bot wants to stand in a fight.
 
 use protocol::rules::STAIRS_REACH;
-use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Occasion, Pos, line};
+use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Look, Occasion, Pos, line};
 
 use super::battle::Battle;
 use super::combatants::ME;
@@ -37,9 +37,9 @@ impl Objective {
             .collect();
         foes.sort_by(|a, b| b.2.total_cmp(&a.2));
         foes.into_iter().find_map(|(idx, hit_value, _)| {
-            let rescue = Self::rescue(battle, idx, hit_value);
-            let objective = rescue.or_else(|| Self::use_terrain(battle, idx, hit_value));
-            let objective = objective.or_else(|| Self::attack(battle, idx, hit_value));
+            let objective = Self::rescue(battle, idx, hit_value)
+                .or_else(|| Self::use_terrain(battle, idx, hit_value))
+                .or_else(|| Self::attack(battle, idx, hit_value));
             unreachable.extend(objective.is_none().then_some(battle.foes[idx].stats.id));
             objective
         })
@@ -58,9 +58,8 @@ impl Objective {
 
     /// In the flight home, one hero goes onto the stairs to call, and the others gather within reach of them.
     pub(super) fn escape(battle: &Battle<'_>, mut exits: Vec<Pos>) -> Self {
-        let (ctx, map, here) = (battle.ctx, &battle.ctx.map, battle.me().pos);
-        let carries_fire = ctx.view.party.bearer == Some(ctx.me.id);
-        let step_value = battle.me().max_hp * if carries_fire { 0.15 } else { 0.1 };
+        let (ctx, map) = (battle.ctx, &battle.ctx.map);
+        let step_value = battle.me().max_hp * if ctx.carries_fire() { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
             // A companion never calls while a person is standing, so do not leave the stairs to a companion.
             let may_call = |hero: &&Hero| ctx.is_companion() || !ctx.companions.contains(&hero.id);
@@ -72,9 +71,7 @@ impl Objective {
             let near = |pos: &Pos| pos.steps_to(stairs) <= STAIRS_REACH as u32 && is_vacant(battle, *pos);
             exits = map.sight_from(stairs, 2 * STAIRS_REACH as u32).iter().filter(near).collect();
         }
-        let open = |pos| pos == here || map.is_passable(pos);
-        let (distances, _) = map.search(exits, u32::MAX, open, |pos| pos == here);
-        Self { foe: None, distances, step_value }
+        Self { foe: None, distances: distances_through_foes(battle, exits, u32::MAX), step_value }
     }
 
     /// The value of standing on `cell`. Only differences between cells are meaningful.
@@ -117,15 +114,10 @@ impl Objective {
         let step_value = if waits { 0.0 } else { hit_value * (0.8 + 0.15 * battle.impatience) };
         Self::towards(battle, best, MAX_APPROACH_STEPS, step_value, Some(idx))
             .or_else(|| Self::towards(battle, cells, MAX_APPROACH_STEPS, step_value * 0.3, Some(idx)))
-            .or_else(|| Self::through_other_foes(battle, idx))
-    }
-
-    fn through_other_foes(battle: &Battle<'_>, idx: usize) -> Option<Self> {
-        let (map, here) = (&battle.ctx.map, battle.me().pos);
-        let open = |pos| pos == here || map.is_passable(pos);
-        let (distances, found) =
-            map.search([battle.foes[idx].pos], MAX_APPROACH_STEPS, open, |pos| pos == here);
-        found.map(|_| Self { foe: Some(idx), distances, step_value: 0.1 })
+            .or_else(|| {
+                let distances = distances_through_foes(battle, vec![foe.pos], MAX_APPROACH_STEPS);
+                distances.get(me.pos).map(|_| Self { foe: Some(idx), distances, step_value: 0.1 })
+            })
     }
 
     /// Goes next to a fallen friend whose lift is worth an ember.
@@ -162,10 +154,19 @@ impl Objective {
     }
 }
 
+fn distances_through_foes(battle: &Battle<'_>, from: Vec<Pos>, limit: u32) -> Distances {
+    let (map, here) = (&battle.ctx.map, battle.me().pos);
+    map.search(from, limit, |pos| pos == here || map.is_passable(pos), |pos| pos == here).0
+}
+
+pub(super) fn is_mechanism(tile: &Look) -> bool {
+    tile.on(Occasion::Bumped).next().is_some()
+}
+
 /// The cells next to the most useful mechanism that no friend is nearer to.
 fn mechanism_cells(battle: &Battle<'_>, hit_value: f32) -> Option<Vec<Pos>> {
     let (map, here) = (&battle.ctx.map, battle.me().pos);
-    let mechanisms = map.cells_where(|look| look.on(Occasion::Bumped).next().is_some());
+    let mechanisms = map.cells_where(is_mechanism);
     let mine =
         mechanisms.into_iter().filter(|&at| at.steps_to(here) <= MAX_DETOUR_STEPS && is_nearest(battle, at));
     let gains = mine.filter_map(|at| {

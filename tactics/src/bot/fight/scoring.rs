@@ -6,7 +6,7 @@ use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome,
 use super::battle::Battle;
 use super::combatants::ME;
 use super::status_scoring::{can_inflict, light_value, status_on_foe, status_on_friend};
-use crate::forecast::Fighter;
+use crate::forecast::mean_damage;
 use crate::paths::Footing;
 
 /// The assumed probability of an outcome that the legend marks as `sometimes`.
@@ -60,8 +60,9 @@ impl<'v> Scorer<'v> {
     }
 
     pub(super) fn power(&mut self, look: &Look, when: Occasion, aim: &Aim, at: Pos) -> f32 {
-        let battle = self.battle;
-        let cells = battle.ctx.map.aimed_cells(aim, battle.me().pos, at, |pos| battle.foe_at(pos).is_some());
+        let (battle, ctx) = (self.battle, self.battle.ctx);
+        let (open, foe) = (|pos| ctx.map.is_transparent(pos), |pos| battle.foe_at(pos).is_some());
+        let cells = aim.cells(ctx.view.size(), (battle.me().pos, at), open, foe);
         self.outcomes(look.on(when), &cells, aim.affects)
     }
 
@@ -107,18 +108,13 @@ impl<'v> Scorer<'v> {
         sides.filter(|&(pos, _)| within(pos)).collect()
     }
 
-    fn fighter(&self, target: Target) -> Option<&'v Fighter<'v>> {
-        match target {
-            Target::Friend(idx) => Some(&self.battle.friends[idx].stats),
-            Target::Foe(idx) => Some(&self.battle.foes[idx].stats),
-            Target::Fallen(_) => None,
-        }
-    }
-
     fn outcome(&mut self, outcome: &Outcome, cells: &[Pos], targets: &[(Pos, Target)]) -> f32 {
         let (battle, here) = (self.battle, self.battle.me().pos);
-        let has_status =
-            |target, status: &Kind| self.fighter(target).is_some_and(|stats| stats.rounds_of(status) > 0);
+        let has_status = |target, status: &Kind| match target {
+            Target::Friend(idx) => battle.friends[idx].stats.rounds_of(status) > 0,
+            Target::Foe(idx) => battle.foes[idx].stats.rounds_of(status) > 0,
+            Target::Fallen(_) => false,
+        };
         let plans_on = |status| !battle.is_selfish() || can_inflict(battle, status);
         let fits = |&&(_, target): &&(Pos, Target)| {
             outcome.needs.as_ref().is_none_or(|status| has_status(target, status) && plans_on(status))
@@ -165,8 +161,8 @@ impl<'v> Scorer<'v> {
         let (battle, foe) = (self.battle, &self.battle.foes[idx]);
         let movable = !foe.stats.has_flag(Flag::Anchored);
         match *effect {
-            Effect::Damage { least, most } => {
-                self.score_damage(idx, (least + most) as f32 / 2.0 * self.potency * foe.stats.frailty)
+            Effect::Damage { .. } => {
+                self.score_damage(idx, mean_damage(effect) * self.potency * foe.stats.frailty)
             }
             Effect::Strike { percent } => {
                 self.attack(idx, battle.me().pos, percent as f32 / 100.0 + f32::EPSILON)
@@ -199,9 +195,7 @@ impl<'v> Scorer<'v> {
                 - battle.health_value(idx, stats.hp, incoming)
         };
         match *effect {
-            Effect::Damage { least, most } => {
-                -battle.damage_cost(idx, (least + most) as f32 / 2.0 * stats.frailty)
-            }
+            Effect::Damage { .. } => -battle.damage_cost(idx, mean_damage(effect) * stats.frailty),
             Effect::Heal { percent } => heal(stats.max_hp * percent as f32 / 100.0),
             Effect::Mend { amount } => heal(amount as f32 * self.potency),
             Effect::Status { ref look, rounds } => status_on_friend(battle, idx, look, rounds),
@@ -291,14 +285,13 @@ impl<'v> Scorer<'v> {
         let (battle, map) = (self.battle, &self.battle.ctx.map);
         let solid = cells.iter().filter(|&&pos| map.is_blocked(pos));
         let solid = solid.filter_map(|&pos| Some((pos, map.look(pos)?)));
-        let immediate: f32 =
+        let mut value: f32 =
             solid.map(|(pos, tile)| self.outcomes(tile.on(Occasion::Fire), &[pos], Affects::All)).sum();
         let flammable: Vec<Pos> = cells.iter().copied().filter(|&pos| map.is_flammable(pos)).collect();
         if flammable.is_empty() {
-            return immediate;
+            return value;
         }
         let (spread, _) = map.search(flammable, 9, |pos| map.is_flammable(pos), |_| false);
-        let mut value = immediate;
         for (pos, target) in self.targets(|pos| spread.get(pos).is_some(), Affects::All) {
             let soon = 1.0 / (1.0 + spread.get(pos).unwrap_or(0) as f32);
             value += match target {

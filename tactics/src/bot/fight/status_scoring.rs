@@ -1,10 +1,11 @@
 //! Scores statuses and light, whose benefit comes over several rounds.
 
 use protocol::rules::boss_status_rounds;
-use protocol::{Effect, Flag, Kind, Look, Occasion, Outcome, Pos};
+use protocol::{Effect, Flag, Kind, Occasion, Outcome, Pos};
 
 use super::battle::Battle;
 use super::combatants::{Friend, ME};
+use crate::forecast::mean_damage;
 
 /// The assumed probability that a friend completes a combo that the bot sets up.
 const FOLLOW_UP_CHANCE: f32 = 0.5;
@@ -24,7 +25,7 @@ pub(super) fn status_on_foe(
     let hinders = traits.speed < 0 || !traits.flags.is_empty();
     let given = if foe.boss && hinders { boss_status_rounds(rounds) } else { rounds };
     let duration = ((given as f32).min(battle.rounds_to_kill(idx)) - had as f32).max(0.0);
-    let per_round: f32 = status.on(Occasion::Round).map(mean_damage).sum();
+    let per_round: f32 = status.on(Occasion::Round).map(|outcome| mean_damage(&outcome.effect)).sum();
     let burn =
         if per_round > 0.0 { score_damage(per_round * duration * foe.stats.frailty) * 0.8 } else { 0.0 };
     if foe.asleep {
@@ -38,10 +39,10 @@ pub(super) fn status_on_foe(
         .min(foe.stats.hp * extra_frailty / (1.0 + extra_frailty.abs()))
         * foe.damage_value
         * 0.7;
-    let mean_hit = foe.stats.mean_roll;
     let flags: f32 = traits.flags.iter().map(|&flag| threat_removed(battle, idx, flag)).sum();
-    let weakening =
-        -traits.speed as f32 / 100.0 - traits.damage as f32 / mean_hit - traits.accuracy as f32 / 70.0;
+    let weakening = -traits.speed as f32 / 100.0
+        - traits.damage as f32 / foe.stats.mean_roll
+        - traits.accuracy as f32 / 70.0;
     // A weakened foe loses no damage during the rounds that it spends approaching.
     let gap = battle.friends[foe.victim].pos.steps_to(foe.pos).saturating_sub(foe.reach());
     let weakening =
@@ -63,15 +64,14 @@ pub(super) fn status_on_friend(battle: &Battle<'_>, idx: usize, kind: &Kind, rou
         if traits.flags.contains(&Flag::Invulnerable) { 1.0 } else { -traits.frailty as f32 / 100.0 };
     let immediate = -battle.damage_cost(idx, -friend.incoming * prevented * duration.min(1.0));
     let later = friend.incoming * prevented * (duration - 1.0).max(0.0) * battle.hp_weight(idx) * 0.8;
-    let mean_hit = friend.stats.mean_roll;
-    let offence = traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit;
+    let offence = traits.speed as f32 / 100.0 + traits.damage as f32 / friend.stats.mean_roll;
     let fighting = battle.awake_foes().any(|foe| foe.pos.steps_to(friend.pos) <= friend.stats.range + 1);
     let offence = if fighting {
         0.7 * offence * friend.damage * battle.damage_value * (duration - 0.7).max(0.0)
     } else {
         0.0
     };
-    let per_round: f32 = status.on(Occasion::Round).map(mean_damage).sum();
+    let per_round: f32 = status.on(Occasion::Round).map(|outcome| mean_damage(&outcome.effect)).sum();
     immediate + later + offence - battle.damage_cost(idx, per_round * rounds as f32)
         + light_value(battle, friend.pos, status.light, rounds)
 }
@@ -94,22 +94,8 @@ pub(super) fn light_value(battle: &Battle<'_>, at: Pos, radius: u32, rounds: u32
 
 /// Whether the bot's own weapon or abilities inflict the status.
 pub(super) fn can_inflict(battle: &Battle<'_>, status: &Kind) -> bool {
-    let abilities = affordable_abilities(battle, ME).flat_map(|ability| ability.on(Occasion::Used));
+    let abilities = battle.affordable_abilities(ME).flat_map(|(_, look, _)| look.on(Occasion::Used));
     abilities.chain(battle.me().on(Occasion::Hit)).any(|outcome| outcome.effect.look() == Some(status))
-}
-
-/// Whether any friend can hit the foe without moving.
-fn is_in_range(battle: &Battle<'_>, idx: usize) -> bool {
-    battle.friends.iter().any(|friend| friend.pos.steps_to(battle.foes[idx].pos) <= friend.stats.range)
-}
-
-fn affordable_abilities<'v>(battle: &Battle<'v>, friend: usize) -> impl Iterator<Item = &'v Look> {
-    let (view, hero) = (battle.ctx.view, battle.friends[friend].hero);
-    let known = hero.and_then(|hero| view.sheet(hero.id)).into_iter().flat_map(|sheet| &sheet.abilities);
-    let sparks = hero.map_or(0, |hero| hero.sparks);
-    known
-        .filter_map(|kind| view.look(kind))
-        .filter(move |look| look.ability.as_ref().is_some_and(|facts| facts.cost <= sparks))
 }
 
 /// The most that a friend's ability would gain from the foe having this status.
@@ -120,18 +106,21 @@ fn combo_value(battle: &Battle<'_>, idx: usize, status: &Kind) -> f32 {
             battle.friends[friend].damage * (percent as f32 / 100.0 - 1.0) * foe.damage_value
         }
         Effect::Status { .. } => foe.threat,
-        _ => mean_damage(outcome) * (0.9 + 0.1 * battle.ctx.view.party.level as f32) * foe.damage_value,
+        _ => {
+            mean_damage(&outcome.effect) * (0.9 + 0.1 * battle.ctx.view.party.level as f32) * foe.damage_value
+        }
     };
     let friends = (1..battle.friends.len()).filter(|_| !battle.is_selfish());
-    let abilities =
-        friends.flat_map(|friend| affordable_abilities(battle, friend).map(move |ability| (friend, ability)));
-    let in_range = abilities.filter(|&(friend, ability)| {
+    let gains = friends.flat_map(|friend| {
         let steps = battle.friends[friend].pos.steps_to(foe.pos);
-        ability.ability.as_ref().is_some_and(|facts| steps <= facts.aim.range + facts.aim.radius)
-    });
-    let gains = in_range.map(|(friend, ability)| {
-        let combined = ability.on(Occasion::Used).filter(|outcome| outcome.needs.as_ref() == Some(status));
-        combined.map(|outcome| gain(friend, outcome)).sum::<f32>()
+        let abilities = battle.affordable_abilities(friend);
+        abilities.filter(move |(.., facts)| steps <= facts.aim.range + facts.aim.radius).map(
+            move |(_, look, _)| {
+                let combined =
+                    look.on(Occasion::Used).filter(|outcome| outcome.needs.as_ref() == Some(status));
+                combined.map(|outcome| gain(friend, outcome)).sum::<f32>()
+            },
+        )
     });
     gains.fold(0.0, f32::max).min(foe.stats.hp * foe.damage_value * 0.6) * FOLLOW_UP_CHANCE
 }
@@ -140,6 +129,7 @@ fn combo_value(battle: &Battle<'_>, idx: usize, status: &Kind) -> f32 {
 fn threat_removed(battle: &Battle<'_>, idx: usize, flag: Flag) -> f32 {
     let foe = &battle.foes[idx];
     let beside = |friend: &&Friend<'_>| friend.pos.steps_to(foe.pos) == 1;
+    let in_range = battle.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) <= friend.stats.range);
     let engaged = battle.has_friend_next_to(foe);
     let shooters = battle.friends.iter().filter(|friend| friend.stats.range > 1).map(|friend| friend.damage);
     // Keeping a foe away helps only if the party can shoot it meanwhile, or has other foes to fight.
@@ -152,9 +142,7 @@ fn threat_removed(battle: &Battle<'_>, idx: usize, flag: Flag) -> f32 {
         Flag::Confused => 0.6,
         Flag::Afraid => 0.5,
         Flag::Blind if foe.reach() > 1 => 0.9,
-        Flag::Blind | Flag::Rooted if !engaged && foe.approaches() && is_in_range(battle, idx) => {
-            0.4 * standoff
-        }
+        Flag::Blind | Flag::Rooted if !engaged && foe.approaches() && in_range => 0.4 * standoff,
         Flag::Rooted
             if foe.approaches()
                 && battle.friends.iter().filter(beside).all(|friend| friend.stats.range > 1) =>
@@ -171,8 +159,4 @@ fn threat_removed(battle: &Battle<'_>, idx: usize, flag: Flag) -> f32 {
         }
         _ => 0.0,
     }
-}
-
-fn mean_damage(outcome: &Outcome) -> f32 {
-    if let Effect::Damage { least, most } = outcome.effect { (least + most) as f32 / 2.0 } else { 0.0 }
 }

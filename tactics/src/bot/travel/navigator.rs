@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
 use super::goals::{Goal, GoalKind};
-use super::pathfinding::{FOLLOWER_RADIUS, MAX_LAG, find_path, first_step_towards};
-use super::route_planner::{MAX_ATTEMPTS, Route, RoutePlanner};
+use super::pathfinding::{FOLLOWER_RADIUS, MAX_LAG, Route, find_route, first_step_towards};
+use super::route_planner::{MAX_ATTEMPTS, RoutePlanner};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::{Footing, KnownMap};
 
@@ -17,6 +17,7 @@ const MAX_STEPS: u32 = 2_500;
 const MAX_CHOICES: u32 = 3_000;
 const MAX_RESCUE_ACTIONS: u32 = 200;
 
+#[derive(Default)]
 pub(crate) struct Navigator {
     planner: RoutePlanner,
     route: Option<Route>,
@@ -35,19 +36,8 @@ pub(crate) struct Navigator {
 }
 
 impl Navigator {
-    pub(crate) fn new(view: &View, me: &Hero) -> Self {
-        Self {
-            planner: RoutePlanner::new(view, me.pos()),
-            route: None,
-            planned_at: 0,
-            no_goals_near: None,
-            obstacles: BTreeMap::new(),
-            held_cell: None,
-            yielded: None,
-            steps: 0,
-            choices: 0,
-            rescue_actions: 0,
-        }
+    pub(crate) fn new(entrance: Pos) -> Self {
+        Self { planner: RoutePlanner::new(entrance), ..Self::default() }
     }
 
     pub(crate) fn observe(&mut self, ctx: &TurnContext<'_>) {
@@ -136,7 +126,7 @@ impl Navigator {
             if self.no_goals_near.is_some_and(|pos| pos.steps_to(centre) < MAX_LAG) {
                 return None;
             }
-            self.route = self.planner.plan_as_follower(ctx, centre, FOLLOWER_RADIUS);
+            self.route = self.planner.plan_as_follower(ctx, centre);
             self.no_goals_near = self.route.is_none().then_some(centre);
         }
         self.advance(ctx)
@@ -213,7 +203,8 @@ impl Navigator {
             Some(&next) => next.steps_to(ctx.me.pos()) == 1 && ctx.map.footing(next) <= route.footing,
             None => ctx.me.pos().steps_to(route.goal.at) <= route.goal.reach(),
         };
-        let wanted = route.goal.kind != GoalKind::Explore || self.planner.is_unexplored(ctx, route.goal.at);
+        let wanted =
+            route.goal.kind != GoalKind::Explore || self.planner.explore_goal(ctx, route.goal.at).is_some();
         self.route.take_if(|_| !(open && wanted)).is_none()
     }
 
@@ -240,11 +231,11 @@ impl Navigator {
     fn wander(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
         self.obstacles.clear();
         let (here, salt) = (ctx.me.pos(), self.steps.wrapping_mul(0x9e37_79b9) >> 16);
+        let any = |at| (at != here).then_some(Goal { kind: GoalKind::StandOn(at), at });
         let chosen =
-            |pos: Pos| pos != here && (pos.x as u32 * 7 + pos.y as u32 * 13 + salt).is_multiple_of(31);
-        let (path, at) = find_path(ctx, Footing::Safe, FOLLOWER_RADIUS, chosen)
-            .or_else(|| find_path(ctx, Footing::Safe, 1, |pos| pos != here))?;
-        Some(Route { goal: Goal { kind: GoalKind::StandOn(at), at }, path, footing: Footing::Safe })
+            |at: Pos| any(at).filter(|_| (at.x as u32 * 7 + at.y as u32 * 13 + salt).is_multiple_of(31));
+        find_route(ctx, Footing::Safe, FOLLOWER_RADIUS, chosen)
+            .or_else(|| find_route(ctx, Footing::Safe, 1, any))
     }
 
     /// Waits a few times before swapping with a friend, since the friend may be about to move on.

@@ -1,5 +1,6 @@
 use protocol::{Item, Pos};
 
+use super::goals::Goal;
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
 
@@ -9,6 +10,14 @@ pub(crate) const MAX_LAG: u32 = 6;
 /// A follower ignores goals that are more than this many steps from its leader.
 pub(super) const FOLLOWER_RADIUS: u32 = 12;
 
+pub(super) struct Route {
+    pub goal: Goal,
+    /// In reverse: the next step is the last element.
+    pub path: Vec<Pos>,
+    /// The worst footing that the path may cross.
+    pub footing: Footing,
+}
+
 /// A companion avoids cells with loose loot, because stepping there would pick the loot up.
 fn is_open(ctx: &TurnContext<'_>, pos: Pos, footing: Footing) -> bool {
     let is_loot = |item: &Item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none();
@@ -16,25 +25,26 @@ fn is_open(ctx: &TurnContext<'_>, pos: Pos, footing: Footing) -> bool {
         && !(ctx.is_companion() && footing == Footing::Safe && ctx.view.items().any(is_loot))
 }
 
-/// Returns the path to the nearest `wanted` cell, last step first, and that cell.
-pub(super) fn find_path(
+/// The route to the nearest cell that has a goal.
+pub(super) fn find_route(
     ctx: &TurnContext<'_>,
     footing: Footing,
     limit: u32,
-    wanted: impl Fn(Pos) -> bool,
-) -> Option<(Vec<Pos>, Pos)> {
-    let here = ctx.me.pos();
+    goal_at: impl Fn(Pos) -> Option<Goal>,
+) -> Option<Route> {
+    let (here, wanted) = (ctx.me.pos(), |pos| goal_at(pos).is_some());
     let open = |pos| is_open(ctx, pos, footing) || ctx.is_companion() && ctx.map.is_safe(pos) && wanted(pos);
     let search = |limit, open: &dyn Fn(Pos) -> bool| {
-        let (distances, found) = ctx.map.search([here], limit, open, &wanted);
-        found.map(|end| (distances.path_back(end, here), end))
+        let (distances, found) = ctx.map.search([here], limit, open, wanted);
+        Some(Route { goal: goal_at(found?)?, path: distances.path_back(found?, here), footing })
     };
-    let (path, end) = search(limit, &open)?;
+    let route = search(limit, &open)?;
     // A companion takes a detour rather than swap places with a friend.
     let taken = |pos| ctx.friends().any(|friend| friend.pos() == pos);
-    let meets_friend = ctx.is_companion() && path.iter().any(|&pos| taken(pos));
-    let detour = meets_friend.then(|| search(path.len() as u32 + MAX_LAG, &|pos| open(pos) && !taken(pos)));
-    detour.flatten().or(Some((path, end)))
+    let meets_friend = ctx.is_companion() && route.path.iter().any(|&pos| taken(pos));
+    let detour =
+        meets_friend.then(|| search(route.path.len() as u32 + MAX_LAG, &|pos| open(pos) && !taken(pos)));
+    detour.flatten().or(Some(route))
 }
 
 /// Crosses hazards only if the bot is far from `there`, or already stands in a hazard.

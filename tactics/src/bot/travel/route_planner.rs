@@ -5,25 +5,18 @@ use std::collections::BTreeMap;
 use protocol::{Action, CellSet, Pos, Role, View};
 
 use super::goals::{self, Goal, GoalKind};
-use super::pathfinding::{ANY_DISTANCE, find_path};
+use super::pathfinding::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
 
 /// A goal is abandoned after the bot has set out for it this many times.
 pub(super) const MAX_ATTEMPTS: u32 = 5;
 
-pub(super) struct Route {
-    pub goal: Goal,
-    /// In reverse: the next step is the last element.
-    pub path: Vec<Pos>,
-    /// The worst footing that the path may cross.
-    pub footing: Footing,
-}
-
+#[derive(Default)]
 pub(super) struct RoutePlanner {
     entrance: Pos,
     /// Cells that have been in sight. Magic mapping reveals tiles, but not the monsters and items on them.
-    seen: CellSet,
+    seen: Option<CellSet>,
     attempts: BTreeMap<GoalKind, u32>,
     last_goal: Option<GoalKind>,
     /// The goal at the cell that a friend has pinged.
@@ -31,13 +24,12 @@ pub(super) struct RoutePlanner {
 }
 
 impl RoutePlanner {
-    pub(super) fn new(view: &View, entrance: Pos) -> Self {
-        let seen = CellSet::new(view.size());
-        Self { entrance, seen, attempts: BTreeMap::new(), last_goal: None, pinged: None }
+    pub(super) fn new(entrance: Pos) -> Self {
+        Self { entrance, ..Self::default() }
     }
 
     pub(super) fn observe(&mut self, view: &View) {
-        self.seen.merge(&view.shown);
+        self.seen.get_or_insert_with(|| CellSet::new(view.size())).merge(&view.shown);
     }
 
     pub(super) fn handle_ping(&mut self, goal: Goal) {
@@ -48,7 +40,7 @@ impl RoutePlanner {
     pub(super) fn handle_refusal(&mut self, refused: Option<&Action>) {
         // Stairs stay shut while the floor's boss lives, so explore again to find the boss.
         if refused == Some(&Action::Descend) {
-            self.seen.clear();
+            self.seen = None;
         }
         if let Some(kind) = self.last_goal {
             *self.attempts.entry(kind).or_default() += MAX_ATTEMPTS / 2;
@@ -66,8 +58,10 @@ impl RoutePlanner {
         self.attempts.insert(kind, if matches!(kind, GoalKind::Lift(_)) { 0 } else { MAX_ATTEMPTS });
     }
 
-    pub(super) fn is_unexplored(&self, ctx: &TurnContext<'_>, pos: Pos) -> bool {
-        !self.seen.contains(pos) || ctx.map.is_frontier(pos)
+    /// `None` if there is nothing to explore at this cell.
+    pub(super) fn explore_goal(&self, ctx: &TurnContext<'_>, at: Pos) -> Option<Goal> {
+        let is_seen = self.seen.as_ref().is_some_and(|seen| seen.contains(at));
+        (!is_seen || ctx.map.is_frontier(at)).then_some(Goal { kind: GoalKind::Explore, at })
     }
 
     /// The stairs if they are known, or else the frontier cell that leads furthest from the entrance.
@@ -77,7 +71,8 @@ impl RoutePlanner {
             return stairs;
         }
         let (distances, _) = map.search([ctx.me.pos()], ANY_DISTANCE, |pos| map.is_passable(pos), |_| false);
-        let frontier = map.size().cells().filter(|&pos| distances.get(pos).is_some() && map.is_frontier(pos));
+        let frontier =
+            ctx.view.size().cells().filter(|&pos| distances.get(pos).is_some() && map.is_frontier(pos));
         let progress = |&pos: &Pos| {
             3 * i64::from(pos.steps_to(self.entrance)) - i64::from(distances.get(pos).unwrap_or(0))
         };
@@ -90,28 +85,21 @@ impl RoutePlanner {
         self.plan(ctx, goals::collect(ctx, true), ANY_DISTANCE, explores)
     }
 
-    /// Considers only goals within `radius` of `centre`, apart from pings and fallen friends.
-    pub(super) fn plan_as_follower(
-        &mut self,
-        ctx: &TurnContext<'_>,
-        centre: Pos,
-        radius: u32,
-    ) -> Option<Route> {
+    /// Ignores goals that are far from `centre`, apart from pings and fallen friends.
+    pub(super) fn plan_as_follower(&mut self, ctx: &TurnContext<'_>, centre: Pos) -> Option<Route> {
         let mut goals = goals::collect(ctx, false);
-        goals.retain(|goal| goal.at.steps_to(centre) <= radius || goal.is_lift());
+        goals.retain(|goal| goal.at.steps_to(centre) <= FOLLOWER_RADIUS || goal.is_lift());
         let is_urgent = self.pinged.is_some() || goals.iter().any(Goal::is_lift);
-        self.plan(ctx, goals, if is_urgent { ANY_DISTANCE } else { 2 * radius }, false)
+        self.plan(ctx, goals, if is_urgent { ANY_DISTANCE } else { 2 * FOLLOWER_RADIUS }, false)
     }
 
     /// Tries the stairs and then unexplored cells, first over safe footing and then over worse.
     pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>) -> Option<Route> {
         let stairs = ctx.map.stairs();
-        let stairs = |pos| stairs.contains(&pos).then_some(GoalKind::Stairs);
-        let unexplored = |pos| self.is_unexplored(ctx, pos).then_some(GoalKind::Explore);
-        let route = |footing, goal_at: &dyn Fn(Pos) -> Option<GoalKind>| {
-            let (path, at) = find_path(ctx, footing, ANY_DISTANCE, |pos| goal_at(pos).is_some())?;
-            Some(Route { goal: Goal { kind: goal_at(at)?, at }, path, footing })
-        };
+        let stairs = |at| stairs.contains(&at).then_some(Goal { kind: GoalKind::Stairs, at });
+        let unexplored = |at| self.explore_goal(ctx, at);
+        let route =
+            |footing, goal_at: &dyn Fn(Pos) -> Option<Goal>| find_route(ctx, footing, ANY_DISTANCE, goal_at);
         let boss_search =
             (ctx.view.party.role == Role::Arena).then(|| route(Footing::TemporaryHazard, &unexplored));
         boss_search.flatten().or_else(|| {
@@ -134,13 +122,14 @@ impl RoutePlanner {
         let is_urgent =
             |goal: &Goal| goal.is_lift() || self.pinged.is_some_and(|pinged| pinged.kind == goal.kind);
         let urgent: Vec<Goal> = goals.iter().copied().filter(is_urgent).collect();
-        let urgent = if urgent.is_empty() { None } else { route_to_nearest(ctx, &urgent, limit, |_| false) };
+        let route = |goal_at: &dyn Fn(Pos) -> Option<Goal>| find_route(ctx, Footing::Safe, limit, goal_at);
+        let urgent = if urgent.is_empty() { None } else { route(&|pos| goal_near(&urgent, pos)) };
         self.pinged.take_if(|_| urgent.is_none());
         if goals.is_empty() && limit != ANY_DISTANCE {
             return None;
         }
-        let unexplored = |pos| explores && self.is_unexplored(ctx, pos);
-        let route = urgent.or_else(|| route_to_nearest(ctx, &goals, limit, unexplored))?;
+        let unexplored = |pos| explores.then(|| self.explore_goal(ctx, pos))?;
+        let route = urgent.or_else(|| route(&|pos| goal_near(&goals, pos).or_else(|| unexplored(pos))))?;
         let kind = route.goal.kind;
         if self.last_goal.replace(kind) != Some(kind) && kind != GoalKind::Explore {
             *self.attempts.entry(kind).or_default() += 1;
@@ -149,17 +138,6 @@ impl RoutePlanner {
     }
 }
 
-fn route_to_nearest(
-    ctx: &TurnContext<'_>,
-    goals: &[Goal],
-    limit: u32,
-    unexplored: impl Fn(Pos) -> bool,
-) -> Option<Route> {
-    let goal_near = |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
-    let (path, at) = find_path(ctx, Footing::Safe, limit, |pos| goal_near(pos).is_some() || unexplored(pos))?;
-    Some(Route {
-        goal: goal_near(at).unwrap_or(Goal { kind: GoalKind::Explore, at }),
-        path,
-        footing: Footing::Safe,
-    })
+fn goal_near(goals: &[Goal], pos: Pos) -> Option<Goal> {
+    goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach())
 }
