@@ -1,6 +1,4 @@
-//! The rules that the engine enforces and that clients and bots also need, in order to predict it.
-//!
-//! Hidden from the documentation because it is not a stable API: any release may rebalance these rules.
+//! Rules that the engine, clients and bots share. Not a stable API: any release may rebalance them.
 
 use crate::view::Team;
 
@@ -20,13 +18,13 @@ pub const MIN_SPEED: u32 = 50;
 pub const MAX_SPEED: u32 = 200;
 /// Items that a hero can carry, not counting keepsakes.
 pub const PACK_SIZE: usize = 20;
-/// In cells.
+/// The furthest that any light reaches, in cells.
 pub const MAX_LIGHT_RADIUS: i16 = 5;
-/// A hero in danger can descend from this many steps away from the stairs. Otherwise a monster that cannot
-/// be reached would keep the party on the floor for good.
+/// A hero in danger can descend from this many steps off the stairs, so that an unreachable monster cannot
+/// trap the party.
 pub const STAIRS_REACH: i16 = 2;
 
-/// Whether a weapon with this range shoots, unlike a spear.
+/// Whether a weapon with this range shoots. A spear has range 2, and does not.
 pub fn is_missile_range(range: u32) -> bool {
     range > 2
 }
@@ -61,8 +59,7 @@ pub fn scale_damage(damage: u32, might: u32, frailty: u32, grit: u32) -> u32 {
     saturate(u64::from(damage).saturating_mul(scale).saturating_add(5_000) / 10_000)
 }
 
-/// How long a boss suffers a hindering status from the party. At full length, the party could disable a boss
-/// for a whole fight.
+/// Halves a hindering status on a boss, so that the party cannot disable it for a whole fight.
 pub fn boss_status_rounds(rounds: u32) -> u32 {
     (rounds / 2).max(1)
 }

@@ -8,9 +8,8 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Reads an unrecognised variant as `Unknown`. Most enums do that by themselves, with `#[serde(other)]`. An
-/// enum that also appears in content files or requests must reject typos there, so it uses this function in
-/// server messages only.
+/// Reads an unrecognised variant as `Unknown` in one field only. `#[serde(other)]` would do so everywhere,
+/// and hide typos in content files and requests.
 pub(crate) fn or_unknown<'de, D: Deserializer<'de>, T: HasUnknown>(deserializer: D) -> Result<T, D::Error> {
     let name = String::deserialize(deserializer)?;
     Ok(T::deserialize(StrDeserializer::<Error>::new(&name)).unwrap_or(T::UNKNOWN))

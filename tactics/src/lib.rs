@@ -1,8 +1,5 @@
-//! What can be worked out from a [`View`](protocol::View) alone. Internal: nothing here is a stable API.
-//!
-//! [`KnownMap`] and [`Distances`] find paths, a [`Forecast`] predicts a fight, an [`AutoMove`] moves a
-//! person's hero for them, and a [`Bot`] plays a hero. No content id is named here: what each thing does is
-//! read from the legend.
+//! Paths, fight forecasts, auto-moves and bots, all worked out from a [`View`](protocol::View) alone.
+//! No content id is named here: what each thing does is read from the legend. Not a stable API.
 
 mod auto_move;
 mod bot;

@@ -1,4 +1,4 @@
-//! Players on different nodes see one server. Most tests need the nodes of `scripts/cluster`.
+//! Players on different nodes play as if on one server. Most tests need `scripts/cluster`.
 
 use std::{env, iter, process};
 
@@ -86,7 +86,7 @@ fn nodes_authenticate_by_key_and_reject_plain_text_credentials() {
     assert_eq!(rejection(&other.address, with_password("Bo")).code, ErrorCode::Unavailable);
     assert!(!get(&impostor.address, "/api/games").contains("crypt"));
 
-    // Release 0.1.0 sent the "cluster" credential in plain text.
+    // Release 0.1.0 sent the "cluster" credential in plain text, so a node must now reject it there.
     let secret =
         process::Command::new("psql").args([&postgres.url, "-Atc", "SELECT secret FROM server"]).output();
     let secret = String::from_utf8(secret.unwrap().stdout).unwrap();

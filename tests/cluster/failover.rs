@@ -72,7 +72,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |observer: &Player| observer.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&observer).unwrap_or(0);
-            // The client drops keys while offline, then drops repeats until a different key comes.
+            // After being offline, the client ignores repeats of a key until another key is pressed.
             poll_until("they act again", || {
                 frontend.send_keys("-.");
                 observer.chat("go on");

@@ -64,7 +64,8 @@ fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() 
             }
             Fault::Drain => assert!(node.server.stop_with(Signal::TERM).success()),
         }
-        // Games move only after the node's lease expires, so a freeze or partition outlasts the lease.
+        // Bots resume only after a failed node's lease expires, so a freeze or a partition lasts at least
+        // that long.
         waits.entry(fault).or_default().push(started.elapsed() + bots.wait_for_progress(Instant::now()));
         match fault {
             Fault::Kill | Fault::Drain => node.server.restart(),

@@ -12,7 +12,7 @@ use super::record_release::{dump_to_postgres, stop_in_mid_fight, without_balance
 use super::stored_games::{check_opens, load_dump, snapshot};
 use super::*;
 
-/// One floor from each act of the story.
+/// One floor from each part of the story.
 const DEPTHS: [u32; 4] = [2, 5, 8, 11];
 
 impl Release {

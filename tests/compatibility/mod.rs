@@ -45,7 +45,7 @@ impl Release {
         home
     }
 
-    /// The release's config file also names its content pack and scenario.
+    /// Serves with the release's config file, which also names its content pack and scenario.
     fn serve_as_configured(&self) -> Server {
         Server::start(None, &["--config", &self.path("server.toml")])
     }

@@ -12,7 +12,7 @@ use super::stored_games::{replay, snapshot};
 use super::*;
 
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
-/// One floor from each act of the story, and the last boss's floor.
+/// One floor from each part of the story, and the last boss's floor.
 const DEPTHS: [u32; 5] = [2, 5, 8, 11, 12];
 /// Snapshot keys whose values a rebalance may change.
 const BALANCE_KEYS: [&str; 15] = [
@@ -117,7 +117,8 @@ fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> b
     panic!("the bots are stuck");
 }
 
-/// Kills a server to leave journal rows. The rows are plain steps, which replay the same under any rules.
+/// Kills a server so that it leaves a journal. The journal has only moves, which replay alike under any
+/// rules.
 fn crash(data: &str) -> String {
     let mut server = Server::start(Some(&open_field()), &["--data", data]);
     let mut party = PARTY.map(|name| server.join(name, "crashed"));

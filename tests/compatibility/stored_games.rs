@@ -53,7 +53,7 @@ fn check(release: &Release, server: &Server) {
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
 }
 
-/// `false` if the act was refused as stale, which happens when an alarm is raised while the act is held.
+/// `false` if the act was refused as `stale`, because a new danger appeared while it waited for friends.
 fn act_succeeds(player: &mut Player) -> bool {
     player.wait_for_ack().inspect_err(|refused| assert_eq!(refused.code, RefusalCode::Stale)).is_ok()
 }

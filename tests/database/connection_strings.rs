@@ -118,7 +118,7 @@ const MALFORMED: &[(&str, &str)] = &[
 fn what_works_in_psql_works_here_and_no_password_is_printed() {
     let Some(mut comparison) = PsqlComparison::start() else { return };
     let (standby, hung) = (start_standby(), TcpListener::bind("127.0.0.1:0").unwrap());
-    // Nothing can listen on this client socket's port, so connections to the port are refused.
+    // This socket's own port has no listener and cannot get one, so connections to that port are refused.
     let dead = TcpStream::connect(hung.local_addr().unwrap()).unwrap();
     let encoded_socket = comparison.expand("{socket}").replace('/', "%2F");
     comparison.placeholders.extend([

@@ -141,7 +141,7 @@ fn a_link_finds_a_game_whatever_its_name_and_never_makes_one() {
     assert_eq!(open_games(&server.address).len(), 4);
 }
 
-/// Loads 0.1.0's `localStorage` entries in place, then merges a second set as a move from HTTP to HTTPS does.
+/// The page reads 0.1.0's `localStorage`, then merges entries brought from the site's old HTTP address.
 #[test]
 fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     if !Browser::is_installed() {

@@ -18,7 +18,7 @@ struct Captured(Arc<Mutex<Vec<u8>>>);
 
 impl Captured {
     fn has(&self, secret: &str) -> bool {
-        // Client frames are masked, but a leaked token would show in the server's welcome.
+        // WebSocket masking hides what the client sent, but the server echoes the token in its welcome.
         self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
     }
 

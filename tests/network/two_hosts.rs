@@ -34,7 +34,7 @@ impl Capture {
         packets.windows(text.len()).any(|bytes| bytes == text.as_bytes())
     }
 
-    /// Also looks for "websocket": client frames are masked, but an unencrypted handshake would show.
+    /// Also looks for "websocket", since masking hides a client's frames but not an unencrypted handshake.
     fn assert_only_canary(&self, secrets: &[&str]) {
         poll_until("the canary is in the capture", || self.has(CANARY));
         for secret in [PASSWORD, ADMIN_TOKEN, "websocket", "x-torchbound", "Ada"].iter().chain(secrets) {

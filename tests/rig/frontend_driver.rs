@@ -23,7 +23,7 @@ pub(crate) trait Frontend {
         self.wait_until(phrase, &|text| text.contains(phrase))
     }
 
-    /// Steps are drawn before the server has them, so this also sends a chat and waits for its echo.
+    /// The client draws a step before the server has it, so this sends a chat and waits for the echo.
     #[track_caller]
     fn walk_east(&mut self, steps: usize) -> &mut Self
     where

@@ -53,7 +53,7 @@ fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
             return received;
         }
         let same = |key| received[key] == pattern[key];
-        // Other players' acts also cause tables and diffs.
+        // Other players' acts also send `table` and `diff` messages, so a mismatch in those is skipped.
         let may_be_unrelated = received["type"] == "table" || received["type"] == "diff" && !same("rev");
         assert!(!same("type") || may_be_unrelated, "unexpected {received}");
         assert!(received["type"] != "error" && received["type"] != "refused", "unexpected {received}");
@@ -61,7 +61,8 @@ fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
     }
 }
 
-/// `value` may have extra fields, and extra objects in a list. `"…"` matches any value, `null` a missing one.
+/// `value` may have extra fields, and extra objects in a list. In `pattern`, `"…"` matches any value, and
+/// `null` matches a missing field.
 pub(crate) fn matches_pattern(value: &Value, pattern: &Value) -> bool {
     match (value, pattern) {
         _ if pattern == "…" || is_variable(pattern) => !value.is_null(),

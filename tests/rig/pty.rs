@@ -152,7 +152,7 @@ impl Pty {
     /// Closes the terminal, and returns how long the program took to exit.
     pub(crate) fn close_window(self) -> Duration {
         let Self { mut process, master, keyboard, output, reader, .. } = self;
-        // The reader thread keeps the terminal open until its next read, which the resize causes.
+        // The reader thread holds the terminal open until it next reads, so a resize makes the program write.
         drop(output);
         master.resize(size(PLAIN.rows + 1, PLAIN.columns)).unwrap();
         reader.join().unwrap();

@@ -17,7 +17,7 @@ struct LoadPlayer {
     start: Pos,
     sent: u64,
     acknowledged: u64,
-    /// The number of acts left unanswered by a kill.
+    /// The number of acts that were sent but not answered when the server was killed.
     in_doubt: u64,
     stored_unanswered: u64,
 }

@@ -16,7 +16,7 @@ pub(super) enum Event {
     AtServer(ConnectionId, Option<String>),
     AtClient(ConnectionId, Option<String>),
     AtStore(Box<StoreCall>, Fault),
-    /// The number is that of the request.
+    /// The number is the `request_number` of the request being answered.
     StoreReply(u64, Reply),
     InjectFault,
 }

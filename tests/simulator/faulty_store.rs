@@ -41,7 +41,7 @@ pub(super) struct FaultyStore {
     pub inner: MemoryStore,
     pub full_until: Instant,
     pub faults_per_thousand: u32,
-    /// The host may reload its game only after a failed call.
+    /// Lets the test assert that the host reloads its game only after a failed store call.
     pub last_call_failed: bool,
     commit_mode: CommitMode,
     max_delay_ms: u32,
@@ -74,7 +74,7 @@ impl FaultyStore {
             queue.at(queue.now, Event::StoreReply(call.number, Reply::Committed(Ok(()))));
         }
         self.last_call_failed = fault != Fault::None;
-        // Most late requests race with the reload that follows the host's 10 s timeout.
+        // The host reloads after its 10 s timeout, so most late requests are timed to race with the reload.
         let delay = match fault {
             Fault::Late if rng.percent(70) => 10_001..10_001 + self.max_delay_ms / 2,
             Fault::Late => 10_000..20_000,

@@ -87,7 +87,7 @@ impl Oracle {
         }
     }
 
-    /// Checks that the host sends nothing that the store does not have yet.
+    /// Checks that the host tells clients only what is already stored.
     pub(super) fn check_outgoing(
         &mut self,
         conn: ConnectionId,

@@ -184,7 +184,7 @@ impl World {
                 _ => self.process.host.as_ref().unwrap().checkpointed_rows(),
             },
             Request::Acquire(RunSelector::ById(_)) => {
-                // The host also reloads after a panic, which this test must not miss.
+                // A panic in the host also causes a reload, and would otherwise go unnoticed.
                 assert!(self.store.last_call_failed, "the host reloaded with no store failure");
                 self.coverage.record(Case::Reload);
                 &[]

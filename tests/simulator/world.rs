@@ -284,7 +284,7 @@ impl World {
     }
 }
 
-/// A small map, for speed. The wall makes fights split and merge.
+/// A small map, for speed. Its wall separates heroes, so that shared fights split and merge.
 fn arena(content: &Arc<Content>, rng: &mut SimRng) -> Arc<Scenario> {
     let (hero_hp, orc_hp) = (rng.pick([4, 25, 300, 300]).unwrap(), rng.pick([6, 40, 300]).unwrap());
     let text = format!(

@@ -1,4 +1,4 @@
-//! A data folder that cannot be written blocks only writing.
+//! Backups, exports and replays work from a read-only data folder.
 
 use server::store::SqliteStore;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::*;
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
-/// Each hero has a room, so that no one waits for a friend. A repeated attack shows as an extra hit.
+/// Each hero fights alone, so no one waits for a friend. An attack applied twice shows as an extra hit.
 const DUELS: &str = r#"
 map = """
 #########
@@ -17,7 +17,7 @@ hero_hp = 500
 [legend]
 o = { monster = "post", awake = true }
 "#;
-/// A monster that every attack hits, because a friend's misses are not logged.
+/// Every attack hits this monster. Misses would not show in a friend's log.
 const POST: &str = r##"
 [monster.post]
 look = { name = "post", glyph = "o", color = "#c0a070" }

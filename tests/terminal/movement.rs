@@ -37,7 +37,7 @@ impl Pty {
     #[track_caller]
     fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
         let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
-        // A hit shakes the map sideways, but clicks use the unshaken position: `wall` is its west edge.
+        // A hit shakes the drawn map sideways, so click relative to `wall`, the unshaken map's west edge.
         let (x, y) = glyph_pos(&text, glyph).unwrap();
         let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
         self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
@@ -60,7 +60,7 @@ fn a_held_key_and_exploring_stop_at_the_first_monster_despite_lag() {
         let server = Server::start(Some(PASSAGE), &[]);
         let (proxy, ada) = (Proxy::start(&server.address, ROUND_TRIP), Person::new("Ada"));
         let mut ada = ada.join(&proxy.address);
-        // Enough repeats to walk the whole passage twice.
+        // Holds the key for long enough to walk the passage twice.
         for _ in 0..80 {
             ada.send(key);
             thread::sleep(KEY_REPEAT);

@@ -31,7 +31,7 @@ fn two_players_share_a_fight_and_win_by_the_stairs() {
     ada.wait_for("2 Bo").send("l").wait_for("Waiting for Bo").send("n").wait_for("Held: attack");
     bo.wait_for("Ada waits for you").wait_for("holding").send("l");
     ada.wait_until("her held blow", |text| text.contains("You hit") || text.contains("You miss"));
-    // A friend's miss is not logged.
+    // A friend's misses are not logged, so only a hit can be checked on the other screen.
     if ada.text().contains("You hit") {
         bo.wait_for("Ada hits");
     }

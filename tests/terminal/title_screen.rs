@@ -15,7 +15,7 @@ fn an_unchanged_frame_writes_nothing() {
         for _ in 0..idle_frames {
             pty.send(hover_in_the_corner).signal(rustix::process::Signal::WINCH);
         }
-        // Events are handled in order, so the form shows that all earlier frames were drawn.
+        // Input is handled in order, so once the address form shows, every earlier frame has been drawn.
         pty.send("j").wait_for("Address").send("\x03").wait_for_exit();
         pty.bytes_written()
     };

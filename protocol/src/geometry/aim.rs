@@ -1,4 +1,4 @@
-//! Which cells a shot, a spell or a blast reaches. Both the server and a client's preview use this code.
+//! Which cells a shot, a spell or a blast reaches.
 
 use serde::{Deserialize, Serialize};
 
@@ -69,8 +69,8 @@ impl Aim {
         Self { range, shape, radius, affects: Affects::Foes }
     }
 
-    /// The cells reached when it is aimed `from` one cell `at` another in sight. `open` says which
-    /// cells are transparent, and `foe` where a bolt stops.
+    /// The cells reached from `from` when aiming `at` a cell in sight. `open` says which cells are
+    /// transparent, and `foe` where a bolt stops.
     pub fn cells(
         &self,
         size: Size,

@@ -8,19 +8,19 @@ use super::{Pos, Size};
 pub struct Run(pub i16, pub i16, pub i16);
 
 impl Run {
-    /// The run's cells, from west to east.
+    /// The cells, from west to east.
     pub fn cells(self) -> impl Iterator<Item = Pos> {
         let Self(x, y, length) = self;
         (0..length).map(move |step| Pos::new(x, y).offset(step, 0))
     }
 
-    /// Whether the run lies wholly on a floor of this size.
+    /// Whether every cell is on a floor of this size.
     pub fn fits(self, size: Size) -> bool {
         let Self(x, y, length) = self;
         size.contains(Pos::new(x, y)) && (1..=size.width() - x).contains(&length)
     }
 
-    /// Extends the run if `pos` is the next cell to the east, and returns whether it did.
+    /// Adds `pos` if it is the next cell to the east, and returns whether it did.
     pub(crate) fn extend_to(&mut self, pos: Pos) -> bool {
         let follows = pos == Pos::new(self.0 + self.2, self.1);
         self.2 += i16::from(follows);

@@ -1,4 +1,4 @@
-//! Symmetric shadowcasting: an open cell is seen only if its centre is, which makes sight mutual.
+//! Symmetric shadowcasting: if one open cell can see another, the reverse holds too.
 
 use super::{CellSet, Pos};
 

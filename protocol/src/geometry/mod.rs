@@ -1,5 +1,3 @@
-//! Geometry: cells, directions, grids, aiming and line of sight.
-
 mod aim;
 mod cell_set;
 mod grid;

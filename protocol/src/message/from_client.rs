@@ -22,7 +22,7 @@ pub enum ClientMessage {
     Hello(Box<Hello>),
     /// Asks for an action.
     Act(Act),
-    /// Cancels the held act.
+    /// Cancels the act that the server is holding until the hero is ready.
     Cancel,
     /// Says something to everyone in the game.
     Chat {
@@ -36,13 +36,13 @@ pub enum ClientMessage {
     },
     /// Asks for a fresh snapshot.
     Sync,
-    /// Sends the hero away.
+    /// Takes the hero off the map, until `resume`.
     Leave,
     /// Brings the hero back to where they were.
     Resume,
     /// Like `resume`, but brings the hero back beside the party if no one is in danger.
     Regroup,
-    /// Reports that the player is active, which extends the hero's patience clock.
+    /// Reports that the player is active, so that friends wait longer for the hero.
     Alive,
     /// Pauses the game for all.
     Pause,
@@ -71,7 +71,7 @@ pub enum ClientMessage {
         #[serde(default, skip_serializing_if = "is_default")]
         class: Option<String>,
     },
-    /// Dismisses a companion. Its own hero is removed; a player's hero that it was playing goes away instead.
+    /// Dismisses a companion. An added hero is removed, and a player's hero goes away.
     DismissCompanion {
         /// The hero that the companion plays.
         hero: Id,
@@ -146,8 +146,7 @@ pub struct Hello {
     /// Always create a game. If the name is taken, the server appends a number.
     #[serde(skip_serializing_if = "is_default")]
     pub new: bool,
-    /// The id of a finished run. Joins that party's next run, which is just as private, creating it if
-    /// needed.
+    /// The id of a finished run. Joins or creates that party's next run, with the same privacy.
     #[serde(skip_serializing_if = "is_default")]
     pub again: Option<String>,
     /// Fail unless the game's run has this id. A later run may reuse a game's name.

@@ -203,7 +203,7 @@ pub struct Table {
     /// The `companions` that are standing in for a player.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lent: Vec<Id>,
-    /// Heroes with a held act.
+    /// Heroes whose act is held until friends have acted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holding: Vec<Id>,
     /// Heroes that a held act waits for.
@@ -223,7 +223,7 @@ pub struct Table {
     pub ranking: Ranking,
 }
 
-/// A hero's running patience clock.
+/// How much longer friends will wait for a hero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]

@@ -1,6 +1,5 @@
 //! Personal links, which let another browser or terminal play a player's heroes.
-//!
-//! `Debug` omits the secrets, to keep them out of logs.
+//! Their `Debug` output omits secrets, to keep them out of logs.
 
 use std::fmt;
 

@@ -36,7 +36,8 @@ impl fmt::Debug for Ask {
     }
 }
 
-/// A replay is answered with [`ReplayPart`]s, a sign-in with an [`Identity`](crate::Identity), and all else with a [`Listing`].
+/// What to ask about. The answer is a [`Listing`], but [`ReplayPart`]s for `replay`, and an
+/// [`Identity`](crate::Identity) for `sign_in`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "snake_case")]

@@ -14,8 +14,8 @@ const FORMAT: u8 = 1;
 pub struct ReplayFile<'a> {
     /// A summary of the run.
     pub card: RunCard,
-    /// Each chunk is zstd-compressed text with one message per line: first a snapshot of where the previous
-    /// chunk ended, then a snapshot or a diff for each step.
+    /// Each chunk is zstd-compressed, with one message per line: a snapshot of the starting view, then a
+    /// snapshot or a diff for each step.
     pub chunks: Vec<&'a [u8]>,
 }
 

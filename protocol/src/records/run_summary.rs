@@ -42,7 +42,7 @@ pub struct RunCard {
     /// Whether a companion has played in the run.
     #[serde(skip_serializing_if = "is_default")]
     pub assisted: bool,
-    /// Whether this is a daily run with a player who had already played one that day.
+    /// Whether this is a daily run, and one of its players had already played that day's.
     #[serde(skip_serializing_if = "is_default")]
     pub retry: bool,
     /// Whether the run is in progress and someone was connected within the last minute.

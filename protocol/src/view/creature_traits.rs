@@ -50,7 +50,7 @@ pub struct Traits {
     pub abilities: Vec<Kind>,
 }
 
-/// Declares [`Flag`], and from the same list a parser that has no fallback for unknown names.
+/// Declares [`Flag`] and its strict parser from one list.
 macro_rules! flags {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// A property that a hero or a monster either has or lacks.
@@ -66,8 +66,7 @@ macro_rules! flags {
         }
 
         impl Flag {
-            /// Reads a list of flags, and fails on an unknown name. Hidden because only the engine needs it,
-            /// for content files.
+            /// For the engine's content files: reads a list of flags, and fails on an unknown name.
             #[doc(hidden)]
             pub fn deserialize_known<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Self>, D::Error> {
                 #[derive(Deserialize)]

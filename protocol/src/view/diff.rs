@@ -192,7 +192,7 @@ impl View {
     }
 }
 
-/// Compares two lists sorted by id. Returns the new or changed entities, and the ids of those removed.
+/// The new or changed entities, and the ids of those removed. Both lists are sorted by id.
 fn entity_changes(old: &[Entity], new: &[Entity]) -> (Vec<Entity>, Vec<Id>) {
     let (mut changed, mut gone) = (Vec::new(), Vec::new());
     let mut old = old.iter().peekable();

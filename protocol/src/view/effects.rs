@@ -1,4 +1,4 @@
-//! Machine-readable summaries of what things do. Only the server has the full rules.
+//! Summaries of what abilities, items and tiles do. Only the server has the full rules.
 
 use serde::{Deserialize, Serialize};
 

@@ -121,7 +121,7 @@ pub struct Hero {
     /// Whether a monster is hunting or fighting the hero.
     #[serde(skip_serializing_if = "is_default")]
     pub danger: bool,
-    /// Set while the hero shares rounds with friends: the lowest hero id in that fight.
+    /// The id of the hero's fight, if friends are in it too. It is the lowest hero id among them.
     #[serde(skip_serializing_if = "is_default")]
     pub fight: Option<Id>,
     /// Each wound lowers `max_hp` until the next floor.
@@ -297,7 +297,7 @@ pub struct Item {
     /// What a merchant in the party's sight would pay, if the item is carried and identified.
     #[serde(skip_serializing_if = "is_default")]
     pub resale: Option<u32>,
-    /// Set if the item is one of a chest's or a boss's picks: the heroes who have already taken their pick.
+    /// If each hero may take just one item from its chest or boss: the heroes who already have.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,
     /// Whether this is starting equipment, which cannot leave its hero's pack.

@@ -77,7 +77,7 @@ pub struct Party {
     /// The dungeon's seed. Sent only once the run is over.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<Arc<str>>,
-    /// Each hero's sheet. Sheets are separate from hero entities so that a step does not resend them.
+    /// Each hero's sheet. It is not part of the hero's entity, so that moving does not resend it.
     pub sheets: Vec<Sheet>,
 }
 
@@ -89,7 +89,7 @@ pub struct Party {
 pub struct Call {
     /// Who called.
     pub by: Id,
-    /// Who is ready to go, the caller included.
+    /// The heroes who have agreed to descend, the caller included.
     pub accepted: Vec<Id>,
 }
 
@@ -102,7 +102,7 @@ pub enum Role {
     /// An ordinary floor.
     #[default]
     Floor,
-    /// Where the party gathers. `descend` marks a hero as ready from any cell, and there is no countdown.
+    /// Where the party gathers. A hero can `descend` from any cell, and there is no countdown.
     Hearth,
     /// A boss's floor, whose stairs open when the boss dies.
     Arena,
@@ -133,7 +133,7 @@ pub enum Difficulty {
 
 has_unknown!(Difficulty, Role);
 
-/// What a hero can do, with gear, perks and conditions counted in.
+/// A hero's stats and abilities, including gear, perks and conditions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]

@@ -77,7 +77,7 @@ impl TileMap {
 
     /// The known cells whose kind differs from an earlier map of the same floor.
     pub(crate) fn changes_since(&self, old: &Self) -> Vec<TileRun> {
-        // Palettes normally only grow, and then rows can be compared as bytes.
+        // If the palette has only grown, equal bytes mean equal kinds.
         let same_codes = self.palette.starts_with(&old.palette);
         if same_codes && self.cells == old.cells {
             return Vec::new();
@@ -102,7 +102,7 @@ impl Clone for TileMap {
         Self { palette: self.palette.clone(), cells: self.cells.clone() }
     }
 
-    /// Skips the copying when nothing changed, as after most steps.
+    /// Copies only what changed, which is usually nothing.
     fn clone_from(&mut self, source: &Self) {
         if self.palette != source.palette {
             self.palette.clone_from(&source.palette);

@@ -7,19 +7,17 @@ use protocol::{Entity, Id, Item, Mood, Pos, Team, View};
 use super::pathfinder::{PathResult, Pathfinder};
 use super::stop_reason::StopReason;
 
-/// In steps, from the nearest friend.
-const MAX_FROM_FRIENDS: u32 = 16;
+const MAX_STEPS_FROM_FRIENDS: u32 = 16;
 /// Exploring stops for an awake foe within this many steps.
 const THREAT_DISTANCE: usize = 12;
-/// Picks within this many steps of each other are assumed to come from one chest.
+/// A chest scatters items to pick from. Those within this many steps count as one chest's.
 const CHEST_RADIUS: u32 = 5;
 
 /// What a hero has visited on one floor. It outlives each `AutoMove`, so that nothing is visited twice.
 #[derive(Default)]
 pub struct ExploreMemory {
     visited: BTreeSet<Id>,
-    /// Neutral and captive creatures. They are remembered out of sight, or the hero would keep going back to
-    /// them.
+    /// Neutral and captive creatures, kept while out of sight so that paths still avoid them.
     bystanders: BTreeMap<Id, Pos>,
     destination: Option<Id>,
 }
@@ -53,7 +51,7 @@ impl ExploreMemory {
         let is_new = |pos| pos != finder.from && (finder.map.is_frontier(pos) || target_near(pos).is_some());
         let friends: Vec<Pos> = friends.iter().filter_map(|&id| view.entity(id)?.pos()).collect();
         let is_near = |pos: Pos| {
-            friends.is_empty() || friends.iter().any(|friend| friend.steps_to(pos) <= MAX_FROM_FRIENDS)
+            friends.is_empty() || friends.iter().any(|friend| friend.steps_to(pos) <= MAX_STEPS_FROM_FRIENDS)
         };
         let open = |pos| finder.map.is_safe(pos) && !self.bystanders.values().any(|&at| at == pos);
         let end = match finder.search(&open, &|pos| is_new(pos) && is_near(pos)) {
@@ -100,12 +98,11 @@ impl ExploreMemory {
     }
 }
 
-/// Ignores unreachable foes, such as an archer beyond a chasm, which would otherwise prevent exploring for
-/// good.
+/// Skips unreachable foes: an archer beyond a chasm must not block exploring for ever.
 fn nearby_threat(finder: &Pathfinder<'_>) -> Option<Id> {
     let within_reach = |pos: Pos| match finder.path_within(pos, 1) {
         Ok(path) => path.len() <= THREAT_DISTANCE,
         Err(reason) => reason == StopReason::Arrived,
     };
-    finder.foes().find(|foe| foe.mood != Mood::Asleep && within_reach(foe.pos())).map(|foe| foe.id)
+    finder.foes_in_sight().find(|foe| foe.mood != Mood::Asleep && within_reach(foe.pos())).map(|foe| foe.id)
 }

@@ -1,4 +1,4 @@
-//! Automatic fighting and guarding, with weapon attacks only. Abilities and items are left to the player.
+//! Automatic fighting and guarding, with weapon attacks only.
 
 use protocol::{Action, Aim, Alarm, Entity, Id, Monster, Mood, Pos, Shape, Team};
 
@@ -10,7 +10,7 @@ const LOW_HEALTH_PERCENT: u64 = 50;
 /// Limits both the acts in a row that do not hurt the foe, and the rounds that a lone guard waits.
 const MAX_STALLED_ACTS: u32 = 16;
 
-/// On a longer path, the hero would take too many hits on the way.
+/// A hero in danger would take too many hits on a longer chase.
 const MAX_CHASE_STEPS: usize = 12;
 const MAX_STEPS_TO_HELP: usize = 60;
 
@@ -51,10 +51,10 @@ impl AutoMove {
         let within_reach =
             |foe: &&Monster| foe.mood != Mood::Asleep && attack_from(finder, finder.from, foe).is_some();
         self.stop_for_hazard_or_stall(finder)?;
-        if let Some(foe) = finder.foes().find(within_reach) {
+        if let Some(foe) = finder.foes_in_sight().find(within_reach) {
             return Err(StopReason::FoeNear(foe.id));
         }
-        // In a shared fight the friends' acts drive the rounds, so guarding cannot loop for ever.
+        // In a shared fight each round also needs a friend's act, so waiting is no stall.
         self.stalled_acts =
             if finder.me.fight.is_some() { 0 } else { self.stalled_acts + u32::from(finder.me.danger) };
         Ok(if finder.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle })
@@ -70,11 +70,10 @@ impl AutoMove {
     }
 }
 
-/// Prefers awake foes, then those in range, then the nearest, then the weakest. A hero who is not in danger
-/// also considers foes that only a friend can see.
+/// A hero who is not in danger also considers foes that only a friend can see.
 fn best_foe<'v>(finder: &Pathfinder<'v>) -> Option<&'v Monster> {
     let hunting = finder.map.foes().filter(|foe| foe.after.is_some());
-    finder.foes().chain(hunting.filter(|_| !finder.me.danger)).min_by_key(|foe| {
+    finder.foes_in_sight().chain(hunting.filter(|_| !finder.me.danger)).min_by_key(|foe| {
         let out_of_reach = attack_from(finder, finder.from, foe).is_none();
         (foe.mood == Mood::Asleep, out_of_reach, foe.pos().steps_to(finder.from), foe.hp)
     })

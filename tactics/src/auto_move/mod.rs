@@ -50,8 +50,7 @@ pub enum NextStep {
 
 type StepResult = Result<NextStep, StopReason>;
 
-/// Call [`AutoMove::observe`] with each change of the view, and [`AutoMove::next_step`] whenever a step is
-/// due.
+/// Call `observe` with each change of the view, and `next_step` whenever a step is due.
 pub struct AutoMove {
     hero: Id,
     kind: AutoMoveKind,
@@ -83,7 +82,7 @@ impl AutoMove {
         }
     }
 
-    /// Lets a fight take its first act even at low health.
+    /// Lets the hero take the first act of a fight even at low health.
     pub fn ignoring_low_health(self, ignores_low_health: bool) -> Self {
         Self { ignores_low_health, ..self }
     }
@@ -138,8 +137,8 @@ impl AutoMove {
             .or(noticed.then_some(StopReason::Noticed))
     }
 
-    /// `ahead` is the cell that the hero's unanswered steps lead to, if there are any. `people` are the
-    /// friends to stay near and to wait for. Never returns an action that would be held.
+    /// `ahead` is where the steps that the server has yet to answer end. `people` are the friends to stay
+    /// near and wait for. Returns no action while the hero is not ready.
     pub fn next_step(
         &mut self,
         view: &View,
@@ -152,15 +151,15 @@ impl AutoMove {
             return NextStep::Stop(StopReason::CannotAct);
         };
         let finder = Pathfinder::new(view, me, ahead.unwrap_or(me.pos()));
-        // Near a foe, wait for each step's answer, so that the hero can stop before being hit.
-        if !me.ready || ahead.is_some() && (me.danger || finder.foes().next().is_some()) {
+        // Near a foe, send one step at a time, so that the hero can stop before being hit.
+        if !me.ready || ahead.is_some() && (me.danger || finder.foes_in_sight().next().is_some()) {
             return NextStep::Idle;
         }
         let next = match self.choose(&finder, people, memory).unwrap_or_else(NextStep::Stop) {
             NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_immobilised(&finder) => {
                 NextStep::Stop(StopReason::CannotAct)
             }
-            // Do not stop while steps are unanswered, since their answers may reveal a path.
+            // The answers to steps in flight may reveal a path, so do not stop yet.
             NextStep::Stop(_) | NextStep::Yield if ahead.is_some() => NextStep::Idle,
             NextStep::Idle | NextStep::Yield if me.fight.is_some() => {
                 NextStep::Stop(StopReason::FriendsWaiting)
@@ -210,12 +209,13 @@ impl AutoMove {
 
     /// An adjacent foe does not prevent the first step, which the player chose deliberately.
     fn stop_for_adjacent_foe(&self, finder: &Pathfinder<'_>) -> Result<(), StopReason> {
-        let mut adjacent = finder.foes().filter(|foe| self.acts > 0 && foe.pos().steps_to(finder.from) <= 1);
+        let mut adjacent =
+            finder.foes_in_sight().filter(|foe| self.acts > 0 && foe.pos().steps_to(finder.from) <= 1);
         adjacent.find(|foe| foe.mood != Mood::Asleep).map_or(Ok(()), |foe| Err(StopReason::FoeNear(foe.id)))
     }
 
-    /// Returns the rest of the old path if the new path only turns back to get around a friend. Otherwise two
-    /// heroes avoiding each other would step back and forth for ever.
+    /// Keeps the old path if the new one turns back only to get around a friend. Otherwise two heroes
+    /// avoiding each other would step back and forth for ever.
     fn keep_old_path(&self, finder: &Pathfinder<'_>, new: &[Pos]) -> Option<Vec<Pos>> {
         let (_, rest) = self.path.split_last().filter(|&(&step, _)| step == finder.from)?;
         let turns_back = new.last() == self.came_from.as_ref() && new.first() == rest.first();

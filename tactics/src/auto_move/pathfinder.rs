@@ -20,7 +20,7 @@ pub(super) struct Pathfinder<'v> {
     pub view: &'v View,
     pub map: KnownMap<'v>,
     pub me: &'v Hero,
-    /// Where the hero will stand once their unanswered steps are done.
+    /// Where the hero will stand once the steps in flight are done.
     pub from: Pos,
     sight: CellSet,
 }
@@ -32,8 +32,7 @@ impl<'v> Pathfinder<'v> {
         Self { view, map, me, from, sight: view.sight_from(me.pos()) }
     }
 
-    /// The foes in the hero's own sight, apart from invulnerable ones.
-    pub(super) fn foes(&self) -> impl Iterator<Item = &'v Monster> {
+    pub(super) fn foes_in_sight(&self) -> impl Iterator<Item = &'v Monster> {
         self.map.foes().filter(|foe| self.sight.contains(foe.pos()) && !is_invulnerable(self.view, foe))
     }
 

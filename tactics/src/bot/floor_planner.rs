@@ -19,15 +19,13 @@ pub(super) struct FloorPlanner {
     depth_and_place: (u32, Arc<str>),
     pub navigator: Navigator,
     fight: FightPlanner,
-    /// Friends whom the bot has given up waiting for.
     left_behind: BTreeSet<Id>,
     idle_choices: u32,
-    /// Whether the bot has given up waiting for help in the current fight.
-    fights_alone: bool,
+    gave_up_on_help: bool,
     last_action: Option<Action>,
     was_refused: bool,
     has_asked_to_stay: bool,
-    /// The context's view_hash when the inventory last needed no action.
+    /// The `view_hash` when the inventory was last checked and needed nothing.
     inventory_checked_at: Option<u64>,
 }
 
@@ -43,7 +41,7 @@ impl FloorPlanner {
     }
 
     pub(super) fn choose(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        // In a shared fight the bot must act, or its friends would be kept waiting.
+        // In a shared fight the bot must act, or its friends would wait.
         let action = self.best_action(ctx).or(ctx.me.fight.map(|_| Action::Wait));
         self.idle_choices = if action.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
         self.last_action.clone_from(&action);
@@ -75,7 +73,7 @@ impl FloorPlanner {
         if ctx.has_status_with(Flag::Stunned) {
             return Some(Action::Wait);
         }
-        // A bot leaves a mid-run hearth at once. At the first hearth, more people may still be joining.
+        // Leave a mid-run hearth at once. Only at the first hearth may people still be joining.
         if ctx.view.party.resting && (ctx.is_called() || ctx.may_call() && ctx.view.party.call.is_none()) {
             return Some(Action::Descend);
         }
@@ -95,7 +93,7 @@ impl FloorPlanner {
             self.inventory_checked_at = None;
             return (!self.waits_for_help(ctx)).then_some(action);
         }
-        self.fights_alone = false;
+        self.gave_up_on_help = false;
         self.manage_inventory(ctx).or_else(|| self.travel(ctx))
     }
 
@@ -103,8 +101,8 @@ impl FloorPlanner {
     fn waits_for_help(&mut self, ctx: &TurnContext<'_>) -> bool {
         let alone = ctx.me.danger && ctx.me.fight.is_none();
         let is_coming = |friend: &Hero| !friend.danger && !self.left_behind.contains(&friend.id);
-        self.fights_alone |= self.idle_choices >= MAX_IDLE_CHOICES;
-        alone && !self.fights_alone && ctx.friends().any(is_coming)
+        self.gave_up_on_help |= self.idle_choices >= MAX_IDLE_CHOICES;
+        alone && !self.gave_up_on_help && ctx.friends().any(is_coming)
     }
 
     fn manage_inventory(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {

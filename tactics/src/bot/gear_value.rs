@@ -14,7 +14,6 @@ pub(super) struct Appraiser<'v> {
     view: &'v View,
     pub hero: &'v Hero,
     pub pack: Vec<&'v Item>,
-    /// The damage of a typical hero's hit at the party's level.
     typical_hit: f32,
     typical_foe_hit: f32,
     typical_hp: f32,
@@ -50,7 +49,6 @@ impl<'v> Appraiser<'v> {
         self.gear_value(item) - worn.map_or(bare, |worn| self.gear_value(worn))
     }
 
-    /// The value of a look's traits and triggered effects.
     pub(super) fn passive_value(&self, look: &Look) -> f32 {
         self.traits(&look.traits) + look.outcomes.iter().map(|outcome| self.outcome(outcome)).sum::<f32>()
     }

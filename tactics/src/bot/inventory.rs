@@ -8,7 +8,7 @@ use super::turn_context::{PlayStyle, TurnContext};
 
 /// With more items than this, a bot drops junk to make room.
 pub(super) const NEARLY_FULL: usize = PACK_SIZE - 2;
-/// A bot ignores gear that is better by less than this. It is in percent of a typical hero's strength.
+/// The least gain worth changing gear for, in percent of a typical hero's strength.
 pub(super) const MIN_GEAR_GAIN: f32 = 2.0;
 /// Levels and stairs heal for free, so between fights a bot drinks only below this fraction of its health.
 const HEAL_BELOW: f32 = 0.33;
@@ -34,7 +34,7 @@ pub(super) fn manage(ctx: &TurnContext<'_>) -> Option<Action> {
 fn should_use_now(ctx: &TurnContext<'_>, look: &Look, facts: &ItemFacts) -> bool {
     let health = ctx.me.hp as f32 / ctx.me.max_hp.max(1) as f32;
     let is_permanent = |effect: &Effect| matches!(effect, Effect::Boon | Effect::Insight);
-    // Using an unknown item identifies the rest of its kind. A companion leaves that risk to people.
+    // Using an unknown item identifies its kind. A companion leaves that risk to people.
     let should_identify = facts.unknown && !ctx.is_companion() && health > 0.5 && !ctx.me.danger;
     let is_upgrade = facts.aim.is_some_and(|aim| aim.range == 0)
         && look.on(Occasion::Used).any(|outcome| is_permanent(&outcome.effect));

@@ -21,13 +21,13 @@ pub struct Bot {
     style: PlayStyle,
     /// The heroes that people play. `None` unless this bot is a companion.
     people: Option<Vec<Id>>,
-    /// The heroes that companions play. Companions only follow, so the bot never takes one as its leader.
+    /// The heroes that companions play, which the bot never takes as its leader.
     companions: Vec<Id>,
     planner: Option<FloorPlanner>,
 }
 
 impl Bot {
-    /// The first standing hero to have joined leads, and other bots follow that hero.
+    /// Bots follow the standing hero who joined first.
     pub fn new(hero: Id, style: PlayStyle) -> Self {
         Self { hero, style, people: None, companions: Vec::new(), planner: None }
     }
@@ -41,7 +41,7 @@ impl Bot {
         self.companions = heroes;
     }
 
-    /// `None` if there is nothing to do until the view changes. Never returns an action that would be held.
+    /// `None` if the hero is not ready, or has nothing to do until the view changes.
     pub fn choose(&mut self, view: &View) -> Option<Action> {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let me = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing && me.ready)?;

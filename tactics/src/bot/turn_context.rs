@@ -10,11 +10,9 @@ const EXHAUSTED_PERCENT: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayStyle {
-    /// Plays as well as possible.
     Careful,
     /// Like `Careful`, but sets up no combos, spends nothing on a friend, and lifts no one during a fight.
     Selfish,
-    /// Only walks into monsters and descends.
     Reckless,
 }
 
@@ -26,7 +24,7 @@ pub(super) struct TurnContext<'v> {
     /// Changes whenever the bot's goals, or the best use of its items, may have changed.
     pub view_hash: u64,
     pub style: PlayStyle,
-    /// The heroes that people play. `None` unless this bot is a companion.
+    /// `None` unless this bot is a companion.
     pub people: Option<&'v [Id]>,
     pub companions: &'v [Id],
     /// In the order in which the heroes joined.
@@ -92,7 +90,7 @@ impl<'v> TurnContext<'v> {
         hp * 100 < max_hp * EXHAUSTED_PERCENT && heroes().all(|hero| self.healing_potions(hero) == 0)
     }
 
-    /// A friend who leaves perks unchosen is assumed to waste gifts and rescues too.
+    /// Whether a friend leaves perks unchosen. The bot spends no gifts or embers on such a friend.
     pub(super) fn is_careless(&self, friend: &Hero) -> bool {
         let chosen = self.view.sheet(friend.id).map_or(0, |sheet| sheet.perks.len() as u32);
         let unchosen = self.view.party.level.saturating_sub(1 + chosen);
@@ -113,7 +111,7 @@ impl<'v> TurnContext<'v> {
         self.view.party.call.as_ref().is_some_and(|call| !call.accepted.contains(&self.me.id))
     }
 
-    /// Whether the party cannot descend because this hero is in danger and too far from the stairs.
+    /// The party cannot descend while a hero in danger is far from the stairs.
     pub(super) fn blocks_descent(&self, hero: &Hero) -> bool {
         let in_danger = hero.danger || self.view.party.role == Role::Flight;
         in_danger
@@ -133,7 +131,7 @@ impl<'v> TurnContext<'v> {
             .then_some(Action::Descend)
     }
 
-    /// The move names its starting cell, so the server refuses it if the hero has been displaced meanwhile.
+    /// Sets `from`, so that the server refuses the move if the hero has been displaced meanwhile.
     pub(super) fn step(&self, to: Pos) -> Option<Action> {
         let from = self.me.pos();
         Some(Action::Move { dir: from.dir_to(to)?, from: Some(from), target: None })

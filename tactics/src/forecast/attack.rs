@@ -17,9 +17,9 @@ pub struct AttackForecast {
 /// The attacks needed to take all of the target's current health.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttacksToKill {
-    /// If every attack hits for its maximum.
+    /// The count if every attack hits for its maximum.
     pub fewest: u32,
-    /// Counting misses.
+    /// The mean count, misses included.
     pub mean: u32,
 }
 
@@ -59,7 +59,7 @@ impl Attack {
         self.chance * self.mean_over_hits(|damage| damage as f32)
     }
 
-    /// The first attack is `opening`, which may be a sneak attack.
+    /// The mean number of attacks to take `health`. The first is `opening`, which may be a sneak attack.
     pub(super) fn mean_to_kill(&self, health: u32, opening: &Self) -> Option<f32> {
         let chance_to_hurt = self.chance * self.mean_over_hits(|damage| f32::from(damage > 0));
         if chance_to_hurt <= 0.0 {

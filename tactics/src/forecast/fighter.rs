@@ -1,10 +1,9 @@
-//! A hero's or a monster's combat stats, including gear, perks and conditions.
-
 use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
     Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
 };
 
+/// A hero's or a monster's combat stats, including gear, perks and conditions.
 #[derive(Clone)]
 pub struct Fighter<'v> {
     pub id: Id,
@@ -14,7 +13,7 @@ pub struct Fighter<'v> {
     /// The least and the most damage of a hit, before any scaling.
     pub(super) roll: (u32, u32),
     pub(crate) mean_roll: f32,
-    /// `might` and `grit` are the percentages that [`rules::scale_damage`] takes.
+    /// `might` scales damage dealt up, and `grit` scales damage taken down. 100 has no effect.
     might: u32,
     grit: u32,
     /// Actions per round.
@@ -115,7 +114,6 @@ impl<'v> Fighter<'v> {
         self.looks.iter().any(|look| look.traits.immune.contains(status))
     }
 
-    /// The outcomes that the fighter's traits trigger on an occasion.
     pub(crate) fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
         self.looks.iter().flat_map(move |look| look.on(occasion))
     }

@@ -15,10 +15,10 @@ pub struct Forecast {
     /// The hero's attacks, from their current cell.
     pub yours: AttackForecast,
     pub theirs: AttackForecast,
-    /// Whether the hero's missile weapon is weakened because the monster is adjacent.
+    /// Whether the monster is adjacent, which weakens a missile weapon.
     pub is_too_close: bool,
     pub verdict: Verdict,
-    /// Known factors that the forecast leaves out. Powers are always left out, and are not listed.
+    /// Factors that the forecast leaves out, apart from powers, which it always leaves out.
     pub caveats: Vec<Caveat>,
 }
 

@@ -13,8 +13,8 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// Searches `open` cells for up to `limit` steps. Stops at the nearest `wanted` cell and returns it. By
-    /// then, every neighbour of that cell that is no further from the sources has its distance.
+    /// Searches `open` cells for up to `limit` steps, and stops at the nearest `wanted` cell, which it
+    /// returns. That cell's neighbours have distances unless they are further from the sources.
     pub fn search(
         size: Size,
         sources: impl IntoIterator<Item = Pos>,
@@ -41,8 +41,7 @@ impl Distances {
                 continue;
             }
             let further = found.steps[slot] + 1;
-            // Collect the unreached neighbours as a bit mask, since a branch for each would often be
-            // mispredicted.
+            // A bit mask of the unreached neighbours is faster than a branch for each.
             let [above, level, below] =
                 [slot - stride, slot, slot + stride].map(|at| &found.steps[at - 1..at + 2]);
             let around = [above[1], level[2], below[1], level[0], above[2], below[2], below[0], above[0]];
@@ -66,8 +65,7 @@ impl Distances {
         Some(self.steps[self.slot(pos)?]).filter(|&steps| steps < CLOSED).map(u32::from)
     }
 
-    /// The path from `end` back to the nearest source, including `end` but not the source. Among equally
-    /// short paths, it picks the one closest to a straight line towards `source`.
+    /// The shortest and straightest path from `end` back to `source`, including `end` but not `source`.
     pub fn path_back(&self, end: Pos, source: Pos) -> Vec<Pos> {
         let closer = |&pos: &Pos| {
             let wanted = self.get(pos)?.checked_sub(1).filter(|&steps| steps > 0);

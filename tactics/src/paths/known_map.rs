@@ -105,7 +105,6 @@ impl<'v> KnownMap<'v> {
         self.view.monsters().filter(|monster| monster.team == Team::Foe)
     }
 
-    /// See [`Distances::search`].
     pub(crate) fn search(
         &self,
         sources: impl IntoIterator<Item = Pos>,
@@ -122,7 +121,6 @@ impl<'v> KnownMap<'v> {
             .any(|next| self.view.tiles.index_at(next).is_none() && self.view.size().contains(next))
     }
 
-    /// The known cells whose tile matches. Very cheap if the floor has no such tile.
     pub(crate) fn cells_where(&self, wanted: impl Fn(&Look) -> bool) -> Vec<Pos> {
         let kinds: Vec<bool> = self.tiles.iter().map(|tile| tile.look.is_some_and(&wanted)).collect();
         self.view.tiles.cells_where(&kinds)
@@ -132,7 +130,7 @@ impl<'v> KnownMap<'v> {
         self.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.stairs))
     }
 
-    /// Sight is symmetric, so these are also the cells from which `origin` can be seen.
+    /// The cells that `origin` can see, which are also the cells that can see `origin`.
     pub(crate) fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
         let mut seen = CellSet::new(self.view.size());
         let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();

@@ -1,4 +1,4 @@
-//! Practice runs on the built-in floors.
+//! Bots fight the built-in bosses.
 
 use engine::{Content, Game, Input, Setup};
 use protocol::{Difficulty, Role, Status};

@@ -1,4 +1,4 @@
-//! A test draws a room, lets bots play in it, and checks what they did.
+//! Each test writes a small map, plays it in the real engine, and checks what happened.
 
 mod auto_move;
 mod bosses;

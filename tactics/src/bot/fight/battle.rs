@@ -13,9 +13,9 @@ use crate::paths::Footing;
 const BATTLE_RADIUS: u32 = 10;
 /// Dealing damage is valued slightly above preventing it, so that a tie goes to ending the fight.
 const DAMAGE_BIAS: f32 = 1.1;
-/// Without this cap, a bot facing a crowd would stay in a marked attack to get one more hit in.
+/// Caps `damage_value`, or a bot facing a crowd would stay on a marked cell to land one more hit.
 const MAX_DAMAGE_VALUE: f32 = 2.0;
-/// Estimated worst-case damage, as a multiple of mean damage.
+/// Worst-case damage, as a multiple of mean damage.
 const WORST_CASE_FACTOR: f32 = 1.9;
 
 pub(super) struct Battle<'v> {
@@ -24,7 +24,7 @@ pub(super) struct Battle<'v> {
     pub fallen: Vec<&'v Hero>,
     pub foes: Vec<Foe<'v>>,
     pub sight: CellSet,
-    /// The mean damage that the party deals in a round.
+    /// Mean damage per round.
     pub party_damage: f32,
     /// The expected length of the fight.
     pub rounds: f32,
@@ -113,8 +113,7 @@ impl<'v> Battle<'v> {
         self.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) == 1)
     }
 
-    /// The value of a friend having `hp` health with `incoming` damage expected. Low health and the chance of
-    /// falling are penalised more than linearly.
+    /// Scores a friend at `hp` who expects `incoming` damage, with extra penalties for being near falling.
     pub(super) fn health_value(&self, friend: usize, hp: f32, incoming: f32) -> f32 {
         let Friend { stats, hero, .. } = &self.friends[friend];
         let left = hp - incoming;
@@ -156,7 +155,7 @@ impl<'v> Battle<'v> {
             let in_reach = (0..harm.len()).filter(|&idx| place(idx).steps_to(foe.pos) <= 1 + u32::from(fast));
             let was_adjacent = here.steps_to(foe.pos) == 1;
             let (victim, share) = match foe.choose_victim(&self.friends, in_reach) {
-                // Discounted, since a foe that never approaches can be fought only from within its reach.
+                // A foe that never approaches must be walked up to, so its attack counts for less.
                 Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
                 // Backing away delays the foe's attack, which helps only if friends deal damage meanwhile.
@@ -186,7 +185,7 @@ impl<'v> Battle<'v> {
         marked + terrain
     }
 
-    /// Assumes that the party kills more urgent foes first.
+    /// Includes the rounds spent first on foes with a higher `damage_value`.
     pub(super) fn rounds_to_kill(&self, idx: usize) -> f32 {
         let foe = &self.foes[idx];
         let ahead = self.awake_foes().filter(|other| other.damage_value > foe.damage_value);
@@ -202,7 +201,7 @@ impl<'v> Battle<'v> {
             .sum()
     }
 
-    /// The value of lifting a fallen friend with this `share` of their health.
+    /// `share` is the fraction of full health that the lift restores.
     pub(super) fn lift_value(&self, friend: &Hero, share: f32) -> f32 {
         let sheet = self.ctx.view.sheet(friend.id);
         let damage = sheet.map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
@@ -210,7 +209,7 @@ impl<'v> Battle<'v> {
             + damage * self.damage_value * (self.rounds - 1.0) * 0.5
     }
 
-    /// The value of spending an ember to lift a friend now, when lifting them after the fight would be free.
+    /// 0 if the lift should wait until after the fight, when it costs no ember.
     pub(super) fn ember_lift_value(&self, friend: &Hero) -> f32 {
         let ctx = self.ctx;
         let reserves =
@@ -225,7 +224,6 @@ impl<'v> Battle<'v> {
         }
     }
 
-    /// Whether an attack from `from` would hit the side that the foe is blocking.
     pub(super) fn would_block(&self, idx: usize, from: Pos) -> bool {
         let foe = &self.foes[idx].stats;
         let side = |pos| line(foe.pos, pos).next();
@@ -248,7 +246,6 @@ impl<'v> Battle<'v> {
         self.party_damage = self.friends.iter().map(|friend| friend.damage).sum();
     }
 
-    /// Sets each foe's `victim` and `threat`, and each friend's `incoming`.
     fn predict_attacks(&mut self) {
         for idx in 0..self.foes.len() {
             let foe = &self.foes[idx];
@@ -274,7 +271,6 @@ impl<'v> Battle<'v> {
         }
     }
 
-    /// Sets `rounds`, and the `damage_value` of the battle and of each foe.
     fn value_damage(&mut self, focus: Option<Id>) {
         let here = self.me().pos;
         let engaged =

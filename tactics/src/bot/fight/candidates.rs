@@ -1,4 +1,4 @@
-//! Lists every action that the bot could take this round, and keeps the one with the highest score.
+//! Scores every action that the bot could take this round, and picks the best.
 
 use protocol::rules::is_badly_hurt;
 use protocol::{
@@ -98,7 +98,7 @@ impl BestAction<'_> {
         let (battle, view, hero) = (self.battle, self.battle.ctx.view, self.battle.ctx.me);
         let silenced = battle.me().has_flag(Flag::Silenced);
         for (kind, look, facts) in battle.affordable_abilities(ME).filter(|_| !silenced) {
-            // Sparks are cheap when full, because the spark from the next kill would be wasted.
+            // A hero with full sparks would waste the next one gained, so spending is cheap.
             let scarcity = if hero.sparks == hero.max_sparks {
                 0.1
             } else {
@@ -131,7 +131,6 @@ impl BestAction<'_> {
             }
             scored.push(&item.look);
             let (id, price) = (item.id, self.price_of(facts) / urgency);
-            // Skip an item that is worth more than all the damage it could prevent.
             if facts.heals == 0 && price > 1.5 * battle.cost_of_winning() * battle.hp_weight(ME) {
                 continue;
             }
@@ -149,7 +148,7 @@ impl BestAction<'_> {
         }
     }
 
-    /// The cost of using up an item, in hit points. It is lower against a boss and in the flight home.
+    /// The cost of using up an item, in hit points.
     fn price_of(&self, facts: &ItemFacts) -> f32 {
         let (battle, ctx) = (self.battle, self.battle.ctx);
         let share = match facts.group {
@@ -219,10 +218,8 @@ impl BestAction<'_> {
         let (battle, ctx) = (self.battle, self.battle.ctx);
         for at in ctx.me.pos().neighbours().filter(|&at| ctx.map.is_blocked(at)) {
             if let Some((look, step)) = ctx.map.look(at).filter(|look| is_mechanism(look)).zip(ctx.step(at)) {
-                self.consider(
-                    Scorer::new(battle).outcomes(look.on(Occasion::Bumped), &[at], Affects::Foes),
-                    step,
-                );
+                let gain = Scorer::new(battle).outcomes(look.on(Occasion::Bumped), &[at], Affects::Foes);
+                self.consider(gain, step);
             }
         }
     }

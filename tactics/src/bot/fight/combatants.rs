@@ -9,11 +9,11 @@ pub(super) const ME: usize = 0;
 pub(super) struct Friend<'v> {
     pub pos: Pos,
     pub stats: Fighter<'v>,
-    /// `None` for an allied monster or a careless hero.
+    /// `None` for an allied monster, or a hero whom `TurnContext::is_careless` rules out.
     pub hero: Option<&'v Hero>,
-    /// The damage that this friend is expected to take in the next round.
+    /// The damage expected from foes in the next round.
     pub incoming: f32,
-    /// The mean damage that this friend deals in a round.
+    /// Mean damage dealt per round.
     pub damage: f32,
 }
 
@@ -83,7 +83,6 @@ impl<'v> Foe<'v> {
         !self.asleep && !self.winding_up && !self.stats.has_any_flag(&[Flag::Stunned, Flag::Afraid])
     }
 
-    /// A foe attacks the hero that it is hunting if it can, and otherwise the weakest.
     pub(super) fn choose_victim(
         &self,
         friends: &[Friend<'_>],

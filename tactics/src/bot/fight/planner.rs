@@ -11,7 +11,7 @@ use crate::paths::Footing;
 
 /// After this many actions without progress, the bot gives up on its current foes.
 const MAX_STALLED_ACTIONS: u32 = 40;
-/// These three durations are counted in the bot's choices.
+/// The `_FOR` durations count calls to `FightPlanner::choose`.
 const IGNORE_UNREACHABLE_FOR: u32 = 12;
 const IGNORE_UNBEATABLE_FOR: u32 = 400;
 const REMEMBER_FOES_FOR: u32 = 15;
@@ -21,7 +21,7 @@ const REMEMBER_FOES_FOR: u32 = 15;
 pub(crate) struct FightPlanner {
     /// The foe that a friend has pinged, or a boss that the bot has not hurt for too long.
     focus: Option<Id>,
-    /// Actions since any foe's health or distance reached a new low. The bot grows bolder as this rises.
+    /// Actions since any foe's health or distance reached a new low.
     stalls: u32,
     /// Actions since the boss's health reached a new low.
     boss_stalls: u32,
@@ -32,7 +32,7 @@ pub(crate) struct FightPlanner {
     lowest: BTreeMap<Id, (u32, u32)>,
     last_attack: Option<(Id, Pos)>,
     choices: u32,
-    /// Each foe is ignored until `choices` reaches its value.
+    /// For each ignored foe, the value of `choices` at which the bot fights it again.
     ignored: BTreeMap<Id, u32>,
 }
 
@@ -45,7 +45,7 @@ impl FightPlanner {
     /// `None` if there is no foe to fight and no hazard to step out of.
     pub(crate) fn choose(&mut self, ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option<Action> {
         self.choices += 1;
-        let unseen = self.remembered_foes(ctx);
+        let unseen = self.recently_hidden_foes(ctx);
         let foes: Vec<&Monster> =
             ctx.view.monsters().chain(&unseen).filter(|foe| self.should_fight(ctx, navigator, foe)).collect();
         let in_hazard =
@@ -78,8 +78,7 @@ impl FightPlanner {
         Some(self.act(&battle, &Objective::escape(&battle, navigator.exits(ctx))))
     }
 
-    /// The foes that recently went out of sight.
-    fn remembered_foes(&mut self, ctx: &TurnContext<'_>) -> Vec<Monster> {
+    fn recently_hidden_foes(&mut self, ctx: &TurnContext<'_>) -> Vec<Monster> {
         self.last_seen.retain(|_, (foe, when)| {
             !ctx.view.shown.contains(foe.pos()) && self.choices - *when < REMEMBER_FOES_FOR
         });
@@ -96,13 +95,11 @@ impl FightPlanner {
         if foe.team != Team::Foe || ctx.map.is_blocked(foe.pos()) {
             return false;
         }
-        // A stuck bot still fights a foe two steps away, because an archer steps back to shoot. If the bot is
-        // not in danger, such a foe is behind a wall.
+        // A stuck bot fights only adjacent foes or, if in danger, also an archer that has stepped back.
         let reach = if navigator.is_stuck() && ctx.me.danger { 2 } else { 1 };
         let close = foe.pos().steps_to(ctx.me.pos()) <= reach
             && foe.mood != Mood::Asleep
             && self.stalls <= MAX_STALLED_ACTIONS;
-        // A companion, or an exhausted party, leaves a sleeping monster alone unless it is pinged.
         let lets_sleep = foe.mood == Mood::Asleep
             && self.focus != Some(foe.id)
             && (ctx.is_companion() || ctx.is_party_exhausted());
@@ -111,7 +108,6 @@ impl FightPlanner {
     }
 
     fn track_progress(&mut self, ctx: &TurnContext<'_>, foes: &[&Monster]) {
-        // Count only the choices that the server carried out.
         let acted = std::mem::replace(&mut self.last_seq, ctx.me.last_seq) != ctx.me.last_seq;
         self.stalls += u32::from(ctx.me.danger && acted);
         for foe in foes {

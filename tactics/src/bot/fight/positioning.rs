@@ -1,5 +1,3 @@
-//! Chooses where a bot wants to stand in a fight.
-
 use protocol::rules::STAIRS_REACH;
 use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Look, Occasion, Pos, line};
 
@@ -14,16 +12,16 @@ const MAX_DETOUR_STEPS: u32 = 14;
 /// How long the bot stands still for a foe that seems to be approaching.
 const MAX_AMBUSH_ROUNDS: f32 = 5.0;
 
+/// Where a bot wants to stand in a fight.
 pub(super) struct Objective {
     /// The target, as an index into the battle's foes.
     foe: Option<usize>,
     distances: Distances,
-    /// The value of each step towards the objective.
     step_value: f32,
 }
 
 impl Objective {
-    /// `None` if no foe can be reached. Adds to `unreachable` each foe that was tried without success.
+    /// `None` if no foe can be reached. Each foe with no path to it is added to `unreachable`.
     pub(super) fn choose(battle: &Battle<'_>, unreachable: &mut Vec<Id>) -> Option<Self> {
         let me = battle.me();
         let mut foes: Vec<(usize, f32, f32)> = (battle.foes.iter().enumerate())
@@ -56,12 +54,12 @@ impl Objective {
         Self::towards(battle, exits, u32::MAX, 1.0, None)
     }
 
-    /// In the flight home, one hero goes onto the stairs to call, and the others gather within reach of them.
+    /// In the flight home, one hero stands on the stairs to call the party, and the rest gather nearby.
     pub(super) fn escape(battle: &Battle<'_>, mut exits: Vec<Pos>) -> Self {
         let (ctx, map) = (battle.ctx, &battle.ctx.map);
         let step_value = battle.me().max_hp * if ctx.carries_fire() { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
-            // A companion never calls while a person is standing, so do not leave the stairs to a companion.
+            // Companions call only once no person is standing, so another bot must not count on them.
             let may_call = |hero: &&Hero| ctx.is_companion() || !ctx.companions.contains(&hero.id);
             let callers = ctx.friends().filter(may_call).chain([ctx.me]);
             let caller = callers.min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
@@ -120,7 +118,6 @@ impl Objective {
             })
     }
 
-    /// Goes next to a fallen friend whose lift is worth an ember.
     fn rescue(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
         let mut nearby = battle.fallen.iter().filter(|friend| is_nearest(battle, friend.pos()));
         let friend = nearby.find(|friend| battle.ember_lift_value(friend) > 0.0)?;
@@ -128,7 +125,6 @@ impl Objective {
         Self::towards(battle, cells.collect(), MAX_DETOUR_STEPS / 3, 1.6 * hit_value, Some(idx))
     }
 
-    /// Against a boss or a shrouded foe, the bot uses a mechanism, an obstacle or a lamp if it can.
     fn use_terrain(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
         let foe = &battle.foes[idx];
         if foe.asleep || battle.impatience > 2.5 * MAX_AMBUSH_ROUNDS || !foe.boss && foe.light_factor == 1.0 {
@@ -182,7 +178,7 @@ fn mechanism_cells(battle: &Battle<'_>, hit_value: f32) -> Option<Vec<Pos>> {
     Some(at.neighbours().filter(|&pos| can_stand_on(battle, pos) && !map.is_flammable(pos)).collect())
 }
 
-/// The cells between a rolling foe and a tile that hurts the foe when it rolls into the tile.
+/// Where to stand so that a foe that rolls at the bot crashes into an obstacle.
 fn lure_cells(battle: &Battle<'_>, idx: usize) -> Option<Vec<Pos>> {
     let (foe, map) = (&battle.foes[idx], &battle.ctx.map);
     let rolls = |habit: &'_ Habit| if let Habit::Rolls { look } = habit { Some(look.clone()) } else { None };

@@ -11,10 +11,9 @@ use crate::paths::Footing;
 
 /// The assumed probability of an outcome that the legend marks as `sometimes`.
 const ASSUMED_CHANCE: f32 = 0.35;
-/// Outcomes can trigger further outcomes. This depth is enough to see a flame set off a keg.
+/// Limits chains of outcomes. Deep enough to see a flame explode a keg.
 const MAX_DEPTH: u32 = 2;
-/// The estimated total damage of being caught in a fire.
-const FIRE_DAMAGE: f32 = 6.0;
+const MEAN_BURN_DAMAGE: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
@@ -23,7 +22,7 @@ enum Target {
     Fallen(usize),
 }
 
-/// Scores one action. It tracks the damage dealt to each foe, so that no kill is counted twice.
+/// Scores one action. `dealt` is the damage so far to each foe, so that no kill is counted twice.
 pub(super) struct Scorer<'v> {
     battle: &'v Battle<'v>,
     dealt: Vec<f32>,
@@ -37,7 +36,7 @@ impl<'v> Scorer<'v> {
         Self { battle, dealt: vec![0.0; battle.foes.len()], potency, depth: 0 }
     }
 
-    /// A weapon attack. A `strength` of 1 is a normal attack.
+    /// A `strength` of 1 is a normal attack.
     pub(super) fn attack(&mut self, idx: usize, from: Pos, strength: f32) -> f32 {
         let (battle, me, foe) = (self.battle, self.battle.me(), &self.battle.foes[idx]);
         let (close, alert) = (from.steps_to(foe.pos) <= 1, !foe.asleep && !foe.stats.has_flag(Flag::Stunned));
@@ -295,11 +294,11 @@ impl<'v> Scorer<'v> {
         for (pos, target) in self.targets(|pos| spread.get(pos).is_some(), Affects::All) {
             let soon = 1.0 / (1.0 + spread.get(pos).unwrap_or(0) as f32);
             value += match target {
-                Target::Friend(idx) => -battle.damage_cost(idx, FIRE_DAMAGE) * soon * 1.5,
+                Target::Friend(idx) => -battle.damage_cost(idx, MEAN_BURN_DAMAGE) * soon * 1.5,
                 Target::Foe(idx)
                     if battle.foes[idx].stats.has_flag(Flag::Rooted) && !cells.contains(&pos) =>
                 {
-                    self.score_damage(idx, FIRE_DAMAGE)
+                    self.score_damage(idx, MEAN_BURN_DAMAGE)
                         + self.effect_on_foe(&Effect::Touch { element: Occasion::Fire }, idx)
                 }
                 _ => 0.0,

@@ -34,16 +34,16 @@ pub(super) fn status_on_foe(
     let damage_dealt =
         if battle.is_selfish() { battle.friends[ME].damage } else { battle.party_damage * 0.5 };
     let extra_frailty = (traits.frailty - traits.evasion) as f32 / 100.0;
-    // Extra frailty can save at most a fraction of the foe's remaining health.
+    // Extra damage taken is worth at most its share of the health that the foe has left.
     let frailty_value = (extra_frailty * damage_dealt * foe.light_factor * duration)
         .min(foe.stats.hp * extra_frailty / (1.0 + extra_frailty.abs()))
         * foe.damage_value
         * 0.7;
-    let flags: f32 = traits.flags.iter().map(|&flag| threat_removed(battle, idx, flag)).sum();
+    let flags: f32 = traits.flags.iter().map(|&flag| threat_share_removed(battle, idx, flag)).sum();
     let weakening = -traits.speed as f32 / 100.0
         - traits.damage as f32 / foe.stats.mean_roll
         - traits.accuracy as f32 / 70.0;
-    // A weakened foe loses no damage during the rounds that it spends approaching.
+    // A foe does not attack while it approaches, so weakening it gains nothing in those rounds.
     let gap = battle.friends[foe.victim].pos.steps_to(foe.pos).saturating_sub(foe.reach());
     let weakening =
         weakening.min(0.8) * if traits.speed < 0 { duration } else { (duration - gap as f32).max(0.0) };
@@ -92,7 +92,6 @@ pub(super) fn light_value(battle: &Battle<'_>, at: Pos, radius: u32, rounds: u32
     value.sum()
 }
 
-/// Whether the bot's own weapon or abilities inflict the status.
 pub(super) fn can_inflict(battle: &Battle<'_>, status: &Kind) -> bool {
     let abilities = battle.affordable_abilities(ME).flat_map(|(_, look, _)| look.on(Occasion::Used));
     abilities.chain(battle.me().on(Occasion::Hit)).any(|outcome| outcome.effect.look() == Some(status))
@@ -125,8 +124,7 @@ fn combo_value(battle: &Battle<'_>, idx: usize, status: &Kind) -> f32 {
     gains.fold(0.0, f32::max).min(foe.stats.hp * foe.damage_value * 0.6) * FOLLOW_UP_CHANCE
 }
 
-/// The fraction of the foe's threat that the flag removes.
-fn threat_removed(battle: &Battle<'_>, idx: usize, flag: Flag) -> f32 {
+fn threat_share_removed(battle: &Battle<'_>, idx: usize, flag: Flag) -> f32 {
     let foe = &battle.foes[idx];
     let beside = |friend: &&Friend<'_>| friend.pos.steps_to(foe.pos) == 1;
     let in_range = battle.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) <= friend.stats.range);

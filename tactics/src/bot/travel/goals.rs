@@ -1,4 +1,4 @@
-//! Lists the things on a floor that a bot should walk to, and decides which hero gets each item.
+//! Lists what a bot should walk to, and decides which hero gets each item.
 
 use protocol::{
     Action, Effect, Entity, Hero, HeroState, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, View,
@@ -38,7 +38,7 @@ impl Goal {
         matches!(self.kind, GoalKind::Lift(_))
     }
 
-    /// The goal is reached from this many steps away.
+    /// How many steps from `at` the hero may stop.
     pub(super) fn reach(&self) -> u32 {
         match self.kind {
             GoalKind::PickUp(_) | GoalKind::StandOn(_) | GoalKind::Explore | GoalKind::Stairs => 0,
@@ -60,7 +60,7 @@ impl Goal {
     }
 }
 
-/// A bot that `leads` also opens locks, frees captives, and leads friends to their share of the loot.
+/// With `leads`, the goals include locks, captives, and loot to bring friends to.
 pub(super) fn collect(ctx: &TurnContext<'_>, leads: bool) -> Vec<Goal> {
     let (view, me) = (ctx.view, ctx.me);
     let near = ctx
@@ -124,7 +124,7 @@ fn is_best_pick(view: &View, appraiser: &Appraiser<'_>, pick: &Item, pick_score:
     view.items().filter(same_chest).filter_map(score_of).all(|score| score <= pick_score)
 }
 
-/// `None` if the hero would leave the item. Compare scores only for one item, or one chest's picks.
+/// `None` if the hero does not want the item. Scores compare only for one item, or within one chest.
 fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     let facts = look.item.as_ref()?;
     let item_count = appraiser.pack.iter().filter(|item| !item.keepsake).count();

@@ -13,7 +13,7 @@ use crate::paths::{Footing, KnownMap};
 const FOLLOW_DISTANCE: u32 = 2;
 /// After this many steps on one floor, the bot assumes that it is stuck and heads for the stairs.
 const MAX_STEPS: u32 = 2_500;
-/// Three times the number of choices that a long floor takes.
+/// After this many choices on one floor, a follower keeps right next to its leader.
 const MAX_CHOICES: u32 = 3_000;
 const MAX_RESCUE_ACTIONS: u32 = 200;
 
@@ -21,7 +21,7 @@ const MAX_RESCUE_ACTIONS: u32 = 200;
 pub(crate) struct Navigator {
     planner: RoutePlanner,
     route: Option<Route>,
-    /// The context's view_hash when the route was last checked.
+    /// The `view_hash` when the route was last checked.
     planned_at: u64,
     /// Where the leader stood when the bot last found no goal nearby.
     no_goals_near: Option<Pos>,
@@ -82,7 +82,7 @@ impl Navigator {
         self.steps += 1;
     }
 
-    /// Immovable creatures stay blocked while out of sight. Otherwise the bot would keep going back to look.
+    /// Keeps immovable creatures blocked while out of sight, or the bot would keep going back to look.
     pub(crate) fn block_remembered_obstacles(&mut self, map: &mut KnownMap<'_>) {
         for monster in map.view.monsters() {
             if map.is_blocked(monster.pos()) {
@@ -99,7 +99,7 @@ impl Navigator {
     }
 
     pub(crate) fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        // A route may need neither a step nor an action, and then the bot plans again.
+        // Plan again if the goal is already reached and needs no action.
         for _ in 0..MAX_ATTEMPTS {
             if !self.validate_route(ctx) {
                 self.route = self.plan_as_leader(ctx).or_else(|| self.plan_to_stairs(ctx));
@@ -134,7 +134,7 @@ impl Navigator {
 
     pub(crate) fn follow(&mut self, ctx: &TurnContext<'_>, leader: &Hero) -> Option<Action> {
         let (here, there) = (ctx.me.pos(), leader.pos());
-        // If the floor takes too long, the bot moves closer, in case it is blocking a doorway for a friend.
+        // Moving closer clears any doorway that the bot may be blocking.
         let distance = if self.choices > MAX_CHOICES { 1 } else { FOLLOW_DISTANCE };
         let is_close =
             here.steps_to(there) <= distance && ctx.map.sight_from(here, FOLLOW_DISTANCE + 1).contains(there);
@@ -152,8 +152,8 @@ impl Navigator {
         self.step(ctx, next.filter(|&next| next != there)?)
     }
 
-    /// Takes a companion to the nearest fallen hero, whatever the danger. If the path is blocked the companion
-    /// waits a round, because time passes only when a standing hero acts.
+    /// Walks to the nearest fallen hero, whatever the danger. If blocked it waits a round, since time passes
+    /// only when a standing hero acts.
     pub(crate) fn rescue(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         let fallen = ctx.view.heroes().filter(|hero| hero.state == HeroState::Down);
         let friend = fallen.min_by_key(|hero| hero.pos().steps_to(ctx.me.pos()))?;
@@ -169,7 +169,6 @@ impl Navigator {
         next.and_then(|next| self.step(ctx, next)).or(Some(Action::Wait))
     }
 
-    /// Walks to a foe by the shortest path, and attacks by walking into it.
     pub(crate) fn charge(&mut self, ctx: &TurnContext<'_>, foe: Pos) -> Option<Action> {
         self.interrupt_for_fight();
         let here = ctx.me.pos();
@@ -217,7 +216,6 @@ impl Navigator {
         self.planner.plan_to_stairs(ctx).or_else(|| self.wander(ctx))
     }
 
-    /// The route's next step, or the action at its end.
     fn advance(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         if let Some(&next) = self.route.as_ref()?.path.last() {
             return self.step(ctx, next);
@@ -242,7 +240,7 @@ impl Navigator {
     fn step(&mut self, ctx: &TurnContext<'_>, next: Pos) -> Option<Action> {
         let occupant = ctx.view.actor_at(next);
         let friend = occupant.and_then(Entity::as_hero).filter(|hero| hero.state == HeroState::Standing);
-        // The limits differ by role, so that two bots do not swap back and forth for ever.
+        // Different limits stop two bots from swapping back and forth for ever.
         let max_waits = match ctx.leader().map(|leader| leader.id) {
             Some(leader) if leader == ctx.me.id => 0,
             Some(leader) if !ctx.is_companion() && friend.is_some_and(|friend| friend.id == leader) => 40,

@@ -39,7 +39,6 @@ pub(super) fn find_route(
         Some(Route { goal: goal_at(found?)?, path: distances.path_back(found?, here), footing })
     };
     let route = search(limit, &open)?;
-    // A companion takes a detour rather than swap places with a friend.
     let taken = |pos| ctx.friends().any(|friend| friend.pos() == pos);
     let meets_friend = ctx.is_companion() && route.path.iter().any(|&pos| taken(pos));
     let detour =

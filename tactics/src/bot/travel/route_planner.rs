@@ -1,5 +1,3 @@
-//! Chooses where a bot walks next.
-
 use std::collections::BTreeMap;
 
 use protocol::{Action, CellSet, Pos, Role, View};
@@ -15,11 +13,10 @@ pub(super) const MAX_ATTEMPTS: u32 = 5;
 #[derive(Default)]
 pub(super) struct RoutePlanner {
     entrance: Pos,
-    /// Cells that have been in sight. Magic mapping reveals tiles, but not the monsters and items on them.
+    /// Cells that have been in sight. A revealed map is not enough, as it shows no monsters or items.
     seen: Option<CellSet>,
     attempts: BTreeMap<GoalKind, u32>,
     last_goal: Option<GoalKind>,
-    /// The goal at the cell that a friend has pinged.
     pinged: Option<Goal>,
 }
 
@@ -80,7 +77,7 @@ impl RoutePlanner {
     }
 
     pub(super) fn plan_as_leader(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
-        // The stairs heal, so an exhausted party stops exploring once it has found them.
+        // Descending heals, so an exhausted party stops exploring once the stairs are known.
         let explores = !ctx.is_party_exhausted() || ctx.map.stairs().is_empty();
         self.plan(ctx, goals::collect(ctx, true), ANY_DISTANCE, explores)
     }
@@ -93,7 +90,6 @@ impl RoutePlanner {
         self.plan(ctx, goals, if is_urgent { ANY_DISTANCE } else { 2 * FOLLOWER_RADIUS }, false)
     }
 
-    /// Tries the stairs and then unexplored cells, first over safe footing and then over worse.
     pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>) -> Option<Route> {
         let stairs = ctx.map.stairs();
         let stairs = |at| stairs.contains(&at).then_some(Goal { kind: GoalKind::Stairs, at });
