@@ -46,3 +46,10 @@ fn the_end_of_run_menu_waits_until_the_chat_closes() {
     assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
     assert!(client.screen().contains("Game over"));
 }
+
+#[test]
+fn chat_that_arrives_before_the_first_snapshot_is_kept() {
+    let mut client = Client::at_title(TRUE_COLOUR).joining();
+    client.receive(json!({"type": "chat", "from": "Bo", "text": "Hello"})).welcome(room());
+    assert!(client.sidebar().contains("Bo: Hello Floor 1: The Gatehouse."), "{}", client.sidebar());
+}

@@ -125,6 +125,13 @@ fn opening_and_seeking_read_no_step_of_another_chunk() {
 }
 
 #[test]
+fn a_snapshot_that_repeats_a_revision_is_reported_as_damage_and_blames_no_server() {
+    let mut client = Client::watching(TRUE_COLOUR, &[snapshot(0) + &frame(1) + &snapshot(1) + &frame(2)]);
+    assert!(client.keys(".").screen().contains("damaged at step 2"), "{}", client.screen());
+    assert!(!client.press(Key::Esc).screen().contains("server"));
+}
+
+#[test]
 fn a_valid_file_with_a_damaged_chunk_says_where_the_damage_is() {
     let error = |chunks: &[String]| Recording::open(&replay_file(chunks)).err().unwrap().to_string();
     let valid = chunks(1).remove(0);

@@ -52,9 +52,15 @@ impl Log {
         }
     }
 
-    pub(super) fn add_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
+    pub(super) fn add_view_change(
+        &mut self,
+        cx: Context<'_>,
+        before: Option<&View>,
+        events: &[Event],
+        is_first: bool,
+    ) {
         match before {
-            None if self.is_empty() => self.add(Tone::Notable, narrate::arrival(cx.view)),
+            None if is_first => self.add(Tone::Notable, narrate::arrival(cx.view)),
             None => self.add(Tone::Notable, "You are connected again."),
             Some(_) => {}
         }
@@ -63,13 +69,13 @@ impl Log {
         }
     }
 
-    pub(super) fn add_chat(&mut self, view: &View, chat: &Chat) {
+    pub(crate) fn add_chat(&mut self, view: Option<&View>, chat: &Chat) {
         let Chat { from, text, .. } = chat;
         if chat.operator {
             self.add(Tone::Notable, format!("Announcement. {text}"));
         } else if !chat.spectator {
-            let seat = view.heroes().find(|hero| *hero.name == *from).map_or(0, |hero| hero.seat);
-            self.add(Tone::Voice(seat), format!("{from}: {text}"));
+            let speaker = view.and_then(|view| view.heroes().find(|hero| *hero.name == *from));
+            self.add(Tone::Voice(speaker.map_or(0, |hero| hero.seat)), format!("{from}: {text}"));
         } else if !self.spectators_muted {
             self.add(Tone::Faint, format!("(watching) {from}: {text}"));
         }
@@ -85,10 +91,6 @@ impl Log {
 
     pub(super) fn add_patience(&mut self, ms: Option<u64>) {
         self.add(Tone::Notable, format!("Patience is now {}.", grammar::duration(ms)));
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
     }
 
     /// Wrapped lines, from the bottom up. While reconnecting, the bottom line says why the connection dropped.

@@ -64,6 +64,7 @@ pub(crate) struct GameScreen {
     lag: LagMeter,
     turn_alert: TurnAlert,
     outputs: Vec<Output>,
+    has_had_view: bool,
 }
 
 impl GameScreen {
@@ -94,7 +95,7 @@ impl GameScreen {
             SessionEvent::Refused(refused) => self.log.add_refusal(&refused),
             // A held act starts a countdown for friends. An automatic step must not, so cancel it.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
-            SessionEvent::Chat(chat) => self.log.add_chat(cx.view, &chat),
+            SessionEvent::Chat(chat) => self.log.add_chat(Some(cx.view), &chat),
             SessionEvent::PatienceChanged(ms) => self.log.add_patience(ms),
             SessionEvent::PersonalCode(_) => {
                 if let Some(MenuId::PersonalLinkPending | MenuId::PersonalLink) = self.overlays.menu_id() {
@@ -124,8 +125,9 @@ impl GameScreen {
             (self.guards.step_warning, self.mouse.hover) = (None, None);
         }
         self.guards.handle_view_change(cx, before, events);
-        self.overlays.handle_view_change(cx, events, self.log.is_empty());
-        self.log.add_view_change(cx, before, events);
+        let is_first_view = !std::mem::replace(&mut self.has_had_view, true);
+        self.overlays.handle_view_change(cx, events, is_first_view);
+        self.log.add_view_change(cx, before, events, is_first_view);
         self.quick_slots.update(view, me.id);
         let progress = self.auto_mover.handle_view_change(cx, before, events);
         self.handle_progress(cx, progress);

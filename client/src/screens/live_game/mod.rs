@@ -145,8 +145,10 @@ impl LiveGameScreen {
     fn handle_frame(&mut self, frame: &str, now: Instant) {
         let was_joining = self.session.view().is_none();
         for event in self.session.handle_frame(frame, now) {
-            if let SessionEvent::PersonalCode(code) = &event {
-                self.personal_code = Some(code.clone());
+            match &event {
+                SessionEvent::PersonalCode(code) => self.personal_code = Some(code.clone()),
+                SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
+                _ => {}
             }
             self.drive(now, |screen, cx| screen.handle_event(cx, event));
         }

@@ -93,8 +93,9 @@ impl Recording {
         step: usize,
         before: Option<View>,
     ) -> Result<(View, Vec<Event>), RecordingError> {
-        let line = self.unpack_step(step)?;
-        apply_frame(self.unpacked.line(line), before).ok_or(RecordingError::Step(step))
+        let (line, old_rev) = (self.unpack_step(step)?, before.as_ref().map(|view| view.rev));
+        let applied = apply_frame(self.unpacked.line(line), before);
+        applied.filter(|(view, _)| Some(view.rev) != old_rev).ok_or(RecordingError::Step(step))
     }
 
     pub(super) fn view_at(&mut self, step: usize) -> Result<View, RecordingError> {

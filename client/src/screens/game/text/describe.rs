@@ -101,7 +101,7 @@ pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team, accurac
 }
 
 pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
-    let spared = 100 - 10_000 / hero.grit.saturating_add(100);
+    let spared = 100 - rules::scale_damage(100, 100, 100, hero.grit.saturating_add(100));
     (hero.grit > 0)
         .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
