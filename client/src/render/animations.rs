@@ -81,12 +81,8 @@ fn draw_flight(
         if scene.is_in_sight(pos) && scene.is_clear(pos) {
             let (glyph, level) =
                 if behind == 0 { (head_glyph, 255.0) } else { (tail_glyph, 130.0 + 70.0 / behind as f32) };
-            canvas.set(
-                pos,
-                glyph,
-                at_level(color, level),
-                at_level(color, 30.0 + 60.0 / (behind + 1) as f32),
-            );
+            let bg_level = 30.0 + 60.0 / (behind + 1) as f32;
+            canvas.set(pos, glyph, at_level(color, level), at_level(color, bg_level));
         }
     }
 }

@@ -1,6 +1,6 @@
 use protocol::Pos;
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::style::{Color, Modifier};
+use ratatui::buffer::Cell;
+use ratatui::prelude::*;
 
 use super::viewport::Viewport;
 use crate::map_scene::MapScene;

@@ -1,10 +1,8 @@
 //! Labels on the map's edge that point to friends who are off the screen.
 
 use protocol::{Hero, HeroState, Pos};
-use ratatui::layout::{Position, Rect};
-use ratatui::style::{Style, Stylize};
-use ratatui::text::Span;
-use ratatui::widgets::{Clear, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::Clear;
 
 use super::canvas::Canvas;
 use super::hero_glyph;

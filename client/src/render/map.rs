@@ -1,10 +1,7 @@
 use protocol::{Pos, Team};
-use ratatui::Frame;
 use ratatui::buffer::Cell;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Modifier};
-use ratatui::text::Line;
-use ratatui::widgets::{Clear, Paragraph, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::{Clear, Paragraph};
 
 use super::canvas::Canvas;
 use super::viewport::Viewport;

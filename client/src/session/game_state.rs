@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use protocol::{Act, Failure, Hero, Id, Table, View};
+use protocol::{Act, Countdown, Failure, Hero, Id, Table, View};
 
 /// Further acts are dropped, since the player has not seen the results of the earlier ones.
 const MAX_PENDING_ACTS: usize = 16;
@@ -72,6 +72,15 @@ impl GameState {
         self.pending_acts.iter().find(|act| Some(act.seq) == self.held_seq)
     }
 
+    /// `None` unless friends are waiting for this hero to move.
+    pub(crate) fn countdown(&self, hero: Id) -> Option<&Countdown> {
+        self.table()?.awaited.iter().find(|countdown| countdown.hero == hero)
+    }
+
+    pub(crate) fn is_offline(&self, hero: Id) -> bool {
+        self.table().is_some_and(|table| table.offline.contains(&hero))
+    }
+
     pub(crate) fn is_companion(&self, hero: Id) -> bool {
         self.table().is_some_and(|table| table.companions.contains(&hero))
     }
@@ -87,8 +96,7 @@ impl GameState {
 
     /// The heroes that a connected person is playing.
     pub(crate) fn human_heroes(&self) -> impl Iterator<Item = &Hero> {
-        let is_offline = |hero| self.table().is_some_and(|table| table.offline.contains(&hero));
         let heroes = self.view.iter().flat_map(View::heroes);
-        heroes.filter(move |hero| !self.is_companion(hero.id) && !is_offline(hero.id))
+        heroes.filter(|hero| !self.is_companion(hero.id) && !self.is_offline(hero.id))
     }
 }

@@ -1,8 +1,4 @@
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
-use ratatui::style::{Color, Modifier, Stylize};
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::prelude::*;
 
 use super::layout::OverviewLayout;
 use crate::map_scene::MapScene;

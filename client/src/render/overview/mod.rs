@@ -5,10 +5,9 @@ mod layout;
 
 use layout::OverviewLayout;
 use protocol::Pos;
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::Color;
-use ratatui::widgets::{Clear, Widget};
+use ratatui::buffer::Cell;
+use ratatui::prelude::*;
+use ratatui::widgets::Clear;
 
 use super::map::draw_terrain;
 use crate::map_scene::MapScene;

@@ -1,9 +1,6 @@
 use protocol::Scene;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Flex, Layout, Rect};
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::layout::Flex;
+use ratatui::prelude::*;
 use unicode_width::UnicodeWidthChar;
 
 use super::timeline::{Actor, CutsceneFrame};

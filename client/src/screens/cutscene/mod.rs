@@ -7,7 +7,7 @@ mod timeline;
 
 use std::time::{Duration, Instant};
 
-use protocol::{Kind, Role, View};
+use protocol::{Kind, Role};
 use ratatui::Frame;
 use timeline::Timeline;
 
@@ -52,7 +52,8 @@ impl Cutscenes {
         let (Some(view), Some(me)) = (session.view(), session.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
         if before.is_none() && me.last_seq > 0 {
-            self.showing = has_recap(view).then_some(Showing::Recap);
+            self.showing =
+                (view.party.chapter.is_some() && view.party.role != Role::Hearth).then_some(Showing::Recap);
         } else if before.as_ref() != Some(&view.party.scene) {
             let look = view.party.scene.as_ref().and_then(|scene| view.look(scene));
             let start =
@@ -116,7 +117,8 @@ impl Cutscenes {
         match showing {
             Showing::Cutscene(playback) => {
                 let current = playback.timeline.at(playback.time(now), view);
-                draw::frame(frame.buffer_mut(), area, &current, theme, is_awaited(session));
+                let is_awaited = session.me().is_some_and(|me| session.state().countdown(me.id).is_some());
+                draw::frame(frame.buffer_mut(), area, &current, theme, is_awaited);
             }
             Showing::Recap => recap::draw(frame.buffer_mut(), area, view, session),
         }
@@ -126,13 +128,4 @@ impl Cutscenes {
 
 fn is_skip(input: &UserInput) -> bool {
     matches!(input, UserInput::Key(Key::Enter | Key::Char(' ')) | UserInput::Mouse(Gesture::Click, _))
-}
-
-fn has_recap(view: &View) -> bool {
-    view.party.chapter.is_some() && view.party.role != Role::Hearth
-}
-
-fn is_awaited(session: &GameSession) -> bool {
-    let me = session.me().map(|me| me.id);
-    session.state().table().is_some_and(|table| table.awaited.iter().any(|clock| Some(clock.hero) == me))
 }

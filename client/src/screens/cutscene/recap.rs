@@ -1,11 +1,8 @@
 //! "The story so far": shown to a player who rejoins a run.
 
 use protocol::{Hero, HeroState, View};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::Paragraph;
 
 use crate::session::GameSession;
 use crate::ui::{self, FAINT, FLAME, TEXT};
@@ -30,7 +27,7 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameS
 fn hero_row(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
     let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)).map_or("", |look| &look.name);
     let presence = match hero.state {
-        _ if session.state().table().is_some_and(|table| table.offline.contains(&hero.id)) => "not back yet",
+        _ if session.state().is_offline(hero.id) => "not back yet",
         HeroState::Down => "here, and down",
         _ => "here",
     };

@@ -1,8 +1,8 @@
 //! The targets, valid cells and resulting action of anything that is aimed.
 
-use protocol::{Action, Affects, Aim, Entity, Hero, Id, Item, Kind, Mood, Pos, Shape, Team, View, limits};
+use protocol::{Action, Affects, Aim, Entity, Id, Item, Kind, Mood, Pos, Shape, Team, View, limits};
 
-use super::nearby;
+use super::{Context, health_percent};
 use crate::settings::keymap::Command;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub(crate) struct Aiming {
 }
 
 impl Aiming {
-    pub(super) fn weapon(view: &View, me: &Hero) -> Self {
-        let range = view.sheet(me.id).map_or(1, |sheet| sheet.range);
+    pub(super) fn weapon(cx: Context<'_>) -> Self {
+        let range = cx.sheet().map_or(1, |sheet| sheet.range);
         Self { what: Aimed::Weapon, aim: Aim::new(range.max(1), Shape::Bolt, 0), command: Command::Shoot }
     }
 
@@ -34,43 +34,47 @@ impl Aiming {
         Self { what: Aimed::Fire, aim, command: Command::Shoot }
     }
 
-    pub(super) fn wand(view: &View, item: &Item) -> Option<Self> {
-        let aim =
-            nearby::item_facts(view, item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
+    pub(super) fn wand(cx: Context<'_>, item: &Item) -> Option<Self> {
+        let aim = cx.item_facts(item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
         Some(Self { what: Aimed::Wand(item.id), aim, command: Command::Zap })
     }
 
-    pub(super) fn thrown(view: &View, item: &Item) -> Option<Self> {
-        let aim = nearby::item_facts(view, item)?.thrown.filter(|_| !item.keepsake)?;
+    pub(super) fn thrown(cx: Context<'_>, item: &Item) -> Option<Self> {
+        let aim = cx.item_facts(item)?.thrown.filter(|_| !item.keepsake)?;
         Some(Self { what: Aimed::Thrown(item.id), aim, command: Command::Throw })
     }
 
     /// The actors that are valid targets from the hero's cell, best first.
-    pub(super) fn targets(&self, view: &View, me: &Hero) -> Vec<Id> {
+    pub(super) fn targets(&self, cx: Context<'_>) -> Vec<Id> {
         let mut ids = match self.aim.affects {
             _ if self.aim.range == 0 => Vec::new(),
-            _ if self.what == Aimed::Fire => {
-                nearby::fire_catchers(view, me).iter().map(|hero| hero.id).collect()
-            }
-            Affects::Foes => self.foes(view, me),
-            Affects::Friends => friends(view, me),
-            _ => [self.foes(view, me), friends(view, me)].concat(),
+            _ if self.what == Aimed::Fire => cx.fire_catchers().iter().map(|hero| hero.id).collect(),
+            Affects::Foes => self.foes(cx),
+            Affects::Friends => friends(cx),
+            _ => [self.foes(cx), friends(cx)].concat(),
         };
-        let in_reach = |pos| self.check(view, me, pos).is_ok();
-        ids.retain(|&id| view.entity(id).and_then(Entity::pos).is_some_and(in_reach));
+        let in_reach = |pos| self.check(cx, pos).is_ok();
+        ids.retain(|&id| cx.view.entity(id).and_then(Entity::pos).is_some_and(in_reach));
         ids
     }
 
     /// Foes with a clear line come first, and awake foes before sleeping ones.
-    fn foes(&self, view: &View, me: &Hero) -> Vec<Id> {
-        let mut foes = nearby::monsters_in_sight(view, me, Team::Foe);
+    fn foes(&self, cx: Context<'_>) -> Vec<Id> {
+        let mut foes = cx.monsters_in_sight(Team::Foe);
         foes.sort_by_key(|foe| {
-            (!view.aimed_cells(&self.aim, me.pos(), foe.pos()).contains(&foe.pos()), foe.mood == Mood::Asleep)
+            (
+                !cx.view.aimed_cells(&self.aim, cx.me.pos(), foe.pos()).contains(&foe.pos()),
+                foe.mood == Mood::Asleep,
+            )
         });
         foes.iter().map(|foe| foe.id).collect()
     }
 
-    pub(super) fn check(&self, view: &View, me: &Hero, at: Pos) -> Result<(), &'static str> {
+    pub(super) fn check(
+        &self,
+        cx @ Context { view, me, .. }: Context<'_>,
+        at: Pos,
+    ) -> Result<(), &'static str> {
         let lands_on_self = self.aim.shape == Shape::Spot && self.aim.affects != Affects::Foes;
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
         Err(match self.what {
@@ -81,7 +85,7 @@ impl Aiming {
             Aimed::Weapon if !view.aimed_cells(&self.aim, me.pos(), at).iter().any(foe_at) => {
                 "There is no foe there."
             }
-            Aimed::Fire if nearby::fire_catchers(view, me).iter().all(|hero| hero.pos() != at) => {
+            Aimed::Fire if cx.fire_catchers().iter().all(|hero| hero.pos() != at) => {
                 "Only a standing friend can catch it."
             }
             _ => return Ok(()),
@@ -111,10 +115,10 @@ impl Aiming {
 }
 
 /// Heroes, the most hurt first, and then allied monsters. Ties put the player last.
-fn friends(view: &View, me: &Hero) -> Vec<Id> {
-    let mut heroes = nearby::friends_in_sight(view, me);
-    heroes.push(me);
-    heroes.sort_by_key(|hero| nearby::health_percent(hero));
-    let allies = nearby::monsters_in_sight(view, me, Team::Ally);
+fn friends(cx: Context<'_>) -> Vec<Id> {
+    let mut heroes = cx.friends_in_sight();
+    heroes.push(cx.me);
+    heroes.sort_by_key(|hero| health_percent(hero));
+    let allies = cx.monsters_in_sight(Team::Ally);
     heroes.iter().map(|hero| hero.id).chain(allies.iter().map(|ally| ally.id)).collect()
 }

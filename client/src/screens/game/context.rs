@@ -1,7 +1,11 @@
+//! What every part of the game screen may read, with lookups from the point of view of the player's hero.
+
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use protocol::{Hero, HeroState, Id, View};
+use protocol::{
+    Entity, Hero, HeroState, Id, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Role, Sheet, Team, View,
+};
 
 use crate::input::{InputContext, Key};
 use crate::session::GameState;
@@ -10,7 +14,6 @@ use crate::settings::keymap::Command;
 
 static BLANK_HERO: LazyLock<Hero> = LazyLock::new(Hero::default);
 
-/// What every part of the game screen may read.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub game: &'a GameState,
@@ -30,10 +33,6 @@ impl<'a> Context<'a> {
         Some(Self { game, view, me, settings, now, guest_input: None })
     }
 
-    pub(super) fn with_view(self, view: &'a View) -> Self {
-        Self { view, me: view.hero(self.me.id).unwrap_or(self.me), ..self }
-    }
-
     pub(super) fn key(self, command: Command) -> Key {
         self.settings.keys.key_for(command)
     }
@@ -46,4 +45,113 @@ impl<'a> Context<'a> {
     pub(super) fn is_away(self) -> bool {
         self.game.has_stand_in || !self.game.is_spectator && self.me.state == HeroState::Away
     }
+
+    pub(super) fn is_at_hearth(self) -> bool {
+        self.view.party.role == Role::Hearth
+    }
+
+    pub(super) fn has_fire(self) -> bool {
+        self.view.party.bearer == Some(self.me.id)
+    }
+
+    pub(super) fn has_accepted_call(self, hero: Id) -> bool {
+        self.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero))
+    }
+
+    pub(super) fn sheet(self) -> Option<&'a Sheet> {
+        self.view.sheet(self.me.id)
+    }
+
+    pub(super) fn has_perk_offer(self) -> bool {
+        self.sheet().is_some_and(|sheet| !sheet.offer.is_empty())
+    }
+
+    pub(super) fn friends(self) -> impl Iterator<Item = &'a Hero> {
+        self.view.heroes().filter(move |hero| hero.id != self.me.id)
+    }
+
+    pub(super) fn friends_in_sight(self) -> Vec<&'a Hero> {
+        let sight = self.view.sight_from(self.me.pos());
+        self.friends().filter(|hero| hero.state != HeroState::Away && sight.contains(hero.pos())).collect()
+    }
+
+    /// The nearest monster comes first.
+    pub(super) fn monsters_in_sight(self, team: Team) -> Vec<&'a Monster> {
+        let sight = self.view.sight_from(self.me.pos());
+        let mut seen: Vec<_> =
+            self.view.monsters().filter(|it| it.team == team && sight.contains(it.pos())).collect();
+        seen.sort_by_key(|monster| monster.pos().distance_squared(self.me.pos()));
+        seen
+    }
+
+    /// The friend nearest the stairs comes first, or the furthest friend if the stairs are not found yet.
+    pub(super) fn fire_catchers(self) -> Vec<&'a Hero> {
+        let (stairs, mut friends) = (self.stairs(), self.friends_in_sight());
+        friends.retain(|hero| hero.state == HeroState::Standing);
+        friends.sort_by_key(|hero| match stairs {
+            Some(stairs) => hero.pos().distance_squared(stairs),
+            None => u64::MAX - hero.pos().distance_squared(self.me.pos()),
+        });
+        friends
+    }
+
+    pub(super) fn stairs(self) -> Option<Pos> {
+        self.view.size().cells().find(|&pos| self.is_stairs(pos))
+    }
+
+    pub(super) fn is_stairs(self, pos: Pos) -> bool {
+        self.view.tile(pos).is_some_and(|tile| tile.stairs)
+    }
+
+    pub(super) fn entities_on(self, pos: Pos) -> impl Iterator<Item = &'a Entity> {
+        self.view.entities.iter().filter(move |entity| entity.pos() == Some(pos))
+    }
+
+    pub(super) fn items_on(self, pos: Pos) -> impl Iterator<Item = &'a Item> {
+        self.entities_on(pos).filter_map(Entity::as_item)
+    }
+
+    pub(super) fn usable_props(self, from: Pos) -> impl Iterator<Item = &'a Prop> {
+        self.view.entities.iter().filter_map(move |entity| match entity {
+            Entity::Prop(prop) if entity.pos()?.steps_to(from) <= 1 && self.can_use(prop) => Some(prop),
+            _ => None,
+        })
+    }
+
+    pub(super) fn can_use(self, prop: &Prop) -> bool {
+        prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&self.me.id))
+    }
+
+    /// Whether the item is part of a reward from which the hero has already taken their one item.
+    pub(super) fn has_picked(self, item: &Item) -> bool {
+        item.picked_by.as_ref().is_some_and(|heroes| heroes.contains(&self.me.id))
+    }
+
+    pub(super) fn pack(self) -> impl Iterator<Item = &'a Item> {
+        self.view.pack(self.me.id)
+    }
+
+    pub(super) fn item_facts(self, item: &Item) -> Option<&'a ItemFacts> {
+        self.view.look(&item.look)?.item.as_ref()
+    }
+
+    pub(super) fn item_group(self, item: &Item) -> Option<ItemGroup> {
+        Some(self.item_facts(item)?.group)
+    }
+
+    /// Prefers a potion, since other healing items may be worth keeping.
+    pub(super) fn healing_item(self) -> Option<Id> {
+        let heals = |facts: &ItemFacts| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0);
+        let items = self.pack().filter(|item| self.item_facts(item).is_some_and(heals));
+        Some(items.min_by_key(|item| self.item_group(item))?.id)
+    }
+
+    pub(super) fn unworn_armour(self) -> Option<&'a Item> {
+        let armour = self.pack().filter(|item| self.item_group(item) == Some(ItemGroup::Armour));
+        armour.max_by_key(|item| item.worn).filter(|item| !item.worn)
+    }
+}
+
+pub(super) fn health_percent(hero: &Hero) -> u64 {
+    u64::from(hero.hp) * 100 / u64::from(hero.max_hp.max(1))
 }

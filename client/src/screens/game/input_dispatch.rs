@@ -1,9 +1,9 @@
 //! Routes the player's input to the part of the screen that takes it, and carries out the resulting `Intent`.
 
-use protocol::{ClientMessage, Entity, Role};
+use protocol::{ClientMessage, Entity};
 
 use super::controls::{self, ClickTarget, CommandResolver};
-use super::overlay::{Cursor, History, Overlay, UrlPrompt};
+use super::overlay::{Cursor, History, Overlay, Overlays, UrlPrompt};
 use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
@@ -70,7 +70,7 @@ impl GameScreen {
         if matches!(intent, Intent::Act(_) | Intent::AutoMove(_) | Intent::Aim(_) | Intent::WarnOfStep(_)) {
             self.auto_mover.cancel();
         }
-        let open = &mut self.overlays.open;
+        let Overlays { open, last_aimed_foe, .. } = &mut self.overlays;
         match intent {
             Intent::Nothing => {}
             Intent::Key(key) => self.route_input(cx, &UserInput::Key(key)),
@@ -89,7 +89,7 @@ impl GameScreen {
             Intent::Send(message) => self.send(message),
             Intent::ChangeParty(message) => {
                 self.send(message);
-                if cx.view.party.role == Role::Hearth {
+                if cx.is_at_hearth() {
                     self.open_menu(cx, MenuId::Hearth);
                 }
             }
@@ -99,7 +99,9 @@ impl GameScreen {
             Intent::Close(ending) => self.close(cx, ending),
             Intent::Menu(id) => self.open_menu(cx, id),
             Intent::Look => *open = Some(Overlay::Cursor(Cursor::new(cx, None, None))),
-            Intent::Aim(aiming) => self.overlays.start_aiming(cx, aiming),
+            Intent::Aim(aiming) => {
+                *open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), *last_aimed_foe)))
+            }
             Intent::OpenChat => *open = Some(Overlay::Chat),
             Intent::OpenHelp => *open = Some(Overlay::Help(HelpScreen::default())),
             Intent::OpenHistory => *open = Some(Overlay::History(History::default())),
@@ -116,7 +118,7 @@ impl GameScreen {
                 self.offer_invite();
             }
             Intent::SetQuickSlot(slot, item) => {
-                if let Some(item) = cx.view.entity(item).and_then(Entity::as_item) {
+                if let Some(Entity::Item(item)) = cx.view.entity(item) {
                     self.quick_slots.assign(slot, item);
                 }
             }

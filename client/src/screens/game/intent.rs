@@ -1,4 +1,4 @@
-use protocol::{Action, ClientMessage, Id, Pos, Role, View};
+use protocol::{Action, ClientMessage, Id, Pos};
 use tactics::AutoMoveKind;
 
 use super::Ending;
@@ -82,10 +82,4 @@ pub(crate) enum MenuId {
     Hearth,
     Perks,
     Sheet,
-}
-
-impl MenuId {
-    pub(super) fn class_choice(view: &View) -> Self {
-        if view.party.role == Role::Hearth { Self::Hearth } else { Self::Classes }
-    }
 }

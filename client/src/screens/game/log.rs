@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use protocol::text::printable;
 use protocol::{Chat, Event, RefusalCode, Refused, View};
-use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
+use ratatui::prelude::*;
 
 use super::Context;
 use super::text::narrate;

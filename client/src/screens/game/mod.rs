@@ -10,7 +10,6 @@ mod intent;
 mod lag;
 mod log;
 mod menus;
-mod nearby;
 mod output;
 mod overlay;
 mod panels;
@@ -24,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use auto_move::{AutoMover, Progress};
 pub(crate) use context::Context;
+use context::health_percent;
 use controls::{ClickTarget, InputGuards, Mouse};
 use intent::{Intent, MenuId};
 use lag::LagMeter;
@@ -35,8 +35,7 @@ use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
 use protocol::{ClientMessage, Event, View};
 use quick_slots::QuickSlots;
-use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout};
+use ratatui::prelude::*;
 use tactics::AutoMove;
 use tips::Tips;
 use turn_alert::TurnAlert;
@@ -73,7 +72,7 @@ impl GameScreen {
     }
 
     pub(crate) fn is_chatting(&self) -> bool {
-        self.overlays.is_chatting()
+        matches!(self.overlays.open, Some(Overlay::Chat))
     }
 
     pub(crate) fn offer_invite(&mut self) {
@@ -114,10 +113,9 @@ impl GameScreen {
 
     /// `before` is `None` for the first view after joining, reconnecting or seeking.
     pub(crate) fn handle_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
-        let Context { view, me, .. } = cx;
-        self.animations.add_events(before, view, events, me.id, cx.now);
+        self.animations.add_events(before, cx.view, events, cx.me.id, cx.now);
         self.outputs
-            .extend(events.iter().filter_map(|event| Sound::for_event(event, me.id)).map(Output::Sound));
+            .extend(events.iter().filter_map(|event| Sound::for_event(event, cx.me.id)).map(Output::Sound));
         if cx.game.me().is_none() {
             return;
         }
@@ -128,7 +126,7 @@ impl GameScreen {
         let is_first_view = !std::mem::replace(&mut self.has_had_view, true);
         self.overlays.handle_view_change(cx, events, is_first_view);
         self.log.add_view_change(cx, before, events, is_first_view);
-        self.quick_slots.update(view, me.id);
+        self.quick_slots.update(cx);
         let progress = self.auto_mover.handle_view_change(cx, before, events);
         self.handle_progress(cx, progress);
     }
@@ -166,14 +164,14 @@ impl GameScreen {
         }
     }
 
-    pub(crate) fn deadline(&self, Context { game, view, settings, now, .. }: Context<'_>) -> Option<Instant> {
-        let has_countdown = game.table().is_some_and(|table| {
+    pub(crate) fn deadline(&self, cx: Context<'_>) -> Option<Instant> {
+        let has_countdown = cx.game.table().is_some_and(|table| {
             table.stairs_ms.is_some() || table.awaited.iter().any(|countdown| countdown.ms.is_some())
         });
         let deadlines = [
-            has_countdown.then(|| now + COUNTDOWN_REDRAW),
-            self.lag.overdue_at().filter(|&at| at > now),
-            self.animations.deadline(view, settings.reduced_motion, now),
+            has_countdown.then(|| cx.now + COUNTDOWN_REDRAW),
+            self.lag.overdue_at().filter(|&at| at > cx.now),
+            self.animations.deadline(cx.view, cx.settings.reduced_motion, cx.now),
             self.auto_mover.deadline(),
             self.turn_alert.deadline(),
         ];
@@ -182,7 +180,11 @@ impl GameScreen {
 
     pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
         let predicted = prediction::predicted_view(cx);
-        let cx = predicted.as_ref().map_or(cx, |view| cx.with_view(view));
+        let cx = predicted.as_ref().map_or(cx, |view| Context {
+            view,
+            me: view.hero(cx.me.id).unwrap_or(cx.me),
+            ..cx
+        });
         let Self { log, overlays, mouse: Mouse { hit_map, hover }, auto_mover, quick_slots, lag, .. } = self;
         let (theme, cursor, step_warning) =
             (cx.settings.theme, overlays.cursor(), self.guards.step_warning.as_ref());
@@ -211,7 +213,7 @@ impl GameScreen {
             reduced_motion: cx.settings.reduced_motion,
             now: cx.now,
         });
-        let viewport = render::map::draw(&map, theme, panels::boss_panel(cx.view, left.width), frame, left);
+        let viewport = render::map::draw(&map, theme, panels::boss::lines(cx.view, left.width), frame, left);
         for point in viewport.area.positions() {
             hit_map.add_cell(point, ClickTarget::Cell(viewport.to_map(point)));
         }

@@ -1,21 +1,21 @@
 //! Predicts where steps lead before the server has answered them.
 
 use protocol::rules::Contact;
-use protocol::{Action, Entity, Flag, Hero, HeroState, Pos, Team, View};
+use protocol::{Action, Entity, Flag, HeroState, Pos, Team, View};
 use tactics::{Fighter, Footing, KnownMap};
 
 use super::Context;
 
 /// Where the hero will stand after the pending steps. `None` if that cannot be predicted.
-pub(super) fn expected_cell(Context { game, view, me, .. }: Context<'_>) -> Option<Pos> {
+pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
     // In a shared fight a new act replaces the pending ones, so none of them moves the hero first.
-    let ahead = game.pending_acts.iter().filter(|_| me.ready && me.fight.is_none());
-    let (mut at, mut bumped) = (me.pos(), Vec::new());
+    let ahead = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
+    let (mut at, mut bumped) = (cx.me.pos(), Vec::new());
     for act in ahead {
         let Action::Move { dir, .. } = act.action else { continue };
         let to = at.step(dir);
-        let tile = view.tile(to)?;
-        match contact_at(view, me, to) {
+        let tile = cx.view.tile(to)?;
+        match contact_at(cx, to) {
             // The first step into a lock or a captive may or may not clear the way for the second.
             _ if bumped.contains(&to) => return None,
             Some((_, contact)) if contact.moves_hero() => at = to,
@@ -55,19 +55,19 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
 }
 
 /// The name of the hazard that a step would enter. A cloud or mark that the hero is already in does not count.
-pub(super) fn hazard_entered<'a>(view: &'a View, me: &Hero, from: Pos, to: Pos) -> Option<&'a str> {
-    let stays_put = contact_at(view, me, to).is_some_and(|(_, contact)| !contact.moves_hero());
-    let tile = view.tile(to).filter(|tile| tile.walkable && !stays_put)?;
-    let hazards = &view.hazards;
-    let ground = view.tile_look(to).filter(|_| tile.harmful);
+pub(super) fn hazard_entered<'a>(cx: Context<'a>, from: Pos, to: Pos) -> Option<&'a str> {
+    let stays_put = contact_at(cx, to).is_some_and(|(_, contact)| !contact.moves_hero());
+    let tile = cx.view.tile(to).filter(|tile| tile.walkable && !stays_put)?;
+    let hazards = &cx.view.hazards;
+    let ground = cx.view.tile_look(to).filter(|_| tile.harmful);
     let cloud = hazards.cloud_at(to).filter(|&kind| hazards.cloud_at(from) != Some(kind));
-    let cloud = cloud.and_then(|kind| view.look(kind));
+    let cloud = cloud.and_then(|kind| cx.view.look(kind));
     let cloud = cloud.filter(|look| look.tile.as_ref().is_some_and(|cloud| cloud.harmful));
     let mark = hazards.mark_at(to).filter(|_| hazards.mark_at(from).is_none());
     ground.or(cloud).map(|look| &*look.name).or(mark.map(|mark| &*mark.name))
 }
 
-fn contact_at(view: &View, me: &Hero, cell: Pos) -> Option<(Team, Contact)> {
-    let team = view.actor_at(cell)?.as_monster()?.team;
-    Some((team, Contact::with(team, view.party.bearer == Some(me.id))))
+fn contact_at(cx: Context<'_>, cell: Pos) -> Option<(Team, Contact)> {
+    let team = cx.view.actor_at(cell)?.as_monster()?.team;
+    Some((team, Contact::with(team, cx.has_fire())))
 }

@@ -2,7 +2,7 @@
 
 use protocol::{Id, Item, ItemGroup, Kind, View};
 
-use super::nearby;
+use super::Context;
 use crate::settings::keymap::QUICK_SLOTS;
 
 /// A slot finds its item by id, or else by kind, so that it refills when one of a stack is used up.
@@ -11,20 +11,18 @@ pub(crate) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
 
 impl QuickSlots {
     /// Refills or empties slots whose item is gone, and puts wands and missiles in free slots.
-    pub(super) fn update(&mut self, view: &View, me: Id) {
+    pub(super) fn update(&mut self, cx: Context<'_>) {
+        let pack = || cx.pack().filter(|item| item.charges != Some(0));
         for slot in &mut self.0 {
             let kept = slot.take().and_then(|(id, look)| {
-                let pack = || view.pack(me).filter(|item| item.charges != Some(0));
                 pack().find(|item| item.id == id).or_else(|| pack().find(|item| item.look == look))
             });
             *slot = kept.map(|item| (item.id, item.look.clone()));
         }
-        let group = |item: &Item| nearby::item_facts(view, item).map(|facts| facts.group);
-        for item in view.pack(me).filter(|item| item.charges != Some(0)) {
-            let is_aimed = matches!(group(item), Some(ItemGroup::Wand | ItemGroup::Missile));
-            if let Some(free) =
-                self.0.iter().position(Option::is_none).filter(|_| is_aimed && self.slot_of(item).is_none())
-            {
+        for item in
+            pack().filter(|item| matches!(cx.item_group(item), Some(ItemGroup::Wand | ItemGroup::Missile)))
+        {
+            if let (Some(free), None) = (self.0.iter().position(Option::is_none), self.slot_of(item)) {
                 self.assign(free, item);
             }
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Entity, Hero, HeroState, Mood, Role, Status, Team, View};
+use protocol::{Entity, HeroState, ItemGroup, Mood, Role, Status, Team};
 
-use super::{Context, nearby};
+use super::{Context, health_percent};
 use crate::settings::keymap::Command;
 
 /// A tip stays for this many of the player's acts, so that a player in a hurry can still read it.
@@ -13,7 +13,7 @@ const ACTS_SHOWN: u64 = 4;
 struct Tip {
     /// Stored in the player's profile, so it must not change.
     name: &'static str,
-    applies: fn(&View, &Hero) -> bool,
+    applies: fn(Context<'_>) -> bool,
     /// Each `{}` is replaced by the key of the next entry in `commands`.
     text: &'static str,
     commands: &'static [Command],
@@ -23,89 +23,87 @@ struct Tip {
 const TIPS: &[Tip] = &[
     Tip {
         name: "down",
-        applies: |_, me| me.state == HeroState::Down,
+        applies: |cx| cx.me.state == HeroState::Down,
         text: "You are down, not out. A friend can lift you. Call them with {}, or point with {}.",
         commands: &[Command::Phrases, Command::Ping],
     },
     Tip {
         name: "mark",
-        applies: |view, me| view.hazards.mark_at(me.pos()).is_some(),
+        applies: |cx| cx.view.hazards.mark_at(cx.me.pos()).is_some(),
         text: "An attack lands on the marked cells (X) next round. Step off them, and it misses you.",
         commands: &[],
     },
     Tip {
         name: "lift",
-        applies: |view, _| view.heroes().any(|hero| hero.state == HeroState::Down),
+        applies: |cx| cx.view.heroes().any(|hero| hero.state == HeroState::Down),
         text: "A friend is down (&). {} takes you to them and lifts them. In a fight, that spends an ember.",
         commands: &[Command::Lift],
     },
     Tip {
         name: "heal",
-        applies: |view, me| nearby::health_percent(me) < 45 && nearby::healing_item(view, me).is_some(),
+        applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_some(),
         text: "Waiting heals nothing here. {} drinks a healing potion, and the stairs heal a little.",
         commands: &[Command::Heal],
     },
     Tip {
         name: "mend",
-        applies: |view, me| nearby::health_percent(me) < 45 && nearby::healing_item(view, me).is_none(),
+        applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_none(),
         text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
         commands: &[Command::Descend],
     },
     Tip {
         name: "fight",
-        applies: |view, me| !nearby::monsters_in_sight(view, me, Team::Foe).is_empty(),
+        applies: |cx| !cx.monsters_in_sight(Team::Foe).is_empty(),
         text: "A foe! Nothing moves until you do. Walk into it to attack, or let {} fight it. {} sizes it up.",
         commands: &[Command::Fight, Command::Look],
     },
     Tip {
         name: "ability",
-        applies: |view, me| {
-            let awake =
-                nearby::monsters_in_sight(view, me, Team::Foe).iter().any(|foe| foe.mood != Mood::Asleep);
-            awake && me.sparks > 0
+        applies: |cx| {
+            cx.me.sparks > 0 && cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.mood != Mood::Asleep)
         },
         text: "Abilities win fights. {} aims your first, and {} again uses it. It costs sparks, which kills win back.",
         commands: &[Command::Ability(0), Command::Ability(0)],
     },
     Tip {
         name: "rounds",
-        applies: |_, me| me.fight.is_some(),
+        applies: |cx| cx.me.fight.is_some(),
         text: "You share this fight: the monsters move once each of you has. With nothing to do, {} guards.",
         commands: &[Command::Guard],
     },
     Tip {
         name: "perk",
-        applies: |view, me| !me.danger && view.sheet(me.id).is_some_and(|sheet| !sheet.offer.is_empty()),
+        applies: |cx| !cx.me.danger && cx.has_perk_offer(),
         text: "A new level! {} chooses your perk. It costs no time.",
         commands: &[Command::Perk],
     },
     Tip {
         name: "explore",
-        applies: |view, me| view.party.role == Role::Floor && !me.danger,
+        applies: |cx| cx.view.party.role == Role::Floor && !cx.me.danger,
         text: "Find the stairs (>). {} explores for you, and stops at anything that matters. A click goes there.",
         commands: &[Command::Explore],
     },
     Tip {
         name: "stairs",
-        applies: |view, me| !me.danger && nearby::stairs(view).is_some_and(|pos| view.shown.contains(pos)),
+        applies: |cx| !cx.me.danger && cx.stairs().is_some_and(|pos| cx.view.shown.contains(pos)),
         text: "The stairs (>). {} walks to them, and {} again takes them, with the whole party.",
         commands: &[Command::Descend, Command::Descend],
     },
     Tip {
         name: "pack",
-        applies: |view, me| {
-            let is_gear = |item| nearby::item_facts(view, item).is_some_and(|facts| facts.group.is_gear());
-            !me.danger && view.pack(me.id).any(|item| is_gear(item) && !item.worn)
+        applies: |cx| {
+            let is_gear = |item| cx.item_group(item).is_some_and(ItemGroup::is_gear);
+            !cx.me.danger && cx.pack().any(|item| is_gear(item) && !item.worn)
         },
         text: "Gear helps only once it is worn. {} opens your pack, and compares it with what you have on.",
         commands: &[Command::Pack],
     },
     Tip {
         name: "follow",
-        applies: |view, me| {
+        applies: |cx| {
             let mut friends =
-                view.entities.iter().filter(|it| matches!(it, Entity::Hero(_))).filter_map(Entity::pos);
-            !me.danger && friends.any(|friend| friend.steps_to(me.pos()) > 12)
+                cx.view.entities.iter().filter(|it| matches!(it, Entity::Hero(_))).filter_map(Entity::pos);
+            !cx.me.danger && friends.any(|friend| friend.steps_to(cx.me.pos()) > 12)
         },
         text: "A friend is far off. {} follows them, {} shows the whole floor, and {} talks.",
         commands: &[Command::Follow, Command::Overview, Command::Chat],
@@ -130,24 +128,22 @@ impl Tips {
     /// A tip counts as read once the player has acted while it was shown, or it has stopped applying.
     pub(super) fn update(
         &mut self,
-        Context { game, view, me, settings, .. }: Context<'_>,
+        cx @ Context { game, view, me, settings, .. }: Context<'_>,
         is_auto_moving: bool,
     ) {
-        let is_playing =
-            !game.is_spectator && view.status == Status::Playing && view.party.role != Role::Hearth;
+        let is_playing = !game.is_spectator && view.status == Status::Playing && !cx.is_at_hearth();
         if !settings.tips || !is_playing || game.me().is_none() {
             return self.shown = None;
         }
         if let Some(Shown { index, since_seq }) = self.shown {
-            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), (TIPS[index].applies)(view, me));
+            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), (TIPS[index].applies)(cx));
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
         // Steps that are already under way would use up a new tip before the player could read it.
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
-            let due =
-                more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(view, me));
+            let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(cx));
             self.shown = due.map(|index| Shown { index, since_seq: me.last_seq }).or(self.shown);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use protocol::{HeroState, Role};
+use protocol::HeroState;
 
 use super::Context;
 
@@ -42,9 +42,8 @@ impl TurnAlert {
 }
 
 /// Whether a friend waits for the player to move in a fight, or to answer a call to the stairs.
-fn is_awaited(Context { game, view, me, .. }: Context<'_>) -> bool {
-    let call = view.party.call.as_ref().filter(|_| view.party.role != Role::Hearth);
-    let is_called = call.is_some_and(|call| !call.accepted.contains(&me.id));
+fn is_awaited(cx @ Context { game, view, me, .. }: Context<'_>) -> bool {
+    let is_called = view.party.call.is_some() && !cx.is_at_hearth() && !cx.has_accepted_call(me.id);
     let friend_has_moved = || game.human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
     let is_playing = game.is_live() && game.me().is_some() && !game.is_spectator && !game.has_stand_in;
     let can_act = is_playing && me.state == HeroState::Standing && view.party.paused_by.is_none();

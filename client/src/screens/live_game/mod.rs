@@ -177,8 +177,7 @@ impl LiveGameScreen {
     /// Tells the server that a player whom friends wait for is still at the keyboard.
     fn send_alive_if_awaited(&mut self, now: Instant) {
         let game = self.session.state();
-        let mut awaited = game.table().into_iter().flat_map(|table| &table.awaited);
-        let is_awaited = !game.is_spectator && awaited.any(|countdown| Some(countdown.hero) == game.hero);
+        let is_awaited = !game.is_spectator && game.hero.is_some_and(|hero| game.countdown(hero).is_some());
         if is_awaited && self.last_alive_at.is_none_or(|last| now - last >= ALIVE_INTERVAL) {
             self.last_alive_at = Some(now);
             self.session.send(&ClientMessage::Alive);

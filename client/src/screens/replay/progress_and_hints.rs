@@ -3,12 +3,8 @@
 use std::time::Instant;
 
 use protocol::{Role, Status};
-use ratatui::Frame;
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style, Stylize};
-use ratatui::text::Span;
-use ratatui::widgets::{Clear, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::Clear;
 
 use super::{ClickTarget, NORMAL_SPEED, ReplayScreen, SPEEDS};
 use crate::input::Key;

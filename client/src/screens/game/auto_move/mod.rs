@@ -70,11 +70,12 @@ impl AutoMover {
         seq <= self.last_step_seq
     }
 
-    pub(super) fn start(&mut self, Context { game, now, .. }: Context<'_>, kind: AutoMoveKind) {
-        let Some(me) = game.me().filter(|_| game.is_live()) else { return };
+    pub(super) fn start(&mut self, cx: Context<'_>, kind: AutoMoveKind) {
+        let Some(me) = cx.game.me().filter(|_| cx.game.is_live()) else { return };
         let insists = self.last_stop.take() == Some(StopReason::LowHealth);
         let auto_move = AutoMove::new(me, kind).ignoring_low_health(insists);
-        self.active = Some(Active { auto_move, due: Some(now), earliest_step: now, yields_until: None });
+        self.active =
+            Some(Active { auto_move, due: Some(cx.now), earliest_step: cx.now, yields_until: None });
     }
 
     pub(super) fn cancel(&mut self) {
@@ -173,10 +174,10 @@ impl AutoMover {
 }
 
 /// Another step may follow the pending acts only if they are plain steps that the server will take at once.
-fn can_send_ahead(Context { game, me, .. }: Context<'_>) -> bool {
+fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps =
-        game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));
-    only_steps && game.pending_acts.len() < MAX_STEPS_AHEAD && me.fight.is_none()
+        cx.game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));
+    only_steps && cx.game.pending_acts.len() < MAX_STEPS_AHEAD && cx.me.fight.is_none()
 }
 
 fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {

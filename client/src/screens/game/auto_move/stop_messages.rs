@@ -5,8 +5,8 @@ use protocol::{Entity, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};
 use tactics::StopReason::{self, *};
 
+use crate::screens::game::Context;
 use crate::screens::game::text::items;
-use crate::screens::game::{Context, nearby};
 use crate::settings::keymap::Command;
 use crate::ui::grammar::{capitalised, the};
 
@@ -23,11 +23,11 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         TargetGone if matches!(kind, Fight(_) | Approach(_)) => return None,
         TargetGone => "There is no one to follow now.".into(),
         Found(id) => match view.entity(id)? {
-            Entity::Item(item) => format!("You find {}.", the(&items::label(view, item))),
+            Entity::Item(item) => format!("You find {}.", the(&items::label(cx, item))),
             Entity::Monster(_) => format!("{} is held here. Walk into them to free them.", name(id)),
             _ => format!("You find {}.", name(id)),
         },
-        Alarm(Monster) => match nearby::monsters_in_sight(view, me, Team::Foe)[..] {
+        Alarm(Monster) => match cx.monsters_in_sight(Team::Foe)[..] {
             [] => "Stopped: someone is in sight.".into(),
             [foe] => format!("Stopped: {} is in sight.", name(foe.id)),
             _ => "Stopped: a new foe is in sight.".into(),
@@ -51,7 +51,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         CalledToStairs(hero) => format!("Stopped: {} calls.", name(hero)),
         CannotAct => "You cannot move now.".into(),
         FriendsWaiting => "Stopped: you are in a friend's fight.".into(),
-        Explored if nearby::stairs(view).is_some() => {
+        Explored if cx.stairs().is_some() => {
             format!("All is explored. {} goes to the stairs.", cx.key(Command::Descend))
         }
         Explored => "All that you can reach is explored.".into(),

@@ -1,12 +1,12 @@
 //! Decides what a key's `Command` does in the current situation.
 
-use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Role, Team, View};
+use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Team};
 use tactics::AutoMoveKind;
 
 use crate::screens::game::aiming::{Aimed, Aiming};
 use crate::screens::game::intent::StepWarning;
-use crate::screens::game::menus::{pack, pick_up, travel};
-use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, nearby, prediction};
+use crate::screens::game::menus::{hero, pack, pick_up, travel};
+use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
 /// A returning hero who is further than this from every friend may choose to return beside them.
@@ -53,9 +53,9 @@ impl CommandResolver<'_> {
 
     fn for_player(&self, command: Command) -> Resolved {
         let cx @ Context { game, view, me, .. } = self.cx;
-        let sheet = view.sheet(me.id);
-        let healing = nearby::healing_item(view, me).ok_or("You have no healing potion.");
-        let has_fire = view.party.bearer == Some(me.id);
+
+        let healing = cx.healing_item().ok_or("You have no healing potion.");
+
         Ok(match command {
             _ if game.me().is_none() => Intent::Menu(MenuId::Main),
             Shoot | Ability(_) | Zap | Throw if me.state == HeroState::Down => {
@@ -63,23 +63,23 @@ impl CommandResolver<'_> {
             }
             Move(dir) => self.step(dir),
             Wait => Intent::Act(Action::Wait),
-            Shoot if has_fire => fire_catcher(view, me).map(|_| Intent::Aim(Aiming::fire()))?,
-            Shoot if Aiming::weapon(view, me).targets(view, me).is_empty() => {
+            Shoot if cx.has_fire() => fire_catcher(cx).map(|_| Intent::Aim(Aiming::fire()))?,
+            Shoot if Aiming::weapon(cx).targets(cx).is_empty() => {
                 return Err("No foe is within your weapon's reach.");
             }
-            Shoot => Intent::Aim(Aiming::weapon(view, me)),
-            Ability(slot) => ability(view, me, slot)?,
+            Shoot => Intent::Aim(Aiming::weapon(cx)),
+            Ability(slot) => ability(cx, slot)?,
             Zap => pack::aim_or_ask(cx, Aiming::wand, MenuId::Wands).ok_or("You have no wand.")?,
             Throw => {
                 pack::aim_or_ask(cx, Aiming::thrown, MenuId::Missiles).ok_or("You have nothing to throw.")?
             }
-            PassFire if has_fire => Intent::Act(Action::PassFire { to: fire_catcher(view, me)? }),
+            PassFire if cx.has_fire() => Intent::Act(Action::PassFire { to: fire_catcher(cx)? }),
             PassFire => return Err("You do not have the fire."),
             Quick(slot) => self.use_quick_slot(slot)?,
             PickUp => pick_up::take_or_ask(cx),
             Heal => Intent::Act(Action::Use { item: healing? }),
-            GiveHealing => Intent::Act(Action::Give { item: healing?, to: most_hurt_friend(view, me)? }),
-            Lift => lift(view, me)?,
+            GiveHealing => Intent::Act(Action::Give { item: healing?, to: most_hurt_friend(cx)? }),
+            Lift => lift(cx)?,
             Descend => self.descend()?,
             Stay => Intent::Act(Action::Stay),
 
@@ -88,7 +88,7 @@ impl CommandResolver<'_> {
                 let roam = cx.settings.roam || self.auto_mover.stopped_for_distant_friends();
                 Intent::AutoMove(AutoMoveKind::Explore { roam })
             }
-            Fight if has_fire => return Err("You bear the fire, and cannot attack."),
+            Fight if cx.has_fire() => return Err("You bear the fire, and cannot attack."),
             Fight => Intent::AutoMove(AutoMoveKind::Fight(None)),
             Guard => Intent::AutoMove(AutoMoveKind::Guard),
             Follow => match travel::leaders(cx)[..] {
@@ -98,7 +98,7 @@ impl CommandResolver<'_> {
             },
 
             Ping => {
-                let foes = nearby::monsters_in_sight(view, me, Team::Foe);
+                let foes = cx.monsters_in_sight(Team::Foe);
                 Intent::Send(ClientMessage::Ping { at: foes.first().map_or(me.pos(), |foe| foe.pos()) })
             }
             BackSoon => Intent::Send(ClientMessage::Leave),
@@ -117,10 +117,10 @@ impl CommandResolver<'_> {
             Travel => Intent::Menu(MenuId::Travel),
             Pack => Intent::Menu(MenuId::Pack),
             Sheet => Intent::Menu(MenuId::Sheet),
-            Perk if sheet.is_some_and(|sheet| !sheet.offer.is_empty()) => Intent::Menu(MenuId::Perks),
+            Perk if cx.has_perk_offer() => Intent::Menu(MenuId::Perks),
             Perk => return Err("Your next perk comes with the next level."),
-            Class if sheet.is_some_and(|sheet| sheet.may_change_class) => {
-                Intent::Menu(MenuId::class_choice(view))
+            Class if cx.sheet().is_some_and(|sheet| sheet.may_change_class) => {
+                Intent::Menu(hero::class_menu_id(cx))
             }
             Class => return Err("It is too late to change your class."),
             Phrases => Intent::Menu(MenuId::Phrases),
@@ -138,7 +138,7 @@ impl CommandResolver<'_> {
         let is_known = |from: &Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
         let Some(from) = prediction::expected_cell(self.cx).filter(is_known) else { return Intent::Nothing };
         let cell = from.step(dir);
-        match prediction::hazard_entered(view, me, from, cell) {
+        match prediction::hazard_entered(self.cx, from, cell) {
             Some(hazard) if self.warned_cell != Some(cell) => {
                 Intent::WarnOfStep(StepWarning { cell, hazard: hazard.into() })
             }
@@ -150,13 +150,12 @@ impl CommandResolver<'_> {
     }
 
     fn descend(&self) -> Resolved {
-        let Context { view, me, .. } = self.cx;
-        let here = prediction::expected_cell(self.cx).unwrap_or(me.pos());
-        let on_stairs = view.tile(here).is_some_and(|tile| tile.stairs);
-        if on_stairs || view.party.call.is_some() || view.party.role == Role::Hearth {
+        let cx = self.cx;
+        let here = prediction::expected_cell(cx).unwrap_or(cx.me.pos());
+        if cx.is_stairs(here) || cx.view.party.call.is_some() || cx.is_at_hearth() {
             return Ok(Intent::Act(Action::Descend));
         }
-        let stairs = nearby::stairs(view).ok_or("No one has found the stairs yet.")?;
+        let stairs = cx.stairs().ok_or("No one has found the stairs yet.")?;
         Ok(match here.dir_to(stairs).filter(|_| here.steps_to(stairs) == 1) {
             Some(dir) if self.auto_mover.current().is_none() => self.step(dir),
             _ => Intent::AutoMove(AutoMoveKind::Travel(stairs)),
@@ -164,11 +163,11 @@ impl CommandResolver<'_> {
     }
 
     fn use_quick_slot(&self, slot: usize) -> Resolved {
-        let view = self.cx.view;
-        let item = self.quick_slots.item(view, slot).ok_or("That slot is empty. The pack fills it.")?;
+        let cx = self.cx;
+        let item = self.quick_slots.item(cx.view, slot).ok_or("That slot is empty. The pack fills it.")?;
         let only_thrown =
-            nearby::item_facts(view, item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
-        Ok(match Aiming::wand(view, item).or_else(|| Aiming::thrown(view, item).filter(|_| only_thrown)) {
+            cx.item_facts(item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
+        Ok(match Aiming::wand(cx, item).or_else(|| Aiming::thrown(cx, item).filter(|_| only_thrown)) {
             Some(aiming) => Intent::Aim(Aiming { command: Quick(slot), ..aiming }),
             None => Intent::Act(Action::Use { item: item.id }),
         })
@@ -180,48 +179,47 @@ fn works_while_away(command: Command) -> bool {
     matches!(command, Chat | Phrases | History | Options | Help | Menu | Quit | Pause | Vouch(_))
 }
 
-pub(super) fn return_from_away(Context { game, view, me, .. }: Context<'_>) -> Intent {
-    let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
+pub(super) fn return_from_away(cx: Context<'_>) -> Intent {
+    let friends: Vec<_> = cx.view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
     let is_far_and_safe =
-        |hero: &&Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > REGROUP_DISTANCE;
-    if game.me().is_none() {
+        |hero: &&Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(cx.me.pos()) > REGROUP_DISTANCE;
+    if cx.game.me().is_none() {
         Intent::Nothing
-    } else if !game.has_stand_in && !friends.is_empty() && friends.iter().all(is_far_and_safe) {
+    } else if !cx.game.has_stand_in && !friends.is_empty() && friends.iter().all(is_far_and_safe) {
         Intent::Menu(MenuId::WelcomeBack)
     } else {
         Intent::Send(ClientMessage::Resume)
     }
 }
 
-fn lift(view: &View, me: &Hero) -> Resolved {
-    let fallen = view.heroes().filter(|hero| hero.state == HeroState::Down && hero.id != me.id);
-    let friend = fallen.min_by_key(|hero| hero.pos().steps_to(me.pos())).ok_or("No friend is down.")?;
-    if me.danger && view.party.embers == 0 {
+fn lift(cx: Context<'_>) -> Resolved {
+    let fallen = cx.friends().filter(|hero| hero.state == HeroState::Down);
+    let friend = fallen.min_by_key(|hero| hero.pos().steps_to(cx.me.pos())).ok_or("No friend is down.")?;
+    if cx.me.danger && cx.view.party.embers == 0 {
         return Err("No embers are left. Win the fight, get clear of it, or take the stairs.");
     }
-    Ok(match friend.pos().steps_to(me.pos()) {
+    Ok(match friend.pos().steps_to(cx.me.pos()) {
         1 => Intent::Act(Action::Lift { target: friend.id }),
         _ => Intent::AutoMove(AutoMoveKind::Approach(friend.id)),
     })
 }
 
-fn ability(view: &View, me: &Hero, slot: usize) -> Resolved {
-    let kind = view.sheet(me.id).and_then(|sheet| sheet.abilities.get(slot));
-    let known = kind.and_then(|kind| Some((kind, view.look(kind)?.ability.as_ref()?)));
+fn ability(cx: Context<'_>, slot: usize) -> Resolved {
+    let kind = cx.sheet().and_then(|sheet| sheet.abilities.get(slot));
+    let known = kind.and_then(|kind| Some((kind, cx.view.look(kind)?.ability.as_ref()?)));
     let (kind, facts) = known.ok_or("You have no ability on that key yet.")?;
-    if me.sparks < facts.cost {
+    if cx.me.sparks < facts.cost {
         return Err("You have too few sparks. Kills win them back.");
     }
     let what = Aimed::Ability(kind.clone());
     Ok(Intent::Aim(Aiming { what, aim: facts.aim, command: Ability(slot) }))
 }
 
-fn fire_catcher(view: &View, me: &Hero) -> Resolved<Id> {
-    let catchers = nearby::fire_catchers(view, me);
-    catchers.first().map(|hero| hero.id).ok_or("No friend in your sight can catch the fire.")
+fn fire_catcher(cx: Context<'_>) -> Resolved<Id> {
+    cx.fire_catchers().first().map(|hero| hero.id).ok_or("No friend in your sight can catch the fire.")
 }
 
-fn most_hurt_friend(view: &View, me: &Hero) -> Resolved<Id> {
-    let friends = nearby::friends_in_sight(view, me).into_iter();
-    Ok(friends.min_by_key(|hero| nearby::health_percent(hero)).ok_or("No friend is in your sight.")?.id)
+fn most_hurt_friend(cx: Context<'_>) -> Resolved<Id> {
+    let friends = cx.friends_in_sight().into_iter();
+    Ok(friends.min_by_key(|hero| health_percent(hero)).ok_or("No friend is in your sight.")?.id)
 }

@@ -6,7 +6,7 @@ use super::commands::return_from_away;
 use crate::input::Gesture::{self, *};
 use crate::input::Key;
 use crate::screens::game::aiming::Aiming;
-use crate::screens::game::{Context, Intent, Overlay, advice, nearby, prediction};
+use crate::screens::game::{Context, Intent, Overlay, advice, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::HitMap;
 
@@ -80,31 +80,31 @@ impl Mouse {
 }
 
 /// What a click on a map cell does. Enter does the same on the look cursor's cell.
-pub(crate) fn click(cx @ Context { game, view, .. }: Context<'_>, cell: Pos) -> Option<Intent> {
-    if game.is_spectator {
-        return view.heroes().find(|hero| hero.pos() == cell).map(|hero| Intent::Spectate(hero.id));
+pub(crate) fn click(cx: Context<'_>, cell: Pos) -> Option<Intent> {
+    if cx.game.is_spectator {
+        return cx.view.heroes().find(|hero| hero.pos() == cell).map(|hero| Intent::Spectate(hero.id));
     }
-    let (me, here) = game.me().zip(prediction::expected_cell(cx))?;
+    let (me, here) = cx.game.me().zip(prediction::expected_cell(cx))?;
     // Ignore the second click of a double click: the first already sent the hero to this cell.
     if here == cell && here != me.pos() {
         return None;
     }
     let step = here.dir_to(cell).filter(|_| here.steps_to(cell) == 1).map(Command::Move);
     let is_usable = |entity: &&Entity| match entity {
-        Entity::Prop(prop) => nearby::can_use(me, prop),
+        Entity::Prop(prop) => cx.can_use(prop),
         other => other.as_item().is_some(),
     };
-    let usable = view.entities.iter().filter(|entity| entity.pos() == Some(cell)).find(is_usable);
+    let usable = cx.entities_on(cell).find(is_usable);
     let approach = |id| Intent::AutoMove(Approach(id));
-    Some(match (view.actor_at(cell), usable) {
+    Some(match (cx.view.actor_at(cell), usable) {
         _ if cell == here => Intent::Command(advice::suggested_commands(cx).next().unwrap_or(Command::Wait)),
         (Some(Entity::Monster(foe)), _) if foe.team == Team::Foe && step.is_none() => {
-            let weapon = Aiming::weapon(view, me);
+            let weapon = Aiming::weapon(cx);
             let attack = Intent::Act(weapon.action(cell, Some(foe.id)));
-            if weapon.check(view, me, cell).is_ok() { attack } else { approach(foe.id) }
+            if weapon.check(cx, cell).is_ok() { attack } else { approach(foe.id) }
         }
         (Some(Entity::Hero(friend)), _) if friend.state == HeroState::Down => approach(friend.id),
-        (None, Some(usable)) if !view.is_harmful(cell) => approach(usable.id()),
+        (None, Some(usable)) if !cx.view.is_harmful(cell) => approach(usable.id()),
         _ if let Some(step) = step => Intent::Command(step),
         (Some(Entity::Hero(friend)), _) if friend.id != me.id => Intent::AutoMove(Follow(friend.id)),
         (Some(Entity::Hero(_)) | None, _) => Intent::AutoMove(Travel(cell)),

@@ -1,4 +1,4 @@
-use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
+use protocol::{Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{AttackForecast, Forecast};
 
 use super::text::{creature_traits, describe};
@@ -14,14 +14,14 @@ struct Entry<'a> {
     in_sight: Vec<&'a Monster>,
 }
 
-pub(super) fn bestiary(Context { view, me, settings, .. }: Context<'_>) -> Menu<Intent> {
+pub(super) fn bestiary(cx: Context<'_>) -> Menu<Intent> {
     let menu = Menu::new("Bestiary");
-    let entries = entries(view);
+    let entries = entries(cx.view);
     if entries.is_empty() {
         return menu.text("The party has met no creature yet.");
     }
     entries.iter().fold(menu, |menu, entry| {
-        menu.entry(None, entry.label(settings.theme), Intent::Nothing).detail(entry.detail(view, me))
+        menu.entry(None, entry.label(cx.settings.theme), Intent::Nothing).detail(entry.detail(cx))
     })
 }
 
@@ -63,25 +63,25 @@ impl Entry<'_> {
         format!("{glyph}  {} {note}", ui::fit(&self.look.name, NAME_COLUMNS))
     }
 
-    fn detail(&self, view: &View, me: &Hero) -> Prose {
+    fn detail(&self, cx: Context<'_>) -> Prose {
         let mut detail = vec![(grammar::capitalised(&self.look.name), ui::color(self.look.color))];
         detail.extend(describe::about(Some(self.look)));
-        let traits = creature_traits::sentences(view, self.look).join(" ");
+        let traits = creature_traits::sentences(cx.view, self.look).join(" ");
         detail.extend((!traits.is_empty()).then_some((traits, FLAME)));
         if self.has_attack() {
-            let stats = describe::breed_stats(view, self.facts, self.team(), Some(self.facts.accuracy));
+            let stats = describe::breed_stats(cx.view, self.facts, self.team(), Some(self.facts.accuracy));
             detail.push((stats, FAINT));
-            detail.extend(self.matchup(view, me).map(|words| (words, TEXT)));
+            detail.extend(self.matchup(cx).map(|words| (words, TEXT)));
         }
         detail
     }
 
     /// The creature's and the hero's attacks on each other, with armour counted.
-    fn matchup(&self, view: &View, me: &Hero) -> Option<String> {
+    fn matchup(&self, cx: Context<'_>) -> Option<String> {
         let mut specimen = Monster::default();
         (specimen.look, specimen.team) = (self.kind.clone(), Team::Foe);
-        (specimen.x, specimen.y) = me.pos().offset(2, 0).into();
-        let forecast = Forecast::of(view, me, &specimen).filter(|_| self.team() == Team::Foe)?;
+        (specimen.x, specimen.y) = cx.me.pos().offset(2, 0).into();
+        let forecast = Forecast::of(cx.view, cx.me, &specimen).filter(|_| self.team() == Team::Foe)?;
         let words = |AttackForecast { chance, damage: (min, max), .. }| format!("{chance}% for {min}-{max}");
         Some(format!("Against you, it hits {}. You hit {}.", words(forecast.theirs), words(forecast.yours)))
     }

@@ -1,23 +1,25 @@
-use protocol::{ClientMessage, Id, Role, View, limits};
+use protocol::{ClientMessage, Id, View, limits};
 
 use super::{Context, Intent, MenuId, hero};
 use crate::ui::{FAINT, Menu};
 
-pub(super) fn companions(Context { game, view, me, .. }: Context<'_>) -> Menu<Intent> {
-    let has_room = view.heroes().count() < limits::HEROES;
+pub(super) fn companions(cx: Context<'_>) -> Menu<Intent> {
+    let has_room = cx.view.heroes().count() < limits::HEROES;
     let intro =
         if has_room { "A companion follows your lead, and heeds your pings." } else { "The party is full." };
     let mut menu = Menu::new("Companions").colored_text(FAINT, intro);
-    for (kind, look) in hero::toughest_first(view).into_iter().filter(|_| has_room) {
+    for (kind, look) in hero::toughest_first(cx.view).into_iter().filter(|_| has_room) {
         let add = Intent::ChangeParty(ClientMessage::AddCompanion { class: Some(kind.as_str().into()) });
-        menu = menu.list([(format!("Add: {}", look.name), add)]).detail(hero::class_detail(view, look));
+        menu = menu.list([(format!("Add: {}", look.name), add)]).detail(hero::class_detail(cx.view, look));
     }
-    menu.list(game.companions().filter(|hero| hero.id != me.id).map(|hero| {
+    menu.list(cx.game.companions().filter(|hero| hero.id != cx.me.id).map(|hero| {
         let dismiss = Intent::ChangeParty(ClientMessage::DismissCompanion { hero: hero.id });
-        match (game.is_recruit(hero.id), view.party.role) {
+        match (cx.game.is_recruit(hero.id), cx.is_at_hearth()) {
             (false, _) => (format!("Dismiss the stand-in for {}", hero.name), dismiss),
-            (true, Role::Hearth) => (format!("Dismiss {}", hero.name), dismiss),
-            (true, _) => (format!("Dismiss {}", hero.name), Intent::Menu(MenuId::ConfirmDismiss(hero.id))),
+            (true, true) => (format!("Dismiss {}", hero.name), dismiss),
+            (true, false) => {
+                (format!("Dismiss {}", hero.name), Intent::Menu(MenuId::ConfirmDismiss(hero.id)))
+            }
         }
     }))
 }

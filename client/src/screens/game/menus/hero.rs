@@ -2,12 +2,16 @@
 
 use std::cmp::Reverse;
 
-use protocol::{Action, Difficulty, Hero, Kind, Look, Role, View};
+use protocol::{Action, Difficulty, Hero, Kind, Look, View};
 
 use super::text::describe;
 use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, grammar};
+
+pub(crate) fn class_menu_id(cx: Context<'_>) -> MenuId {
+    if cx.is_at_hearth() { MenuId::Hearth } else { MenuId::Classes }
+}
 
 pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
@@ -22,16 +26,16 @@ pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
 
 /// At a hearth, this menu also sets the difficulty and shows who is ready.
 pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
-    let hearth = view.party.role == Role::Hearth;
+    let hearth = cx.is_at_hearth();
     let title = match (hearth, view.party.practice) {
         (true, true) => "The hearth: a practice run",
         (true, false) => "The hearth: choose your class",
         (false, _) => "Choose your class, before your first move",
     };
-    let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
+
     let name = |hero: &Hero| {
         let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
-        if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
+        if hearth && cx.has_accepted_call(hero.id) { format!("{name} (ready)") } else { name }
     };
     let mut menu = Menu::new(title);
     for (kind, look) in toughest_first(view) {
@@ -78,18 +82,18 @@ pub(super) fn class_detail(view: &View, look: &Look) -> Prose {
     [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()
 }
 
-pub(super) fn perks(Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
+pub(super) fn perks(cx: Context<'_>) -> Menu<Intent> {
     let menu = Menu::new("Choose a perk")
         .colored_text(FAINT, "It costs no time, and it can wait.")
         .show_all_details();
-    view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
-        menu.list([(describe::name(view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
-            .detail(describe::about(view.look(perk)))
+    cx.sheet().into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
+        menu.list([(describe::name(cx.view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
+            .detail(describe::about(cx.view.look(perk)))
     })
 }
 
 pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
-    let Some(sheet) = view.sheet(me.id) else { return Menu::new("Hero").text("Nothing is known of you.") };
+    let Some(sheet) = cx.sheet() else { return Menu::new("Hero").text("Nothing is known of you.") };
     let party = &view.party;
     let wounds =
         if me.wounds > 0 { format!(", {}", grammar::counted(me.wounds, "wound")) } else { String::new() };
@@ -98,22 +102,23 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
         format!("Health {}/{}, sparks {}/{}{wounds}.", me.hp, me.max_hp, me.sparks, me.max_sparks),
         describe::hero_stats(sheet),
     ];
+    let label = |kind, note: String| format!("{} {note}", ui::fit(describe::name(view, kind), 20));
     let about = |kind| describe::about(view.look(kind));
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
         .prose(stats.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
-        .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Intent::Menu(MenuId::Perks));
+        .choice_if(cx.has_perk_offer(), '+', "Choose a perk", Intent::Menu(MenuId::Perks));
     for (slot, kind) in sheet.abilities.iter().enumerate() {
         let stats = view.look(kind).map(describe::ability_stats).unwrap_or_default();
-        let label = format!("{} {stats}", ui::fit(describe::name(view, kind), 20));
         let command = Command::Ability(slot);
-        menu = menu.entry(cx.key(command).char(), label, Intent::Command(command)).detail(about(kind));
+        menu = menu
+            .entry(cx.key(command).char(), label(kind, stats), Intent::Command(command))
+            .detail(about(kind));
     }
     let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
     let conditions =
         me.conditions.iter().map(|condition| (&condition.look, grammar::counted(condition.rounds, "round")));
     for (kind, note) in conditions.chain(perks) {
-        let label = format!("{} {note}", ui::fit(describe::name(view, kind), 20));
-        menu = menu.entry(None, label, Intent::Nothing).detail(about(kind));
+        menu = menu.entry(None, label(kind, note), Intent::Nothing).detail(about(kind));
     }
     menu
 }

@@ -8,19 +8,18 @@ use crate::ui::grammar::{capitalised, duration};
 use crate::ui::{HARM, Menu};
 
 pub(super) fn main_menu(cx: Context<'_>, sharing: &Sharing, spectators_muted: bool) -> Menu<Intent> {
-    let Context { game, view, .. } = cx;
-    let menu = if view.status != Status::Playing {
+    let menu = if cx.view.status != Status::Playing {
         let again = match other_players(cx).next() {
-            _ if game.is_spectator => "Watch their next run",
+            _ if cx.game.is_spectator => "Watch their next run",
             None => "Again, same party",
             Some(_) => "Again, with each friend who chooses this",
         };
-        run_summary::run_summary(view, game.table().map(|table| table.ranking).unwrap_or_default())
+        run_summary::run_summary(cx.view, cx.game.table().map(|table| table.ranking).unwrap_or_default())
             .choice('t', "Talk", Intent::OpenChat)
             .choice('A', again, Intent::Close(Ending::Rematch))
-    } else if let Some(failure) = game.failure() {
+    } else if let Some(failure) = cx.game.failure() {
         Menu::new("Disconnected").colored_text(HARM, &failure.message)
-    } else if game.is_spectator {
+    } else if cx.game.is_spectator {
         Menu::new("Watching")
             .choice('r', "Return to the game", Intent::Nothing)
             .choice('j', "Join the party", Intent::Close(Ending::JoinParty))
@@ -114,11 +113,11 @@ pub(super) fn quit(cx: Context<'_>, sharing: &Sharing) -> Menu<Intent> {
         .choice('t', "Go to the title screen", Intent::Close(Ending::Title))
 }
 
-fn other_players(Context { game, view, me, .. }: Context<'_>) -> impl Iterator<Item = &Hero> {
-    view.heroes().filter(|hero| hero.id != me.id && !game.is_recruit(hero.id))
+fn other_players(cx: Context<'_>) -> impl Iterator<Item = &Hero> {
+    cx.friends().filter(|hero| !cx.game.is_recruit(hero.id))
 }
 
 /// A stand-in companion needs someone to follow, so another person must be connected.
-fn may_have_stand_in(Context { game, me, .. }: Context<'_>) -> bool {
-    game.is_live() && !game.has_stand_in && game.human_heroes().any(|hero| hero.id != me.id)
+fn may_have_stand_in(cx: Context<'_>) -> bool {
+    cx.game.is_live() && !cx.game.has_stand_in && cx.game.human_heroes().any(|hero| hero.id != cx.me.id)
 }

@@ -14,7 +14,7 @@ pub(crate) use links::Sharing;
 use protocol::ClientMessage;
 
 use super::aiming::Aiming;
-use super::{Context, Ending, Intent, MenuId, QuickSlots, nearby, prediction, text};
+use super::{Context, Ending, Intent, MenuId, QuickSlots, prediction, text};
 use crate::ui::Menu;
 
 pub(super) fn build(

@@ -1,52 +1,51 @@
 //! The menus for the items that a hero carries.
 
-use protocol::{Action, Id, Item, ItemGroup, Team, View};
+use protocol::{Action, Id, Item, ItemGroup, Team};
 
 use super::text::items;
-use super::{Aiming, Context, Intent, MenuId, QuickSlots, nearby};
+use super::{Aiming, Context, Intent, MenuId, QuickSlots};
 use crate::settings::keymap::{Command, QUICK_SLOTS};
 use crate::ui::grammar::the;
 use crate::ui::{FAINT, Menu};
 
 /// `Aiming::wand` or `Aiming::thrown`.
-type AimItem = fn(&View, &Item) -> Option<Aiming>;
+type AimItem = fn(Context<'_>, &Item) -> Option<Aiming>;
 
 /// Identical items, listed as one row.
 pub(super) struct Stack<'a> {
     pub item: &'a Item,
     pub label: String,
     group: ItemGroup,
+    count: usize,
 }
 
-pub(super) fn stacks<'a>(view: &View, items: impl Iterator<Item = &'a Item>) -> Vec<Stack<'a>> {
-    let mut counted: Vec<(Stack<'a>, usize)> = Vec::new();
+pub(super) fn stacks<'a>(cx: Context<'_>, items: impl Iterator<Item = &'a Item>) -> Vec<Stack<'a>> {
+    let mut stacks: Vec<Stack<'a>> = Vec::new();
     for item in items {
-        let label = items::label(view, item);
+        let label = items::label(cx, item);
         let is_alike = |other: &Item| other.keepsake == item.keepsake && other.picked_by == item.picked_by;
-        match counted.iter_mut().find(|(stack, _)| stack.label == label && is_alike(stack.item)) {
-            Some((_, count)) => *count += 1,
+        match stacks.iter_mut().find(|stack| stack.label == label && is_alike(stack.item)) {
+            Some(stack) => stack.count += 1,
             None => {
-                let group = nearby::item_facts(view, item).map(|facts| facts.group).unwrap_or_default();
-                counted.push((Stack { item, label, group }, 1));
+                stacks.push(Stack { item, label, group: cx.item_group(item).unwrap_or_default(), count: 1 })
             }
         }
     }
-    counted.sort_by_key(|(stack, _)| (stack.group, !stack.item.worn));
-    let with_count = |(stack, count): (Stack<'a>, usize)| match count {
-        1 => stack,
-        _ => Stack { label: format!("{} ×{count}", stack.label), ..stack },
-    };
-    counted.into_iter().map(with_count).collect()
+    stacks.sort_by_key(|stack| (stack.group, !stack.item.worn));
+    for stack in stacks.iter_mut().filter(|stack| stack.count > 1) {
+        stack.label += &format!(" ×{}", stack.count);
+    }
+    stacks
 }
 
-pub(super) fn pack(cx @ Context { view, me, .. }: Context<'_>, quick_slots: &QuickSlots) -> Menu<Intent> {
+pub(super) fn pack(cx: Context<'_>, quick_slots: &QuickSlots) -> Menu<Intent> {
     let (mut menu, mut last_group) = (Menu::new("Pack"), None);
-    for Stack { item, label, group } in stacks(view, view.pack(me.id)) {
+    for Stack { item, label, group, .. } in stacks(cx, cx.pack()) {
         let heading = if last_group.replace(group) == Some(group) { "" } else { heading(group) };
         let key = quick_slots.slot_of(item).map(|slot| format!("  [{}]", cx.key(Command::Quick(slot))));
         let row = format!("{heading:<9} {label}{}", key.unwrap_or_default());
-        menu = menu.list([(row, Intent::Menu(MenuId::Item(item.id)))]).detail(items::details(view, me, item));
-        if nearby::unworn_armour(view, me).is_some_and(|armour| armour.look == item.look) {
+        menu = menu.list([(row, Intent::Menu(MenuId::Item(item.id)))]).detail(items::details(cx, item));
+        if cx.unworn_armour().is_some_and(|armour| armour.look == item.look) {
             menu = menu.select_last();
         }
     }
@@ -67,9 +66,9 @@ fn heading(group: ItemGroup) -> &'static str {
 }
 
 /// `None` if the item has left the pack.
-pub(super) fn item_actions(Context { view, me, .. }: Context<'_>, id: Id) -> Option<Menu<Intent>> {
-    let item = view.pack(me.id).find(|item| item.id == id)?;
-    let facts = nearby::item_facts(view, item).cloned().unwrap_or_default();
+pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
+    let item = cx.pack().find(|item| item.id == id)?;
+    let facts = cx.item_facts(item).cloned().unwrap_or_default();
     let verb = match (facts.group, item.worn) {
         (ItemGroup::Weapon, true) => "Put away",
         (_, true) => "Take off",
@@ -81,18 +80,19 @@ pub(super) fn item_actions(Context { view, me, .. }: Context<'_>, id: Id) -> Opt
     };
     let can_use =
         (facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none()) && item.charges != Some(0);
-    let use_item = Aiming::wand(view, item).map_or(Intent::Act(Action::Use { item: id }), Intent::Aim);
-    let menu = Menu::new(items::label(view, item)).prose(items::details(view, me, item));
+    let use_item = Aiming::wand(cx, item).map_or(Intent::Act(Action::Use { item: id }), Intent::Aim);
+    let menu = Menu::new(items::label(cx, item)).prose(items::details(cx, item));
     let menu = menu.choice_if(can_use, 'u', verb, use_item);
     if item.keepsake {
         return Some(menu.colored_text(FAINT, "It came with you from home, and stays with you."));
     }
     let give = |label: String, to| (label, Intent::Act(Action::Give { item: id, to }));
-    let friends = nearby::friends_in_sight(view, me).into_iter();
-    let buys = |kind| view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.buys);
-    let buyers = nearby::monsters_in_sight(view, me, Team::Neutral).into_iter().filter(|it| buys(&it.look));
+    let friends = cx.friends_in_sight().into_iter();
+    let buys =
+        |kind| cx.view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.buys);
+    let buyers = cx.monsters_in_sight(Team::Neutral).into_iter().filter(|it| buys(&it.look));
     let offer = item.resale.map_or("for whatever it is worth".into(), |gold| format!("for {gold} gold"));
-    let (throw, fits_slot) = (Aiming::thrown(view, item), facts.group != ItemGroup::Treasure);
+    let (throw, fits_slot) = (Aiming::thrown(cx, item), facts.group != ItemGroup::Treasure);
     let menu = menu
         .choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Intent::Nothing, Intent::Aim))
         .choice_if(fits_slot, 's', "Put in a quick slot", Intent::Menu(MenuId::QuickSlot(id)))
@@ -110,27 +110,19 @@ pub(super) fn choose_quick_slot(cx: Context<'_>, quick_slots: &QuickSlots, item:
 }
 
 /// Aims the only item that `aim` accepts, or opens `menu` if there are several.
-pub(crate) fn aim_or_ask(
-    Context { view, me, .. }: Context<'_>,
-    aim: AimItem,
-    menu: MenuId,
-) -> Option<Intent> {
-    match &stacks(view, view.pack(me.id).filter(|item| aim(view, item).is_some()))[..] {
+pub(crate) fn aim_or_ask(cx: Context<'_>, aim: AimItem, menu: MenuId) -> Option<Intent> {
+    match &stacks(cx, cx.pack().filter(|item| aim(cx, item).is_some()))[..] {
         [] => None,
-        [only] => aim(view, only.item).map(Intent::Aim),
+        [only] => aim(cx, only.item).map(Intent::Aim),
         _ => Some(Intent::Menu(menu)),
     }
 }
 
-pub(super) fn aimable_items(
-    Context { view, me, .. }: Context<'_>,
-    title: &str,
-    aim: AimItem,
-) -> Menu<Intent> {
+pub(super) fn aimable_items(cx: Context<'_>, title: &str, aim: AimItem) -> Menu<Intent> {
     let mut menu = Menu::new(title);
-    for Stack { item, label, .. } in stacks(view, view.pack(me.id)) {
-        if let Some(aiming) = aim(view, item) {
-            menu = menu.list([(label, Intent::Aim(aiming))]).detail(items::details(view, me, item));
+    for Stack { item, label, .. } in stacks(cx, cx.pack()) {
+        if let Some(aiming) = aim(cx, item) {
+            menu = menu.list([(label, Intent::Aim(aiming))]).detail(items::details(cx, item));
         }
     }
     menu

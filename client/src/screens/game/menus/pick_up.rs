@@ -4,7 +4,7 @@ use protocol::{Action, Entity};
 
 use super::pack::{Stack, stacks};
 use super::text::{describe, items};
-use super::{Context, Intent, MenuId, nearby, prediction};
+use super::{Context, Intent, MenuId, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::{Menu, Prose, grammar};
 
@@ -34,19 +34,14 @@ pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
 }
 
 /// The label, action and description of each thing within reach.
-pub(crate) fn choices(cx @ Context { view, me, .. }: Context<'_>) -> Vec<(String, Action, Prose)> {
+pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Action, Prose)> {
     let Some(here) = prediction::expected_cell(cx) else { return Vec::new() };
-    let items =
-        stacks(view, nearby::items_on(view, here)).into_iter().map(|Stack { item, label, .. }| {
-            let verb = if item.price.is_some() { "Buy" } else { "Take" };
-            (
-                format!("{verb} {label}"),
-                Action::PickUp { item: Some(item.id) },
-                items::details(view, me, item),
-            )
-        });
-    let props = nearby::usable_props(view, me, here).into_iter().map(|prop| {
-        let about = describe::about(view.look(&prop.look));
+    let items = stacks(cx, cx.items_on(here)).into_iter().map(|Stack { item, label, .. }| {
+        let verb = if item.price.is_some() { "Buy" } else { "Take" };
+        (format!("{verb} {label}"), Action::PickUp { item: Some(item.id) }, items::details(cx, item))
+    });
+    let props = cx.usable_props(here).map(|prop| {
+        let about = describe::about(cx.view.look(&prop.look));
         (format!("Use {}", grammar::the(&prop.name)), Action::Use { item: prop.id }, about)
     });
     items.chain(props).collect()

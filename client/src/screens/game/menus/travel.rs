@@ -4,32 +4,32 @@ use protocol::{Entity, Hero, HeroState, Pos, Team};
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 
 use super::text::items;
-use super::{Context, Intent, nearby};
+use super::{Context, Intent};
 use crate::settings::keymap::Command;
 use crate::ui::{self, Menu, grammar};
 
 const NAME_COLUMNS: usize = 30;
 
 /// Lists the stairs, then friends, then everything else known on the floor, nearest first.
-pub(super) fn destinations(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
+pub(super) fn destinations(cx: Context<'_>) -> Menu<Intent> {
     let destination = |entity: &Entity| {
         let (rank, name) = match entity {
-            Entity::Hero(friend) if friend.id != me.id => (0, friend.name.to_string()),
-            Entity::Item(item) if !nearby::has_picked(me, item) => (1, items::label(view, item)),
-            Entity::Prop(prop) if nearby::can_use(me, prop) => (1, prop.name.to_string()),
+            Entity::Hero(friend) if friend.id != cx.me.id => (0, friend.name.to_string()),
+            Entity::Item(item) if !cx.has_picked(item) => (1, items::label(cx, item)),
+            Entity::Prop(prop) if cx.can_use(prop) => (1, prop.name.to_string()),
             Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {
                 (1, person.name.to_string())
             }
             _ => return None,
         };
         let pos = entity.pos()?;
-        Some((rank, me.pos().steps_to(pos), label(me, &name, pos), entity.id()))
+        Some((rank, cx.me.pos().steps_to(pos), label(cx.me, &name, pos), entity.id()))
     };
-    let mut destinations: Vec<_> = view.entities.iter().filter_map(destination).collect();
+    let mut destinations: Vec<_> = cx.view.entities.iter().filter_map(destination).collect();
     destinations.sort();
     let (menu, stairs_key) = (Menu::new("Go to"), cx.key(Command::Descend).char());
-    let menu = match nearby::stairs(view) {
-        Some(pos) => menu.entry(stairs_key, label(me, "the stairs", pos), Intent::AutoMove(Travel(pos))),
+    let menu = match cx.stairs() {
+        Some(pos) => menu.entry(stairs_key, label(cx.me, "the stairs", pos), Intent::AutoMove(Travel(pos))),
         None if destinations.is_empty() => menu.text("Nothing worth a walk is known on this floor yet."),
         None => menu,
     };
@@ -42,9 +42,8 @@ pub(super) fn follow(cx: Context<'_>) -> Menu<Intent> {
 }
 
 /// The heroes whom the player can follow. Companions are left out, since they only follow people.
-pub(crate) fn leaders(Context { game, view, me, .. }: Context<'_>) -> Vec<&Hero> {
-    let standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);
-    standing.filter(|hero| hero.id != me.id && !game.is_companion(hero.id)).collect()
+pub(crate) fn leaders(cx: Context<'_>) -> Vec<&Hero> {
+    cx.friends().filter(|hero| hero.state == HeroState::Standing && !cx.game.is_companion(hero.id)).collect()
 }
 
 fn label(me: &Hero, name: &str, pos: Pos) -> String {

@@ -26,7 +26,7 @@ impl AutoOpenMenus {
             // Wait for the chat to close, or the rest of the typed sentence would pick menu choices.
             Some(Overlay::Chat) => None,
             _ if has_ended && !std::mem::replace(&mut self.end_shown, true) => Some(MenuId::Main),
-            None if std::mem::take(&mut self.class_choice) => Some(MenuId::class_choice(cx.view)),
+            None if std::mem::take(&mut self.class_choice) => Some(menus::hero::class_menu_id(cx)),
             _ => None,
         }
     }

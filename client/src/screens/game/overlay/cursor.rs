@@ -46,7 +46,7 @@ impl Cursor {
     pub(crate) fn on_map(&self, cx: Context<'_>) -> MapCursor {
         let mode = match &self.aiming {
             None => CursorMode::Look,
-            Some(aiming) if aiming.check(cx.view, cx.me, self.at).is_ok() => CursorMode::Aim(aiming.aim),
+            Some(aiming) if aiming.check(cx, self.at).is_ok() => CursorMode::Aim(aiming.aim),
             Some(_) => CursorMode::InvalidTarget,
         };
         MapCursor { at: self.at, mode }
@@ -87,18 +87,17 @@ impl Cursor {
     }
 
     fn confirm(&mut self, cx: Context<'_>) -> Response {
-        let Context { view, me, .. } = cx;
         let Some(aiming) = &self.aiming else { return Close(Intent::Nothing) };
         // If a friend has just killed the target, ask again rather than waste the attack or pick another victim.
-        if self.target.is_some_and(|id| view.entity(id).and_then(Entity::pos).is_none()) {
+        if self.target.is_some_and(|id| cx.view.entity(id).and_then(Entity::pos).is_none()) {
             self.select_next_target(cx);
             return Stay(Intent::Explain("Your target is gone."));
         }
-        match aiming.check(view, me, self.at) {
-            Ok(()) => Close(Intent::Act(aiming.action(self.at, view.actor_at(self.at).map(Entity::id)))),
+        match aiming.check(cx, self.at) {
+            Ok(()) => Close(Intent::Act(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))),
             Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
             // The cursor closes because a player who double-tapped the key expects the next key to move the hero.
-            Err(_) if self.at == me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
+            Err(_) if self.at == cx.me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
             Err(why) => Close(Intent::Explain(why)),
         }
     }
@@ -110,9 +109,9 @@ impl Cursor {
         self.follow_target(cx);
     }
 
-    fn targets(&self, Context { view, me, .. }: Context<'_>) -> Vec<Id> {
+    fn targets(&self, cx: Context<'_>) -> Vec<Id> {
         if let Some(aiming) = &self.aiming {
-            return aiming.targets(view, me);
+            return aiming.targets(cx);
         }
         let rank = |entity: &Entity| match entity {
             Entity::Monster(monster) => Some(u8::from(monster.team != Team::Foe)),
@@ -121,10 +120,10 @@ impl Cursor {
             _ => Some(3),
         };
         let sort_key = |entity: &Entity| {
-            let pos = entity.pos().filter(|&pos| view.shown.contains(pos))?;
-            Some((entity.id() == me.id, rank(entity)?, pos.distance_squared(me.pos()), entity.id()))
+            let pos = entity.pos().filter(|&pos| cx.view.shown.contains(pos))?;
+            Some((entity.id() == cx.me.id, rank(entity)?, pos.distance_squared(cx.me.pos()), entity.id()))
         };
-        let mut keys: Vec<_> = view.entities.iter().filter_map(sort_key).collect();
+        let mut keys: Vec<_> = cx.view.entities.iter().filter_map(sort_key).collect();
         keys.sort_unstable();
         keys.into_iter().map(|(.., id)| id).collect()
     }

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 
 use protocol::Dir;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::Paragraph;
 
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::game::Log;

@@ -10,10 +10,9 @@ use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
 pub(super) use history::History;
-use protocol::{Action, Event, HeroState, Id, Role, Team};
+use protocol::{Action, Event, HeroState, Id, Team};
 pub(super) use url_prompt::UrlPrompt;
 
-use super::aiming::Aiming;
 use super::{Context, Ending, Intent, MenuId, is_new_floor, menus};
 use crate::input::{Key, UserInput};
 use crate::screens::help::HelpScreen;
@@ -44,14 +43,10 @@ pub(super) struct Overlays {
     pub auto_open: AutoOpenMenus,
     /// Kept while the chat is closed, so that a player can break off a sentence to fight.
     pub chat: ChatBox,
-    last_aimed_foe: Option<Id>,
+    pub last_aimed_foe: Option<Id>,
 }
 
 impl Overlays {
-    pub(super) fn is_chatting(&self) -> bool {
-        matches!(self.open, Some(Overlay::Chat))
-    }
-
     pub(super) fn is_map_clickable(&self) -> bool {
         matches!(self.open, None | Some(Overlay::Cursor(_) | Overlay::Chat | Overlay::Overview))
     }
@@ -62,10 +57,6 @@ impl Overlays {
 
     pub(super) fn menu_id(&self) -> Option<MenuId> {
         if let Some(Overlay::Menu(id, _)) = self.open { Some(id) } else { None }
-    }
-
-    pub(super) fn start_aiming(&mut self, cx: Context<'_>, aiming: Aiming) {
-        self.open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), self.last_aimed_foe)));
     }
 
     pub(super) fn handle_input(&mut self, cx: Context<'_>, input: &UserInput) -> Intent {
@@ -131,7 +122,7 @@ impl Overlays {
             }
             Overlay::Menu(MenuId::Hearth, menu) => {
                 *menu = menus::hero::classes(cx).with_position_of(menu);
-                cx.view.party.role != Role::Hearth
+                !cx.is_at_hearth()
             }
             _ => false,
         });

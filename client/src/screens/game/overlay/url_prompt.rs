@@ -1,7 +1,6 @@
 //! Asks a host for the public URL to put in invitations.
 
-use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::prelude::*;
 
 use super::Response::{self, Close, Stay};
 use crate::address::{Address, MAX_ADDRESS_LEN};

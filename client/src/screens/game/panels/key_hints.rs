@@ -1,13 +1,11 @@
 //! The bottom line: clickable hints for the keys that matter now, or the chat's input field.
 
 use protocol::{HeroState, Role, Team};
-use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::prelude::*;
 
 use crate::input::Key;
 use crate::screens::game::overlay::{Cursor, Overlay, Overlays};
-use crate::screens::game::{ClickTarget, Context, advice, nearby};
+use crate::screens::game::{ClickTarget, Context, advice};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui::{FLAME, Hint, HitMap, NIGHT};
 
@@ -50,19 +48,19 @@ fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
 }
 
 /// Help and the menu are always listed, since they lead to every other command.
-fn for_player(cx @ Context { view, me, .. }: Context<'_>, width: u16) -> Vec<Hint<'static>> {
-    let hint = |command| Hint::new(cx.key(command), label(command, view.party.role));
-    let shoots = view.sheet(me.id).is_some_and(|sheet| sheet.range > 1);
-    let threatened = me.danger || !nearby::monsters_in_sight(view, me, Team::Foe).is_empty();
-    let usual: &[Command] = match view.party.role {
-        _ if me.state != HeroState::Standing => &[Chat, Phrases, Ping, Look, Pack],
+fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
+    let hint = |command| Hint::new(cx.key(command), label(command, cx.view.party.role));
+    let shoots = cx.sheet().is_some_and(|sheet| sheet.range > 1);
+    let threatened = cx.me.danger || !cx.monsters_in_sight(Team::Foe).is_empty();
+    let usual: &[Command] = match cx.view.party.role {
+        _ if cx.me.state != HeroState::Standing => &[Chat, Phrases, Ping, Look, Pack],
         Role::Hearth => &[Chat, Look, Pack, Sheet],
         Role::Flight => &[Descend, Heal, Wait, Pack, Chat],
         _ if threatened && shoots => &[Fight, Shoot, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
         _ if threatened => &[Fight, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
         _ => &[Explore, Pack, Overview, Chat, Look, Travel, Follow, Sheet, Bestiary, History],
     };
-    let usual = usual.iter().copied().filter(|&it| it != Heal || nearby::healing_item(view, me).is_some());
+    let usual = usual.iter().copied().filter(|&it| it != Heal || cx.healing_item().is_some());
     let movement = Hint::unclickable(cx.settings.keys.movement_hint(), "move, attack");
     let (mut hints, mut listed) = (vec![movement, hint(Help), hint(Menu)], Vec::new());
     for command in advice::suggested_commands(cx).chain(usual) {

@@ -1,6 +1,7 @@
 //! The parts of the screen around the map.
 
 mod banner;
+pub(super) mod boss;
 pub(super) mod key_hints;
 mod sidebar;
 mod sidebar_rows;
@@ -8,4 +9,3 @@ pub(super) mod tip;
 
 pub(super) use banner::Banner;
 pub(super) use sidebar::Sidebar;
-pub(super) use sidebar_rows::boss_panel;

@@ -1,17 +1,14 @@
 //! The column beside the map: the party, the hero's abilities, what is in sight, and the log.
 
 use protocol::{Entity, Pos, Team};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Borders, Padding, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::{Block, Borders, Padding};
 use unicode_width::UnicodeWidthStr;
 
 use super::sidebar_rows::{self as rows, RULE_COLOR};
 use crate::screens::game::overlay::Cursor;
 use crate::screens::game::text::describe;
-use crate::screens::game::{ClickTarget, Context, Log, QuickSlots, nearby};
+use crate::screens::game::{ClickTarget, Context, Log, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT, grammar};
 
@@ -71,9 +68,10 @@ impl Sidebar<'_> {
     }
 }
 
-fn has_details(Context { view, me, .. }: Context<'_>, cell: Pos) -> bool {
-    let is_notable = view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || view.is_harmful(cell);
-    cell != me.pos() && (is_notable || view.entities.iter().any(|entity| entity.pos() == Some(cell)))
+fn has_details(cx: Context<'_>, cell: Pos) -> bool {
+    let is_notable =
+        cx.view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || cx.view.is_harmful(cell);
+    cell != cx.me.pos() && (is_notable || cx.entities_on(cell).next().is_some())
 }
 
 struct Row {
@@ -142,7 +140,7 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
 /// Lists abilities with their costs, and then quick slots. Abilities that cost too many sparks are dim.
 fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> {
     let Context { view, me, .. } = cx;
-    let Some(sheet) = view.sheet(me.id) else { return Vec::new() };
+    let Some(sheet) = cx.sheet() else { return Vec::new() };
     let sparks = match (me.sparks as usize, me.max_sparks as usize) {
         (sparks, max @ ..=8) if sparks <= max => "●".repeat(sparks) + &"○".repeat(max - sparks),
         (sparks, max) => format!("{sparks}/{max}"),
@@ -167,15 +165,14 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         append_wrapping(&mut lines, entry, Command::Ability(slot), width);
     }
     for (slot, item) in (0..QUICK_SLOTS).filter_map(|slot| Some((slot, quick_slots.item(view, slot)?))) {
-        let left =
-            item.charges.unwrap_or(view.pack(me.id).filter(|other| other.look == item.look).count() as u32);
+        let left = item.charges.unwrap_or(cx.pack().filter(|other| other.look == item.look).count() as u32);
         // Drops "wand of" and "potion of", to leave room for the part of the name that differs.
         let name = ui::clip(item.name.split_once(" of ").map_or(&*item.name, |(_, kind)| kind), 10);
         let key = format!("[{}] ", cx.key(Command::Quick(slot))).fg(FLAME);
         let entry = Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]);
         append_wrapping(&mut lines, entry, Command::Quick(slot), width);
     }
-    if !sheet.offer.is_empty() {
+    if cx.has_perk_offer() {
         let offer = Line::from(format!("{} choose a new perk", cx.key(Command::Perk))).fg(GOOD).bold();
         lines.push(Row::command(offer, Command::Perk));
     }
@@ -183,18 +180,18 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
 }
 
 /// Lists foes, then other creatures, then objects, each nearest first.
-fn in_sight(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
+fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let sort_key = |entity: &Entity| {
         let rank = match entity {
             Entity::Monster(monster) => u8::from(monster.team != Team::Foe),
             Entity::Item(_) => 2,
-            Entity::Prop(prop) if nearby::can_use(me, prop) => 2,
+            Entity::Prop(prop) if cx.can_use(prop) => 2,
             _ => return None,
         };
-        let pos = entity.pos().filter(|&pos| rank < 2 || view.shown.contains(pos))?;
-        Some((rank, pos.distance_squared(me.pos())))
+        let pos = entity.pos().filter(|&pos| rank < 2 || cx.view.shown.contains(pos))?;
+        Some((rank, pos.distance_squared(cx.me.pos())))
     };
-    let mut all: Vec<&Entity> = view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
+    let mut all: Vec<&Entity> = cx.view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
     all.sort_by_key(|entity| sort_key(entity));
     let (mut rows, mut unlisted) = (Vec::new(), all.len());
     for entity in all {
@@ -207,7 +204,7 @@ fn in_sight(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: us
             Entity::Monster(monster) => {
                 rows.push(row(rows::monster_row(cx, monster, width)));
                 let has_room = rows.len() + 1 < max_rows;
-                rows.extend(rows::monster_notes(view, monster, width).filter(|_| has_room).map(row));
+                rows.extend(rows::monster_notes(cx.view, monster, width).filter(|_| has_room).map(row));
             }
             object => rows.push(row(rows::object_row(cx, object, width))),
         }
@@ -222,10 +219,11 @@ fn in_sight(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: us
 fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
     let view = cx.view;
     let mut lines = Vec::new();
-    if let Some(look) = cursor.aiming.as_ref().and_then(|aiming| view.look(aiming.kind(view)?)) {
+    if let Some(aiming) = &cursor.aiming
+        && let Some(look) = aiming.kind(view).and_then(|kind| view.look(kind))
+    {
         let name = ui::clip(&grammar::capitalised(&look.name), usize::from(width).saturating_sub(2));
-        let range = cursor.aiming.as_ref().map_or(0, |aiming| aiming.aim.range);
-        let range = if range > 0 { format!("range {range}") } else { String::new() };
+        let range = if aiming.aim.range > 0 { format!("range {}", aiming.aim.range) } else { String::new() };
         lines.push(heading(&name, range.fg(FAINT), width));
         lines.extend(ui::paragraphs(&describe::about(Some(look)), width));
     }
@@ -239,7 +237,7 @@ fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'sta
 fn cell_details(cx: Context<'_>, title: &str, cell: Pos, width: u16) -> Vec<Line<'static>> {
     let steps = grammar::counted(cx.me.pos().steps_to(cell), "step");
     let mut lines = vec![heading(title, steps.fg(FAINT), width)];
-    lines.extend(ui::paragraphs(&describe::cell(cx.view, cx.me, cell), width));
+    lines.extend(ui::paragraphs(&describe::cell(cx, cell), width));
     lines
 }
 

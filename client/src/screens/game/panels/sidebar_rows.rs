@@ -1,13 +1,12 @@
 //! The sidebar's rows for heroes, monsters and objects.
 
-use protocol::{Condition, Entity, Hero, HeroState, Monster, Mood, Role, Status, Team, View};
-use ratatui::style::{Color, Stylize};
-use ratatui::text::{Line, Span};
+use protocol::{Condition, Entity, Hero, HeroState, Monster, Mood, Status, Team, View};
+use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::hero_glyph;
+use crate::screens::game::Context;
 use crate::screens::game::text::describe;
-use crate::screens::game::{Context, nearby};
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
 
 pub(super) const RULE_COLOR: Color = Color::Rgb(84, 68, 52);
@@ -22,11 +21,9 @@ pub(super) fn hero_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static
         HeroState::Down => "DOWN".fg(HARM).bold(),
         _ if cx.view.status != Status::Playing => Span::default(),
         _ if table.is_some_and(|table| table.lent.contains(&hero.id)) => "stand-in".fg(FAINT),
-        _ if table.is_some_and(|table| table.offline.contains(&hero.id)) => "offline".fg(FAINT),
+        _ if cx.game.is_offline(hero.id) => "offline".fg(FAINT),
         HeroState::Away => "away".fg(FAINT),
-        _ if cx.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id)) => {
-            if cx.view.party.role == Role::Hearth { "ready" } else { "going" }.fg(GOOD)
-        }
+        _ if cx.has_accepted_call(hero.id) => if cx.is_at_hearth() { "ready" } else { "going" }.fg(GOOD),
         _ if hero.fight.is_some() && hero.ready => "to move".fg(FLAME),
         _ if table.is_some_and(|table| table.holding.contains(&hero.id)) => "holding".fg(FAINT),
         _ if hero.fight.is_some() => "moved".fg(FAINT),
@@ -55,28 +52,26 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
 }
 
 pub(super) fn object_row(cx: Context<'_>, entity: &Entity, width: u16) -> Line<'static> {
-    let Context { view, me, .. } = cx;
-    let (note, is_used) = match entity {
-        Entity::Prop(prop) if nearby::has_used(me, prop) => (" (used)".into(), true),
-        Entity::Item(item) if nearby::has_picked(me, item) => (" (not yours)".into(), true),
+    let (note, is_unavailable) = match entity {
+        Entity::Item(item) if cx.has_picked(item) => (" (not yours)".into(), true),
         Entity::Item(item) => {
             let plus = (item.plus > 0).then(|| format!(" +{}", item.plus));
             (plus.into_iter().chain(item.price.map(|price| format!(", {price}g"))).collect(), false)
         }
         _ => (String::new(), false),
     };
-    let distance = match entity.pos().map_or(0, |pos| pos.steps_to(me.pos())) {
+    let distance = match entity.pos().map_or(0, |pos| pos.steps_to(cx.me.pos())) {
         0 => "here".into(),
         steps => grammar::counted(steps, "step"),
     };
-    let look = entity.look().and_then(|kind| view.look(kind));
+    let look = entity.look().and_then(|kind| cx.view.look(kind));
     let glyph = look.map_or('?', |look| cx.settings.theme.glyph(look));
-    let color = look.filter(|_| !is_used).map_or(FAINT, |look| ui::color(look.color));
+    let color = look.filter(|_| !is_unavailable).map_or(FAINT, |look| ui::color(look.color));
     let columns = usize::from(width).saturating_sub(3 + STATE_COLUMNS);
     let label = ui::clip(entity.name(), columns.saturating_sub(note.width())) + &note;
     Line::from(vec![
         format!("{glyph} ").fg(color).bold(),
-        format!("{} ", ui::fit(&label, columns)).fg(if is_used { FAINT } else { TEXT }),
+        format!("{} ", ui::fit(&label, columns)).fg(if is_unavailable { FAINT } else { TEXT }),
         ui::fit(&distance, STATE_COLUMNS).fg(FAINT),
     ])
 }
@@ -125,16 +120,15 @@ pub(super) fn bar(part: u32, total: u32, length: usize, color: Color) -> [Span<'
 
 /// The line of conditions and warnings under a hero's row. `None` if there are none.
 pub(super) fn hero_notes(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
-    let Context { game, view, .. } = cx;
-    let companion = game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
-    let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
-    let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
-    let fire = (view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
-    let mark = view.hazards.mark_at(hero.pos()).filter(|_| hero.state == HeroState::Standing);
+    let companion = cx.game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
+    let class = cx.view.sheet(hero.id).filter(|_| cx.is_at_hearth());
+    let class = class.map(|sheet| describe::name(cx.view, &sheet.class).to_owned().fg(FAINT));
+    let fire = (cx.view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
+    let mark = cx.view.hazards.mark_at(hero.pos()).filter(|_| hero.state == HeroState::Standing);
     let mark = mark.map(|mark| {
         ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
     });
-    let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(view, &hero.conditions));
+    let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(cx.view, &hero.conditions));
     let grit = (hero.grit > 0).then(|| format!("grit +{}%", hero.grit).fg(GOOD));
     notes(urgent.chain(grit).chain(companion), width)
 }
@@ -162,17 +156,4 @@ fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<
         line.extend([Span::raw("  "), note]);
     }
     (line.width() > 0).then_some(line)
-}
-
-/// The health bar of a boss in sight, and advice on how to beat it.
-pub(crate) fn boss_panel(view: &View, width: u16) -> Option<Vec<Line<'static>>> {
-    let facts = |monster: &Monster| view.look(&monster.look)?.monster.as_ref();
-    let boss = view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))?;
-    let name = format!(" {} ", ui::clip(&grammar::capitalised(&boss.name), usize::from(width) / 2));
-    let number = format!(" {}/{} ", boss.hp, boss.max_hp);
-    let [full, empty] =
-        bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);
-    let health = Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]);
-    let advice = ui::wrap(&view.look(&boss.look)?.about, width.saturating_sub(2));
-    Some([health].into_iter().chain(advice.iter().map(|line| Line::from(format!(" {line}")))).collect())
 }

@@ -1,11 +1,8 @@
 //! Draws a tip over the map.
 
 use protocol::{Entity, View};
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
-use ratatui::style::{Color, Style, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Paragraph, Widget};
+use ratatui::prelude::*;
+use ratatui::widgets::{Clear, Paragraph};
 
 use crate::render::viewport::Viewport;
 use crate::ui::{self, FLAME, TEXT};

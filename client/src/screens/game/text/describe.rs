@@ -8,28 +8,28 @@ use ratatui::style::Color;
 use tactics::Forecast;
 
 use super::{fight_forecast, items};
-use crate::screens::game::nearby;
+use crate::screens::game::Context;
 use crate::ui::grammar::counted;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
 /// Describes everything known about a cell, the most urgent first.
-pub(crate) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
+pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
     let mut prose = Prose::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
         prose.push((format!("Marked: {} lands here next round.", mark.name), HARM));
     }
     match view.actor_at(pos) {
         Some(Entity::Hero(friend)) => prose.extend(hero(view, friend)),
-        Some(Entity::Monster(creature)) => prose.extend(monster(view, me, creature)),
+        Some(Entity::Monster(creature)) => prose.extend(monster(cx, creature)),
         _ => {}
     }
-    for item in nearby::items_on(view, pos) {
-        prose.push((items::label(view, item), FLAME));
-        prose.extend(items::details(view, me, item));
+    for item in cx.items_on(pos) {
+        prose.push((items::label(cx, item), FLAME));
+        prose.extend(items::details(cx, item));
     }
-    for entity in &view.entities {
-        if let (Entity::Prop(prop), true) = (entity, entity.pos() == Some(pos)) {
-            let used = if nearby::has_used(me, prop) { " (used)" } else { "" };
+    for entity in cx.entities_on(pos) {
+        if let Entity::Prop(prop) = entity {
+            let used = if prop.used_by.is_some() && !cx.can_use(prop) { " (used)" } else { "" };
             prose.push((format!("{}{used}", prop.name), FLAME));
             prose.extend(about(view.look(&prop.look)));
         }
@@ -64,7 +64,7 @@ fn hero(view: &View, hero: &Hero) -> Prose {
     prose
 }
 
-fn monster(view: &View, me: &Hero, monster: &Monster) -> Prose {
+fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> Prose {
     let look = view.look(&monster.look);
     let state = match (monster.team, monster.mood, monster.after.and_then(|hero| view.hero(hero))) {
         (Team::Ally, ..) => "an ally".into(),

@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use protocol::{Hero, Item, ItemGroup, View};
+use protocol::{Item, ItemGroup};
 use ratatui::style::Color;
 
 use super::describe::{about, aim_range};
-use crate::screens::game::nearby;
+use crate::screens::game::Context;
 use crate::ui::grammar::{capitalised, counted};
 use crate::ui::{FAINT, GOOD, HARM, Prose};
 
-pub(crate) fn label(view: &View, item: &Item) -> String {
-    let weapon = nearby::item_facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Weapon);
+pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
+    let weapon = cx.item_group(item) == Some(ItemGroup::Weapon);
     let notes = [
         (item.plus > 0).then(|| format!(" +{}", item.plus)),
         item.charges.map(|charges| format!(" ({})", counted(charges, "charge"))),
@@ -21,29 +21,27 @@ pub(crate) fn label(view: &View, item: &Item) -> String {
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
 }
 
-pub(crate) fn details(view: &View, me: &Hero, item: &Item) -> Prose {
-    let mut prose = about(view.look(&item.look));
-    let Some(facts) = nearby::item_facts(view, item) else { return prose };
-    prose.extend(gear_stats(view, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));
+pub(crate) fn details(cx: Context<'_>, item: &Item) -> Prose {
+    let mut prose = about(cx.view.look(&item.look));
+    let Some(facts) = cx.item_facts(item) else { return prose };
+    prose.extend(gear_stats(cx, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));
     for (how, aim) in [("Aimed", facts.aim), ("Thrown", facts.thrown)] {
         prose.extend(aim.as_ref().and_then(aim_range).map(|range| (format!("{how}: {range}."), FAINT)));
     }
-    let same_group = |other| nearby::item_facts(view, other).is_some_and(|it| it.group == facts.group);
-    if let Some(worn) = view.pack(me.id).find(|worn| worn.worn && worn.id != item.id && same_group(worn)) {
-        prose.push(comparison(view, item, worn));
-    }
+    let is_replaced = |old: &&Item| old.worn && old.id != item.id && cx.item_group(old) == Some(facts.group);
+    prose.extend(cx.pack().find(is_replaced).map(|worn| comparison(cx, item, worn)));
     match &item.picked_by {
-        Some(heroes) if heroes.contains(&me.id) => prose.push(("You have had your pick.".into(), FAINT)),
+        _ if cx.has_picked(item) => prose.push(("You have had your pick.".into(), FAINT)),
         Some(_) => prose.push(("A pick: each hero takes only one of these.".into(), GOOD)),
         None => {}
     }
     prose
 }
 
-fn comparison(view: &View, item: &Item, worn: &Item) -> (String, Color) {
+fn comparison(cx: Context<'_>, item: &Item, worn: &Item) -> (String, Color) {
     let plus = if worn.plus > 0 { format!(" +{}", worn.plus) } else { String::new() };
     let yours = format!("your {}{plus}", worn.name);
-    let (Some((_, new)), Some((stats, old))) = (gear_stats(view, item), gear_stats(view, worn)) else {
+    let (Some((_, new)), Some((stats, old))) = (gear_stats(cx, item), gear_stats(cx, worn)) else {
         return (format!("It would replace {yours}."), FAINT);
     };
     let (verdict, color) = match new.cmp(&old) {
@@ -55,8 +53,8 @@ fn comparison(view: &View, item: &Item, worn: &Item) -> (String, Color) {
 }
 
 /// The stats as text, and a score for comparing gear of the same group.
-fn gear_stats(view: &View, item: &Item) -> Option<(String, i64)> {
-    let (facts, plus) = (nearby::item_facts(view, item)?, i64::from(item.plus));
+fn gear_stats(cx: Context<'_>, item: &Item) -> Option<(String, i64)> {
+    let (facts, plus) = (cx.item_facts(item)?, i64::from(item.plus));
     if let Some((min, max)) = facts.damage {
         let (min, max) = (i64::from(min) + plus, i64::from(max) + plus);
         let reach = if facts.range > 1 { format!(", reach {}", facts.range) } else { String::new() };

@@ -9,7 +9,6 @@ use tactics::AutoMoveKind::*;
 use super::Urgency::{Info, Prompt, Warning};
 use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning};
 use crate::screens::game::aiming::Aimed;
-use crate::screens::game::nearby;
 use crate::screens::game::text::{describe, narrate};
 use crate::settings::keymap::Command;
 use crate::ui;
@@ -33,11 +32,15 @@ pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
     })
 }
 
-pub(super) fn spectating(Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
-    game.is_spectator.then(|| {
-        let pause =
-            view.party.paused_by.map(|by| format!(" Paused by {}.", name(view, by))).unwrap_or_default();
-        (Info, format!("Watching {}. {}{pause}", name(view, me.id), narrate::arrival(view)))
+pub(super) fn spectating(cx: Context<'_>) -> Option<Message> {
+    cx.game.is_spectator.then(|| {
+        let pause = cx
+            .view
+            .party
+            .paused_by
+            .map(|by| format!(" Paused by {}.", name(cx.view, by)))
+            .unwrap_or_default();
+        (Info, format!("Watching {}. {}{pause}", name(cx.view, cx.me.id), narrate::arrival(cx.view)))
     })
 }
 
@@ -63,14 +66,15 @@ pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> O
     })
 }
 
-pub(super) fn chatting(cx @ Context { me, .. }: Context<'_>) -> Message {
-    let turn = (me.ready && me.fight.is_some()).then(|| format!(" It is your move{}.", time_to_move(cx, me)));
+pub(super) fn chatting(cx: Context<'_>) -> Message {
+    let turn = (cx.me.ready && cx.me.fight.is_some())
+        .then(|| format!(" It is your move{}.", time_to_move(cx, cx.me)));
     (Prompt, format!("Typing: no key moves you until Enter or Esc.{}", turn.unwrap_or_default()))
 }
 
-pub(super) fn aiming(cx @ Context { view, me, .. }: Context<'_>, cursor: &Cursor) -> Option<Message> {
+pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
     let aiming = cursor.aiming.as_ref()?;
-    let what = aiming.kind(view).map_or("", |kind| describe::name(view, kind));
+    let what = aiming.kind(cx.view).map_or("", |kind| describe::name(cx.view, kind));
     let action = match aiming.what {
         Aimed::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
         Aimed::Weapon => "Strike".into(),
@@ -78,15 +82,15 @@ pub(super) fn aiming(cx @ Context { view, me, .. }: Context<'_>, cursor: &Cursor
         Aimed::Fire => "Throw the fire".into(),
         Aimed::Ability(_) | Aimed::Wand(_) => capitalised(what),
     };
-    let target = match view.actor_at(cursor.at) {
+    let target = match cx.view.actor_at(cursor.at) {
         _ if cursor.is_fixed() => String::new(),
-        Some(actor) if actor.id() == me.id => " → yourself".into(),
+        Some(actor) if actor.id() == cx.me.id => " → yourself".into(),
         Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
         None => " → this cell".into(),
     };
     let (time, key) =
-        (time_to_move(cx, me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
-    Some(match aiming.check(view, me, cursor.at) {
+        (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
+    Some(match aiming.check(cx, cursor.at) {
         Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms.")),
         Err(why) => (Warning, format!("{action}{time}. {why}")),
     })
@@ -100,15 +104,15 @@ pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mess
     Some((Warning, format!("Move{}! You are in the way of {}.", time_to_move(cx, cx.me), mark.name)))
 }
 
-pub(super) fn ready_check(cx @ Context { view, me, .. }: Context<'_>) -> Option<Message> {
-    let call = view.party.call.as_ref().filter(|_| view.party.role == Role::Hearth)?;
+pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
+    cx.view.party.call.as_ref().filter(|_| cx.is_at_hearth())?;
     let names = |ready: bool| {
-        let standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);
-        let heroes = standing.filter(|hero| call.accepted.contains(&hero.id) == ready);
-        ui::clip(&heroes.map(|hero| name(view, hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
+        let standing = cx.view.heroes().filter(|hero| hero.state == HeroState::Standing);
+        let heroes = standing.filter(|hero| cx.has_accepted_call(hero.id) == ready);
+        ui::clip(&heroes.map(|hero| name(cx.view, hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
     };
     let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(|command| cx.key(command));
-    Some(match call.accepted.contains(&me.id) {
+    Some(match cx.has_accepted_call(cx.me.id) {
         true => (Info, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
         false => (Prompt, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
     })
@@ -140,34 +144,34 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     })
 }
 
-pub(super) fn stairs_call(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
-    let call = view.party.call.as_ref()?;
-    let time = countdown(cx, game.table().and_then(|table| table.stairs_ms));
-    let is_free = |item: &&Item| item.price.is_none() && !nearby::has_picked(me, item);
-    let items_left = view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
+pub(super) fn stairs_call(cx: Context<'_>) -> Option<Message> {
+    let call = cx.view.party.call.as_ref()?;
+    let time = countdown(cx, cx.game.table().and_then(|table| table.stairs_ms));
+    let is_free = |item: &&Item| item.price.is_none() && !cx.has_picked(item);
+    let items_left = cx.view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
     let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
-    let (caller, go, stay) = (name(view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
-    let way = if view.party.role == Role::Flight { "up" } else { "down" };
-    Some(match call.accepted.contains(&me.id) {
+    let (caller, go, stay) = (name(cx.view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
+    let way = if cx.view.party.role == Role::Flight { "up" } else { "down" };
+    Some(match cx.has_accepted_call(cx.me.id) {
         true => (Info, format!("Going {way} when all are ready{time}.{loot} {stay} stay")),
         false => (Prompt, format!("{caller} calls you {way} the stairs{time}.{loot} {go} go, {stay} stay")),
     })
 }
 
-pub(super) fn whose_turn(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
-    let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
+pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
+    let in_my_fight = |hero: &&Hero| hero.fight.is_some() && hero.fight == cx.me.fight;
     let (to_move, mut moved): (Vec<_>, Vec<_>) =
-        view.heroes().filter(in_my_fight).partition(|hero| hero.ready);
-    moved.retain(|hero| !game.is_companion(hero.id));
+        cx.friends().filter(in_my_fight).partition(|hero| hero.ready);
+    moved.retain(|hero| !cx.game.is_companion(hero.id));
     let names = |heroes: &[&Hero]| {
-        joined(heroes.iter().map(|it| name(view, it.id) + &time_to_move(cx, it)).collect())
+        joined(heroes.iter().map(|it| name(cx.view, it.id) + &time_to_move(cx, it)).collect())
     };
-    if me.ready {
-        let (time, wait) = (time_to_move(cx, me), if moved.len() > 1 { "wait" } else { "waits" });
+    if cx.me.ready {
+        let (time, wait) = (time_to_move(cx, cx.me), if moved.len() > 1 { "wait" } else { "waits" });
         return (!moved.is_empty())
             .then(|| (Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved))));
     }
-    let next = match game.held_act() {
+    let next = match cx.game.held_act() {
         Some(act) => {
             format!("Held: {}. {} takes it back.", action_name(cx, &act.action), cx.key(Command::Menu))
         }
@@ -184,16 +188,16 @@ pub(super) fn place(View { party, depth, .. }: &View) -> String {
     }
 }
 
-fn action_name(Context { view, me, .. }: Context<'_>, action: &Action) -> String {
-    let name = |id: &Id| view.entity(*id).map_or("it".into(), |it| ui::clip(it.name(), NAME_COLUMNS));
+fn action_name(cx: Context<'_>, action: &Action) -> String {
+    let name = |id: &Id| cx.view.entity(*id).map_or("it".into(), |it| ui::clip(it.name(), NAME_COLUMNS));
     match action {
         Action::Move { target: Some(foe), .. } | Action::Shoot { target: Some(foe), .. } => {
             format!("attack {}", name(foe))
         }
-        Action::Move { dir, .. } => format!("step {}", bearing(me.pos(), me.pos().step(*dir))),
+        Action::Move { dir, .. } => format!("step {}", bearing(cx.me.pos(), cx.me.pos().step(*dir))),
         Action::Wait => "wait".into(),
         Action::Lift { target } => format!("lift {}", name(target)),
-        Action::Ability { ability, .. } => describe::name(view, ability).into(),
+        Action::Ability { ability, .. } => describe::name(cx.view, ability).into(),
         Action::Use { item } | Action::UseAt { item, .. } => format!("use {}", name(item)),
         Action::Throw { .. } | Action::PassFire { .. } => "throw".into(),
         Action::PickUp { .. } => "take".into(),
@@ -208,8 +212,7 @@ fn name(view: &View, hero: Id) -> String {
 }
 
 fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
-    let awaited = cx.game.table().and_then(|table| table.awaited.iter().find(|it| it.hero == hero.id));
-    countdown(cx, awaited.and_then(|it| it.ms))
+    countdown(cx, cx.game.countdown(hero.id).and_then(|it| it.ms))
 }
 
 /// Formats a time from the server's `Table` as " (12s)", less the time since that table arrived.

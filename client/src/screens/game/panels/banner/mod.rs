@@ -2,9 +2,7 @@
 
 mod messages;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use crate::screens::game::intent::StepWarning;
