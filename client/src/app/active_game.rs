@@ -64,13 +64,13 @@ impl ActiveGame {
     fn update_cutscenes(&mut self, now: Instant) {
         // Delay cutscenes during chat, or they would swallow the rest of the message.
         if !self.screen.game_screen.is_chatting() {
-            self.cutscenes.update(&self.screen.session, now);
+            self.cutscenes.update(self.screen.session.state(), now);
         }
         self.screen.sounds.extend(self.cutscenes.is_typing(now).then_some(Sound::Typewriter));
     }
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
-        if !self.cutscenes.draw(frame, &self.screen.session, self.screen.settings.theme, now) {
+        if !self.cutscenes.draw(frame, self.screen.session.state(), self.screen.settings.theme, now) {
             self.screen.draw(frame, now);
         }
     }

@@ -15,7 +15,7 @@ pub(crate) struct Light {
     pub glow: [f32; 3],
 }
 
-pub(super) struct LightMap(Grid<Light>);
+pub(crate) struct LightMap(Grid<Light>);
 
 impl LightMap {
     pub(super) fn new(view: &View) -> Self {
@@ -34,7 +34,7 @@ impl LightMap {
         map
     }
 
-    pub(super) fn at(&self, pos: Pos) -> Light {
+    pub(crate) fn at(&self, pos: Pos) -> Light {
         self.0.get(pos).unwrap_or_default()
     }
 

@@ -11,7 +11,7 @@ use std::time::Instant;
 use animations::{Animation, Animations, Phase};
 use entities::{Figure, MapEntity};
 use highlights::{Highlights, MapCursor};
-use light::{Light, LightMap};
+use light::LightMap;
 use protocol::{Hero, Id, Kind, Look, Pos, Role, Size, View};
 
 pub(crate) struct SceneInput<'a> {
@@ -38,14 +38,7 @@ pub(crate) struct MapScene<'a> {
     pub highlights: Highlights,
     /// Cells are read on demand, so that a frame pays only for the cells on screen.
     view: &'a View,
-    light: LightMap,
-}
-
-pub(crate) struct MapCell<'a> {
-    /// The kind of the cloud on the cell, or else of its tile.
-    pub kind: &'a Kind,
-    /// `None` for a cell that is remembered but out of sight.
-    pub light: Option<Light>,
+    pub light: LightMap,
 }
 
 impl<'a> MapScene<'a> {
@@ -73,11 +66,10 @@ impl<'a> MapScene<'a> {
         self.view.look(kind)
     }
 
-    /// `None` for an unexplored cell.
-    pub(crate) fn cell(&self, pos: Pos) -> Option<MapCell<'a>> {
-        let is_terrain = |kind: &&Kind| self.look(kind).is_some_and(|look| look.tile.is_some());
-        let kind = self.view.hazards.cloud_at(pos).filter(is_terrain).or(self.view.tiles.kind_at(pos))?;
-        Some(MapCell { kind, light: self.is_in_sight(pos).then(|| self.light.at(pos)) })
+    /// The cell's cloud, or else its tile. `None` for an unexplored cell.
+    pub(crate) fn ground(&self, pos: Pos) -> Option<&'a Look> {
+        let cloud = self.view.hazards.cloud_at(pos).and_then(|kind| self.look(kind));
+        cloud.filter(|look| look.tile.is_some()).or(self.view.tile_look(pos))
     }
 
     pub(crate) fn is_in_sight(&self, pos: Pos) -> bool {

@@ -6,8 +6,8 @@ use ratatui::widgets::{Clear, Paragraph};
 use super::canvas::Canvas;
 use super::viewport::Viewport;
 use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, lighting};
+use crate::map_scene::MapScene;
 use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
-use crate::map_scene::{MapCell, MapScene};
 use crate::ui::{NIGHT, TEXT, Theme};
 
 const ALLY_BG: Color = Color::Rgb(16, 72, 32);
@@ -59,12 +59,11 @@ fn split_off_boss_panel(scene: &MapScene<'_>, area: Rect) -> (Rect, Rect) {
 }
 
 pub(super) fn draw_terrain(scene: &MapScene<'_>, theme: Theme, cell: &mut Cell, pos: Pos) -> Option<()> {
-    let MapCell { kind, light } = scene.cell(pos)?;
-    let look = scene.look(kind)?;
+    let look = scene.ground(pos)?;
     let tile = look.tile.as_ref()?;
-    let (fg, bg) = match light {
-        Some(light) => lighting::lit_colors(light, pos, look, tile),
-        None => lighting::remembered_colors(pos, tile),
+    let (fg, bg) = match scene.is_in_sight(pos) {
+        true => lighting::lit_colors(scene.light.at(pos), pos, look, tile),
+        false => lighting::remembered_colors(pos, tile),
     };
     cell.set_char(theme.glyph(look)).set_fg(fg).set_bg(bg);
     Some(())

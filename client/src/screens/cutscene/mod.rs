@@ -12,7 +12,7 @@ use ratatui::Frame;
 use timeline::Timeline;
 
 use crate::input::{Gesture, Key, UserInput};
-use crate::session::GameSession;
+use crate::session::GameState;
 use crate::ui::Theme;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
@@ -48,8 +48,8 @@ pub(crate) struct Cutscenes {
 
 impl Cutscenes {
     /// Starts a cutscene when the view names a new scene, and ends the cutscene when its time is up.
-    pub(crate) fn update(&mut self, session: &GameSession, now: Instant) {
-        let (Some(view), Some(me)) = (session.view(), session.me()) else { return };
+    pub(crate) fn update(&mut self, game: &GameState, now: Instant) {
+        let (Some(view), Some(me)) = (&game.view, game.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
         if before.is_none() && me.last_seq > 0 {
             self.showing =
@@ -105,22 +105,16 @@ impl Cutscenes {
     }
 
     /// Returns false if there is nothing to show.
-    pub(crate) fn draw(
-        &self,
-        frame: &mut Frame<'_>,
-        session: &GameSession,
-        theme: Theme,
-        now: Instant,
-    ) -> bool {
-        let (Some(showing), Some(view)) = (&self.showing, session.view()) else { return false };
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, game: &GameState, theme: Theme, now: Instant) -> bool {
+        let (Some(showing), Some(view)) = (&self.showing, &game.view) else { return false };
         let area = frame.area();
         match showing {
             Showing::Cutscene(playback) => {
                 let current = playback.timeline.at(playback.time(now), view);
-                let is_awaited = session.me().is_some_and(|me| session.state().countdown(me.id).is_some());
+                let is_awaited = game.me().is_some_and(|me| game.countdown(me.id).is_some());
                 draw::frame(frame.buffer_mut(), area, &current, theme, is_awaited);
             }
-            Showing::Recap => recap::draw(frame.buffer_mut(), area, view, session),
+            Showing::Recap => recap::draw(frame.buffer_mut(), area, view, game),
         }
         true
     }

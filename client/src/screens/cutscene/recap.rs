@@ -4,12 +4,12 @@ use protocol::{Hero, HeroState, View};
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 
-use crate::session::GameSession;
+use crate::session::GameState;
 use crate::ui::{self, FAINT, FLAME, TEXT};
 
 const WIDTH: u16 = 54;
 
-pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameSession) {
+pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, game: &GameState) {
     let party = &view.party;
     let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
     let progress = format!("Floor {}: {}. Level {}.", view.depth, party.place, party.level);
@@ -18,16 +18,16 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameS
         let wrapped = ui::wrap(paragraph, WIDTH).into_iter().chain([String::new()]);
         lines.extend(wrapped.map(|line| Line::from(line).fg(color)));
     }
-    lines.extend(view.heroes().map(|hero| hero_row(hero, view, session)));
+    lines.extend(view.heroes().map(|hero| hero_row(hero, view, game)));
     lines.extend([Line::default(), Line::from("Any key goes on.").fg(FAINT)]);
     let inner = ui::popup(buffer, area, "The story so far", (WIDTH, lines.len() as u16));
     Paragraph::new(lines).render(inner, buffer);
 }
 
-fn hero_row(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
+fn hero_row(hero: &Hero, view: &View, game: &GameState) -> Line<'static> {
     let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)).map_or("", |look| &look.name);
     let presence = match hero.state {
-        _ if session.state().is_offline(hero.id) => "not back yet",
+        _ if game.is_offline(hero.id) => "not back yet",
         HeroState::Down => "here, and down",
         _ => "here",
     };

@@ -61,28 +61,21 @@ impl Aiming {
     /// Foes with a clear line come first, and awake foes before sleeping ones.
     fn foes(&self, cx: Context<'_>) -> Vec<Id> {
         let mut foes = cx.monsters_in_sight(Team::Foe);
-        foes.sort_by_key(|foe| {
-            (
-                !cx.view.aimed_cells(&self.aim, cx.me.pos(), foe.pos()).contains(&foe.pos()),
-                foe.mood == Mood::Asleep,
-            )
-        });
+        let is_clear = |at| cx.view.aimed_cells(&self.aim, cx.me.pos(), at).contains(&at);
+        foes.sort_by_key(|foe| (!is_clear(foe.pos()), foe.mood == Mood::Asleep));
         foes.iter().map(|foe| foe.id).collect()
     }
 
-    pub(super) fn check(
-        &self,
-        cx @ Context { view, me, .. }: Context<'_>,
-        at: Pos,
-    ) -> Result<(), &'static str> {
+    pub(super) fn check(&self, cx: Context<'_>, at: Pos) -> Result<(), &'static str> {
+        let (view, here) = (cx.view, cx.me.pos());
         let lands_on_self = self.aim.shape == Shape::Spot && self.aim.affects != Affects::Foes;
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
         Err(match self.what {
             _ if self.aim.range == 0 => return Ok(()),
-            _ if at == me.pos() && !lands_on_self => "Choose a cell with the move keys.",
-            _ if !view.sight_from(me.pos()).contains(at) => "You have no line of sight to that.",
-            _ if me.pos().steps_to(at) > self.aim.range => "That is out of range.",
-            Aimed::Weapon if !view.aimed_cells(&self.aim, me.pos(), at).iter().any(foe_at) => {
+            _ if at == here && !lands_on_self => "Choose a cell with the move keys.",
+            _ if !view.sight_from(here).contains(at) => "You have no line of sight to that.",
+            _ if here.steps_to(at) > self.aim.range => "That is out of range.",
+            Aimed::Weapon if !view.aimed_cells(&self.aim, here, at).iter().any(foe_at) => {
                 "There is no foe there."
             }
             Aimed::Fire if cx.fire_catchers().iter().all(|hero| hero.pos() != at) => {

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use protocol::text::printable;
-use protocol::{Chat, Event, RefusalCode, Refused, View};
+use protocol::{Chat, Event, View};
 use ratatui::prelude::*;
 
 use super::Context;
 use super::text::narrate;
 use crate::session::GameState;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 const MAX_ENTRIES: usize = 500;
 const LORE: Color = Color::Rgb(200, 175, 255);
@@ -78,18 +78,6 @@ impl Log {
         } else if !self.spectators_muted {
             self.add(Tone::Faint, format!("(watching) {from}: {text}"));
         }
-    }
-
-    pub(super) fn add_refusal(&mut self, refused: &Refused) {
-        match refused.code {
-            RefusalCode::Replaced | RefusalCode::Cancelled => {}
-            RefusalCode::Unavailable => self.add(Tone::Bad, &refused.message),
-            _ => self.add(Tone::Faint, &refused.message),
-        }
-    }
-
-    pub(super) fn add_patience(&mut self, ms: Option<u64>) {
-        self.add(Tone::Notable, format!("Patience is now {}.", grammar::duration(ms)));
     }
 
     /// Wrapped lines, from the bottom up. While reconnecting, the bottom line says why the connection dropped.

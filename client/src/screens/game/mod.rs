@@ -33,7 +33,7 @@ pub(crate) use menus::Sharing;
 pub(crate) use output::{Ending, Output};
 use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
-use protocol::{ClientMessage, Event, View};
+use protocol::{ClientMessage, Event, RefusalCode, View};
 use quick_slots::QuickSlots;
 use ratatui::prelude::*;
 use tactics::AutoMove;
@@ -45,6 +45,7 @@ use crate::map_scene::{MapScene, SceneInput};
 use crate::render;
 use crate::session::SessionEvent;
 use crate::sound::Sound;
+use crate::ui::grammar::duration;
 
 const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
 
@@ -91,11 +92,17 @@ impl GameScreen {
                 self.log.add(Tone::Voice(by.seat), text::narrate::ping(cx.view, cx.me, by, ping.at));
             }
             SessionEvent::Refused(refused) if self.auto_mover.handle_refusal(&refused) => {}
-            SessionEvent::Refused(refused) => self.log.add_refusal(&refused),
+            SessionEvent::Refused(refused) => match refused.code {
+                RefusalCode::Replaced | RefusalCode::Cancelled => {}
+                RefusalCode::Unavailable => self.log.add(Tone::Bad, refused.message),
+                _ => self.log.add(Tone::Faint, refused.message),
+            },
             // A held act starts a countdown for friends. An automatic step must not, so cancel it.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(Some(cx.view), &chat),
-            SessionEvent::PatienceChanged(ms) => self.log.add_patience(ms),
+            SessionEvent::PatienceChanged(ms) => {
+                self.log.add(Tone::Notable, format!("Patience is now {}.", duration(ms)))
+            }
             SessionEvent::PersonalCode(_) => {
                 if let Some(MenuId::PersonalLinkPending | MenuId::PersonalLink) = self.overlays.menu_id() {
                     self.open_menu(cx, MenuId::PersonalLink);

@@ -31,15 +31,15 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
 /// A copy of the view with the hero moved by their pending safe steps, so that steps show at once.
 /// `None` if the hero has not moved. The real view is untouched, so a refusal leaves nothing to undo.
 pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
-    game.pending_acts.front().filter(|_| me.ready && me.state == HeroState::Standing)?;
-    let is_immobile =
-        Fighter::hero(view, me).is_some_and(|me| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned));
+    let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
+    let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);
+    if game.pending_acts.is_empty() || !can_act || Fighter::hero(view, me).is_some_and(is_immobile) {
+        return None;
+    }
     // In danger, only the first step is certain to happen before the monsters move.
     let max_steps = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
     let (ground, mut at) = (KnownMap::new(view), me.pos());
-    for act in
-        game.pending_acts.iter().take(max_steps).filter(|_| !is_immobile && view.party.paused_by.is_none())
-    {
+    for act in game.pending_acts.iter().take(max_steps) {
         let Action::Move { dir, from, .. } = act.action else { break };
         let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);
         if from != Some(at) || !is_free || ground.footing(at.step(dir)) != Footing::Safe {

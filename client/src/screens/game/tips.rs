@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Entity, HeroState, ItemGroup, Mood, Role, Status, Team};
+use protocol::{HeroState, ItemGroup, Mood, Role, Status, Team};
 
 use super::{Context, health_percent};
-use crate::settings::keymap::Command;
+use crate::settings::keymap::Command::{self, *};
 
 /// A tip stays for this many of the player's acts, so that a player in a hurry can still read it.
 const ACTS_SHOWN: u64 = 4;
@@ -25,7 +25,7 @@ const TIPS: &[Tip] = &[
         name: "down",
         applies: |cx| cx.me.state == HeroState::Down,
         text: "You are down, not out. A friend can lift you. Call them with {}, or point with {}.",
-        commands: &[Command::Phrases, Command::Ping],
+        commands: &[Phrases, Ping],
     },
     Tip {
         name: "mark",
@@ -37,25 +37,25 @@ const TIPS: &[Tip] = &[
         name: "lift",
         applies: |cx| cx.view.heroes().any(|hero| hero.state == HeroState::Down),
         text: "A friend is down (&). {} takes you to them and lifts them. In a fight, that spends an ember.",
-        commands: &[Command::Lift],
+        commands: &[Lift],
     },
     Tip {
         name: "heal",
         applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_some(),
         text: "Waiting heals nothing here. {} drinks a healing potion, and the stairs heal a little.",
-        commands: &[Command::Heal],
+        commands: &[Heal],
     },
     Tip {
         name: "mend",
         applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_none(),
         text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
-        commands: &[Command::Descend],
+        commands: &[Descend],
     },
     Tip {
         name: "fight",
         applies: |cx| !cx.monsters_in_sight(Team::Foe).is_empty(),
         text: "A foe! Nothing moves until you do. Walk into it to attack, or let {} fight it. {} sizes it up.",
-        commands: &[Command::Fight, Command::Look],
+        commands: &[Fight, Look],
     },
     Tip {
         name: "ability",
@@ -63,31 +63,31 @@ const TIPS: &[Tip] = &[
             cx.me.sparks > 0 && cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.mood != Mood::Asleep)
         },
         text: "Abilities win fights. {} aims your first, and {} again uses it. It costs sparks, which kills win back.",
-        commands: &[Command::Ability(0), Command::Ability(0)],
+        commands: &[Ability(0), Ability(0)],
     },
     Tip {
         name: "rounds",
         applies: |cx| cx.me.fight.is_some(),
         text: "You share this fight: the monsters move once each of you has. With nothing to do, {} guards.",
-        commands: &[Command::Guard],
+        commands: &[Guard],
     },
     Tip {
         name: "perk",
         applies: |cx| !cx.me.danger && cx.has_perk_offer(),
         text: "A new level! {} chooses your perk. It costs no time.",
-        commands: &[Command::Perk],
+        commands: &[Perk],
     },
     Tip {
         name: "explore",
         applies: |cx| cx.view.party.role == Role::Floor && !cx.me.danger,
         text: "Find the stairs (>). {} explores for you, and stops at anything that matters. A click goes there.",
-        commands: &[Command::Explore],
+        commands: &[Explore],
     },
     Tip {
         name: "stairs",
         applies: |cx| !cx.me.danger && cx.stairs().is_some_and(|pos| cx.view.shown.contains(pos)),
         text: "The stairs (>). {} walks to them, and {} again takes them, with the whole party.",
-        commands: &[Command::Descend, Command::Descend],
+        commands: &[Descend, Descend],
     },
     Tip {
         name: "pack",
@@ -96,17 +96,16 @@ const TIPS: &[Tip] = &[
             !cx.me.danger && cx.pack().any(|item| is_gear(item) && !item.worn)
         },
         text: "Gear helps only once it is worn. {} opens your pack, and compares it with what you have on.",
-        commands: &[Command::Pack],
+        commands: &[Pack],
     },
     Tip {
         name: "follow",
         applies: |cx| {
-            let mut friends =
-                cx.view.entities.iter().filter(|it| matches!(it, Entity::Hero(_))).filter_map(Entity::pos);
-            !cx.me.danger && friends.any(|friend| friend.steps_to(cx.me.pos()) > 12)
+            let mut friends = cx.friends().filter_map(|friend| cx.view.entity(friend.id)?.pos());
+            !cx.me.danger && friends.any(|pos| pos.steps_to(cx.me.pos()) > 12)
         },
         text: "A friend is far off. {} follows them, {} shows the whole floor, and {} talks.",
-        commands: &[Command::Follow, Command::Overview, Command::Chat],
+        commands: &[Follow, Overview, Chat],
     },
 ];
 
@@ -126,11 +125,8 @@ struct Shown {
 
 impl Tips {
     /// A tip counts as read once the player has acted while it was shown, or it has stopped applying.
-    pub(super) fn update(
-        &mut self,
-        cx @ Context { game, view, me, settings, .. }: Context<'_>,
-        is_auto_moving: bool,
-    ) {
+    pub(super) fn update(&mut self, cx: Context<'_>, is_auto_moving: bool) {
+        let Context { game, view, me, settings, .. } = cx;
         let is_playing = !game.is_spectator && view.status == Status::Playing && !cx.is_at_hearth();
         if !settings.tips || !is_playing || game.me().is_none() {
             return self.shown = None;

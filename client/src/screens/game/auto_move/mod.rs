@@ -149,16 +149,16 @@ impl AutoMover {
             self.active = None;
             return false;
         }
-        let is_own = self.has_sent(refused.seq);
+        let is_automatic = self.has_sent(refused.seq);
         match &mut self.active {
             // A stale step means that someone moved into the way, so try again from the new view.
-            Some(active) if refused.code == RefusalCode::Stale || !is_own => {
+            Some(active) if refused.code == RefusalCode::Stale || !is_automatic => {
                 active.due = Some(active.earliest_step)
             }
             Some(_) => (self.active, self.notice) = (None, Some(format!("Stopped. {}", refused.message))),
             None => {}
         }
-        is_own
+        is_automatic
     }
 
     fn stop(&mut self, cx: Context<'_>, reason: StopReason) -> Option<Progress> {

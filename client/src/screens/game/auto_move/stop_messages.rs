@@ -5,7 +5,7 @@ use protocol::{Entity, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};
 use tactics::StopReason::{self, *};
 
-use crate::screens::game::Context;
+use super::Context;
 use crate::screens::game::text::items;
 use crate::settings::keymap::Command;
 use crate::ui::grammar::{capitalised, the};
@@ -37,15 +37,9 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         Alarm(_) => "Stopped: this is a new floor.".into(),
         Hurt => "Stopped: you are hurt.".into(),
         Noticed => "Stopped: something has noticed you.".into(),
-        FoeNear(foe) if kind == Guard => {
-            format!("You can attack {} now.", name(foe))
-        }
-        FoeNear(foe) if !matches!(kind, Explore { .. }) => {
-            format!("Stopped: {} is upon you.", name(foe))
-        }
-        FoeNear(foe) => {
-            format!("Not with {} so near. {} fights it.", name(foe), cx.key(Command::Fight))
-        }
+        FoeNear(foe) if kind == Guard => format!("You can attack {} now.", name(foe)),
+        FoeNear(foe) if !matches!(kind, Explore { .. }) => format!("Stopped: {} is upon you.", name(foe)),
+        FoeNear(foe) => format!("Not with {} so near. {} fights it.", name(foe), cx.key(Command::Fight)),
         HeroFell(hero) if hero == me.id => return None,
         HeroFell(hero) => format!("Stopped: {} has fallen.", name(hero)),
         CalledToStairs(hero) => format!("Stopped: {} calls.", name(hero)),

@@ -11,8 +11,8 @@ use protocol::{Event, View};
 use repeat_guard::RepeatGuard;
 use stale_input::StaleInputGuard;
 
-use super::Context;
 use super::intent::StepWarning;
+use super::{Context, Intent};
 
 #[derive(Default)]
 pub(super) struct InputGuards {

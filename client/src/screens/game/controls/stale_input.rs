@@ -5,7 +5,7 @@
 
 use protocol::{Action, Dir, Team, View};
 
-use crate::screens::game::{Context, Intent};
+use super::{Context, Intent};
 
 #[derive(Default)]
 pub(crate) struct StaleInputGuard {

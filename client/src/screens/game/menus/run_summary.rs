@@ -42,12 +42,8 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
             [tally.kills, tally.dealt, tally.taken, tally.healed, tally.lifts, tally.gifts, tally.falls];
         let cells: String =
             counts.iter().zip(COLUMNS).map(|(count, column)| format!(" {count:>0$}", column.len())).collect();
-        let row = format!(
-            "{}{cells}  {}",
-            ui::fit(&hero.name, NAME_COLUMNS),
-            tally.felled_by.as_deref().unwrap_or("")
-        );
-        rows.push((row, ui::hero_color(hero.seat)));
+        let (name, felled_by) = (ui::fit(&hero.name, NAME_COLUMNS), tally.felled_by.as_deref().unwrap_or(""));
+        rows.push((format!("{name}{cells}  {felled_by}"), ui::hero_color(hero.seat)));
     }
     Menu::new(title)
         .prose(vec![

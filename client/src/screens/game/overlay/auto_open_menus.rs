@@ -1,7 +1,6 @@
 use protocol::Status;
 
-use super::Overlay;
-use crate::screens::game::{Context, MenuId, menus};
+use super::{Context, MenuId, Overlay, menus};
 
 /// The menus that open without a key press.
 #[derive(Default)]

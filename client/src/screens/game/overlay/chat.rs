@@ -1,8 +1,8 @@
 use protocol::{ClientMessage, limits};
 
-use super::Response::{self, Close, Stay};
+use super::{Close, Intent, Response, Stay};
 use crate::input::{Key, UserInput};
-use crate::screens::game::Intent;
+
 use crate::ui::TextField;
 
 pub(crate) struct ChatBox {

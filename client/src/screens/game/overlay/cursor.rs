@@ -2,11 +2,11 @@
 
 use protocol::{Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
 
-use super::Response::{self, Close, Stay};
+use super::{Close, Context, Intent, Response, Stay};
 use crate::input::Key;
 use crate::map_scene::highlights::{CursorMode, MapCursor};
 use crate::screens::game::aiming::Aiming;
-use crate::screens::game::{Context, Intent};
+
 use crate::settings::keymap::Command;
 
 const CELLS_PER_RUN_KEY: usize = 5;

@@ -2,10 +2,11 @@
 
 use ratatui::prelude::*;
 
-use super::Response::{self, Close, Stay};
+use super::menus::Sharing;
+use super::{Close, Intent, MenuId, Response, Stay};
 use crate::address::{Address, MAX_ADDRESS_LEN};
 use crate::input::UserInput;
-use crate::screens::game::{Intent, MenuId, Sharing};
+
 use crate::ui::{FormWidget, Pick, TextField};
 
 const LABEL: &str = "Public URL";
@@ -18,10 +19,7 @@ pub(crate) struct UrlPrompt {
 impl UrlPrompt {
     pub(crate) fn new(sharing: &Sharing) -> Self {
         let field = TextField::new(sharing.public_url.as_deref().unwrap_or(""), MAX_ADDRESS_LEN);
-        Self {
-            form: FormWidget::default().field(LABEL, field),
-            port: sharing.hosted_port.unwrap_or_default(),
-        }
+        Self { form: FormWidget::default().field(LABEL, field), port: sharing.hosted_port.unwrap_or(0) }
     }
 
     pub(super) fn handle_input(&mut self, input: &UserInput) -> Response {

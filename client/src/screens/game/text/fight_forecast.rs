@@ -5,7 +5,7 @@ use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 use crate::ui::grammar::{counted, joined};
 use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-pub(crate) fn describe(forecast: &Forecast) -> Prose {
+pub(super) fn describe(forecast: &Forecast) -> Prose {
     let outnumbered = forecast.caveats.iter().any(|caveat| matches!(caveat, Caveat::OtherFoes(_)));
     let (verdict, color) = match forecast.verdict {
         Verdict::Futile => ("Your blows cannot hurt it.", HARM),

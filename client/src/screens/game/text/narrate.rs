@@ -106,7 +106,9 @@ impl Narrator<'_> {
             Said { by, ref text } => (Notable, format!("{}: \"{text}\"", name(by))),
             Note { ref text } => (Plain, text.to_string()),
             LevelUp { level } => (Good, format!("The party reaches level {level}!")),
-            Identified { ref was, ref look } => (Good, format!("{} is {}.", the(self.kind(was)), item(look))),
+            Identified { ref was, ref look } => {
+                (Good, format!("{} is {}.", the(self.kind_name(was)), item(look)))
+            }
             TookFire { hero } => (Notable, does(hero, "bear", "the fire!")),
             Threw { by, ref look, .. } => (Plain, does_to_item(by, "throw", look)),
             Fell { hero } => (Bad, self.does(hero, "fall") + "!"),
@@ -175,7 +177,7 @@ impl Narrator<'_> {
             Topic::Afflicted(kind) => {
                 let is = if is_single && first != self.you { "is" } else { "are" };
                 let tone = if first == self.you { Notable } else { Plain };
-                (tone, format!("{names} {is} {}.", self.kind(kind)))
+                (tone, format!("{names} {is} {}.", self.kind_name(kind)))
             }
             Topic::Woke => (Notable, format!("{}!", they("wake"))),
             Topic::Died => {
@@ -238,7 +240,7 @@ impl Narrator<'_> {
         self.after.look(kind).or(self.before.look(kind))
     }
 
-    fn kind(&self, kind: &Kind) -> &str {
+    fn kind_name(&self, kind: &Kind) -> &str {
         self.look(kind).map_or("something", |look| &look.name)
     }
 
