@@ -14,7 +14,6 @@ pub(crate) enum Figure<'a> {
     Hero(&'a Hero, Option<Emphasis>),
 }
 
-/// Why a hero is made to stand out.
 pub(crate) enum Emphasis {
     FireBearer,
     MeAmongOthers,

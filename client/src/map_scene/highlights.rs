@@ -3,17 +3,15 @@ use protocol::{Aim, Pos, Shape, line};
 use super::animations::Ping;
 use super::{SceneInput, is_occupied};
 
-/// The cells that are pointed out to the player.
 pub(crate) struct Highlights {
     pub cursor: Option<MapCursor>,
     /// The cells that a bolt would cross on its way to `aimed`.
     pub bolt_path: Vec<Pos>,
     pub aimed: Vec<Pos>,
     pub pings: Vec<Ping>,
-    /// The cells that marked attacks will hit.
     pub marked: Vec<Pos>,
     pub warning: Option<Pos>,
-    /// The walking route, without the cells where its dots would hide something.
+    /// The cells of the walking route where a dot would hide nothing.
     pub route: Vec<Pos>,
     pub hover: Option<Pos>,
 }

@@ -7,7 +7,7 @@ const MAX_RADIUS: u32 = limits::SIGHT_RADIUS.unsigned_abs();
 const BEARER_GLOW: Rgb = Rgb(255, 150, 40);
 const BEARER_GLOW_RADIUS: u32 = 5;
 
-/// Each strength is from 0 to 1.
+/// Light strengths, each from 0 to 1.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Light {
     pub torch: f32,
@@ -67,7 +67,6 @@ fn possible_sources(view: &View) -> impl Iterator<Item = (Pos, &Kind)> {
     tiles.chain(clouds).chain(entities).chain(worn)
 }
 
-/// Each cell comes with its distance from `source`.
 fn lit_cells(view: &View, source: Pos, radius: u32) -> Vec<(Pos, f32)> {
     let mut lit = CellSet::new(view.size());
     if view.size().contains(source) {

@@ -18,7 +18,6 @@ pub(crate) struct SceneInput<'a> {
     pub view: &'a View,
     pub me: &'a Hero,
     pub cursor: Option<MapCursor>,
-    /// The cell under the mouse.
     pub hover: Option<Pos>,
     /// The route that the hero is walking automatically.
     pub route: Option<&'a [Pos]>,
@@ -36,7 +35,6 @@ pub(crate) struct MapScene<'a> {
     /// In drawing order, the oldest first.
     pub animations: Vec<(&'a Animation, Phase)>,
     pub highlights: Highlights,
-    /// Cells are read on demand, so that a frame pays only for the cells on screen.
     view: &'a View,
     pub light: LightMap,
 }

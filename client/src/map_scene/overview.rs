@@ -4,7 +4,7 @@ use protocol::{Entity, Hero, HeroState, Kind, Pos, Team};
 
 use super::{MapScene, is_occupied};
 
-/// Where several cells are shown as one, the last variant wins.
+/// When several cells share one character, the latest variant among them is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Terrain {
     Unknown,
@@ -21,7 +21,7 @@ pub(crate) struct Landmark<'a> {
     pub label: &'a str,
 }
 
-/// Where landmarks overlap, the first variant wins.
+/// When landmarks overlap, the earliest variant is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Category {
     Me,
@@ -56,7 +56,7 @@ impl<'a> MapScene<'a> {
         }
     }
 
-    /// Of several cells shown as one, the cell that a click most likely means.
+    /// Of several cells that share one character, the cell that a click most likely means.
     pub(crate) fn best_destination(&self, cells: &[Pos]) -> Option<Pos> {
         let known = cells.iter().filter_map(|&pos| Some((pos, self.view.tile(pos)?)));
         let best = known.max_by_key(|&(pos, tile)| {
@@ -65,7 +65,6 @@ impl<'a> MapScene<'a> {
         best.map(|(pos, _)| pos)
     }
 
-    /// Returns the landmarks sorted by category.
     pub(crate) fn landmarks(&self) -> Vec<Landmark<'a>> {
         let view = self.view;
         let tiles = view.size().cells().filter_map(|pos| {

@@ -1,4 +1,4 @@
-//! No animation replaces the glyph of a hero or monster.
+//! Draws animations, without ever replacing the glyph of a hero or monster.
 
 use protocol::{Id, Kind, Pos, Rgb};
 use ratatui::style::{Color, Modifier};
@@ -13,7 +13,7 @@ const INVULNERABLE_FG: Color = Color::Rgb(190, 235, 255);
 const INVULNERABLE_BG: Color = Color::Rgb(30, 74, 116);
 const BLOOD: Color = Color::Rgb(110, 12, 16);
 const BONE: Color = Color::Rgb(225, 215, 195);
-/// The progress at which a hit or healed actor stops flashing.
+/// A hit or healed actor flashes for this fraction of the animation.
 const FLASH_END: f32 = 0.22;
 /// Keeps blinking under three flashes a second, as advised for photosensitive people.
 const BLINK_TOGGLES: f32 = 7.0;
@@ -121,7 +121,7 @@ fn flash(canvas: &mut Canvas<'_>, pos: Pos, color: Color) {
     canvas.set_colors(pos, fg, bg);
 }
 
-/// The number starts on free cells beside the actor, and then drifts away.
+/// The damage or healing number starts on free cells beside the actor, and drifts away.
 fn draw_health_number(canvas: &mut Canvas<'_>, at: Pos, side: Side, change: HealthChange, phase: Phase) {
     let (text, color) = match change {
         HealthChange { lost: 0, regained, .. } => (format!("+{regained}"), GOOD),

@@ -36,7 +36,7 @@ impl Canvas<'_> {
         self.set_glyph(pos, glyph, fg);
     }
 
-    /// Colours a cell of an area, but replaces its glyph only on empty floor.
+    /// Colours the cell, but replaces its glyph only if it is empty floor.
     pub(super) fn fill(&mut self, pos: Pos, glyph: char, fg: Color, bg: Color) {
         self.set_colors(pos, fg, bg);
         if self.scene.is_walkable(pos) && self.scene.is_clear(pos) {

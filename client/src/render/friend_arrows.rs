@@ -64,7 +64,7 @@ fn label(friend: &Hero, me: &Hero, theme: Theme) -> Span<'static> {
     Span::styled(text, style).bold()
 }
 
-/// Every area for a label that touches the edge, the nearest to `ideal` first.
+/// Every place along the edge that a label could take, the nearest to `ideal` first.
 fn edge_slots(area: Rect, width: u16, ideal: Position) -> Vec<Rect> {
     let on_edge = |slot: &Rect| {
         slot.x == area.x || slot.y == area.y || slot.right() == area.right() || slot.bottom() == area.bottom()

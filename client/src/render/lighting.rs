@@ -1,4 +1,4 @@
-//! The colours of a cell: warm in torchlight, and cold where it is only remembered.
+//! The colours of a cell: warm in torchlight, and cold when out of sight.
 
 use std::array::from_fn;
 
@@ -7,7 +7,7 @@ use ratatui::style::Color;
 
 use crate::map_scene::light::Light;
 
-/// Red, green and blue. In a light, 1 leaves a surface's colour unchanged.
+/// Red, green and blue. For a light, each is a factor on the surface's colour.
 type Channels = [f32; 3];
 
 const GROUND_AMBIENT: Channels = [0.62, 0.58, 0.60];
@@ -18,9 +18,9 @@ const REMEMBERED: Channels = [0.36, 0.40, 0.66];
 /// Added to lit ground, so that even black ground brightens beside a fire.
 const HAZE: f32 = 34.0;
 const TEXTURE_STRENGTH: f32 = 0.11;
-/// A terminal with few colours would show a brighter background as a highlight.
+/// The brightest background. A terminal with few colours would show more as a highlight.
 const MAX_BG: f32 = 127.0;
-/// With 256 colours, brighter plain ground would leave the grey ramp and look blotchy.
+/// The brightest ordinary ground. With 256 colours, more would look blotchy instead of grey.
 const MAX_PLAIN_BG: f32 = 86.0;
 
 /// The foreground and background of a cell in sight.

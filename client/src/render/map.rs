@@ -47,7 +47,7 @@ pub(crate) fn draw(
     steady
 }
 
-/// The areas of the boss panel and the map. Without spare rows, a one-row panel overlaps the map.
+/// Returns the boss panel's area and the map's. If rows are short, a one-row panel overlaps the map.
 fn split_off_boss_panel(scene: &MapScene<'_>, area: Rect) -> (Rect, Rect) {
     let spare_rows = i32::from(area.height) - i32::from(scene.size().height());
     if scene.is_arena() && spare_rows >= BOSS_PANEL_ROWS.into() {

@@ -54,7 +54,7 @@ impl Viewport {
     }
 }
 
-/// Along one axis: centres the hero, scrolls to keep the cursor visible, and stops at the floor's edge.
+/// The first visible row or column: centres the hero, but keeps the cursor visible and stops at the edge.
 fn first_visible(hero: i16, cursor: i16, floor_length: i16, screen_length: u16) -> i16 {
     let visible = screen_length.min(i16::MAX as u16) as i16;
     if floor_length <= visible {

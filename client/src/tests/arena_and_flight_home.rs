@@ -1,5 +1,3 @@
-//! Boss arenas and the flight home.
-
 use super::*;
 
 #[test]

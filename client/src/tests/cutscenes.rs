@@ -1,6 +1,6 @@
 use super::*;
 
-/// A `last_seq` above 0 means that the hero has acted before, so the player is rejoining.
+/// A `last_seq` above 0 makes the player one who rejoins, since their hero has acted before.
 fn with_cutscene(last_seq: u64) -> Value {
     let mut snapshot = room();
     snapshot["legend"]["tale"] = json!({"name": "A Tale", "about": "It was a dark night.", "scene": {"cues": [

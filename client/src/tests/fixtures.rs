@@ -41,7 +41,7 @@ pub(super) fn room() -> Value {
     })
 }
 
-/// `room` with classes, abilities, gear and hazards. Ada, with a bow, is at (4, 2), Bo at (4, 3), the orc at
+/// `room`, plus classes, abilities, gear and hazards. Ada, with a bow, is at (4, 2), Bo at (4, 3), the orc at
 /// (7, 2), an archer at (10, 4) and a pedlar at (2, 5). A trap is at (3, 1), a lock at (5, 1), a shrine at
 /// (9, 1) and the stairs at (11, 5).
 pub(super) fn hall() -> Value {

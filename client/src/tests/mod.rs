@@ -67,7 +67,7 @@ impl Client {
         Self::with_settings(environment, |settings| settings.tips = true)
     }
 
-    /// `environment` holds the terminal's variables. Tips start off, since they would cover the map.
+    /// `environment` is like "TERM=xterm LANG=C". Tips start off, since they would cover the map.
     fn with_settings(environment: &str, change: fn(&mut Settings)) -> Self {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)

@@ -1,6 +1,6 @@
 use super::*;
 
-/// A client on each screen, by name. The screens that need no special game show `snapshot`.
+/// A client on each screen, with the screen's name. Most in-game screens show `snapshot`.
 pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Client)> {
     let title = || Client::at_title(environment);
     let playing = |snapshot| Client::playing(environment, snapshot);

@@ -1,5 +1,3 @@
-//! From the title screen to a server's games and scores.
-
 use protocol::{Ask, Hello, Question};
 
 use super::*;

@@ -1,5 +1,3 @@
-//! Waiting for friends and for the server.
-
 use super::*;
 
 impl Client {

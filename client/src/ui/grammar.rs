@@ -27,7 +27,7 @@ pub(crate) fn capitalised(text: &str) -> String {
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
-/// `None` means no limit.
+/// `None` is "for ever".
 pub(crate) fn duration(ms: Option<u64>) -> String {
     match ms.map(|ms| u32::try_from(ms.div_ceil(1000)).unwrap_or(u32::MAX)) {
         None => "for ever".into(),

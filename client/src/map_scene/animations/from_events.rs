@@ -12,7 +12,7 @@ const FOE_SHOT: Rgb = Rgb(255, 120, 100);
 const FIRE: Rgb = Rgb(255, 150, 40);
 /// A blow is heavy if it takes at least `max_hp / HEAVY_DIVISOR` from the player's hero.
 const HEAVY_DIVISOR: u32 = 4;
-/// The two limits bound the work that absurd events from a server can cause.
+/// This limit and the next bound the work that a server's absurd events can cause.
 const MAX_FLIGHT_CELLS: u32 = 32;
 const MAX_BLAST_CELLS: usize = 512;
 
@@ -35,7 +35,7 @@ struct Animator<'a> {
     animations: Vec<(Animation, Duration)>,
     /// Summed for each actor, so that several blows show as one number.
     changes: BTreeMap<Id, (HealthChange, Duration)>,
-    /// The flight time of the latest missile.
+    /// The latest missile's flight time, by which the animations of its effects are delayed.
     delay: Duration,
     /// The user and colour of a wand that has just been used. No event says where it was aimed.
     wand: Option<(Id, Rgb)>,
@@ -74,7 +74,7 @@ impl<'a> Animator<'a> {
 
     fn attack(&mut self, by: Id, target: Id, damage: u32) {
         self.delay = Duration::ZERO;
-        // Old positions count too, or a melee blow and a step in one round would look like a shot.
+        // Check previous positions too, or a melee hit and a step in one round would look like a shot.
         let adjacent = self.positions(by).any(|from| self.positions(target).any(|to| from.steps_to(to) <= 1));
         if let Some(at) = self.pos(target).filter(|_| !adjacent) {
             let color = if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT };
@@ -154,7 +154,7 @@ impl<'a> Animator<'a> {
         self.delay = arrival;
     }
 
-    /// The first actor affected after a wand is used is taken to be its target.
+    /// Sends a just-used wand's bolt to `target`, the first actor affected since the use.
     fn resolve_wand(&mut self, target: Id) {
         if let Some(((by, color), at)) = self.wand.take().zip(self.pos(target)) {
             self.fly(Missile::Bolt, color, by, at);

@@ -5,11 +5,10 @@ use protocol::{Id, Kind, Pos, Rgb, View};
 use crate::map_scene::entities::is_invulnerable;
 
 const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
-/// A long shot flies faster, so that its hit is never shown late.
+/// A long shot flies faster to fit in this time, so that its hit is never shown late.
 const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
 
-/// A flight's `path` is never empty, and does not include `from`. A health change is shown on its
-/// `actor`, or `at` the last position of an actor who is gone.
+/// `Flight::path` is never empty and excludes `from`. `Health::at` is used if the actor is gone.
 pub(crate) enum Animation {
     Flight { missile: Missile, color: Rgb, from: Pos, path: Vec<Pos> },
     Blast { color: Rgb, centre: Pos, cells: Vec<Pos> },
@@ -35,7 +34,6 @@ pub(crate) enum Side {
 pub(crate) struct HealthChange {
     pub lost: u32,
     pub regained: u32,
-    /// A heavy blow shakes the screen.
     pub is_heavy: bool,
 }
 

@@ -34,13 +34,11 @@ struct Scheduled {
 }
 
 impl Animations {
-    /// A new ping replaces the same hero's previous ping.
     pub(crate) fn add_ping(&mut self, seat: u8, at: Pos, now: Instant) {
         self.pings.retain(|ping| ping.seat != seat);
         self.pings.push(Ping { seat, at, until: now + PING_DURATION });
     }
 
-    /// `events` are what happened between the view `before` and `view`.
     pub(crate) fn add_events(
         &mut self,
         before: Option<&View>,
@@ -49,7 +47,7 @@ impl Animations {
         me: Id,
         now: Instant,
     ) {
-        // Positions on the previous floor mean nothing on a new floor.
+        // On a new floor, drop the pings and animations of the old floor.
         if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
             return *self = Self::default();
         }
@@ -77,7 +75,7 @@ impl Animations {
             .filter_map(move |each| Some((&each.animation, each.phase(reduced_motion, now)?)))
     }
 
-    /// When the next frame is needed. `None` lets an idle client sleep.
+    /// When the next frame is needed. `None` if nothing is animating.
     pub(crate) fn deadline(&self, view: &View, reduced_motion: bool, now: Instant) -> Option<Instant> {
         let shown = self.scheduled.iter().filter(|each| each.animation.still_applies(view));
         let ends = shown.map(|each| each.end(reduced_motion));

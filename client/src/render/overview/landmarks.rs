@@ -10,7 +10,7 @@ const MAX_GLYPHS_PER_LABEL: usize = 4;
 
 type Marker<'a> = (Landmark<'a>, char, Color);
 
-/// Draws the landmarks on the overview, and a key to their glyphs in `key_row`.
+/// `key_row` gets a key that explains the landmarks' glyphs.
 pub(super) fn draw(
     scene: &MapScene<'_>,
     theme: Theme,

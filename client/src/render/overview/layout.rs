@@ -50,7 +50,7 @@ impl OverviewLayout {
         Some(Position::new(self.area.x + column as u16, self.area.y + row as u16))
     }
 
-    /// The cells shown by the upper and lower halves of a character. At full size the lower is empty.
+    /// The cells shown by the upper and lower halves of a character. At full size, all are in the upper.
     pub(super) fn halves(&self, point: Position) -> [Vec<Pos>; 2] {
         let cells = |half: usize| {
             let column = self.columns.get(usize::from(point.x.checked_sub(self.area.x)?))?;
@@ -62,8 +62,8 @@ impl OverviewLayout {
     }
 }
 
-/// Merges neighbouring lines until there are at most `max` bands. The merges are spread evenly, and
-/// each is made where two lines differ least, so that rooms shrink but walls survive.
+/// Merges neighbouring rows or columns until at most `max` bands remain. The merges are spread
+/// evenly, and made where neighbours differ least, so that rooms shrink but walls survive.
 fn bands(lines: &Band, max: usize, difference_from_next: impl Fn(i16) -> usize) -> Vec<Band> {
     let candidates: Vec<i16> = (*lines.start()..*lines.end()).collect();
     let excess = lines.len().saturating_sub(max);

@@ -14,7 +14,7 @@ use crate::map_scene::MapScene;
 use crate::map_scene::overview::Terrain;
 use crate::ui::{NIGHT, TEXT, Theme};
 
-/// Returns the cell that a click on each point of the screen means.
+/// Returns the map cell that each screen position selects when clicked.
 pub(crate) fn draw(
     scene: &MapScene<'_>,
     theme: Theme,

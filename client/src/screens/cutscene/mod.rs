@@ -16,9 +16,9 @@ use crate::session::GameState;
 use crate::ui::Theme;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
-/// Enter, Space or a click does not skip this early in a cutscene: it was meant for the game.
+/// A skip key this early in a cutscene is ignored, since the player meant it for the game.
 const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
-/// A player may keep pressing a skip key after a cutscene ends. Presses this close together are dropped.
+/// After a cutscene ends, skip keys are dropped for as long as they repeat this quickly.
 const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
 
 enum Showing {
@@ -41,13 +41,13 @@ impl Playback {
 #[derive(Default)]
 pub(crate) struct Cutscenes {
     showing: Option<Showing>,
-    /// The scene named by the previous view. The outer `None` means that no view has arrived yet.
+    /// The cutscene that the previous view named, if any. The outer `None`: no view has arrived.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
 }
 
 impl Cutscenes {
-    /// Starts a cutscene when the view names a new scene, and ends the cutscene when its time is up.
+    /// Starts a cutscene when the view names a new one, and ends it when its time is up.
     pub(crate) fn update(&mut self, game: &GameState, now: Instant) {
         let (Some(view), Some(me)) = (&game.view, game.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());

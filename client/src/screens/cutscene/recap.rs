@@ -1,4 +1,4 @@
-//! "The story so far": shown to a player who rejoins a run.
+//! "The story so far", shown to a player who rejoins a run.
 
 use protocol::{Hero, HeroState, View};
 use ratatui::prelude::*;

@@ -1,4 +1,4 @@
-//! Computes what a cutscene shows at a given time. No state is kept, so skipping is just a later time.
+//! Computes what a cutscene shows at a given time.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Suggests what the player could do where the hero stands. The banner and the hints show it.
+//! Suggests what the player could do now, for the banner and the key hints.
 
 use protocol::{Hero, HeroState, Role};
 
@@ -15,7 +15,7 @@ pub(super) struct Advice {
     pub command: Option<Command>,
 }
 
-/// First the commands that answer a claim, a pause or a call to the stairs, then the advised ones.
+/// Commands that answer a claim, a pause or a call to the stairs come before the advised commands.
 pub(super) fn suggested_commands(cx: Context<'_>) -> impl Iterator<Item = Command> {
     let answers: &[Command] = match &cx.view.party.call {
         _ if cx.game.claim.is_some() => &[Vouch(true), Vouch(false)],

@@ -18,7 +18,7 @@ pub(crate) enum Aimed {
 pub(crate) struct Aiming {
     pub what: Aimed,
     pub aim: Aim,
-    /// The command that began the aiming. Its key also confirms.
+    /// Pressing this command's key again confirms the aim.
     pub command: Command,
 }
 
@@ -44,7 +44,7 @@ impl Aiming {
         Some(Self { what: Aimed::Thrown(item.id), aim, command: Command::Throw })
     }
 
-    /// The actors that are valid targets from the hero's cell, best first.
+    /// The best target comes first.
     pub(super) fn targets(&self, cx: Context<'_>) -> Vec<Id> {
         let mut ids = match self.aim.affects {
             _ if self.aim.range == 0 => Vec::new(),
@@ -58,7 +58,7 @@ impl Aiming {
         ids
     }
 
-    /// Foes with a clear line come first, and awake foes before sleeping ones.
+    /// Foes that the shot would reach come first, then awake foes before sleeping foes.
     fn foes(&self, cx: Context<'_>) -> Vec<Id> {
         let mut foes = cx.monsters_in_sight(Team::Foe);
         let is_clear = |at| cx.view.aimed_cells(&self.aim, cx.me.pos(), at).contains(&at);
@@ -107,7 +107,7 @@ impl Aiming {
     }
 }
 
-/// Heroes, the most hurt first, and then allied monsters. Ties put the player last.
+/// Heroes come before allied monsters, the most hurt first. The player loses a tie.
 fn friends(cx: Context<'_>) -> Vec<Id> {
     let mut heroes = cx.friends_in_sight();
     heroes.push(cx.me);

@@ -18,11 +18,11 @@ static BLANK_HERO: LazyLock<Hero> = LazyLock::new(Hero::default);
 pub(crate) struct Context<'a> {
     pub game: &'a GameState,
     pub view: &'a View,
-    /// `game.me()`, or a blank hero if the player's hero was removed, so that the screen can still say why.
+    /// The player's hero. It is blank if that hero was removed, so that the screen can still be drawn.
     pub me: &'a Hero,
     pub settings: &'a Settings,
     pub now: Instant,
-    /// What a guest saw when they typed. `None` for other players, and for other events.
+    /// Set only while handling a guest's input: what the guest saw when they typed.
     pub guest_input: Option<InputContext>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Context<'a> {
         self.settings.keys.key_for(command)
     }
 
-    /// The hero whom text calls "you". For a spectator this id matches no hero.
+    /// The hero whom text calls "you". For a spectator, an id that no hero has.
     pub(crate) fn you(self) -> Id {
         if self.game.is_spectator { Id::default() } else { self.me.id }
     }

@@ -1,4 +1,4 @@
-//! Routes the player's input to the part of the screen that takes it, and carries out the resulting `Intent`.
+//! Routes the player's input to a part of the screen, and carries out the resulting `Intent`.
 
 use protocol::{ClientMessage, Entity};
 
@@ -24,7 +24,7 @@ impl GameScreen {
     }
 
     pub(crate) fn close(&mut self, cx: Context<'_>, ending: Ending) {
-        // No `Leave` is sent to a local server: it stops with this client, and the run resumes unchanged.
+        // A local server gets no `Leave`: it stops with this client, so the hero need not step away.
         if self.sharing.is_remote && !cx.game.has_stand_in && !cx.game.is_spectator {
             self.send(ClientMessage::Leave);
         }
@@ -51,7 +51,6 @@ impl GameScreen {
         self.handle_intent(cx, intent);
     }
 
-    /// `command` is `None` for an unbound key.
     fn handle_command(&mut self, cx: Context<'_>, command: Option<Command>) {
         let Self { guards, auto_mover, quick_slots, .. } = self;
         let warned_cell = guards.step_warning.as_ref().map(|warning| warning.cell);
@@ -108,7 +107,7 @@ impl GameScreen {
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
-            // The link is requested every time, since another device may have revoked it.
+            // Ask for the link every time, since another device may have revoked the last link.
             Intent::RequestPersonalLink { revoke } => {
                 self.send(ClientMessage::PersonalLink { revoke });
                 self.open_menu(cx, MenuId::PersonalLinkPending);

@@ -7,7 +7,7 @@ use crate::input::Key;
 use crate::settings::Settings;
 use crate::settings::keymap::Command;
 
-/// What a key, a click or a menu choice asks for. `GameScreen::handle_intent` carries it out.
+/// What a key, a click or a menu choice asks the game screen to do.
 #[derive(Clone)]
 pub(crate) enum Intent {
     Nothing,
@@ -18,10 +18,10 @@ pub(crate) enum Intent {
     Act(Action),
     AutoMove(AutoMoveKind),
     WarnOfStep(StepWarning),
-    /// Logs why the input did nothing.
+    /// Tells the player why the input did nothing.
     Explain(&'static str),
     Send(ClientMessage),
-    /// Sends the message. If the party is at a hearth, also reopens the hearth's menu.
+    /// Like `Send`, but at a hearth it also reopens the hearth's menu.
     ChangeParty(ClientMessage),
     SendAndQuit(ClientMessage),
     Close(Ending),

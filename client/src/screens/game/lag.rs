@@ -1,5 +1,3 @@
-//! Measures how long the server takes to answer acts.
-
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -13,7 +11,7 @@ const SAMPLES: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct LagMeter {
-    /// The `seq` and send time of each act that is neither answered nor held.
+    /// The `seq` and send time of each unanswered act, except an act that the server holds.
     in_flight: VecDeque<(u64, Instant)>,
     last_frame_at: Option<Instant>,
     round_trips: VecDeque<Duration>,

@@ -1,4 +1,4 @@
-//! The message log, which the sidebar and the history overlay show.
+//! The player's message log.
 
 use std::collections::VecDeque;
 
@@ -80,7 +80,7 @@ impl Log {
         }
     }
 
-    /// Wrapped lines, from the bottom up. While reconnecting, the bottom line says why the connection dropped.
+    /// The newest line comes first. While reconnecting, an extra first line gives the reason.
     pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
         let entries = self.entries.iter().rev().map(|entry| match entry.repeats {

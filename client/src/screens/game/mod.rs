@@ -49,7 +49,6 @@ use crate::ui::grammar::duration;
 
 const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
 
-/// The methods that handle the player's input are in `input_dispatch.rs`.
 #[derive(Default)]
 pub(crate) struct GameScreen {
     pub log: Log,
@@ -97,7 +96,7 @@ impl GameScreen {
                 RefusalCode::Unavailable => self.log.add(Tone::Bad, refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
-            // A held act starts a countdown for friends. An automatic step must not, so cancel it.
+            // A held act starts the friends' turn timers. An automatic step must not, so cancel it.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(Some(cx.view), &chat),
             SessionEvent::PatienceChanged(ms) => {
@@ -156,7 +155,7 @@ impl GameScreen {
         }
     }
 
-    /// Call this last after every event of a live game. `after_frame` is whether the server sent that event.
+    /// Call this after every event of a live game. `after_frame`: the event was a server message.
     pub(crate) fn refresh(&mut self, cx: Context<'_>, after_frame: bool) {
         self.lag.update(cx.game, after_frame, cx.now);
         if self.turn_alert.update(cx) && cx.settings.bell {

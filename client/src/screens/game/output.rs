@@ -14,12 +14,11 @@ pub(crate) enum Output {
     Close(Ending),
 }
 
-/// Why the game screen closes.
 #[derive(Clone)]
 pub(crate) enum Ending {
     Rejected(Failure),
     Rematch,
-    /// A spectator wants to play.
+    /// A spectator chose to play.
     JoinParty,
     Title,
     Quit,

@@ -8,7 +8,7 @@ use super::Context;
 
 /// Where the hero will stand after the pending steps. `None` if that cannot be predicted.
 pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
-    // In a shared fight a new act replaces the pending ones, so none of them moves the hero first.
+    // In a shared fight a new act replaces the pending acts, so they will not move the hero.
     let ahead = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
     let (mut at, mut bumped) = (cx.me.pos(), Vec::new());
     for act in ahead {
@@ -16,7 +16,7 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
         let to = at.step(dir);
         let tile = cx.view.tile(to)?;
         match contact_at(cx, to) {
-            // The first step into a lock or a captive may or may not clear the way for the second.
+            // An earlier step into this lock or captive may or may not have cleared the cell.
             _ if bumped.contains(&to) => return None,
             Some((_, contact)) if contact.moves_hero() => at = to,
             Some((Team::Captive, _)) => bumped.push(to),
@@ -28,8 +28,8 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
     Some(at)
 }
 
-/// A copy of the view with the hero moved by their pending safe steps, so that steps show at once.
-/// `None` if the hero has not moved. The real view is untouched, so a refusal leaves nothing to undo.
+/// A copy of the view in which the hero has already taken their pending safe steps, for drawing.
+/// `None` if there are no such steps.
 pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
     let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
     let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);
@@ -54,7 +54,7 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
     Some(view)
 }
 
-/// The name of the hazard that a step would enter. A cloud or mark that the hero is already in does not count.
+/// Names the hazard that a step enters, unless the hero is already in that cloud or on a mark.
 pub(super) fn hazard_entered<'a>(cx: Context<'a>, from: Pos, to: Pos) -> Option<&'a str> {
     let stays_put = contact_at(cx, to).is_some_and(|(_, contact)| !contact.moves_hero());
     let tile = cx.view.tile(to).filter(|tile| tile.walkable && !stays_put)?;

@@ -5,7 +5,7 @@ use protocol::{Id, Item, ItemGroup, Kind, View};
 use super::Context;
 use crate::settings::keymap::QUICK_SLOTS;
 
-/// A slot finds its item by id, or else by kind, so that it refills when one of a stack is used up.
+/// A slot finds its item by id, or else by kind, so a used potion is replaced by another.
 #[derive(Default)]
 pub(crate) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
 

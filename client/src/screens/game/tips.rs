@@ -1,4 +1,4 @@
-//! Tips for new players. Each shows once, when it first applies.
+//! Tips for new players. Each tip shows once, when it first applies.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use protocol::{HeroState, ItemGroup, Mood, Role, Status, Team};
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
 
-/// A tip stays for this many of the player's acts, so that a player in a hurry can still read it.
+/// A tip stays on screen for this many of the player's acts.
 const ACTS_SHOWN: u64 = 4;
 
 struct Tip {
@@ -111,7 +111,6 @@ const TIPS: &[Tip] = &[
 
 #[derive(Default)]
 pub(crate) struct Tips {
-    /// The names of the tips that the player has already read.
     pub seen: BTreeSet<String>,
     shown: Option<Shown>,
 }
@@ -124,7 +123,7 @@ struct Shown {
 }
 
 impl Tips {
-    /// A tip counts as read once the player has acted while it was shown, or it has stopped applying.
+    /// A tip is marked as seen once the player acts while it shows, or it stops applying.
     pub(super) fn update(&mut self, cx: Context<'_>, is_auto_moving: bool) {
         let Context { game, view, me, settings, .. } = cx;
         let is_playing = !game.is_spectator && view.status == Status::Playing && !cx.is_at_hearth();
@@ -136,7 +135,7 @@ impl Tips {
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
-        // Steps that are already under way would use up a new tip before the player could read it.
+        // Show no new tip while the hero is moving: the steps would expire the tip unread.
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
             let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(cx));

@@ -19,7 +19,7 @@ pub(super) enum TurnAlert {
 }
 
 impl TurnAlert {
-    /// Returns whether the alert has just begun, which happens once for each wait.
+    /// Returns true only at the moment when the alert begins.
     pub(super) fn update(&mut self, cx: Context<'_>) -> bool {
         let next = match *self {
             _ if !is_awaited(cx) => Self::Idle,

@@ -34,7 +34,7 @@ pub(crate) struct LiveGameScreen {
     pub rematch: Option<Rematch>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
-    /// True for a guest who could lose their token. They are told to save their personal link.
+    /// The player is a guest who could lose their token, so is told to save their personal link.
     pub offers_personal_link: bool,
     hosting: Option<HostingInfo>,
     personal_code: Option<String>,
@@ -94,7 +94,7 @@ impl LiveGameScreen {
     }
 
     fn refresh(&mut self, is_frame: bool, now: Instant) -> Option<Ending> {
-        // No automatic step directly after a frame: the step would count the undrawn view as seen.
+        // Take no automatic step straight after a server message: the new view is not drawn yet.
         if !is_frame {
             self.drive(now, GameScreen::advance_auto_move);
         }
@@ -240,7 +240,7 @@ impl LiveGameScreen {
         self.target.server != ServerLocation::Local
     }
 
-    /// The best address of the server for other machines. `None` for a local game that is not hosted.
+    /// The address to give to other players. `None` for a local game that is not hosted.
     fn shared_endpoint(&self) -> Option<Endpoint> {
         let (direct, public_url) = match (&self.target.server, self.hosting) {
             (ServerLocation::Local, hosting) => {

@@ -14,9 +14,9 @@ use crate::input::{Gesture, Key, UserInput};
 use crate::settings::Settings;
 use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 
-/// A recording has no timestamps. At normal speed, one step of every hero takes this long in total.
+/// At normal speed, a round in which every hero acts once is played in this time.
 const ROUND_TIME: Duration = Duration::from_millis(200);
-/// In units of half the normal speed.
+/// Playback speeds, where 2 is normal.
 const SPEEDS: [u32; 7] = [1, 2, 4, 8, 16, 32, 64];
 const NORMAL_SPEED: usize = 1;
 /// Steps that are closer together than this are drawn in one frame.
@@ -137,7 +137,7 @@ impl ReplayScreen {
                 self.seek(floors.find(|&start| start > step).unwrap_or(last), now)
             }
             Key::Char('[') | Key::PageUp => {
-                // Playback moves on between presses, so "just after a floor's start" counts as at its start.
+                // Skip a floor start that playback has only just passed, or repeated presses would stick there.
                 let grace =
                     self.playing_since.map_or(0, |_| SETTLE_TIME.div_duration_f64(self.step_time()) as usize);
                 self.seek(floors.rfind(|&start| start + grace < step).unwrap_or(1), now);

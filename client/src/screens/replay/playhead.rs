@@ -12,7 +12,7 @@ use crate::settings::Settings;
 
 /// A jump also plays this many steps before its goal, to fill the log.
 const PREROLL_STEPS: usize = 24;
-/// The preroll is dated this far back, so that its animations have ended.
+/// The steps played before a jump's goal are dated this long ago, so that their animations are over.
 const PREROLL_AGE: Duration = Duration::from_secs(30);
 
 pub(super) struct Playhead {
@@ -21,7 +21,7 @@ pub(super) struct Playhead {
     game: GameState,
     screen: GameScreen,
     settings: Settings,
-    /// The hero whom the viewer chose to follow. At steps without that hero, the first hero is followed.
+    /// The hero whom the viewer chose to follow. While that hero is absent, the first hero is followed.
     chosen_hero: Option<Id>,
 }
 

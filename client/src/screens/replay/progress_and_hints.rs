@@ -1,5 +1,3 @@
-//! The replay's progress bar and key hints, drawn over the game screen's top and bottom lines.
-
 use std::time::Instant;
 
 use protocol::{Role, Status};

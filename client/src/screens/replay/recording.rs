@@ -10,7 +10,7 @@ const MAX_CHUNK_BYTES: usize = 16 << 20;
 const MAX_TOTAL_BYTES: usize = 1 << 30;
 const MAX_STEPS: usize = 5_000_000;
 const MAX_FLOORS: usize = 1000;
-/// The base-2 logarithm of zstd's largest window.
+/// Limits zstd's decompression window to 2^24 bytes.
 const MAX_WINDOW_LOG: u32 = 24;
 
 /// Each message completes a sentence that starts with the name of the file.
@@ -28,7 +28,7 @@ pub enum RecordingError {
     Empty,
 }
 
-/// Step 0 is the empty game. Each later step is the result of one input.
+/// Step 0 is the game before any input. Each later step is the result of one input.
 pub struct Recording {
     pub(crate) card: RunCard,
     chunks: Vec<Chunk>,
@@ -87,7 +87,7 @@ impl Recording {
         &self.floor_starts
     }
 
-    /// Applies a step to the view of the step before. Returns the new view and the step's events.
+    /// Returns the view after `step`, and that step's events.
     pub(super) fn apply_step(
         &mut self,
         step: usize,

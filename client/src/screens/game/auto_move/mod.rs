@@ -13,9 +13,9 @@ use super::menus::pick_up;
 use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
-/// At this pace, steps stay well under a server's default limit of 100 messages a second.
+/// The time between steps, which keeps well under a server's limit of 100 messages a second.
 const FAST_STEP: Duration = Duration::from_millis(25);
-/// Slow enough for friends to follow by eye.
+/// The time between steps when friends or danger call for a pace that the eye can follow.
 const SLOW_STEP: Duration = Duration::from_millis(90);
 /// Gives the player time to read each blow, and to interrupt.
 const FIGHT_STEP: Duration = Duration::from_millis(280);
@@ -31,7 +31,7 @@ pub(crate) struct AutoMover {
     active: Option<Active>,
     explored: ExploreMemory,
     last_step_seq: u64,
-    /// After a stop for low health or distant friends, the same command goes on regardless.
+    /// After a stop for low health or distant friends, repeating the command ignores that reason.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
 }
@@ -47,7 +47,7 @@ struct Active {
 pub(super) enum Progress {
     Step(Action),
     Stopped {
-        /// Whether to ignore a held key, which would restart the auto-move before the notice was read.
+        /// A held key would restart the auto-move before the player had read why it stopped.
         block_held_key: bool,
         then: Intent,
     },
@@ -82,7 +82,7 @@ impl AutoMover {
         (self.active, self.notice) = (None, None);
     }
 
-    /// Whether `command` is the key that started the current auto-move, still held down.
+    /// Whether `command` comes from still holding the key that started the current auto-move.
     pub(super) fn is_key_repeat(&self, command: Option<Command>, intent: &Intent) -> bool {
         let (Some(current), Intent::AutoMove(kind)) = (self.current(), intent) else { return false };
         command == self.last_command && discriminant(&current.kind()) == discriminant(kind)
@@ -151,7 +151,7 @@ impl AutoMover {
         }
         let is_automatic = self.has_sent(refused.seq);
         match &mut self.active {
-            // A stale step means that someone moved into the way, so try again from the new view.
+            // A step is stale when someone has moved into the way, so retry from the new view.
             Some(active) if refused.code == RefusalCode::Stale || !is_automatic => {
                 active.due = Some(active.earliest_step)
             }
@@ -173,7 +173,7 @@ impl AutoMover {
     }
 }
 
-/// Another step may follow the pending acts only if they are plain steps that the server will take at once.
+/// Whether every pending act is a plain step that the server takes at once, so another may follow.
 fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps =
         cx.game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));

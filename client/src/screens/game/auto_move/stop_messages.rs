@@ -1,5 +1,3 @@
-//! The sentence that tells the player why an auto-move stopped.
-
 use protocol::Alarm::{Health, Mark, Monster};
 use protocol::{Entity, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};

@@ -9,7 +9,7 @@ use crate::screens::game::menus::{hero, pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
-/// A returning hero who is further than this from every friend may choose to return beside them.
+/// A hero back from being away may jump to the party if every friend is further off than this.
 const REGROUP_DISTANCE: u32 = 8;
 
 /// The error tells the player why the command does nothing.

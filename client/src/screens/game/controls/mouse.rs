@@ -44,7 +44,7 @@ pub(crate) struct Mouse {
 }
 
 impl Mouse {
-    /// Handles the mouse over the map and the panels. A menu handles the mouse itself.
+    /// Handles the mouse over the map and the panels, but not over menus.
     pub(crate) fn handle(
         &mut self,
         cx: Context<'_>,
@@ -79,7 +79,6 @@ impl Mouse {
     }
 }
 
-/// What a click on a map cell does. Enter does the same on the look cursor's cell.
 pub(crate) fn click(cx: Context<'_>, cell: Pos) -> Option<Intent> {
     if cx.game.is_spectator {
         return cx.view.heroes().find(|hero| hero.pos() == cell).map(|hero| Intent::Spectate(hero.id));

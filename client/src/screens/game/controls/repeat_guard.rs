@@ -17,7 +17,7 @@ impl RepeatGuard {
         self.armed = true;
     }
 
-    /// Only a browser can report `is_held`. That is more reliable than timing, which lag distorts.
+    /// `is_held` comes only from a browser. It overrides the timing, which network lag distorts.
     pub(crate) fn allows(&mut self, key: Key, is_held: bool, now: Instant) -> bool {
         let last = self.last.replace((key, now));
         self.armed &= last.is_some_and(|(last, at)| last == key && (is_held || now - at < REPEAT_GAP));

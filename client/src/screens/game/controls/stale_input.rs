@@ -1,7 +1,7 @@
 //! Drops a guest's key if the game has changed dangerously since the view that the guest saw.
 //!
-//! The server makes this check for other players. It cannot for a guest, whose client runs on the server
-//! and so always has the newest view.
+//! The server makes this check for other players, but a guest's client runs on the server
+//! and always reports the newest view as seen.
 
 use protocol::{Action, Dir, Team, View};
 
@@ -9,7 +9,7 @@ use super::{Context, Intent};
 
 #[derive(Default)]
 pub(crate) struct StaleInputGuard {
-    /// The revision of the hero's latest alarm.
+    /// The view revision at which the hero was last alerted to new danger.
     alarm_rev: u64,
     /// For each of `Dir::ALL`, the revision at which a foe last left that neighbouring cell.
     vacated_rev: [u64; Dir::ALL.len()],
@@ -32,7 +32,7 @@ impl StaleInputGuard {
         }
     }
 
-    /// Whether the guest chose `intent` before seeing an alarm, or meant a step as an attack on a foe that has left.
+    /// Whether the guest had not yet seen an alarm, or that the foe they step towards had left.
     pub(crate) fn is_stale(&self, intent: &Intent, seen_rev: u64) -> bool {
         let foe_has_left =
             |dir| self.vacated_rev.iter().zip(Dir::ALL).any(|(&rev, side)| side == dir && seen_rev < rev);

@@ -40,7 +40,7 @@ fn entries(view: &View) -> Vec<Entry<'_>> {
 }
 
 impl Entry<'_> {
-    /// The legend has no teams, so the team is taken from the creatures in sight. The default is foe.
+    /// A kind has no team of its own, so use the team of its monsters in sight, or else foe.
     fn team(&self) -> Team {
         let teams = self.in_sight.iter().map(|monster| monster.team);
         teams.min_by_key(|&team| team != Team::Foe).unwrap_or(Team::Foe)
@@ -76,7 +76,7 @@ impl Entry<'_> {
         detail
     }
 
-    /// The creature's and the hero's attacks on each other, with armour counted.
+    /// Describes the hit chance and damage of the creature and the hero against each other.
     fn matchup(&self, cx: Context<'_>) -> Option<String> {
         let mut specimen = Monster::default();
         (specimen.look, specimen.team) = (self.kind.clone(), Team::Foe);

@@ -17,7 +17,7 @@ pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
 }
 
-/// The toughest class is listed first, since it is the easiest for a new player.
+/// The class with the most health is the easiest for a new player, so it is listed first.
 pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
     let mut classes: Vec<_> = all_classes(view).collect();
     classes.sort_by_key(|(_, look)| Reverse(max_hp(view, look)));

@@ -4,7 +4,7 @@ use super::{Intent, MenuId};
 use crate::address::invitation::{Invitation, Reach};
 use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
 
-/// Where the game runs and how others can reach it. A replay leaves it empty.
+/// Where the game runs, and how other players can reach it.
 #[derive(Default)]
 pub(crate) struct Sharing {
     pub is_remote: bool,

@@ -1,4 +1,4 @@
-//! The menu that Esc opens, and its smaller submenus.
+//! The menu that Esc opens, and its submenus.
 
 use protocol::{Action, ClientMessage, Hero, Id, Status, View};
 

@@ -1,5 +1,3 @@
-//! Builds the menus that open over the map.
-
 mod bestiary;
 mod companions;
 pub(super) mod hero;

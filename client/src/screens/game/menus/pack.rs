@@ -1,5 +1,3 @@
-//! The menus for the items that a hero carries.
-
 use protocol::{Action, Id, Item, ItemGroup, Team};
 
 use super::text::items;

@@ -1,4 +1,4 @@
-//! The items underfoot, and the shrines and chests within reach.
+//! The menu of items underfoot, and of shrines and chests within reach.
 
 use protocol::{Action, Entity};
 

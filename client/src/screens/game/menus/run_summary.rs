@@ -1,5 +1,3 @@
-//! The result of a finished run, with a table of what each hero did.
-
 use protocol::{Difficulty, Ranking, Role, Status, View};
 
 use super::Intent;
@@ -17,7 +15,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         _ => ("Game over", (format!("The torch goes out in {}.", lowercase_article(&party.place)), HARM)),
     };
     let names: Vec<_> = view.heroes().map(|hero| ui::clip(&hero.name, NAME_COLUMNS)).collect();
-    // The depth counts down again on the way home, so it would understate how far the party got.
+    // On the way home the depth decreases, so it is not shown as the floor reached.
     let result = match (party.role, view.status) {
         (Role::Flight, Status::Victory) => "brought the fire home".into(),
         (Role::Flight, _) => "won the fire, and fell on the way home".into(),

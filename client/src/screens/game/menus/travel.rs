@@ -41,7 +41,7 @@ pub(super) fn follow(cx: Context<'_>) -> Menu<Intent> {
     Menu::new("Follow whom?").list(leaders(cx).into_iter().map(choice))
 }
 
-/// The heroes whom the player can follow. Companions are left out, since they only follow people.
+/// The heroes whom the player can follow. A companion only follows people, so it cannot lead.
 pub(crate) fn leaders(cx: Context<'_>) -> Vec<&Hero> {
     cx.friends().filter(|hero| hero.state == HeroState::Standing && !cx.game.is_companion(hero.id)).collect()
 }

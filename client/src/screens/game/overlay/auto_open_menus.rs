@@ -2,12 +2,11 @@ use protocol::Status;
 
 use super::{Context, MenuId, Overlay, menus};
 
-/// The menus that open without a key press.
 #[derive(Default)]
 pub(crate) struct AutoOpenMenus {
     pub invite: bool,
     class_choice: bool,
-    /// Whether the menu that reports the end of the run, or a lost connection, has already opened.
+    /// The menu for a finished run or a lost connection has already opened once.
     end_shown: bool,
 }
 

@@ -1,5 +1,3 @@
-//! The cursor on the map, for looking and for aiming.
-
 use protocol::{Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
 
 use super::{Close, Context, Intent, Response, Stay};
@@ -13,7 +11,7 @@ const CELLS_PER_RUN_KEY: usize = 5;
 
 pub(crate) struct Cursor {
     pub at: Pos,
-    /// The cursor follows this entity when the entity moves.
+    /// The entity that the cursor follows.
     pub target: Option<Id>,
     /// `None` for the look cursor.
     pub aiming: Option<Aiming>,
@@ -21,13 +19,13 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    /// Starts on `last_target` if it is still valid, so that repeated shots go to the same foe.
+    /// Starts on `last_target` if that target is valid, so that repeated shots go to the same foe.
     pub(crate) fn new(cx: Context<'_>, aiming: Option<Aiming>, last_target: Option<Id>) -> Self {
         let here = cx.me.pos();
         let mut cursor = Self { at: here, target: None, aiming, moved_by_hand: false };
         let targets = cursor.targets(cx);
         cursor.target = last_target.filter(|last| targets.contains(last)).or(targets.first().copied());
-        // With no foe in range, start on the nearest foe anyway, so that the banner says why it cannot be hit.
+        // With no foe in range, select the nearest foe anyway, so that the banner explains why.
         let aims_at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
         if cursor.target.is_none() && aims_at_foes && !cursor.is_fixed() {
             let foes = cx.view.monsters().filter(|foe| foe.team == Team::Foe);
@@ -38,7 +36,7 @@ impl Cursor {
         cursor
     }
 
-    /// Whether the aim has no range, so that the cursor stays on the hero and only previews the area.
+    /// A fixed cursor stays on the hero, to preview an ability that has no range.
     pub(crate) fn is_fixed(&self) -> bool {
         self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
     }
@@ -96,7 +94,7 @@ impl Cursor {
         match aiming.check(cx, self.at) {
             Ok(()) => Close(Intent::Act(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))),
             Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
-            // The cursor closes because a player who double-tapped the key expects the next key to move the hero.
+            // Close the cursor: a player who double-tapped expects the next key to move the hero.
             Err(_) if self.at == cx.me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
             Err(why) => Close(Intent::Explain(why)),
         }

@@ -1,4 +1,4 @@
-//! The whole log, in a box that scrolls.
+//! Scrolls through the whole message log.
 
 use std::cell::Cell;
 

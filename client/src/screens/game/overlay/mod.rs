@@ -81,7 +81,7 @@ impl Overlays {
         match (&mut self.open, key) {
             (Some(Overlay::Chat), _) => self.chat.handle_input(input, cx.game.is_live()),
             (Some(Overlay::UrlPrompt(prompt)), _) => prompt.handle_input(input),
-            // The keys that allow or refuse a claim on a hero work over any overlay that takes no text.
+            // A player can allow or refuse a claim on a hero from any overlay that takes no text.
             _ if let (Some(_), Some(vouch @ Command::Vouch(_))) = (cx.game.claim, command) => {
                 Stay(Intent::Command(vouch))
             }

@@ -1,4 +1,4 @@
-//! Asks a host for the public URL to put in invitations.
+//! Asks the hosting player for the public URL to put in invitations.
 
 use ratatui::prelude::*;
 

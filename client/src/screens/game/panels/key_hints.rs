@@ -1,4 +1,4 @@
-//! The bottom line: clickable hints for the keys that matter now, or the chat's input field.
+//! The bottom line: clickable key hints, or the chat's input field.
 
 use protocol::{HeroState, Role, Team};
 use ratatui::prelude::*;

@@ -1,5 +1,3 @@
-//! The parts of the screen around the map.
-
 mod banner;
 pub(super) mod boss;
 pub(super) mod key_hints;

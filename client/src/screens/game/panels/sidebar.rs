@@ -47,7 +47,7 @@ impl Sidebar<'_> {
             (None, Some(cell)) => cell_details(cx, "Look", cell, width),
             (None, None) => Vec::new(),
         };
-        // Details replace the list of things in sight, unless the mouse is on a row of that list.
+        // A cell's description replaces the "In sight" list, unless the mouse is on that list.
         if details.is_empty() || matches!(self.hover, Some(ClickTarget::Entity(_))) {
             rows.extend(abilities);
             let left = height.saturating_sub(rows.len());
@@ -106,7 +106,7 @@ fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, 
     }
 }
 
-/// Every hero gets a row. The player's notes always show, and friends' notes only while rows remain.
+/// Friends' lines of conditions are dropped beyond `max_rows`. The player's own always shows.
 fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),
@@ -137,7 +137,6 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
     lines
 }
 
-/// Lists abilities with their costs, and then quick slots. Abilities that cost too many sparks are dim.
 fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> {
     let Context { view, me, .. } = cx;
     let Some(sheet) = cx.sheet() else { return Vec::new() };

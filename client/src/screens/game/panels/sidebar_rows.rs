@@ -1,5 +1,3 @@
-//! The sidebar's rows for heroes, monsters and objects.
-
 use protocol::{Condition, Entity, Hero, HeroState, Monster, Mood, Status, Team, View};
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;

@@ -1,5 +1,3 @@
-//! Draws a tip over the map.
-
 use protocol::{Entity, View};
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph};

@@ -1,5 +1,3 @@
-//! Describes a creature's habits, traits and triggered effects, for the bestiary.
-
 use protocol::{Effect, Flag, Habit, Look, Occasion, Outcome, View};
 
 use super::describe::name;

@@ -12,7 +12,7 @@ use crate::screens::game::Context;
 use crate::ui::grammar::counted;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-/// Describes everything known about a cell, the most urgent first.
+/// The most urgent facts come first.
 pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
     let mut prose = Prose::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
@@ -80,7 +80,7 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> Prose {
     let forecast = Forecast::of(view, me, monster).filter(|_| monster.team == Team::Foe);
     if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
     {
-        // The forecast gives the real chance to hit, so the base accuracy is left out beside it.
+        // A forecast shows the real chance to hit, so omit the base accuracy when there is one.
         let accuracy = forecast.is_none().then_some(facts.accuracy);
         prose.push((breed_stats(view, facts, monster.team, accuracy), FAINT));
     }

@@ -1,5 +1,3 @@
-//! Puts the forecast of a fight with one foe into words.
-
 use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
 use crate::ui::grammar::{counted, joined};

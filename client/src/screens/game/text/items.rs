@@ -1,5 +1,3 @@
-//! Describes items, and compares gear with what the hero wears.
-
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use protocol::{Item, ItemGroup};

@@ -1,4 +1,4 @@
-//! Puts the game into words.
+//! Descriptions and log messages for the player.
 
 pub(super) mod creature_traits;
 pub(super) mod describe;

@@ -42,7 +42,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
             topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
         };
         let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
-        // A group is logged at its first event, but deaths at their last, so that they follow the blows.
+        // A group is logged at its first event, but deaths at the last, so they follow the hits.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };
@@ -197,7 +197,6 @@ impl Narrator<'_> {
         }
     }
 
-    /// `cause` is the name of an actor, a power or a condition.
     fn cause_phrase(&self, cause: &str) -> String {
         let mut actors =
             self.before.entities.iter().filter(|it| matches!(it, Entity::Hero(_) | Entity::Monster(_)));

@@ -139,7 +139,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // An auto-move does not start the friends' countdown, so the wait key is offered to start it.
+        // An auto-move does not start the friends' turn timers, so mention the key that does.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }
@@ -215,7 +215,7 @@ fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
     countdown(cx, cx.game.countdown(hero.id).and_then(|it| it.ms))
 }
 
-/// Formats a time from the server's `Table` as " (12s)", less the time since that table arrived.
+/// Formats `ms` as " (12s)", after subtracting the time since the server sent it.
 fn countdown(cx: Context<'_>, ms: Option<u64>) -> String {
     let Some((ms, (_, received_at))) = ms.zip(cx.game.table.as_ref()) else { return String::new() };
     let left = Duration::from_millis(ms).saturating_sub(cx.now - *received_at);
