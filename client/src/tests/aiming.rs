@@ -23,7 +23,7 @@ fn tab_selects_the_next_foe_and_later_shots_start_on_it() {
 #[test]
 fn the_aim_follows_a_target_that_moves() {
     let mut client = Client::in_hall(|_| {});
-    client.keys("f").receive_diff(json!({"entities": [monster(ORC, "orc", (6, 3), "foe")]}));
+    client.keys("f").receive_entities(json!([monster(ORC, "orc", (6, 3), "foe")]));
     assert_eq!(client.keys("f").acts_json(), shot([6, 3], ORC));
 }
 
@@ -51,7 +51,7 @@ fn a_helpful_aim_starts_on_the_most_hurt_friend() {
 fn move_keys_steer_the_aim_but_not_past_its_range() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("zllllz").acts(), []);
-    assert!(client.banner().contains("out of range"));
+    client.assert_banner("out of range");
     assert_eq!(client.keys("hz").acts_json(), json!([{"kind": "use_at", "item": WAND, "at": [10, 2]}]));
 }
 
@@ -59,20 +59,20 @@ fn move_keys_steer_the_aim_but_not_past_its_range() {
 fn a_double_tap_with_no_foe_in_reach_says_why_and_closes_the_cursor() {
     let mut client = Client::in_hall(|hall| hall["legend"]["flare"]["ability"]["aim"]["range"] = 2.into());
     assert_eq!(client.keys("aal").acts_json()[0]["kind"], "move");
-    assert!(client.sidebar().contains("out of range"));
+    client.assert_sidebar("out of range");
     client.receive_diff(json!({"gone": [ORC, ARCHER]}));
-    assert!(client.keys("aa").sidebar().contains("nothing to aim at"));
+    client.keys("aa").assert_sidebar("nothing to aim at");
 }
 
 #[test]
 fn an_aim_does_not_hide_a_marked_cell() {
     let mark = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[6, 2]]}]});
-    assert!(Client::in_hall(|hall| hall["hazards"] = mark).keys("z").screen().contains("@*Xo"));
+    Client::in_hall(|hall| hall["hazards"] = mark).keys("z").assert_shows("@*Xo");
 }
 
 #[test]
 fn an_ability_without_range_needs_its_sparks_and_no_cell() {
-    assert!(Client::in_hall(|_| {}).keys("d").sidebar().contains("too few sparks"));
+    Client::in_hall(|_| {}).keys("d").assert_sidebar("too few sparks");
     let mut client = Client::in_hall(|hall| hall["entities"][0]["sparks"] = 3.into());
     assert_eq!(client.keys("dld").acts_json(), json!([{"kind": "ability", "ability": "roar"}]));
 }
@@ -82,10 +82,10 @@ fn the_fire_goes_to_the_friend_nearest_the_stairs() {
     let mut client = Client::in_hall(|hall| {
         let mut cy = hero(BO, "Cy");
         (cy["id"], cy["x"], cy["seat"]) = (20.into(), 9.into(), 2.into());
-        hall["entities"].as_array_mut().unwrap().push(cy);
+        entities(hall).push(cy);
         hall["party"]["bearer"] = ADA.into();
     });
-    assert!(client.banner().contains("F throws the fire to Cy"));
+    client.assert_banner("F throws the fire to Cy");
     assert_eq!(client.keys("F").acts_json(), json!([{"kind": "pass_fire", "to": 20}]));
     assert_eq!(
         client.keys("f").press(Key::Tab).keys("f").acts_json(),
@@ -97,30 +97,4 @@ fn the_fire_goes_to_the_friend_nearest_the_stairs() {
 fn a_hero_who_is_down_can_look_and_ping_but_not_aim() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["state"] = "down".into());
     assert_eq!(client.keys("ffxjp").sent(), [ClientMessage::Ping { at: Pos::new(7, 3) }]);
-}
-
-#[test]
-fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
-    let mut client = Client::in_hall(|_| {});
-    client.receive(json!({"type": "ping", "by": BO, "at": [7, 2]}));
-    assert!(client.sidebar().contains("Bo: Look, the orc! (3 steps east)"));
-    assert!(client.after(3_900).screen().contains("{o}"));
-    assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
-    assert!(!client.after(100).screen().contains("{o}"));
-}
-
-#[test]
-fn a_ping_beyond_the_screen_is_an_arrow_on_its_edge() {
-    let mut client = Client::in_hall(|hall| hall["width"] = 80.into());
-    assert!(client.receive(json!({"type": "ping", "by": BO, "at": [70, 2]})).screen().contains("→│"));
-}
-
-#[test]
-fn a_cast_flashes_its_cells_for_a_moment() {
-    let mut client = Client::in_hall(|_| {});
-    client.receive_diff(
-        json!({"events": [{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]}),
-    );
-    assert!(client.screen().contains("@**o"));
-    assert!(client.after(300).screen().contains("@··o"));
 }

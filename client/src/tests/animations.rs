@@ -22,10 +22,6 @@ impl Client {
         Self::with_settings(NO_COLOUR, |settings| settings.reduced_motion = true).joined(hall())
     }
 
-    fn receive_events(&mut self, events: Value) -> &mut Self {
-        self.receive_diff(json!({"events": events}))
-    }
-
     fn hall_cell(&self, x: u16, y: u16) -> Cell {
         let (left, top) = *CORNER;
         self.render(80, 24)[(left + x, top + y)].clone()
@@ -155,7 +151,7 @@ fn invulnerability_blinks_and_then_stays_marked() {
     let frames = client.receive_diff(bo_is_warded()).distinct_frames(|it| it.is_reversed(4, 3));
     assert_eq!(frames, [true, false].repeat(4));
     assert_eq!(client.hall_row(3), "#··(2)······#");
-    assert_eq!(client.receive_diff(json!({"entities": [hero(BO, "Bo")]})).hall_row(3), "#···2·······#");
+    assert_eq!(client.receive_entities(json!([hero(BO, "Bo")])).hall_row(3), "#···2·······#");
 }
 
 #[test]
@@ -195,4 +191,12 @@ fn absurd_events_cause_no_panic_or_endless_animation() {
     ]);
     let frames = Client::without_colour().receive_events(events).distinct_frames(|it| it.hall_row(2));
     assert_eq!(frames.last().unwrap(), "#···@··o····#");
+}
+
+#[test]
+fn a_cast_flashes_its_cells_for_a_moment() {
+    let mut client = Client::in_hall(|_| {});
+    client.receive_events(json!([{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]));
+    client.assert_shows("@**o");
+    client.after(300).assert_shows("@··o");
 }

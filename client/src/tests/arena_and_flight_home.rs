@@ -13,21 +13,19 @@ fn an_arena_says_how_to_beat_its_boss_without_being_asked() {
 
 #[test]
 fn the_flight_points_to_the_stairs() {
-    assert!(
-        Client::in_hall(|hall| hall["party"]["role"] = "flight".into()).screen().contains("Stairs: east")
-    );
-    assert!(!Client::in_hall(|_| {}).screen().contains("Stairs: "));
+    Client::in_hall(|hall| hall["party"]["role"] = "flight".into()).assert_shows("Stairs: east");
+    Client::in_hall(|_| {}).assert_hides("Stairs: ");
 }
 
 #[test]
 fn the_summary_of_a_run_that_ends_on_the_way_home_names_no_floor() {
-    for (status, deed) in
+    for (status, result) in
         [("victory", "Ada and Bo brought the fire home"), ("defeat", "fell on the way home")]
     {
         let client = Client::in_hall(|hall| {
             (hall["status"], hall["party"]["role"]) = (status.into(), "flight".into())
         });
         let screen = client.screen();
-        assert!(screen.contains(deed) && !screen.contains("reached floor"), "{screen}");
+        assert!(screen.contains(result) && !screen.contains("reached floor"), "{screen}");
     }
 }

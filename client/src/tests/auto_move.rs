@@ -25,8 +25,8 @@ fn an_alarm_stops_travel_with_one_notice_and_a_held_key_does_not_restart_it() {
         client.receive(json!({"type": "refused", "seq": seq, "code": "stale", "message": "Look again."}));
     }
     assert_eq!(client.run_for(30).keys(">").run_for(500).acts(), []);
-    assert!(client.banner().contains("Stopped: the orc is in sight."), "{}", client.banner());
-    assert!(!client.screen().contains("Look again."));
+    client.assert_banner("Stopped: the orc is in sight.");
+    client.assert_hides("Look again.");
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn no_step_claims_to_have_seen_a_view_that_has_not_been_drawn() {
     let mut client = Client::in_long_hall();
     client.keys(">").sent();
     client.now += Duration::from_millis(100);
-    assert_eq!(client.receive_diff(json!({"entities": [ada_at(2, 1)]})).acts(), []);
+    assert_eq!(client.receive_entities(json!([ada_at(2, 1)])).acts(), []);
     assert_eq!(client.run_for(0).acts().len(), 1);
 }
 
@@ -43,7 +43,7 @@ fn any_other_key_stops_travel_and_esc_opens_no_menu() {
     for key in [Key::Esc, Key::Char('-')] {
         let mut client = Client::in_long_hall();
         assert_eq!(client.keys(">").press(key).run_for(500).acts().len(), 1);
-        assert!(client.screen().contains("move, attack"));
+        client.assert_shows("move, attack");
     }
 }
 
@@ -62,10 +62,10 @@ fn an_auto_fight_queues_no_act_while_friends_have_yet_to_move() {
     let (mut client, mut ada) = (Client::in_room(), hero(ADA, "Ada"));
     assert_eq!(client.press(Key::Tab).run_for(1_000).acts().len(), 1);
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
-    assert_eq!(client.receive_diff(json!({"entities": [ada.clone()]})).run_for(1_000).acts(), []);
-    assert!(client.banner().contains("Fighting the orc, and waiting for Bo"), "{}", client.banner());
+    assert_eq!(client.receive_entities(json!([ada.clone()])).run_for(1_000).acts(), []);
+    client.assert_banner("Fighting the orc, and waiting for Bo");
     ada["ready"] = true.into();
-    assert_eq!(client.receive_diff(json!({"entities": [ada]})).run_for(0).acts().len(), 1);
+    assert_eq!(client.receive_entities(json!([ada])).run_for(0).acts().len(), 1);
 }
 
 #[test]
@@ -78,24 +78,23 @@ fn exploring_while_boxed_in_says_so() {
     ]);
     let mut client = Client::playing(TRUE_COLOUR, hall);
     assert_eq!(client.keys("o").acts(), []);
-    assert!(client.banner().contains("You are boxed in."));
+    client.assert_banner("You are boxed in.");
 }
 
 #[test]
 fn a_follower_can_chat_and_needs_no_timer_while_idle() {
     let bo = |x| json!({"kind": "hero", "id": BO, "name": "Bo", "x": x, "y": 2, "hp": 9, "ready": true, "seat": 1});
     let mut client = Client::in_long_hall();
-    assert_eq!(client.receive_diff(json!({"entities": [bo(3)]})).keys("ethm").acts(), []);
+    assert_eq!(client.receive_entities(json!([bo(3)])).keys("ethm").acts(), []);
     assert_eq!(client.app.deadline(), None);
-    assert_eq!(client.receive_diff(json!({"entities": [bo(4)]})).run_for(200).acts().len(), 1);
+    assert_eq!(client.receive_entities(json!([bo(4)])).run_for(200).acts().len(), 1);
 }
 
 #[test]
 fn the_lift_key_walks_to_a_fallen_friend_and_raises_them() {
     let mut client = Client::in_long_hall();
-    client.receive_diff(
-        json!({"entities": [{"kind": "hero", "id": BO, "name": "Bo", "x": 3, "y": 2, "state": "down"}]}),
-    );
-    client.keys("r").receive_diff(json!({"entities": [ada_at(2, 1)]})).run_for(100);
+    client
+        .receive_entities(json!([{"kind": "hero", "id": BO, "name": "Bo", "x": 3, "y": 2, "state": "down"}]));
+    client.keys("r").receive_entities(json!([ada_at(2, 1)])).run_for(100);
     assert_eq!(client.acts_json()[1], json!({"kind": "lift", "target": BO}));
 }

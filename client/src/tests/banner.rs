@@ -24,9 +24,9 @@ fn a_call_to_the_stairs_counts_only_what_the_hero_could_still_take() {
             json!({"x": 1, "y": 1, "picked_by": [ADA]}),
         ];
         let things = (20..).zip(terms).map(|(id, terms)| item(id, "axe", terms));
-        hall["entities"].as_array_mut().unwrap().extend(things);
+        entities(hall).extend(things);
     });
-    assert!(client.banner().contains("Items left: 1."), "{}", client.banner());
+    client.assert_banner("Items left: 1.");
 }
 
 #[test]
@@ -35,10 +35,8 @@ fn a_long_name_does_not_push_the_keys_off_the_banner() {
     snapshot["entities"][1] = hero(BO, &"龍".repeat(32));
     snapshot["party"]["call"] = json!({"by": BO, "accepted": [BO]});
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
-    assert!(client.screen().contains("> go, < stay"));
-    assert!(
-        client.receive(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("R refuses")
-    );
+    client.assert_shows("> go, < stay");
+    client.receive(json!({"type": "claim", "hero": BO, "open": true})).assert_shows("R refuses");
 }
 
 #[test]
@@ -47,7 +45,7 @@ fn the_banner_offers_a_lift_in_danger_only_while_there_is_an_ember() {
         let client = Client::in_hall(|hall| {
             (hall["entities"][1]["state"], hall["party"]["embers"]) = ("down".into(), embers.into());
         });
-        assert!(client.banner().contains(advice), "{}", client.banner());
+        client.assert_banner(advice);
     }
 }
 
@@ -55,7 +53,7 @@ fn the_banner_offers_a_lift_in_danger_only_while_there_is_an_ember() {
 fn lag_is_shown_only_when_it_is_noticeable() {
     for (milliseconds, shown) in [(40, false), (230, true)] {
         let mut client = Client::in_long_hall();
-        client.keys("l").after(milliseconds).receive_diff(json!({"entities": [ada_at(2, 1)]}));
+        client.keys("l").after(milliseconds).receive_entities(json!([ada_at(2, 1)]));
         assert_eq!(client.banner().ends_with(&format!("lag {milliseconds} ms")), shown);
     }
 }

@@ -29,7 +29,7 @@ fn neither_arrows_nor_clicks_move_a_hero_who_is_typing() {
         11,
     );
     assert_eq!(client.sent(), []);
-    assert!(client.banner().contains("Typing"));
+    client.assert_banner("Typing");
 }
 
 #[test]
@@ -44,12 +44,12 @@ fn the_end_of_run_menu_waits_until_the_chat_closes() {
     let mut client = Client::in_room();
     client.keys("tno! ").receive_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
     assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
-    assert!(client.screen().contains("Game over"));
+    client.assert_shows("Game over");
 }
 
 #[test]
 fn chat_that_arrives_before_the_first_snapshot_is_kept() {
     let mut client = Client::at_title(TRUE_COLOUR).joining();
-    client.receive(json!({"type": "chat", "from": "Bo", "text": "Hello"})).welcome(room());
-    assert!(client.sidebar().contains("Bo: Hello Floor 1: The Gatehouse."), "{}", client.sidebar());
+    client.receive(bo_says("Hello")).welcome(room());
+    client.assert_sidebar("Bo: Hello Floor 1: The Gatehouse.");
 }

@@ -16,7 +16,7 @@ fn beside_a_companion(change: fn(&mut Value)) -> Client {
 #[test]
 fn the_menu_adds_a_companion_by_class_and_asks_before_it_dismisses_one() {
     let mut client = beside_a_companion(|_| {});
-    assert!(client.sidebar().contains("companion"), "{}", client.sidebar());
+    client.assert_sidebar("companion");
     assert_eq!(client.press(Key::Esc).keys("cb").sent(), [add("ranger")]);
     assert_eq!(client.press(Key::Esc).keys("cc").sent(), []);
     assert_eq!(client.keys("y").sent(), [ClientMessage::DismissCompanion { hero: Id(BO) }]);
@@ -26,7 +26,7 @@ fn the_menu_adds_a_companion_by_class_and_asks_before_it_dismisses_one() {
 fn the_hearths_menu_comes_back_after_a_companion_is_added() {
     let mut client = beside_a_companion(at_the_hearth);
     assert_eq!(client.keys("+a").sent(), [add("warden")]);
-    assert!(client.screen().contains("I am ready"), "{}", client.screen());
+    client.assert_shows("I am ready");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn any_key_ends_a_stand_in_and_act_numbers_continue_from_its_last() {
     ada["last_seq"] = 40.into();
     client
         .receive(json!({"type": "table", "companions": [ADA], "lent": [ADA]}))
-        .receive_diff(json!({"entities": [ada]}));
+        .receive_entities(json!([ada]));
     assert!(client.banner().contains("A companion plays for you") && client.sidebar().contains("stand-in"));
     assert_eq!(client.keys("l").sent(), [ClientMessage::Resume]);
     let sent = client.receive(json!({"type": "table"})).keys(".").sent();
@@ -63,29 +63,23 @@ fn neither_a_reconnection_nor_quitting_ends_a_stand_in() {
     assert!(matches!(&sent[..], [ClientMessage::Hello(hello)] if hello.stay_away));
 }
 
+fn lose_and_play_again(client: &mut Client) {
+    client.receive_diff(json!({"status": "defeat"})).after(1000).keys("A");
+    client.handle(Event::Connected(None)).sent();
+    client.receive(welcome("s", ADA));
+}
+
 #[test]
 fn the_same_party_again_has_the_same_companions() {
     let mut client = beside_a_companion(|_| {});
-    client
-        .receive_diff(json!({"status": "defeat"}))
-        .after(1000)
-        .keys("A")
-        .handle(Event::Connected(None))
-        .sent();
-    client.receive(welcome("s", ADA));
+    lose_and_play_again(&mut client);
     assert_eq!(client.receive(room()).sent(), [add("warden")]);
 }
 
 #[test]
 fn the_same_party_again_has_the_same_difficulty() {
     let mut client = beside_a_companion(|hall| hall["party"]["difficulty"] = "easy".into());
-    client
-        .receive_diff(json!({"status": "defeat"}))
-        .after(1000)
-        .keys("A")
-        .handle(Event::Connected(None))
-        .sent();
-    client.receive(welcome("s", ADA));
+    lose_and_play_again(&mut client);
     let mut hearth = room();
     hearth["party"]["role"] = "hearth".into();
     assert_eq!(
@@ -97,6 +91,6 @@ fn the_same_party_again_has_the_same_difficulty() {
 #[test]
 fn the_banner_never_says_that_a_companion_is_waiting() {
     let moved = |hall: &mut Value| hall["entities"][1]["ready"] = false.into();
-    assert!(Client::in_hall(moved).banner().contains("Bo waits for you"));
+    Client::in_hall(moved).assert_banner("Bo waits for you");
     assert!(beside_a_companion(moved).banner().trim().ends_with("Your move"));
 }

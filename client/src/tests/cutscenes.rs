@@ -29,9 +29,9 @@ fn a_cutscene_plays_by_the_clock_and_then_the_map_returns() {
 #[test]
 fn keys_in_a_cutscene_skip_it_and_never_reach_the_game() {
     let mut client = Client::playing(TRUE_COLOUR, with_cutscene(0));
-    assert!(client.after(500).keys("lll").press(Key::Enter).screen().contains("a while to type."));
-    assert!(client.press(Key::Enter).screen().contains("The second"));
-    assert!(client.press(Key::Esc).screen().contains("Party"));
+    client.after(500).keys("lll").press(Key::Enter).assert_shows("a while to type.");
+    client.press(Key::Enter).assert_shows("The second");
+    client.press(Key::Esc).assert_shows("Party");
     assert_eq!(client.sent(), []);
 }
 
@@ -76,5 +76,5 @@ fn a_cutscene_waits_until_the_chat_message_is_sent() {
         client.keys("below").press(Key::Enter).sent(),
         [ClientMessage::Chat { text: "see you below".into() }]
     );
-    assert!(client.after(500).screen().contains("The first"), "{}", client.screen());
+    client.after(500).assert_shows("The first");
 }

@@ -194,3 +194,11 @@ pub(super) fn hero(id: u32, name: &str) -> Value {
 pub(super) fn welcome(run: &str, you: u32) -> Value {
     json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": run, "you": you, "token": "t"})
 }
+
+pub(super) fn bo_says(text: impl Into<String>) -> Value {
+    json!({"type": "chat", "from": "Bo", "text": text.into()})
+}
+
+pub(super) fn entities(snapshot: &mut Value) -> &mut Vec<Value> {
+    snapshot["entities"].as_array_mut().unwrap()
+}

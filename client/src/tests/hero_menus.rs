@@ -7,7 +7,7 @@ fn standing_on(things: &[Value]) -> Client {
         (thing["x"], thing["y"]) = (4.into(), 2.into());
         thing
     });
-    Client::in_hall(|hall| hall["entities"].as_array_mut().unwrap().extend(underfoot))
+    Client::in_hall(|hall| entities(hall).extend(underfoot))
 }
 
 #[test]
@@ -40,9 +40,9 @@ fn an_item_with_a_price_or_a_pick_is_shown_before_it_is_taken() {
         [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")]
     {
         let mut client = standing_on(&[item(20, "axe", terms)]);
-        assert!(client.banner().contains(advice), "{}", client.banner());
+        client.assert_banner(advice);
         assert_eq!(client.keys("g").acts(), []);
-        assert!(client.screen().contains("Stronger than your bow"));
+        client.assert_shows("Stronger than your bow");
         assert_eq!(client.press(Key::Enter).acts_json(), json!([{"kind": "pick_up", "item": 20}]));
     }
 }
@@ -50,17 +50,17 @@ fn an_item_with_a_price_or_a_pick_is_shown_before_it_is_taken() {
 #[test]
 fn a_shrine_says_what_it_does_before_it_is_used_from_next_to_it() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["x"] = 8.into());
-    assert!(client.banner().contains("g uses the shrine"));
+    client.assert_banner("g uses the shrine");
     assert_eq!(client.keys("g").acts(), []);
-    assert!(client.screen().contains("It mends."));
+    client.assert_shows("It mends.");
     assert_eq!(client.keys("g").acts_json(), json!([{"kind": "use", "item": SHRINE}]));
 }
 
 #[test]
 fn a_sale_names_its_price_first() {
     let mut client = Client::in_hall(|_| {});
-    client.receive_diff(json!({"entities": [item(AXE, "axe", json!({"holder": ADA, "resale": 22}))]}));
-    assert!(client.keys("ib").screen().contains("Sell to the pedlar for 22 gold"));
+    client.receive_entities(json!([item(AXE, "axe", json!({"holder": ADA, "resale": 22}))]));
+    client.keys("ib").assert_shows("Sell to the pedlar for 22 gold");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_class_is_offered_with_its_health_at_the_level_of_the_party() {
         at_the_hearth(hall);
         hall["legend"]["warden"]["class"]["hp_per_level"] = 5.into();
     });
-    assert!(client.screen().contains("40 health"));
+    client.assert_shows("40 health");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_perk_menu_opens_only_on_request() {
     let (mut client, mut party) = (Client::in_hall(|_| {}), hall()["party"].take());
     party["sheets"][0]["offer"] = json!(["keen", "tough"]);
     assert_eq!(client.receive_diff(json!({"party": party})).keys("b").acts_json()[0]["kind"], "move");
-    assert!(client.banner().contains("+ chooses a perk"));
+    client.assert_banner("+ chooses a perk");
     assert_eq!(client.keys("+b").acts_json(), json!([{"kind": "learn", "perk": "tough"}]));
 }
 
@@ -86,7 +86,7 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
     let (mut client, mut later) = (Client::in_hall(at_the_hearth), hall());
     at_the_hearth(&mut later);
     later["party"]["sheets"][1]["class"] = "ranger".into();
-    assert!(client.receive_diff(json!({"party": later["party"]})).screen().contains("you, Bo"));
+    client.receive_diff(json!({"party": later["party"]})).assert_shows("you, Bo");
     let expected = json!([
         {"kind": "become", "class": "warden"},
         {"kind": "set_difficulty", "difficulty": "easy"},
@@ -99,9 +99,9 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
 #[test]
 fn a_late_joiner_is_offered_a_class_once() {
     let mut client = Client::in_hall(|hall| hall["party"]["sheets"][0]["may_change_class"] = true.into());
-    assert!(client.screen().contains("Choose your class"));
-    assert!(!client.press(Key::Esc).receive_diff(json!({})).screen().contains("Choose your class"));
-    assert!(!Client::in_hall(|_| {}).screen().contains("Choose your class"));
+    client.assert_shows("Choose your class");
+    client.press(Key::Esc).receive_diff(json!({})).assert_hides("Choose your class");
+    Client::in_hall(|_| {}).assert_hides("Choose your class");
 }
 
 #[test]

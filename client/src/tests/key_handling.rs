@@ -1,16 +1,15 @@
 use super::*;
 use crate::app::Exit;
-use crate::event::HostingInfo;
 
 #[test]
 fn healing_without_a_potion_says_so_and_opens_no_menu() {
     let mut snapshot = room();
-    snapshot["entities"].as_array_mut().unwrap().truncate(3);
+    entities(&mut snapshot).truncate(3);
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
-    assert!(client.keys("q").screen().contains("You have no healing potion."));
+    client.keys("q").assert_shows("You have no healing potion.");
     assert_eq!(client.keys("a").acts(), []);
     // The open pack must swallow `b`, which would otherwise step south-west.
-    assert!(client.keys("ib").screen().contains("You carry nothing."));
+    client.keys("ib").assert_shows("You carry nothing.");
     assert_eq!(client.acts(), []);
 }
 
@@ -29,7 +28,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
 fn alarmed_while_walking(hero: u32) -> Client {
     let mut client = Client::in_room();
     assert_eq!(client.keys("h").after(30).keys("h").acts().len(), 2);
-    client.receive_diff(json!({"events": [{"kind": "alarm", "hero": hero, "cause": "health"}]}));
+    client.receive_events(json!([{"kind": "alarm", "hero": hero, "cause": "health"}]));
     client
 }
 
@@ -67,30 +66,6 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
     client.receive(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("tVes").press(Key::Esc).sent(), []);
     assert!(matches!(client.keys("iV").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
-}
-
-#[test]
-fn typing_a_public_url_answers_no_claim() {
-    let mut client = Client::in_room();
-    client.handle(Event::Hosting(Ok(HostingInfo {
-        address: ([192, 168, 1, 2], 4747).into(),
-        ssh: None,
-        key: server_key(),
-    })));
-    client.press(Key::Esc).keys("iu").receive(json!({"type": "claim", "hero": BO, "open": true}));
-    assert_eq!(client.keys("VR.example").sent(), []);
-    assert!(client.screen().contains("VR.example"), "{}", client.screen());
-}
-
-#[test]
-fn the_invite_gives_the_address_at_which_ssh_listens() {
-    for (listens, shown) in [([0, 0, 0, 0], "@192.168.1.2"), ([127, 0, 0, 1], "@127.0.0.1")] {
-        let mut client = Client::at_title(TRUE_COLOUR);
-        client.keys("h").press(Key::Enter).handle(Event::Connected(None)).welcome(room());
-        let (address, ssh) = (([192, 168, 1, 2], 4747).into(), Some((listens, 2222).into()));
-        client.handle(Event::Hosting(Ok(HostingInfo { address, ssh, key: server_key() })));
-        assert!(client.press(Key::Esc).keys("i").screen().contains(shown), "{}", client.screen());
-    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn a_busy_round_takes_a_line_for_each_thing_that_happened() {
     };
     let mut client = Client::in_hall(|_| {});
     let events = [ORC, BO, ADA].map(burnt).concat();
-    let log = client.receive_diff(json!({"events": events})).sidebar();
+    let log = client.receive_events(events.into()).sidebar();
     assert!(log.contains("Fire: you 3, Bo 3 and the orc 3. You, Bo and the orc are burning."), "{log}");
 }
 
@@ -20,10 +20,7 @@ fn the_first_of_each_kind_of_foe_is_introduced_once() {
     let legend = json!({"bat": {"name": "bat", "glyph": "v", "about": "Stand still."}});
     let mut client = Client::in_room();
     client.receive_diff(json!({"legend": legend, "entities": [bat(20), bat(21)]})).keys("+");
-    assert_eq!(
-        client.receive_diff(json!({"entities": [bat(22)]})).sidebar().matches("Bat: Stand still.").count(),
-        1
-    );
+    assert_eq!(client.receive_entities(json!([bat(22)])).sidebar().matches("Bat: Stand still.").count(), 1);
 }
 
 #[test]
@@ -35,20 +32,4 @@ fn the_log_names_the_attacker_and_omits_conditions_of_the_dead() {
     ]);
     let log = Client::in_hall(|_| {}).receive_diff(json!({"events": events, "gone": [ORC]})).sidebar();
     assert!(log.contains("The orc takes 9 from you. The orc dies."), "{log}");
-}
-
-#[test]
-fn a_full_party_in_a_crowd_leaves_room_for_the_log() {
-    let mut client = Client::in_hall(|hall| {
-        let burning = hall["entities"][1].clone();
-        for id in 20..26 {
-            let mut friend = burning.clone();
-            friend["id"] = id.into();
-            hall["entities"].as_array_mut().unwrap().push(friend);
-        }
-    });
-    for nth in 0..5 {
-        client.receive(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}")}));
-    }
-    assert_eq!(client.screen().matches("Bo: line").count(), 5);
 }

@@ -34,7 +34,7 @@ fn the_damage_shown_for_a_foe_counts_the_ferocity_and_that_for_an_ally_does_not(
         let mut client = Client::in_hall(|hall| {
             hall["legend"]["orc"]["monster"] = serde_json::json!({"damage": [2, 10], "speed": 100});
             (hall["party"]["ferocity"], hall["entities"][2]["team"]) = (ferocity.into(), team.into());
-            hall["entities"].as_array_mut().unwrap().truncate(3);
+            entities(hall).truncate(3);
         });
         let screen = client.keys("x").screen();
         assert!(screen.contains(&format!("Damage {shown},")), "{screen}");

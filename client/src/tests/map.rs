@@ -1,4 +1,4 @@
-//! Light, arrows to friends who are off screen, and the overview.
+//! Light, pings, arrows to friends who are off screen, and the overview.
 
 use ratatui::style::Color;
 
@@ -50,21 +50,48 @@ fn a_friend_who_is_away_or_on_the_screen_has_no_arrow() {
     for change in [json!({"state": "away"}), json!({"x": 44, "y": 22})] {
         let mut floor = large_floor();
         floor["entities"][1].as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
-        assert!(!Client::playing(TRUE_COLOUR, floor).screen().contains("Bo!"));
+        Client::playing(TRUE_COLOUR, floor).assert_hides("Bo!");
     }
 }
 
 #[test]
 fn absurd_numbers_and_positions_cause_no_panic() {
-    let (mut floor, most) = (large_floor(), u32::MAX);
-    floor["legend"]["orc"]["monster"] = json!({"damage": [most, 1], "accuracy": most, "speed": most});
+    let (mut floor, max) = (large_floor(), u32::MAX);
+    floor["legend"]["orc"]["monster"] = json!({"damage": [max, 1], "accuracy": max, "speed": max});
     floor["legend"]["orc"]["traits"] = json!({"damage": i32::MAX, "frailty": i32::MAX, "armour": i32::MAX});
-    floor["legend"]["orc"]["light"] = most.into();
-    (floor["party"]["ferocity"], floor["party"]["sheets"][0]["damage"]) = (i32::MAX.into(), json!([0, most]));
-    (floor["entities"][0]["hp"], floor["entities"][2]["hp"]) = (most.into(), most.into());
+    floor["legend"]["orc"]["light"] = max.into();
+    (floor["party"]["ferocity"], floor["party"]["sheets"][0]["damage"]) = (i32::MAX.into(), json!([0, max]));
+    (floor["entities"][0]["hp"], floor["entities"][2]["hp"]) = (max.into(), max.into());
     (floor["entities"][1]["x"], floor["entities"][1]["y"]) = (i16::MIN.into(), i16::MAX.into());
     for (keys, words) in [("", "↙ Bo"), ("x", "Not counting"), ("X", "Against you"), ("m", "stairs")] {
         let screen = Client::playing(TRUE_COLOUR, floor.clone()).keys(keys).screen();
         assert!(screen.contains(words), "{screen}");
     }
+}
+
+#[test]
+fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
+    let mut client = Client::in_hall(|_| {});
+    client.receive(json!({"type": "ping", "by": BO, "at": [7, 2]}));
+    client.assert_sidebar("Bo: Look, the orc! (3 steps east)");
+    client.after(3_900).assert_shows("{o}");
+    assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
+    client.after(100).assert_hides("{o}");
+}
+
+#[test]
+fn a_ping_beyond_the_screen_is_an_arrow_on_its_edge() {
+    let mut client = Client::in_hall(|hall| hall["width"] = 80.into());
+    client.receive(json!({"type": "ping", "by": BO, "at": [70, 2]})).assert_shows("→│");
+}
+
+#[test]
+fn gear_sheds_its_light_only_while_it_is_worn() {
+    let ground = |light: u32, worn: bool| {
+        let mut client = Client::in_hall(|_| {});
+        let axe = item(AXE, "axe", json!({"holder": ADA, "worn": worn}));
+        client.receive_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
+        client.render(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
+    };
+    assert!(ground(3, true) != ground(0, true) && ground(3, false) == ground(0, false));
 }

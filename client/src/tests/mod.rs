@@ -11,6 +11,7 @@ mod companions;
 mod cutscenes;
 mod fixtures;
 mod hero_menus;
+mod hosting;
 mod key_handling;
 mod log;
 mod look;
@@ -21,6 +22,7 @@ mod screen_fixtures;
 mod screens;
 mod server_browser;
 mod settings;
+mod sidebar;
 mod spectators;
 mod stale_input;
 mod step_prediction;
@@ -36,7 +38,7 @@ use protocol::{Action, ClientMessage};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
-use screen_fixtures::every_screen;
+use screen_fixtures::{after, every_screen};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -139,6 +141,14 @@ impl Client {
         self.receive(diff)
     }
 
+    fn receive_events(&mut self, events: Value) -> &mut Self {
+        self.receive_diff(json!({"events": events}))
+    }
+
+    fn receive_entities(&mut self, entities: Value) -> &mut Self {
+        self.receive_diff(json!({"entities": entities}))
+    }
+
     fn press(&mut self, key: Key) -> &mut Self {
         self.input(UserInput::Key(key))
     }
@@ -213,6 +223,26 @@ impl Client {
     fn sidebar(&self) -> String {
         let screen = text_of(&self.render(80, 40));
         screen.lines().filter_map(|line| Some(line.rsplit_once('│')?.1.trim())).collect::<Vec<_>>().join(" ")
+    }
+
+    #[track_caller]
+    fn assert_shows(&self, words: &str) {
+        assert!(self.screen().contains(words), "{words:?} in\n{}", self.screen());
+    }
+
+    #[track_caller]
+    fn assert_hides(&self, words: &str) {
+        assert!(!self.screen().contains(words), "{words:?} in\n{}", self.screen());
+    }
+
+    #[track_caller]
+    fn assert_banner(&self, words: &str) {
+        assert!(self.banner().contains(words), "{words:?} in\n{}", self.banner());
+    }
+
+    #[track_caller]
+    fn assert_sidebar(&self, words: &str) {
+        assert!(self.sidebar().contains(words), "{words:?} in\n{}", self.sidebar());
     }
 
     fn screen(&self) -> String {

@@ -14,8 +14,8 @@ impl Client {
 #[test]
 fn hovering_describes_the_cell_and_shows_the_route_and_sends_nothing() {
     let mut client = Client::in_hall(|_| {});
-    assert!(client.mouse_on_cell(Gesture::Hover, (9, 1)).sidebar().contains("It mends."));
-    assert!(client.screen().contains('•'));
+    client.mouse_on_cell(Gesture::Hover, (9, 1)).assert_sidebar("It mends.");
+    client.assert_shows("•");
     assert_eq!(client.sent(), []);
     assert!(!client.keys("-").sidebar().contains("It mends."));
 }
@@ -86,17 +86,17 @@ fn hints_menus_and_the_banner_take_clicks() {
 fn a_click_outside_a_menu_only_closes_it() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("i").mouse(Gesture::Click, 1, 2).sent(), []);
-    assert!(client.screen().contains("move, attack"));
+    client.assert_shows("move, attack");
 }
 
 #[test]
 fn the_wheel_opens_the_log_and_scrolls_it_no_further_than_its_ends() {
     let mut client = Client::in_room();
     for nth in 0..40 {
-        client.receive(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}.")}));
+        client.receive(bo_says(format!("line {nth}.")));
     }
-    assert!(client.mouse(Gesture::WheelUp, 5, 5).screen().contains("line 39."));
+    client.mouse(Gesture::WheelUp, 5, 5).assert_shows("line 39.");
     (0..30).for_each(|_| _ = client.mouse(Gesture::WheelUp, 5, 5));
     assert!(client.screen().contains("The Gatehouse.") && !client.screen().contains("line 39."));
-    assert!(!client.mouse(Gesture::WheelDown, 5, 5).screen().contains("The Gatehouse."));
+    client.mouse(Gesture::WheelDown, 5, 5).assert_hides("The Gatehouse.");
 }

@@ -64,14 +64,12 @@ impl Client {
 }
 
 pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
-    let watching = |name, keys| {
-        let mut client = Client::watching(environment, &chunks(2500));
-        client.keys(keys);
-        (name, client)
-    };
-    let mut list = Client::at_title(environment);
-    list.keys("r").answer(scores());
-    vec![("replays", list), watching("replay", "5+"), watching("replay_keys", "?")]
+    let watching = || Client::watching(environment, &chunks(2500));
+    vec![
+        after("replays", Client::at_title(environment), |client| client.keys("r").answer(scores())),
+        after("replay", watching(), |client| client.keys("5+")),
+        after("replay_keys", watching(), |client| client.keys("?")),
+    ]
 }
 
 #[test]
@@ -120,15 +118,15 @@ fn opening_and_seeking_read_no_step_of_another_chunk() {
     chunks[100] = chunks[100].replace(r#""rev":20002,"#, r#""rev":7,"#);
     let mut client = Client::watching(TRUE_COLOUR, &chunks);
     assert_eq!(client.press(Key::End).step(), 40_000);
-    assert!(client.keys("5..").screen().contains("damaged at step 20002"), "{}", client.screen());
+    client.keys("5..").assert_shows("damaged at step 20002");
     assert_eq!(client.press(Key::Esc).keys("6").step(), 24_000);
 }
 
 #[test]
 fn a_snapshot_that_repeats_a_revision_is_reported_as_damage_and_blames_no_server() {
     let mut client = Client::watching(TRUE_COLOUR, &[snapshot(0) + &frame(1) + &snapshot(1) + &frame(2)]);
-    assert!(client.keys(".").screen().contains("damaged at step 2"), "{}", client.screen());
-    assert!(!client.press(Key::Esc).screen().contains("server"));
+    client.keys(".").assert_shows("damaged at step 2");
+    client.press(Key::Esc).assert_hides("server");
 }
 
 #[test]
@@ -150,7 +148,7 @@ fn export_writes_the_same_file_under_a_safe_name_and_reports_the_path() {
     let (name, file) = ("torchbound-5f0c11aa.replay".into(), replay_file(&chunks(300)));
     assert_eq!(client.keys("e").requests(), [IoRequest::Export { name, file }]);
     client.app.handle_exported(Ok("here.replay".into()));
-    assert!(client.screen().contains("Saved as here.replay"));
+    client.assert_shows("Saved as here.replay");
 }
 
 #[test]
@@ -163,7 +161,7 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
         Event::Received(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
     };
     let (first, second) = file.split_at(file.len().div_ceil(2));
-    assert!(client.handle(part(first)).screen().contains("Fetching the replay… 50%"));
+    client.handle(part(first)).assert_shows("Fetching the replay… 50%");
     assert_eq!((client.handle(part(second)).step(), client.requests()), (1, vec![IoRequest::Disconnect]));
-    assert!(client.press(Key::Esc).screen().contains("Cy the warden"));
+    client.press(Key::Esc).assert_shows("Cy the warden");
 }

@@ -6,10 +6,6 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
     let playing = |snapshot| Client::playing(environment, snapshot);
     let (game, in_hall) = (|| playing(snapshot.clone()), || playing(hall()));
     let in_hall_with = |change: fn(&mut Value)| playing(changed_hall(change));
-    let after = |name, mut client: Client, steps: fn(&mut Client) -> &mut Client| {
-        steps(&mut client);
-        (name, client)
-    };
     let mut screens = vec![
         ("title", title()),
         after("name form", title(), |client| client.keys("p")),
@@ -57,6 +53,11 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
     screens.extend(server_browser::screens(environment));
     screens.extend(replays::screens(environment));
     screens
+}
+
+pub(super) fn after(name: &str, mut client: Client, steps: fn(&mut Client) -> &mut Client) -> (&str, Client) {
+    steps(&mut client);
+    (name, client)
 }
 
 fn ada_has_a_perk(hall: &mut Value) {

@@ -17,8 +17,7 @@ fn a_held_act_shows_whom_it_waits_for_and_counts_down() {
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
     let blow = json!({"kind": "attack", "by": ADA, "target": ORC, "damage": 4});
     client.keys("l").receive_diff(json!({"entities": [ada], "events": [blow]}));
-    client
-        .receive(json!({"type": "chat", "from": "Bo", "text": "One moment, there is someone at the door."}));
+    client.receive(bo_says("One moment, there is someone at the door."));
     client.keys("l").receive(json!({"type": "held", "seq": 2, "waiting_for": [BO]}));
     client.receive(json!({"type": "table", "holding": [ADA], "awaited": [{"hero": BO, "ms": 20_000}]}));
     insta::assert_snapshot!("fight", client.after(3_000).screen());

@@ -75,18 +75,14 @@ impl Client {
 }
 
 pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
-    let reach = |name, mut client: Client, steps: fn(&mut Client) -> &mut Client| {
-        steps(&mut client);
-        (name, client)
-    };
     let (title, lobby) = (|| Client::at_title(environment), || Client::in_lobby(environment));
     vec![
-        reach("lobby", lobby(), |client| client.keys("jj")),
-        reach("new_game", lobby(), |client| client.keys("n").press(Key::Tab)),
-        reach("daily", title(), |client| client.keys("d")),
-        reach("scores", title(), |client| client.keys("s").answer(scores())),
-        reach("no_scores", title(), |client| client.keys("s").answer(listing(Vec::new()))),
-        reach("daily_scores", lobby(), |client| {
+        after("lobby", lobby(), |client| client.keys("jj")),
+        after("new_game", lobby(), |client| client.keys("n").press(Key::Tab)),
+        after("daily", title(), |client| client.keys("d")),
+        after("scores", title(), |client| client.keys("s").answer(scores())),
+        after("no_scores", title(), |client| client.keys("s").answer(listing(Vec::new()))),
+        after("daily_scores", lobby(), |client| {
             let run = |name, points, retry| {
                 card(
                     "r",
@@ -198,5 +194,5 @@ fn options_change_the_settings_from_the_title_screen() {
     let before = client.app.settings().clone();
     client.click_on("Options").click_on("Motion");
     assert!(*client.app.settings() != before);
-    assert!(client.press(Key::Esc).screen().contains("Play alone"));
+    client.press(Key::Esc).assert_shows("Play alone");
 }

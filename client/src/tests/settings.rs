@@ -14,9 +14,7 @@ fn with_file(text: &str) -> Client {
     let theme = Client::at_title(TRUE_COLOUR).app.settings().theme;
     let settings = SettingsFile::open(file.path().to_owned(), theme).unwrap().settings().clone();
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-    let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) }.joining();
-    client.welcome(room());
-    client
+    Client { app, ..Client::at_title(TRUE_COLOUR) }.joined(room())
 }
 
 /// Crops `screen` to its popup, so that the snapshot does not depend on what is behind it.
@@ -69,10 +67,10 @@ fn help_names_the_players_own_keys_and_scrolls_when_they_are_long() {
 #[test]
 fn help_turns_its_pages_by_wheel_and_click_and_nothing_in_it_is_a_move() {
     let mut client = Client::in_room();
-    assert!(client.keys("?").mouse(Gesture::WheelDown, 9, 9).screen().contains("Aim a wand."));
-    assert!(client.click_on("Signs").screen().contains("Wall, floor and scenery."));
-    assert!(client.keys("h").screen().contains("Pause for all."));
-    assert!(!client.click_on("Esc close").screen().contains("next page"));
+    client.keys("?").mouse(Gesture::WheelDown, 9, 9).assert_shows("Aim a wand.");
+    client.click_on("Signs").assert_shows("Wall, floor and scenery.");
+    client.keys("h").assert_shows("Pause for all.");
+    client.click_on("Esc close").assert_hides("next page");
     assert_eq!(client.acts(), []);
 }
 
@@ -100,6 +98,6 @@ fn an_option_takes_effect_at_once_by_key_arrow_or_click() {
 fn a_preset_that_conflicts_with_custom_keys_is_rejected_with_the_reason() {
     let mut client = with_file("preset = 'wasd'\n[keys]\nexplore = 'n'");
     let before = client.app.settings().clone();
-    assert!(client.keys("Op").screen().contains("`n` is the key for both `explore`"), "{}", client.screen());
+    client.keys("Op").assert_shows("`n` is the key for both `explore`");
     assert_eq!(client.app.settings(), &before);
 }

@@ -26,7 +26,7 @@ fn origins(client: &mut Client) -> Value {
 fn a_step_onto_a_hazard_takes_a_second_press_and_a_held_key_does_not_count() {
     let mut client = alone(|_| {});
     assert_eq!(client.keys("y").after(30).keys("y").after(30).keys("y").acts(), []);
-    assert!(client.banner().contains("Step into the spike trap?"));
+    client.assert_banner("Step into the spike trap?");
     assert_eq!(client.after(400).keys("y").acts().len(), 1);
 }
 
@@ -72,7 +72,7 @@ fn no_step_is_sent_ahead_onto_unseen_ground() {
 fn a_plain_step_is_drawn_before_its_answer_and_taken_back_if_it_is_refused() {
     let mut client = Client::in_long_hall();
     assert_eq!(client.keys("ll").drawn_x(), 3);
-    assert_eq!(client.receive_diff(json!({"entities": [ada_at(2, 1)]})).drawn_x(), 3);
+    assert_eq!(client.receive_entities(json!([ada_at(2, 1)])).drawn_x(), 3);
     assert_eq!(
         client.receive(json!({"type": "refused", "seq": 2, "code": "stale", "message": "Look!"})).drawn_x(),
         2

@@ -71,7 +71,7 @@ fn without_unicode_every_symbol_has_an_ascii_fallback() {
 #[test]
 fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
     let mut client = Client::playing("NO_COLOR=1", room());
-    assert!(client.screen().contains("2 Bo"));
+    client.assert_shows("2 Bo");
     let picture = client.keys("i").render(80, 24);
     let reversed = picture.content.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
     assert!(reversed.map(|cell| cell.symbol()).collect::<String>().contains("healing potion"));
@@ -95,25 +95,6 @@ fn a_mark_under_a_hero_shows_without_colour_on_the_map_and_in_the_sidebar() {
 }
 
 #[test]
-fn gear_sheds_its_light_only_while_it_is_worn() {
-    let ground = |light: u32, worn: bool| {
-        let mut client = Client::in_hall(|_| {});
-        let axe = item(AXE, "axe", json!({"holder": ADA, "worn": worn}));
-        client.receive_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
-        client.render(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
-    };
-    assert!(ground(3, true) != ground(0, true) && ground(3, false) == ground(0, false));
-}
-
-#[test]
-fn a_name_too_long_for_the_sidebar_keeps_the_word_that_tells_it_apart() {
-    for (name, kept) in [("goblin runner", "o runner "), ("Grund the Tollkeeper", "o Grund ")] {
-        let client = Client::in_hall(|hall| hall["entities"][2]["name"] = name.into());
-        assert!(client.sidebar().contains(kept), "{}", client.sidebar());
-    }
-}
-
-#[test]
 fn wide_characters_under_a_popup_leave_its_borders_straight() {
     // Odd and even widths put the border on each half of a wide character.
     for (width, key) in
@@ -123,8 +104,7 @@ fn wide_characters_under_a_popup_leave_its_borders_straight() {
         snapshot["party"]["place"] = "龍".repeat(40).into();
         let mut client = Client::playing(TRUE_COLOUR, snapshot);
         for lead in ["", "a"] {
-            client
-                .receive(json!({"type": "chat", "from": "Bo", "text": lead.to_owned() + &"火".repeat(200)}));
+            client.receive(bo_says(lead.to_owned() + &"火".repeat(200)));
         }
         assert_borders_straight(&client.keys(key).render(width, 24));
     }

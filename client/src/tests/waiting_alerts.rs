@@ -28,19 +28,17 @@ fn patience_is_changed_from_the_menu_and_everyone_is_told() {
     client.receive(json!({"type": "table", "patience_ms": 20_000})).press(Key::Esc);
     let sent = client.click_on("Patience: 20 seconds").click_on("1 minute").sent();
     assert_eq!(sent, [ClientMessage::Patience { ms: Some(60_000) }]);
-    assert!(
-        client.receive(json!({"type": "table", "patience_ms": 60_000})).sidebar().contains("now 1 minute.")
-    );
+    client.receive(json!({"type": "table", "patience_ms": 60_000})).assert_sidebar("now 1 minute.");
 }
 
 #[test]
 fn the_banner_reports_a_silent_server_after_two_seconds() {
     let mut client = Client::in_room();
     assert_eq!(client.app.deadline(), None);
-    assert!(!client.keys(".").after(1_900).screen().contains("Waiting for the server"));
+    client.keys(".").after(1_900).assert_hides("Waiting for the server");
     assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
-    assert!(client.after(100).screen().contains("Waiting for the server"));
+    client.after(100).assert_shows("Waiting for the server");
     assert_eq!(client.app.deadline(), None);
     client.receive(json!({"type": "held", "seq": 1, "waiting_for": [BO]}));
-    assert!(!client.after(9_000).screen().contains("Waiting for the server"));
+    client.after(9_000).assert_hides("Waiting for the server");
 }
