@@ -19,7 +19,6 @@ pub(crate) struct SceneInput<'a> {
     pub me: &'a Hero,
     pub cursor: Option<MapCursor>,
     pub hover: Option<Pos>,
-    /// The route that the hero is walking automatically.
     pub route: Option<&'a [Pos]>,
     /// A harmful cell that the player has just tried to step onto.
     pub warning: Option<Pos>,
@@ -30,11 +29,11 @@ pub(crate) struct SceneInput<'a> {
 
 pub(crate) struct MapScene<'a> {
     pub me: &'a Hero,
-    /// In drawing order: props, items, then actors.
     pub entities: Vec<MapEntity<'a>>,
     /// In drawing order, the oldest first.
     pub animations: Vec<(&'a Animation, Phase)>,
     pub highlights: Highlights,
+    /// Cells are looked up on demand, so that only cells on screen cost time.
     view: &'a View,
     pub light: LightMap,
 }

@@ -15,7 +15,7 @@ const BLOOD: Color = Color::Rgb(110, 12, 16);
 const BONE: Color = Color::Rgb(225, 215, 195);
 /// A hit or healed actor flashes for this fraction of the animation.
 const FLASH_END: f32 = 0.22;
-/// Keeps blinking under three flashes a second, as advised for photosensitive people.
+/// Gives under three flashes a second, as advised for photosensitive people.
 const BLINK_TOGGLES: f32 = 7.0;
 /// The map shakes sideways only, because a row is twice as tall as a column is wide.
 const SHAKE_OFFSETS: [i16; 6] = [1, -1, 1, -1, 0, 1];
@@ -101,21 +101,21 @@ fn draw_blast(canvas: &mut Canvas<'_>, color: Rgb, centre: Pos, cells: &[Pos], p
     let distance = |pos: Pos| (pos.distance_squared(centre) as f32).sqrt();
     let radius = cells.iter().map(|&pos| distance(pos)).fold(1.0, f32::max);
     for &pos in cells {
-        // Each cell cools from 1 to 0. Outer cells start to cool later.
-        let heat = match phase {
+        // A cell's brightness fades from 1 to 0. Outer cells start to fade later.
+        let brightness = match phase {
             Phase::Running(progress) => (1.0 - progress * 1.5 + 0.5 * distance(pos) / radius).min(1.0),
             _ => 0.7,
         };
-        if heat > 0.5 {
-            canvas.fill(pos, '*', NIGHT, at_level(color, 60.0 + 195.0 * heat));
-        } else if heat > 0.0 && canvas.scene.is_clear(pos) {
-            canvas.fill(pos, '·', at_level(color, 255.0), at_level(color, 40.0 + 160.0 * heat));
+        if brightness > 0.5 {
+            canvas.fill(pos, '*', NIGHT, at_level(color, 60.0 + 195.0 * brightness));
+        } else if brightness > 0.0 && canvas.scene.is_clear(pos) {
+            canvas.fill(pos, '·', at_level(color, 255.0), at_level(color, 40.0 + 160.0 * brightness));
         }
     }
 }
 
 fn flash(canvas: &mut Canvas<'_>, pos: Pos, color: Color) {
-    // Without colour, a cell that is in reverse video already can flash only by going dark.
+    // Without colour, a cell that is already in reverse video can only flash by going dark.
     let is_reversed = !canvas.theme.has_color() && canvas.cell(pos).is_some_and(|cell| cell.fg == NIGHT);
     let (fg, bg) = if is_reversed { (color, NIGHT) } else { (NIGHT, color) };
     canvas.set_colors(pos, fg, bg);

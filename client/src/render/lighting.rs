@@ -18,12 +18,11 @@ const REMEMBERED: Channels = [0.36, 0.40, 0.66];
 /// Added to lit ground, so that even black ground brightens beside a fire.
 const HAZE: f32 = 34.0;
 const TEXTURE_STRENGTH: f32 = 0.11;
-/// The brightest background. A terminal with few colours would show more as a highlight.
+/// Above this, a terminal with few colours would show the background as a highlight.
 const MAX_BG: f32 = 127.0;
-/// The brightest ordinary ground. With 256 colours, more would look blotchy instead of grey.
+/// Above this, ordinary ground would look blotchy instead of grey with 256 colours.
 const MAX_PLAIN_BG: f32 = 86.0;
 
-/// The foreground and background of a cell in sight.
 pub(super) fn lit_colors(
     Light { torch, glow }: Light,
     pos: Pos,

@@ -3,7 +3,6 @@ use ratatui::layout::{Position, Rect};
 
 use crate::map_scene::MapScene;
 
-/// Cells kept visible between the cursor and the edge of the viewport.
 const CURSOR_MARGIN: i16 = 2;
 
 /// Which part of the floor is on the screen, and where.

@@ -21,6 +21,10 @@ fn calm_hero(id: u32, name: &str, x: i16) -> Value {
     json!({"kind": "hero", "id": id, "name": name, "x": x, "y": 1, "hp": 30, "max_hp": 30, "ready": true})
 }
 
+fn stairs_legend() -> Value {
+    json!({"stairs": {"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}}})
+}
+
 impl Corridor {
     fn new(client: BotClient, ada_at: i16, table: Value) -> Self {
         let bo = calm_hero(BO, "Bo", BO_START_X);
@@ -33,19 +37,13 @@ impl Corridor {
         snapshot["party"]["sheets"] =
             json!([{"hero": BO, "class": "warden", "damage": [2, 5], "accuracy": 85, "range": 1}]);
         let mut corridor = Self { client, now: Instant::now(), rev: 1, bo };
-        corridor.receive(
-            json!({"type": "welcome", "protocol": 1, "game": "g", "run": "r", "you": BO, "token": "t"}),
-        );
-        corridor.receive(snapshot).receive(table);
+        corridor.receive(welcome("r", BO)).receive(snapshot).receive(table);
         corridor
     }
 
     fn companion(ada_at: i16) -> Self {
-        Self::new(
-            BotClient::companion(Hello::new("Bo", "g")),
-            ada_at,
-            json!({"type": "table", "companions": [BO]}),
-        )
+        let table = json!({"type": "table", "companions": [BO]});
+        Self::new(BotClient::companion(Hello::new("Bo", "g")), ada_at, table)
     }
 
     fn receive(&mut self, frame: Value) -> &mut Self {
@@ -126,9 +124,7 @@ fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
         let bot = careful_bot();
         let mut corridor =
             Corridor::new(bot, BO_START_X - 1, json!({"type": "table", "companions": companions}));
-        let stairs =
-            json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
-        corridor.receive_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
+        corridor.receive_diff(json!({"legend": stairs_legend(), "tiles": [[30, 1, 1, "stairs"]]}));
         let sets_off = matches!(corridor.next(), Some((ms, ClientMessage::Act(_))) if ms < 1000);
         assert_eq!(sets_off, leads);
     }
@@ -138,8 +134,7 @@ fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
 fn an_idle_bot_takes_the_lead_when_its_leader_hands_over_to_a_stand_in() {
     let bot = careful_bot();
     let mut corridor = Corridor::new(bot, BO_START_X - 1, json!({"type": "table"}));
-    let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
-    corridor.receive_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
+    corridor.receive_diff(json!({"legend": stairs_legend(), "tiles": [[30, 1, 1, "stairs"]]}));
     assert_eq!(corridor.next(), None);
     corridor.receive(json!({"type": "table", "companions": [ADA]}));
     assert!(matches!(corridor.next(), Some((0, ClientMessage::Act(_)))));
@@ -211,9 +206,8 @@ fn a_companion_does_nothing_while_no_person_is_in_the_game() {
 fn a_leader_goes_on_after_a_few_quiet_seconds_without_a_friend_who_lags() {
     let client = careful_bot();
     let mut corridor = Corridor::new(client, 1, json!({"type": "table"}));
-    let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
     corridor.receive_diff(json!({"gone": [ADA], "entities": [calm_hero(9, "Cy", 1)],
-                            "legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
+                            "legend": stairs_legend(), "tiles": [[30, 1, 1, "stairs"]]}));
     assert_eq!([corridor.apply_next_act(), corridor.apply_next_act()], [3000, 125]);
 }
 
@@ -265,10 +259,8 @@ fn in_the_flight_home_a_companion_calls_the_stairs_only_if_no_person_stands() {
         let mut corridor = Corridor::companion(BO_START_X - 1);
         let mut ada = calm_hero(ADA, "Ada", BO_START_X - 1);
         ada["state"] = state.into();
-        let stairs =
-            json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
         corridor.receive_diff(json!({"entities": [ada], "party": {"role": "flight"},
-                                "legend": {"stairs": stairs}, "tiles": [[BO_START_X, 1, 1, "stairs"]]}));
+                                "legend": stairs_legend(), "tiles": [[BO_START_X, 1, 1, "stairs"]]}));
         let next = corridor.next();
         assert_eq!(
             matches!(next, Some((_, ClientMessage::Act(act))) if act.action == Action::Descend),

@@ -12,7 +12,7 @@ const FOE_SHOT: Rgb = Rgb(255, 120, 100);
 const FIRE: Rgb = Rgb(255, 150, 40);
 /// A blow is heavy if it takes at least `max_hp / HEAVY_DIVISOR` from the player's hero.
 const HEAVY_DIVISOR: u32 = 4;
-/// This limit and the next bound the work that a server's absurd events can cause.
+/// These two limits cap the drawing work that a malformed event can cause.
 const MAX_FLIGHT_CELLS: u32 = 32;
 const MAX_BLAST_CELLS: usize = 512;
 
@@ -154,7 +154,7 @@ impl<'a> Animator<'a> {
         self.delay = arrival;
     }
 
-    /// Sends a just-used wand's bolt to `target`, the first actor affected since the use.
+    /// If a wand was just used, `target` is assumed to be what it was aimed at, and gets a bolt.
     fn resolve_wand(&mut self, target: Id) {
         if let Some(((by, color), at)) = self.wand.take().zip(self.pos(target)) {
             self.fly(Missile::Bolt, color, by, at);

@@ -47,7 +47,6 @@ impl Animations {
         me: Id,
         now: Instant,
     ) {
-        // On a new floor, drop the pings and animations of the old floor.
         if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
             return *self = Self::default();
         }
@@ -89,7 +88,6 @@ impl Scheduled {
         self.added + if reduced_motion { STILL_DURATION } else { self.delay + self.animation.duration() }
     }
 
-    /// `None` once the animation is over.
     fn phase(&self, reduced_motion: bool, now: Instant) -> Option<Phase> {
         (now < self.end(reduced_motion)).then(|| match now.checked_duration_since(self.added + self.delay) {
             _ if reduced_motion => Phase::Still,

@@ -10,7 +10,6 @@ const MAX_GLYPHS_PER_LABEL: usize = 4;
 
 type Marker<'a> = (Landmark<'a>, char, Color);
 
-/// `key_row` gets a key that explains the landmarks' glyphs.
 pub(super) fn draw(
     scene: &MapScene<'_>,
     theme: Theme,
@@ -35,7 +34,7 @@ pub(super) fn draw(
 fn draw_marker(theme: Theme, layout: &OverviewLayout, buffer: &mut Buffer, marker: &Marker<'_>) {
     let &(Landmark { category, pos, .. }, glyph, color) = marker;
     let Some(point) = layout.to_screen(pos) else { return };
-    // Reverse video would be invisible among colourless half blocks.
+    // Without colour, reverse video cannot be seen among half blocks, so it is not used there.
     let can_reverse = theme.has_color() || theme.ascii || layout.is_full_size();
     let (fg, bg) = match category {
         Category::Me | Category::Stairs | Category::Ping if can_reverse => (NIGHT, color),

@@ -40,7 +40,7 @@ pub(crate) fn draw(
     targets
 }
 
-/// Open ground is always the foreground, so that its shape shows on a terminal without colour.
+/// Floor is drawn as the foreground, so that its shape shows on a terminal without colour.
 fn draw_half_blocks(theme: Theme, cell: &mut Cell, [upper, lower]: [Terrain; 2]) {
     let (fg, bg) = (upper.max(lower), upper.min(lower));
     let (both, top, bottom, wall) =

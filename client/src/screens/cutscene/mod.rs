@@ -41,13 +41,12 @@ impl Playback {
 #[derive(Default)]
 pub(crate) struct Cutscenes {
     showing: Option<Showing>,
-    /// The cutscene that the previous view named, if any. The outer `None`: no view has arrived.
+    /// The cutscene that the previous view named, if any. The outer `None` means no view yet.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
 }
 
 impl Cutscenes {
-    /// Starts a cutscene when the view names a new one, and ends it when its time is up.
     pub(crate) fn update(&mut self, game: &GameState, now: Instant) {
         let (Some(view), Some(me)) = (&game.view, game.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());

@@ -16,7 +16,6 @@ const FLICKER_MS: u128 = 160;
 
 pub(super) struct Timeline {
     title: Arc<str>,
-    /// Each cue with its start time.
     cues: Vec<(Duration, Cue)>,
     pub duration: Duration,
 }

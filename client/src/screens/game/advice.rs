@@ -15,7 +15,7 @@ pub(super) struct Advice {
     pub command: Option<Command>,
 }
 
-/// Commands that answer a claim, a pause or a call to the stairs come before the advised commands.
+/// Answers to a claim, a pause or a stairs call come first, then the commands from `advice`.
 pub(super) fn suggested_commands(cx: Context<'_>) -> impl Iterator<Item = Command> {
     let answers: &[Command] = match &cx.view.party.call {
         _ if cx.game.claim.is_some() => &[Vouch(true), Vouch(false)],

@@ -1,4 +1,4 @@
-//! The targets, valid cells and resulting action of anything that is aimed.
+//! Picks and validates targets for shots, abilities, wands and throws.
 
 use protocol::{Action, Affects, Aim, Entity, Id, Item, Kind, Mood, Pos, Shape, Team, View, limits};
 
@@ -107,7 +107,7 @@ impl Aiming {
     }
 }
 
-/// Heroes come before allied monsters, the most hurt first. The player loses a tie.
+/// Heroes, the most hurt first, and then allied monsters.
 fn friends(cx: Context<'_>) -> Vec<Id> {
     let mut heroes = cx.friends_in_sight();
     heroes.push(cx.me);

@@ -1,4 +1,4 @@
-//! What every part of the game screen may read, with lookups from the point of view of the player's hero.
+//! What every part of the game screen may read, and lookups about the player's hero.
 
 use std::sync::LazyLock;
 use std::time::Instant;

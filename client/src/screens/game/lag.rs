@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 use crate::session::GameState;
 
 const NOTICEABLE_LAG: Duration = Duration::from_millis(150);
-/// How long an act may go unanswered before the banner warns of it.
 const OVERDUE_AFTER: Duration = Duration::from_secs(2);
 /// The fastest of this many round trips is shown, so that one slow answer does not count as lag.
 const SAMPLES: usize = 5;
@@ -37,7 +36,7 @@ impl LagMeter {
         self.round_trips.iter().min().copied().filter(|&time| time >= NOTICEABLE_LAG)
     }
 
-    /// When the server's answer counts as overdue. `None` if no act is in flight.
+    /// `None` if no act is in flight.
     pub(super) fn overdue_at(&self) -> Option<Instant> {
         let &(_, sent) = self.in_flight.front()?;
         Some(self.last_frame_at.map_or(sent, |at| at.max(sent)) + OVERDUE_AFTER)

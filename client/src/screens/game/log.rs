@@ -1,5 +1,3 @@
-//! The player's message log.
-
 use std::collections::VecDeque;
 
 use protocol::text::printable;

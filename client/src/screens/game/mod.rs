@@ -155,7 +155,7 @@ impl GameScreen {
         }
     }
 
-    /// Call this after every event of a live game. `after_frame`: the event was a server message.
+    /// Call this after every event of a live game. `after_frame` is true after a server message.
     pub(crate) fn refresh(&mut self, cx: Context<'_>, after_frame: bool) {
         self.lag.update(cx.game, after_frame, cx.now);
         if self.turn_alert.update(cx) && cx.settings.bell {

@@ -29,7 +29,7 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
 }
 
 /// A copy of the view in which the hero has already taken their pending safe steps, for drawing.
-/// `None` if there are no such steps.
+/// `None` if there are no such steps. With a copy, a refused step leaves nothing to undo.
 pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
     let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
     let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);

@@ -1,5 +1,3 @@
-//! Items in the pack that are bound to a single key.
-
 use protocol::{Id, Item, ItemGroup, Kind, View};
 
 use super::Context;

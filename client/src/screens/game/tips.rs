@@ -1,4 +1,4 @@
-//! Tips for new players. Each tip shows once, when it first applies.
+//! Tips for new players, each shown once.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use protocol::{HeroState, ItemGroup, Mood, Role, Status, Team};
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
 
-/// A tip stays on screen for this many of the player's acts.
+/// A tip stays for this many of the player's acts, so that a fast player can still read it.
 const ACTS_SHOWN: u64 = 4;
 
 struct Tip {
@@ -135,7 +135,7 @@ impl Tips {
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
-        // Show no new tip while the hero is moving: the steps would expire the tip unread.
+        // Show no new tip while the hero is moving, or the steps would dismiss it unread.
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
             let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(cx));

@@ -14,7 +14,7 @@ use crate::input::{Gesture, Key, UserInput};
 use crate::settings::Settings;
 use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 
-/// At normal speed, a round in which every hero acts once is played in this time.
+/// A recording has no timestamps, so at normal speed each round is played in this time.
 const ROUND_TIME: Duration = Duration::from_millis(200);
 /// Playback speeds, where 2 is normal.
 const SPEEDS: [u32; 7] = [1, 2, 4, 8, 16, 32, 64];

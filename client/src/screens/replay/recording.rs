@@ -10,8 +10,7 @@ const MAX_CHUNK_BYTES: usize = 16 << 20;
 const MAX_TOTAL_BYTES: usize = 1 << 30;
 const MAX_STEPS: usize = 5_000_000;
 const MAX_FLOORS: usize = 1000;
-/// Limits zstd's decompression window to 2^24 bytes.
-const MAX_WINDOW_LOG: u32 = 24;
+const MAX_ZSTD_WINDOW_LOG: u32 = 24;
 
 /// Each message completes a sentence that starts with the name of the file.
 #[derive(Debug, thiserror::Error)]
@@ -87,7 +86,6 @@ impl Recording {
         &self.floor_starts
     }
 
-    /// Returns the view after `step`, and that step's events.
     pub(super) fn apply_step(
         &mut self,
         step: usize,
@@ -138,7 +136,7 @@ impl Unpacked {
     fn new(chunk: usize, packed: &[u8]) -> Result<Self, RecordingError> {
         let (damaged, mut bytes) = (|| RecordingError::Unpack(chunk + 1), Vec::new());
         let mut decoder = zstd::Decoder::with_buffer(packed).map_err(|_| damaged())?;
-        decoder.window_log_max(MAX_WINDOW_LOG).map_err(|_| damaged())?;
+        decoder.window_log_max(MAX_ZSTD_WINDOW_LOG).map_err(|_| damaged())?;
         decoder.take(MAX_CHUNK_BYTES as u64).read_to_end(&mut bytes).map_err(|_| damaged())?;
         if bytes.len() == MAX_CHUNK_BYTES {
             return Err(RecordingError::Oversized(chunk + 1));

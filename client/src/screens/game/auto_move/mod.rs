@@ -13,13 +13,12 @@ use super::menus::pick_up;
 use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
-/// The time between steps, which keeps well under a server's limit of 100 messages a second.
+/// Keeps automatic steps well under a server's limit of 100 messages a second.
 const FAST_STEP: Duration = Duration::from_millis(25);
-/// The time between steps when friends or danger call for a pace that the eye can follow.
+/// Slow enough for friends to see where the hero goes.
 const SLOW_STEP: Duration = Duration::from_millis(90);
 /// Gives the player time to read each blow, and to interrupt.
 const FIGHT_STEP: Duration = Duration::from_millis(280);
-/// How long to wait for a friend to move out of the way.
 const YIELD_TIMEOUT: Duration = Duration::from_millis(500);
 /// Below the session's limit on pending acts, which leaves room for the player's own keys.
 const MAX_STEPS_AHEAD: usize = 12;
@@ -47,7 +46,7 @@ struct Active {
 pub(super) enum Progress {
     Step(Action),
     Stopped {
-        /// A held key would restart the auto-move before the player had read why it stopped.
+        /// Ignore a held key, so that it does not restart the auto-move before `notice` is read.
         block_held_key: bool,
         then: Intent,
     },

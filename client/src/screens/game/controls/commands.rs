@@ -9,7 +9,7 @@ use crate::screens::game::menus::{hero, pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
-/// A hero back from being away may jump to the party if every friend is further off than this.
+/// A returning hero is offered a jump to the party if every friend is more steps away than this.
 const REGROUP_DISTANCE: u32 = 8;
 
 /// The error tells the player why the command does nothing.
@@ -174,7 +174,7 @@ impl CommandResolver<'_> {
     }
 }
 
-/// While the hero is away, any command other than these brings the hero back.
+/// Any other command just brings an away hero back.
 fn works_while_away(command: Command) -> bool {
     matches!(command, Chat | Phrases | History | Options | Help | Menu | Quit | Pause | Vouch(_))
 }

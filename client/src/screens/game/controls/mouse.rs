@@ -44,7 +44,6 @@ pub(crate) struct Mouse {
 }
 
 impl Mouse {
-    /// Handles the mouse over the map and the panels, but not over menus.
     pub(crate) fn handle(
         &mut self,
         cx: Context<'_>,

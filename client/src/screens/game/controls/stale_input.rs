@@ -32,7 +32,7 @@ impl StaleInputGuard {
         }
     }
 
-    /// Whether the guest had not yet seen an alarm, or that the foe they step towards had left.
+    /// Whether the guest acted without having seen a new alarm, or the departure of the foe they attack.
     pub(crate) fn is_stale(&self, intent: &Intent, seen_rev: u64) -> bool {
         let foe_has_left =
             |dir| self.vacated_rev.iter().zip(Dir::ALL).any(|(&rev, side)| side == dir && seen_rev < rev);

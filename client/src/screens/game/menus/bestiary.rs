@@ -76,7 +76,6 @@ impl Entry<'_> {
         detail
     }
 
-    /// Describes the hit chance and damage of the creature and the hero against each other.
     fn matchup(&self, cx: Context<'_>) -> Option<String> {
         let mut specimen = Monster::default();
         (specimen.look, specimen.team) = (self.kind.clone(), Team::Foe);

@@ -1,5 +1,3 @@
-//! The menus for a hero's class, perks and character sheet.
-
 use std::cmp::Reverse;
 
 use protocol::{Action, Difficulty, Hero, Kind, Look, View};

@@ -1,5 +1,3 @@
-//! The menus that show the invite link and the player's personal link.
-
 use super::{Intent, MenuId};
 use crate::address::invitation::{Invitation, Reach};
 use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
@@ -8,7 +6,6 @@ use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
 #[derive(Default)]
 pub(crate) struct Sharing {
     pub is_remote: bool,
-    /// Set while this machine hosts the game for friends.
     pub hosted_port: Option<u16>,
     pub public_url: Option<String>,
     pub invitation: Option<Invitation>,

@@ -1,5 +1,3 @@
-//! The menu that Esc opens, and its submenus.
-
 use protocol::{Action, ClientMessage, Hero, Id, Status, View};
 
 use super::{Context, Ending, Intent, MenuId, Sharing, run_summary};

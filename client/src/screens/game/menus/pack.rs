@@ -6,7 +6,6 @@ use crate::settings::keymap::{Command, QUICK_SLOTS};
 use crate::ui::grammar::the;
 use crate::ui::{FAINT, Menu};
 
-/// `Aiming::wand` or `Aiming::thrown`.
 type AimItem = fn(Context<'_>, &Item) -> Option<Aiming>;
 
 /// Identical items, listed as one row.

@@ -1,5 +1,3 @@
-//! The menus that choose where to walk and whom to follow.
-
 use protocol::{Entity, Hero, HeroState, Pos, Team};
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 

@@ -11,7 +11,6 @@ const CELLS_PER_RUN_KEY: usize = 5;
 
 pub(crate) struct Cursor {
     pub at: Pos,
-    /// The entity that the cursor follows.
     pub target: Option<Id>,
     /// `None` for the look cursor.
     pub aiming: Option<Aiming>,
@@ -25,7 +24,7 @@ impl Cursor {
         let mut cursor = Self { at: here, target: None, aiming, moved_by_hand: false };
         let targets = cursor.targets(cx);
         cursor.target = last_target.filter(|last| targets.contains(last)).or(targets.first().copied());
-        // With no foe in range, select the nearest foe anyway, so that the banner explains why.
+        // With no foe in range, select the nearest foe anyway, so the banner says why it cannot be hit.
         let aims_at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
         if cursor.target.is_none() && aims_at_foes && !cursor.is_fixed() {
             let foes = cx.view.monsters().filter(|foe| foe.team == Team::Foe);

@@ -112,7 +112,6 @@ impl Overlays {
         }
     }
 
-    /// Brings the open overlay up to date, or closes it if it no longer applies.
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, events: &[Event], is_first_view: bool) {
         self.auto_open.handle_view_change(cx, is_first_view);
         self.open.take_if(|overlay| match overlay {

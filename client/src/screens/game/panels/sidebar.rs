@@ -1,5 +1,3 @@
-//! The column beside the map: the party, the hero's abilities, what is in sight, and the log.
-
 use protocol::{Entity, Pos, Team};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Padding};
@@ -106,7 +104,7 @@ fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, 
     }
 }
 
-/// Friends' lines of conditions are dropped beyond `max_rows`. The player's own always shows.
+/// Friends' status lines show only while they fit in `max_rows`. The player's always shows.
 fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),

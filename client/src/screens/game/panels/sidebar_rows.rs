@@ -116,7 +116,7 @@ pub(super) fn bar(part: u32, total: u32, length: usize, color: Color) -> [Span<'
     ["■".repeat(filled).fg(color), "·".repeat(length - filled).fg(RULE_COLOR)]
 }
 
-/// The line of conditions and warnings under a hero's row. `None` if there are none.
+/// The status line under a hero's row. `None` if it would be empty.
 pub(super) fn hero_notes(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
     let companion = cx.game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
     let class = cx.view.sheet(hero.id).filter(|_| cx.is_at_hearth());

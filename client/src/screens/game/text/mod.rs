@@ -1,5 +1,3 @@
-//! Descriptions and log messages for the player.
-
 pub(super) mod creature_traits;
 pub(super) mod describe;
 mod fight_forecast;

@@ -42,7 +42,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
             topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
         };
         let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
-        // A group is logged at its first event, but deaths at the last, so they follow the hits.
+        // A group's line goes at its first event. Deaths go at their last, to follow the fatal hits.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };

@@ -1,4 +1,4 @@
-//! The banner's message for each situation. A function returns `None` if its situation does not apply.
+//! Each function returns the banner's message for one situation, or `None` outside it.
 
 use std::time::Duration;
 
@@ -139,7 +139,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // An auto-move does not start the friends' turn timers, so mention the key that does.
+        // An auto-move does not start the friends' turn timers. The wait key does, so offer it.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }
