@@ -4,7 +4,7 @@ import * as storage from "./storage.js";
 
 const secret = storage.get("secret");
 const url = new URL(`https://${location.hostname}:${location.port || 80}${location.pathname}${location.hash}`);
-// The identity goes in the fragment, which is never sent over the network.
+// The secret and preferences ("keepsake") go in the fragment, which is never sent.
 if (secret !== null) {
   const moved = { proof: storage.moveProof(), secret, keepsake: storage.prefs(), hash: location.hash };
   url.hash = `moved=${encodeURIComponent(JSON.stringify(moved))}`;

@@ -1,5 +1,3 @@
-//! Keyboard and mouse input, in the same form for every front end.
-
 mod decoder;
 mod key;
 

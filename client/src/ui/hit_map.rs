@@ -82,7 +82,6 @@ impl<T: Clone> HitMap<T> {
     }
 }
 
-/// A key and its action, such as "Esc close".
 pub(crate) struct Hint<'a> {
     label: String,
     action: &'a str,

@@ -1,5 +1,3 @@
-//! Adapts colours to a light background, and to red-green colour blindness.
-
 use oklab::{Oklab, oklab_to_srgb, srgb_to_oklab};
 
 use super::color_math::{Srgb, to_srgb};
