@@ -7,7 +7,7 @@ use crate::content::{Content, Stage};
 use crate::mapgen::{self, Rect};
 use crate::refusal::{Refusal, require};
 use crate::rules::{
-    flight_home, ground, handicap, health, levelling, revival_embers, sight, spawning, teams, time,
+    flight_home, grit, ground, health, levelling, revival_embers, sight, spawning, teams, time,
 };
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
@@ -125,7 +125,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         sight::reveal_floor(game);
     }
     spawning::spawn_pending(game);
-    handicap::decay(game);
+    grit::decay(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         rest_on_arrival(game, actor, heal_percent);
         let start = game.floor.starts[nth % game.floor.starts.len()];

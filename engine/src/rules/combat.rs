@@ -5,7 +5,7 @@ use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
 use super::effects::{self, Source};
 use super::{
-    bosses, downed, handicap, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
+    bosses, downed, grit, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::hooks;
 use crate::world::{Game, Spawn};
@@ -127,10 +127,10 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
     let scale = match hit.by.map(|by| teams::owning_hero(game, by)) {
         Some(None) => scaling::monster_damage_percent(game, hit.kind),
-        Some(Some(_)) => hit.by.map_or(100, |by| handicap::multiplier_percent(game, by)),
+        Some(Some(_)) => hit.by.map_or(100, |by| grit::multiplier_percent(game, by)),
         None => 100,
     };
-    let scaled = rules::scale_damage(hit.damage, scale, frailty, handicap::multiplier_percent(game, target));
+    let scaled = rules::scale_damage(hit.damage, scale, frailty, grit::multiplier_percent(game, target));
     hit.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
     hooks::before_damage(game, target, &mut hit);
     hit.damage = bosses::cap_damage(game, target, hit.damage);

@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Status};
 
-use super::{combat, handicap, health, levelling, marked_attacks, revival_embers, time};
+use super::{combat, grit, health, levelling, marked_attacks, revival_embers, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
@@ -21,7 +21,7 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
     game.events.push(Event::Fell { hero });
-    handicap::on_fall(game, hero);
+    grit::on_fall(game, hero);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
