@@ -34,7 +34,7 @@ fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
 
 fn audit(snapshot: Vec<u8>, journal: Vec<JournalRow>) {
     let saved = SavedRun { snapshot, journal, ..SAVED.clone() };
-    let Ok(mut audit) = server::audit(&CONTENT, &saved) else { return };
+    let Ok(mut audit) = server::decode_save(&CONTENT, &saved) else { return };
     for input in &audit.inputs {
         audit.game.step(input).ok();
     }
@@ -70,7 +70,7 @@ fn seeds() -> Vec<Vec<u8>> {
     let mut add = |kind: u8, payload: &[u8]| seeds.push([&[kind], payload].concat());
     for recording in [rig::record(Some(rig::cellar())), rig::record(None)] {
         for saved in [recording.saved, recording.stopped] {
-            add(GAME, &server::audit(&CONTENT, &saved).expect("a real save opens").game.save());
+            add(GAME, &server::decode_save(&CONTENT, &saved).expect("a real save opens").game.save());
             add(SNAPSHOT, &decompress(&saved.snapshot));
             add(COMPRESSED, decode(&saved.snapshot));
             saved.journal.iter().for_each(|row| add(JOURNAL, decode(&row.blob)));

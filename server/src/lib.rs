@@ -27,6 +27,6 @@ pub use net::{Certificate, CertificateError, Listener, PeerInfo, TrustPolicy, we
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
 #[cfg(any(test, feature = "test-support"))]
-pub use save::test_inspection::{Audit, audit, read_replay};
+pub use save::test_inspection::{DecodedSave, decode_save, read_replay};
 pub use server::{Server, StartCompanion};
 pub use settings::Settings;

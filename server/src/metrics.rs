@@ -41,14 +41,14 @@ impl Metrics {
                 seconds(),
             ),
             commit_seconds: add(all, "commit_seconds", "One batch of commits in the store", seconds()),
-            refusals: add(all, "refusals", "Acts that were refused", by_code()),
+            refusals: add(all, "refusals", "Acts that were refused", counters_by_code()),
             drops: add(
                 all,
                 "drops",
                 "Connections dropped for reading too slowly or for silence",
                 Counter::default(),
             ),
-            error_closes: add(all, "farewells", "Connections ended with an error", by_code()),
+            error_closes: add(all, "farewells", "Connections ended with an error", counters_by_code()),
             registry,
         }
     }
@@ -61,8 +61,8 @@ impl Metrics {
     }
 }
 
-/// Creates the `unavailable` series at zero, so that an alert on its increase sees the first error.
-fn by_code() -> ByCode {
+/// Counters by error code. `unavailable` starts at 0 instead of absent, so alerts see its first increase.
+fn counters_by_code() -> ByCode {
     let family = ByCode::default();
     drop(family.get_or_create(&[("code", "unavailable".into())]));
     family

@@ -14,7 +14,7 @@ impl SecretHash {
         Self(Sha256::digest(secret).into())
     }
 
-    /// The result reveals nothing about the secret, or about values derived for other purposes.
+    /// Derives a separate value for each `purpose`. No such value reveals the secret or any other value.
     pub(crate) fn derived(purpose: &str, secret: &str) -> Self {
         Self::of(&format!("{purpose} {secret}"))
     }

@@ -63,7 +63,7 @@ impl Server {
             limiter: AddressLimiter::new(limits),
             password: settings.password.as_deref().map(SecretHash::of),
             admin_token: settings.admin_token.as_deref().map(SecretHash::of),
-            only_local_games: settings.only_local_games,
+            only_local_creates_games: settings.only_local_creates_games,
             has_daily: game.scenario.is_none(),
         };
         let connections = Arc::new(ConnectionService {
@@ -147,7 +147,7 @@ impl Server {
         self.connections.store.call_for_client(move |store| store.guest_prefs(&guest)).await
     }
 
-    /// Reads and writes in one store call, so that two windows of one guest keep each other's changes.
+    /// Reads and writes in one store call, so that a guest's two windows cannot undo each other's changes.
     pub async fn update_guest_prefs(
         &self,
         guest: String,

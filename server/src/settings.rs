@@ -16,8 +16,8 @@ pub struct Settings {
     /// `None` disables admin commands.
     pub admin_token: Option<String>,
     pub node: Option<Node>,
-    /// For a player who hosts from the title screen: remote clients may join games, but not create them.
-    pub only_local_games: bool,
+    /// If set, remote clients may join games but not create them. For hosting from the title screen.
+    pub only_local_creates_games: bool,
     pub trusted_proxies: Vec<IpNet>,
     pub allowed_origins: Vec<String>,
     /// Runs that no one has played or opened for this long are deleted.
@@ -32,7 +32,7 @@ impl Settings {
             password: None,
             admin_token: None,
             node: None,
-            only_local_games: false,
+            only_local_creates_games: false,
             trusted_proxies: Vec::new(),
             allowed_origins: Vec::new(),
             prune_after: None,

@@ -51,7 +51,7 @@ fn load_stored(folder: &Path, prefix: &str) -> Result<(String, Vec<u8>)> {
     let mut store = SqliteStore::open_read_only(folder)?;
     let unreadable = || format!("Cannot read the runs in {}", folder.display());
     let cards =
-        store.cards(&RunQuery::IdPrefix(prefix.to_owned()), Audience::Local).with_context(unreadable)?;
+        store.list_runs(&RunQuery::IdPrefix(prefix.to_owned()), Audience::Local).with_context(unreadable)?;
     let card = match &cards[..] {
         [] if prefix.is_empty() => bail!("No run has been played in {} yet.", folder.display()),
         [] => {

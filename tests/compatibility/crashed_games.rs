@@ -97,7 +97,7 @@ fn the_fixture_journals_are_long_and_use_abilities() {
         let mut store = SqliteStore::open(data.path(), Durability::EverySecond).unwrap();
         for game in release.crashed_games() {
             let saved = store.acquire(&RunSelector::ByName(game.as_str().into())).unwrap().unwrap();
-            let inputs = server::audit(&Content::built_in(), &saved).unwrap().inputs;
+            let inputs = server::decode_save(&Content::built_in(), &saved).unwrap().inputs;
             let is_ability = |it: &Input| matches!(it, Input::Act(order) if matches!(order.action, Action::Ability { .. }));
             assert!(inputs.len() > 60 && inputs.iter().any(is_ability), "{game}");
         }

@@ -161,7 +161,7 @@ impl Oracle {
 
     /// Promise T7 of `docs/time.md`: the stored game equals the reference game, bit for bit.
     pub(super) fn check_save(&self, store: &MemoryStore) {
-        let mut audit = server::audit(&self.content, &store.saved(&self.run).unwrap()).unwrap();
+        let mut audit = server::decode_save(&self.content, &store.saved(&self.run).unwrap()).unwrap();
         audit.inputs.iter().for_each(|input| _ = audit.game.step(input).unwrap());
         assert!(audit.game.save() == self.checker.game().save(), "T7: the stored game is another game");
     }

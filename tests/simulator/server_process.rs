@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
 use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
 use server::store::{Change, Request, RunSelector};
-use server::{Audit, GameSettings};
+use server::{DecodedSave, GameSettings};
 
 use super::coverage::Case;
 use super::faulty_store::StoreCall;
@@ -191,7 +191,7 @@ impl World {
             }
             _ => &[],
         };
-        let inputs = Audit::inputs_in(rows).unwrap();
+        let inputs = DecodedSave::inputs_in(rows).unwrap();
         if timer_fired && inputs.iter().any(|input| self.oracle.is_patience_timeout(input)) {
             self.coverage.record(Case::PatienceRanOut);
         }

@@ -86,7 +86,7 @@ impl AdminHandler {
                 return Ok(name);
             }
         }
-        // The store cannot find an ended run by its name, but a node may still have the run in memory.
+        // The store finds only unfinished runs by name, so look for an ended run among the games in memory.
         let in_memory = Box::pin(self.execute(AdminCommand::List)).await.games.into_iter();
         let runs: Vec<_> =
             in_memory.filter(|info| info.ended && info.game == game).map(|info| info.run).collect();
@@ -114,7 +114,7 @@ async fn forward(node: &Node, url: String, command: &AdminCommand) -> AdminRepor
     })
 }
 
-/// Returns a future, so that the game keeps running while the caller waits for the report.
+/// The report comes as a future, so that the game keeps running while the caller waits for it.
 fn execute_on_game(
     command: &AdminCommand,
     task: &mut GameTask,

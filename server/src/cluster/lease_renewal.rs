@@ -20,7 +20,7 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
         let (mut database, mut renewed_at, mut last_peers) =
             (node.lease.connect(), Instant::now(), node.peers());
         loop {
-            // While the lease was expired, other nodes may have changed the games that this node has in memory.
+            // If this node's lease expired, reload its games, since other nodes may have changed them.
             let on_expired = || {
                 tracing::warn!("this node's lease has lapsed, so its games are loaded again");
                 games.reload_all("this server lost touch with its database");

@@ -23,7 +23,7 @@ pub struct Node {
     pub(crate) connector: NodeConnector,
     pub(crate) failovers: Counter,
     lease: Arc<NodeLease>,
-    /// Locked during a renewal, so that a renewal cannot restore a lease that was just released.
+    /// Whether this node has left the cluster. A renewal holds the lock, so it cannot undo the leaving.
     has_left: Arc<Mutex<bool>>,
     /// The other nodes that hold a lease. `None` while this node cannot renew its own.
     peers: watch::Sender<Option<Vec<PeerNode>>>,
@@ -46,7 +46,7 @@ impl Node {
         self.peers.borrow().is_some()
     }
 
-    /// A restarted node briefly has two leases, so duplicates and this node's own URL are removed.
+    /// The other nodes' URLs, each once. Omits this node's URL, which an old lease lists after a restart.
     pub(crate) fn peer_urls(&self) -> BTreeSet<String> {
         self.peers().into_iter().map(|peer| peer.url).filter(|url| url != self.url()).collect()
     }
@@ -57,7 +57,7 @@ impl Node {
 
     async fn wait_until_gone(&self, peer: &PeerNode) {
         let mut peers = self.peers.subscribe();
-        // Skip the next list of peers, which may have been read from the database before `peer` joined.
+        // Ignore the first update of the list, which may have been read before `peer` joined the cluster.
         peers.changed().await.ok();
         while peers.changed().await.is_ok()
             && peers.borrow().as_ref().is_none_or(|peers| peers.contains(peer))

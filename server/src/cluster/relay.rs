@@ -76,7 +76,7 @@ async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Res
     loop {
         let received = tokio::select! {
             received = timeout(PEER_TIMEOUT, socket.next()) => received.ok().flatten().and_then(Result::ok),
-            // Before the `welcome`, a connection can send only `GameMsg::Disconnect`.
+            // Stop waiting: before the `welcome`, any message in the inbox means that the client left.
             _ = inbox.recv() => None,
         };
         let Message::Text(frame) = received.ok_or_else(game_is_moving)? else { continue };

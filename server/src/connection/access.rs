@@ -7,7 +7,7 @@ use crate::secret::SecretHash;
 #[derive(Clone, Copy)]
 pub(crate) enum PeerKind {
     Direct(Source),
-    /// A browser or ssh player. Their `GuestPermit` already counts against the connection limit.
+    /// A browser or ssh player, already counted against the connection limit by their `GuestPermit`.
     Guest(Source),
     /// A client relayed by another node. That node has checked the password and the connection limit.
     Relayed(Source),
@@ -33,17 +33,17 @@ pub(crate) struct AccessPolicy {
     pub limiter: AddressLimiter,
     pub password: Option<SecretHash>,
     pub admin_token: Option<SecretHash>,
-    pub only_local_games: bool,
+    pub only_local_creates_games: bool,
     pub has_daily: bool,
 }
 
 impl AccessPolicy {
     pub(super) fn is_server_owner(&self, source: Source) -> bool {
-        self.only_local_games && source == Source::Local
+        self.only_local_creates_games && source == Source::Local
     }
 
     pub(super) fn may_create_games(&self, source: Source) -> bool {
-        !self.only_local_games || source == Source::Local
+        !self.only_local_creates_games || source == Source::Local
     }
 
     pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<()> {

@@ -22,16 +22,16 @@ pub(super) struct Forwarder<'a, T> {
     transport: &'a mut T,
     store: &'a StoreWorker,
     limiter: &'a AddressLimiter,
-    /// A message from the client that waits to be forwarded. Forwarding starts after the `welcome`.
-    received: Option<ParseResult>,
+    /// A client's message that is not yet forwarded to the game. None is forwarded before the `welcome`.
+    unforwarded: Option<ParseResult>,
 }
 
 impl<'a, T: Transport> Forwarder<'a, T> {
     pub(super) fn new(transport: &'a mut T, store: &'a StoreWorker, limiter: &'a AddressLimiter) -> Self {
-        Self { welcomed: false, transport, store, limiter, received: None }
+        Self { welcomed: false, transport, store, limiter, unforwarded: None }
     }
 
-    /// Returns `None` if the game did not take the request, and the caller must look the game up again.
+    /// Forwards messages until the connection closes. `None` if the caller must look the game up again.
     pub(super) async fn run(&mut self, mailbox: &Mailbox, request: Box<JoinRequest>) -> Option<CloseReason> {
         let (store, conn, device) = (self.store, request.conn, Device::of(&request));
         let revoked = device.as_ref().and_then(|device| device.watch_for_revocation(store)).map(Box::pin);
@@ -55,7 +55,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut last_recv = Instant::now();
         loop {
-            if let Some(message) = self.received.take_if(|_| self.welcomed) {
+            if let Some(message) = self.unforwarded.take_if(|_| self.welcomed) {
                 match (message, device) {
                     (Ok(ClientMessage::PersonalLink { revoke }), Some(device)) => {
                         Box::pin(self.send_personal_link(device, revoke)).await;
@@ -64,12 +64,12 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                 }
                 last_recv = Instant::now();
             }
-            // Timed from the last receive, so that a blocked write cannot keep a silent peer connected.
+            // Count from the last frame received, so that a silent peer times out even during a send.
             let send_deadline = || match T::NEEDS_PINGS {
                 true => (last_recv + PEER_TIMEOUT).max(Instant::now() + MIN_SEND_TIMEOUT),
                 false => Instant::now() + PEER_TIMEOUT,
             };
-            // Writes come before reads, so that a client that stops reading is not served further.
+            // Sending has priority over receiving, so a client that stops reading gets no more service.
             let alive = tokio::select! {
                 biased;
                 next = outgoing.recv() => match next {
@@ -91,18 +91,18 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                     }
                     true
                 }
-                incoming = self.transport.recv(), if self.received.is_none() => {
+                incoming = self.transport.recv(), if self.unforwarded.is_none() => {
                     last_recv = Instant::now();
                     match incoming {
-                        Incoming::Message(message) => self.received = Some(message),
+                        Incoming::Message(message) => self.unforwarded = Some(message),
                         Incoming::Heartbeat => {}
                         Incoming::Closed(reason) => return Some(reason),
                     }
                     true
                 }
                 _ = pings.tick(), if T::NEEDS_PINGS => {
-                    // We stop reading while a message is queued, so a missing pong is not the peer's fault.
-                    let responsive = self.received.is_some() || last_recv.elapsed() < PEER_TIMEOUT;
+                    // Excuse a missing pong while a message waits, since the socket is not read meanwhile.
+                    let responsive = self.unforwarded.is_some() || last_recv.elapsed() < PEER_TIMEOUT;
                     responsive && timeout_at(send_deadline(), self.transport.ping()).await == Ok(true)
                 }
             };
@@ -113,7 +113,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         }
     }
 
-    /// Answered here and not by the game, because a personal link covers all of a player's games.
+    /// Handled by the connection and not by one game, because the link covers all of a player's games.
     async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
         let link = device.personal_link(self.store, self.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);

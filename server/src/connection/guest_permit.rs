@@ -7,8 +7,8 @@ use super::{ConnectionService, PeerKind};
 use crate::errors::Result;
 use crate::limits::{ConnectionKind, ConnectionPermit, Source};
 
-/// Lets the gateway connect a client for one guest. Until its last clone is dropped, the permit counts as one
-/// connection from the guest's address, and a stopping server waits for it.
+/// Permission for one browser or ssh player to connect. Until its last clone is dropped, the permit counts
+/// as one connection from that player's address, and a stopping server waits for it.
 #[derive(Clone)]
 pub struct GuestPermit {
     connections: Arc<ConnectionService>,

@@ -37,7 +37,7 @@ use crate::store::StoreWorker;
 /// How long a client waits for its game to move to another node. This is longer than a node's lease.
 const FAILOVER_TIMEOUT: Duration = Duration::from_secs(8);
 const FAILOVER_RETRY_DELAY: Duration = Duration::from_millis(250);
-/// A join is repeated when the game moves, or when another client takes a new game's name first.
+/// Joining is retried when the game moves to another node, or another client takes a new game's name first.
 const MAX_JOIN_ATTEMPTS: usize = 100;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -66,7 +66,7 @@ impl ConnectionService {
             CloseReason::Error(error) if error.code == ErrorCode::ShuttingDown => {
                 (Some(error), CloseCode::Away)
             }
-            // Errors close with `Normal`, because many client libraries throw on any other close code.
+            // Use the close code `Normal` even for errors, because many client libraries throw on any other.
             CloseReason::Error(error) => (Some(error), CloseCode::Normal),
             CloseReason::Oversized => (Some(bad_message(transport::too_long())), CloseCode::Size),
             CloseReason::Code(code) => (None, code),
@@ -101,7 +101,7 @@ impl ConnectionService {
         let (limiter, source) = (&self.access.limiter, peer.source());
         let is_direct = matches!(peer, PeerKind::Direct(_));
         let _permit = is_direct.then(|| limiter.acquire(source, ConnectionKind::WebSocket)).transpose()?;
-        // Assigned before the `hello` arrives, so that a slow, older connection cannot displace a newer one.
+        // Number the connection before its `hello` arrives, so a slow, older one cannot displace a newer one.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
         let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
         let hello = hello.await.ok_or_else(shutting_down)??;
@@ -131,7 +131,7 @@ impl ConnectionService {
         if let Some(node) = self.node.as_ref().filter(|_| !self.shutdown.is_cancelled())
             && let Some(owner) = self.store.call_for_client(move |store| store.remote_owner(&name)).await?
         {
-            // Never relay twice: two nodes that disagree about the owner would relay in a loop.
+            // Do not relay a client that is already relayed, or two nodes could pass it back and forth.
             if peer.is_internal() {
                 return Err(cluster::game_is_moving());
             }

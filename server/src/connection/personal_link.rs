@@ -13,7 +13,7 @@ use crate::limits::{AddressLimiter, Source};
 use crate::secret::{self, SecretHash};
 use crate::store::{Audience, Credential, RunQuery, Store, StoreError, StoreWorker};
 
-/// 20 base-32 characters hold 100 bits.
+/// The length of a personal link's secret code: 20 base-32 characters, or 100 bits.
 const CODE_CHARS: usize = 20;
 /// Linked devices poll the store, because a link may be revoked through another node.
 const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
@@ -76,7 +76,7 @@ impl Device {
         Ok(linked_player(store, token)?.unwrap_or(token) != self.player)
     }
 
-    /// The code is derived from the token and a stored salt, so that a device gets the same link each time.
+    /// The secret in a personal link. Derived from the device's token and a stored salt, so it is repeatable.
     fn link_code(&self, store: &mut dyn Store, revoke: bool) -> StoreResult<String> {
         if self.is_revoked(store)? {
             return Ok(Err(revoked()));
@@ -118,7 +118,7 @@ pub(super) fn sign_in(store: &mut dyn Store, SignIn { code, token, .. }: &SignIn
         }
         store.add_credential(&device)?;
     }
-    let runs = store.cards(&RunQuery::PlayedBy(device.player.clone()), Audience::Local)?;
+    let runs = store.list_runs(&RunQuery::PlayedBy(device.player.clone()), Audience::Local)?;
     Ok(Ok(Identity::new(device.name, device.player, runs)))
 }
 

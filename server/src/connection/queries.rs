@@ -52,7 +52,7 @@ impl QueryService {
             _ => return Err(bad_message("This server cannot answer that.")),
         };
         let mut listing = Listing::default();
-        listing.runs = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
+        listing.runs = self.store.call_for_client(move |store| store.list_runs(&query, audience)).await?;
         match question {
             Question::Games => {
                 listing.runs.iter_mut().for_each(|run| run.active |= self.games.contains(&run.game));
@@ -68,7 +68,7 @@ impl QueryService {
 
     async fn replay(&self, source: Source, run: String, audience: Audience, today: Day) -> Result<Answer> {
         let query = RunQuery::IdPrefix(run.clone());
-        let cards = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
+        let cards = self.store.call_for_client(move |store| store.list_runs(&query, audience)).await?;
         let Some(card) = cards.into_iter().find(|card| card.run == run) else {
             return Err(Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."));
         };

@@ -90,7 +90,7 @@ impl GameRegistry {
         join_all(calls).await.into_iter().flatten().collect()
     }
 
-    /// A game with a full mailbox is safely skipped: it is committing, and reloads if that commit fails.
+    /// Tells each game to reload. A game with a full mailbox is skipped, but reloads if its commit fails.
     pub(crate) fn reload_all(&self, cause: &'static str) {
         for mailbox in self.mailboxes(None) {
             mailbox

@@ -9,7 +9,7 @@ pub struct GameSettings {
     pub scenario: Option<Arc<Scenario>>,
     /// How long a hero may keep the party waiting. `None` for no limit.
     pub patience: Option<Duration>,
-    /// The limit for messages of any type on one connection. 0 means no limit.
+    /// The rate limit for each connection. It counts every message, not only actions. 0 means no limit.
     pub actions_per_second: u32,
     pub endpoints: PublicEndpoints,
 }

@@ -18,7 +18,7 @@ pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// A game whose acts take longer on average gets its own thread, so that it does not delay other games.
 const SLOW_ACT_MS: u64 = 1;
 
-/// Averaged over 16 acts, so that a few slow acts do not start a thread, whose memory glibc never frees.
+/// The mean time of an act, over 16 acts so that a few slow ones do not start a thread, which costs memory.
 type ActDuration = AverageWithLimit<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
@@ -60,7 +60,7 @@ pub(super) async fn run(
     let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
     let (mut wake_at, mut stopping) = (None, false);
 
-    // A host with no connections finishes at once, so wait for the first message.
+    // Wait for the first message before polling the host, which would exit at once with no connections.
     let first = tokio::select! {
         Some(first) = inbox.recv() => first,
         () = &mut shutdown => return,
@@ -76,7 +76,7 @@ pub(super) async fn run(
         if task.host.name_is_free() {
             free_name();
         }
-        // Reset the timer only for an earlier deadline, since waking too early is cheaper than many resets.
+        // Only ever move the timer earlier. A needless wake-up costs less than resetting it for each change.
         if let Some(deadline) = task.host.deadline().filter(|&new| wake_at.is_none_or(|old| new < old)) {
             timer.as_mut().reset(deadline.into());
             wake_at = Some(deadline);

@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::AverageWithLimit;
 
-/// Lag is ignored below this many games, because the cause is then a slow machine and not the load.
+/// With fewer games than this the server never counts as overloaded, since any lag has another cause.
 const MIN_GAMES: usize = 100;
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 const IDLE_SAMPLE_INTERVAL: Duration = Duration::from_secs(1);

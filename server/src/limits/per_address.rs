@@ -13,10 +13,10 @@ const GUESSES_PER_MINUTE: u32 = 10;
 const QUERIES_PER_MINUTE: u32 = 120;
 const REPLAYS_PER_MINUTE: u32 = 10;
 
-/// A limit of 0 is disabled. Loading a saved game counts towards `new_games_per_minute`.
+/// 0 turns a limit off. Loading a saved game counts towards `new_games_per_minute`.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// 0 disables all limits for an address, except the limit on wrong guesses.
+    /// 0 turns off every per-address limit, except the limit on wrong passwords and tokens.
     pub connections_per_address: u32,
     pub new_games_per_minute: u32,
     pub games: u32,
@@ -51,7 +51,7 @@ impl From<IpAddr> for Source {
     }
 }
 
-/// Each kind is counted apart, since behind a proxy the client's address is unknown until a request arrives.
+/// The two kinds are counted separately, since behind a proxy only a request reveals the client address.
 #[derive(Clone, Copy)]
 pub(crate) enum ConnectionKind {
     Http,
@@ -78,7 +78,7 @@ impl Usage {
 struct UsageTable {
     by_source: HashMap<Source, Usage>,
     /// Idle entries are removed when the map reaches this size.
-    sweep_at: usize,
+    cleanup_at_len: usize,
 }
 
 #[derive(Clone)]
@@ -133,7 +133,7 @@ impl AddressLimiter {
         self.check(source, why, |usage, now| usage.guesses.has_room(now))
     }
 
-    /// `NameTaken` counts as a wrong guess, because that is the answer to a wrong token for an existing hero.
+    /// Counts wrong guesses at a secret. That includes `NameTaken`, the answer to a wrong token for a hero.
     pub(crate) fn record_rejection(&self, source: Source, code: ErrorCode) {
         if matches!(code, ErrorCode::BadPassword | ErrorCode::BadToken | ErrorCode::NameTaken) {
             self.with_usage(source, |usage, now| usage.guesses.charge(now));
@@ -159,9 +159,9 @@ impl AddressLimiter {
         }
         let now = Instant::now();
         let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
-        if table.by_source.len() >= table.sweep_at {
+        if table.by_source.len() >= table.cleanup_at_len {
             table.by_source.retain(|_, usage| !usage.is_idle(now));
-            table.sweep_at = 2 * table.by_source.len() + 64;
+            table.cleanup_at_len = 2 * table.by_source.len() + 64;
         }
         let usage = table.by_source.entry(source).or_insert_with(|| Usage {
             open: [0, 0],

@@ -62,7 +62,7 @@ impl<S: Sync> FromRequestParts<S> for HttpClient {
         let found = extensions.get::<PeerInfo>().zip(extensions.get::<Arc<TrustPolicy>>());
         let (&peer, trust) = found.ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
         let source = peer.client_address(headers, &trust.trusted_proxies).into();
-        // `HeaderValue::to_str` would reject a password that is not ASCII.
+        // Decode the header as UTF-8, since `HeaderValue::to_str` would reject a non-ASCII password.
         let authorization = headers.get(header::AUTHORIZATION);
         let words = authorization.and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
         let bearer = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));

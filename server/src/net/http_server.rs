@@ -24,7 +24,7 @@ use super::{Listener, TrustPolicy, certificate};
 use crate::connection::HANDSHAKE_TIMEOUT;
 use crate::limits::{AddressLimiter, ConnectionKind, Source};
 
-/// A connection that has not become a WebSocket by then is closed, even if it has not read its responses.
+/// A connection that is still HTTP, not a WebSocket, is closed at this age, even with responses unread.
 const MAX_HTTP_LIFETIME: Duration = Duration::from_secs(60);
 const REJECT_TIMEOUT: Duration = Duration::from_millis(500);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
@@ -93,7 +93,7 @@ async fn starts_tls(tcp: &TcpStream) -> io::Result<bool> {
 
 /// Reads to the end, because closing with unread data would reset the connection and lose the response.
 async fn reject(mut tcp: TcpStream, why: &Failure) -> io::Result<()> {
-    // TLS clients get no response, because the connection limit exists to save the cost of handshakes.
+    // Send TLS clients no response, since that needs the costly handshake that the limit exists to avoid.
     if !starts_tls(&tcp).await? {
         let response = format!("HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\n\r\n{why}\n");
         tcp.write_all(response.as_bytes()).await?;

@@ -8,7 +8,7 @@ use tokio::net::{TcpListener, TcpStream};
 use super::Certificate;
 
 const BACKLOG: i32 = 1024;
-/// Accepts usually fail for lack of file descriptors, so an immediate retry would fail too.
+/// The pause after a failed `accept`. The usual cause, a lack of file descriptors, takes time to clear.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Listener {
@@ -63,7 +63,7 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // On Windows, `SO_REUSEADDR` would let two servers share a port.
+    // Reuse the address only on Unix. On Windows, that option would let two servers share a port.
     socket.set_reuse_address(cfg!(unix))?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;

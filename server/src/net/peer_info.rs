@@ -77,7 +77,7 @@ impl PeerInfo {
         self.address.is_loopback() || self.address == self.local_address
     }
 
-    /// The `Host` header must be local too, because a tunnel from the internet also connects from loopback.
+    /// Whether the client is on this machine. Checks the `Host` header too, as tunnels also use loopback.
     pub(super) fn is_local_request(&self, headers: &HeaderMap) -> bool {
         let names_this_machine = host_header(headers).is_none_or(|host| match parse_address(host.host()) {
             Some(address) => {
@@ -114,7 +114,7 @@ fn parse_address(text: &str) -> Option<IpAddr> {
     bare.or_else(|_| text.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
 }
 
-/// Machines on a home network have public IPv6 addresses, but traffic between them stays off the internet.
+/// Whether the address is in one of this machine's subnets, where even public addresses are reached locally.
 fn is_on_local_subnet(address: IpAddr) -> bool {
     if_addrs::get_if_addrs().unwrap_or_default().into_iter().any(|interface| {
         let network = match interface.addr {

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::peer_info::{PeerInfo, is_proxy};
 
-/// Short, because a load balancer sends its header at once, but a direct ssh client may send nothing.
+/// The wait for a PROXY header. Short, as a load balancer sends it at once and other clients may be silent.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct TrustPolicy {
@@ -45,7 +45,7 @@ impl TrustPolicy {
     }
 }
 
-/// Browsers let any page open a WebSocket to any server, but send its `Origin`. Other clients send none.
+/// Checks the `Origin` header, since browsers let any page open a WebSocket. Non-browser clients send none.
 fn origin_is_allowed(headers: &HeaderMap, allowed: &[String]) -> bool {
     let Some(origin) = headers.get(header::ORIGIN) else { return true };
     let origin = origin.to_str().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! In the PROXY header, a TCP load balancer gives the client's address.
+//! Parses the PROXY header, which a TCP load balancer sends first on a connection to name the real client.
 
 use std::io;
 use std::net::IpAddr;

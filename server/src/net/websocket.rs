@@ -39,7 +39,7 @@ pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     let Ok(response) = create_response_with_body(&request, Body::empty) else {
         return (StatusCode::BAD_REQUEST, "This address takes WebSockets only.\n").into_response();
     };
-    // The library's defaults are 128 KiB buffers, 64 MiB messages and an unbounded write queue.
+    // Set tight limits, as the library defaults to 128 KiB buffers, 64 MiB messages and an unbounded queue.
     let config = WebSocketConfig::default()
         .read_buffer_size(BUFFER_BYTES)
         .write_buffer_size(0)

@@ -22,7 +22,7 @@ pub(crate) enum Entry {
     #[serde(rename = "lend")]
     StandIn(Id, bool),
     Patience(Patience),
-    /// Sets whether the hero's player has ever been online together with the players of the listed heroes.
+    /// Records whether this hero's player has ever been online with the players of the listed heroes.
     Met(Id, Vec<Id>, bool),
 }
 
@@ -45,8 +45,8 @@ pub(super) struct CheckedEntry<E = Entry> {
     pub check: u32,
 }
 
-/// Decodes the rows that follow position `after`. An intact row that does not parse was written under other
-/// rules, and gives `None`.
+/// Decodes the rows that follow position `after`. A row gives `None` if its checksum is right but it does not
+/// parse, which means that a different release wrote it.
 pub(super) fn decode(after: u64, rows: &[JournalRow]) -> Result<Vec<Option<CheckedEntry>>, OpenRunError> {
     let decode_row = |(offset, row): (u64, &JournalRow)| {
         let position = after.saturating_add(offset);

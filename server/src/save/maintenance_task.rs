@@ -1,6 +1,4 @@
-//! A background task that deletes old runs, and checkpoints the journals left by crashes.
-//!
-//! Each pass is split into short steps on the store's thread, so that commits can run between them.
+//! A background task that deletes old runs, and turns the journals left by crashes into snapshots.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,7 +22,7 @@ const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_mins(5);
 const PRUNE_BATCH: usize = 10;
 
-/// Call before any other use of the store, since this sets the store's content.
+/// Call before any other use of the store, since this tells the store which game content is in use.
 pub(crate) fn start(
     worker: StoreWorker,
     content: Arc<Content>,
@@ -45,7 +43,7 @@ pub(crate) fn start(
     tokio::spawn(stopping.run_until_cancelled_owned(async move {
         let mut interval = MIN_INTERVAL;
         loop {
-            if pass.await != Ok(Pass::Unfinished) {
+            if pass.await != Ok(PassProgress::Unfinished) {
                 tokio::time::sleep(interval).await;
                 interval = MAX_INTERVAL.min(2 * interval);
             }
@@ -55,7 +53,7 @@ pub(crate) fn start(
 }
 
 #[derive(PartialEq)]
-enum Pass {
+enum PassProgress {
     Unfinished,
     Finished,
 }
@@ -80,22 +78,22 @@ impl Maintainer {
     }
 
     /// Runs steps until the pass ends or `budget` is spent, but always at least one.
-    fn run_for(&mut self, store: &mut dyn Store, budget: Duration) -> Pass {
-        let Some(store) = store.maintenance() else { return Pass::Finished };
+    fn run_for(&mut self, store: &mut dyn Store, budget: Duration) -> PassProgress {
+        let Some(store) = store.maintenance() else { return PassProgress::Finished };
         let started = Instant::now();
         loop {
             match self.step(store) {
-                Ok(Pass::Unfinished) if started.elapsed() < budget => {}
+                Ok(PassProgress::Unfinished) if started.elapsed() < budget => {}
                 Ok(pass) => return pass,
                 Err(error) => {
                     tracing::warn!(%error, "the store's maintenance is put off");
-                    return Pass::Finished;
+                    return PassProgress::Finished;
                 }
             }
         }
     }
 
-    fn step(&mut self, store: &mut dyn Maintenance) -> Result<Pass, StoreError> {
+    fn step(&mut self, store: &mut dyn Maintenance) -> Result<PassProgress, StoreError> {
         self.next = match std::mem::replace(&mut self.next, Step::Prune { total: 0 }) {
             Step::Prune { total } => self.prune(store, total),
             Step::FindRuns => {
@@ -105,7 +103,7 @@ impl Maintainer {
             }
             Step::Repair { mut runs, mut recovery } => {
                 let Some(run) = runs.next() else {
-                    return store.delete_unused_content().map(|()| Pass::Finished);
+                    return store.delete_unused_content().map(|()| PassProgress::Finished);
                 };
                 match repair(store, &mut recovery, &run) {
                     Ok(()) | Err(RepairError::Store(StoreError::Taken)) => {}
@@ -120,7 +118,7 @@ impl Maintainer {
                 Step::Repair { runs, recovery }
             }
         };
-        Ok(Pass::Unfinished)
+        Ok(PassProgress::Unfinished)
     }
 
     /// Errors are only logged, so that the repair step still runs.
@@ -145,7 +143,7 @@ enum RepairError {
     Diverged,
 }
 
-/// Does not acquire the run, so that a player can still open it during the repair.
+/// Replaces a crashed run's journal with a snapshot. Takes no lease, so players can open the run meanwhile.
 fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> Result<(), RepairError> {
     let Some(saved) = store.load(run)? else { return Ok(()) };
     if saved.journal.is_empty() {
@@ -164,7 +162,7 @@ fn build_checkpoint(
     saved: &SavedRun,
 ) -> Result<(Checkpoint, Vec<String>), RepairError> {
     let Recovered { run, mut recorder, diverged } = recovery.rebuild(saved)?;
-    // A run's end is always saved as a checkpoint, so a journal that ends the run must have diverged.
+    // If replaying the journal ends the run, the replay went wrong: a real ending is saved as a snapshot.
     if diverged > 0 || recorder.view().status != Status::Playing {
         return Err(RepairError::Diverged);
     }

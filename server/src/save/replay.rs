@@ -13,7 +13,7 @@ pub(crate) type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 /// Lines are compressed once this many bytes are buffered, to keep each game's memory small.
 const MAX_BUFFERED_BYTES: usize = 16 * 1024;
 
-/// Turns each step into the frame that is broadcast to the party, and records that frame.
+/// Encodes each engine step as the message that is broadcast to the party, and adds it to the replay.
 pub(crate) struct ReplayRecorder {
     differ: ViewDiffer,
     /// A daily run's seed is hidden, since other parties have yet to play that dungeon.
@@ -56,7 +56,7 @@ impl ReplayRecorder {
         frame
     }
 
-    /// Records a fresh snapshot. Needed when the game changed without a step.
+    /// Records a fresh snapshot. Call this when the game has changed other than by an engine step.
     pub(crate) fn reset(&mut self, run: &Run) {
         self.differ = ViewDiffer::new(&run.game);
         self.append_line(&self.snapshot());

@@ -19,7 +19,7 @@ pub(crate) struct Roster {
     pub players: BTreeMap<Id, SecretHash>,
     /// The hero whose player may lock the game and remove heroes. At first this is the creator's hero.
     pub owner: Option<Id>,
-    /// The hash of the creator's token. It never changes, so even an outdated snapshot has it right.
+    /// The hash of the token of the player who created the run. It is safe to read from an old snapshot.
     #[serde(rename = "founder")]
     pub creator: Option<SecretHash>,
     pub invite: Option<SecretHash>,
@@ -32,7 +32,7 @@ pub(crate) struct Roster {
     pub stand_ins: BTreeSet<Id>,
     #[serde(rename = "dismissed_here")]
     pub dismissed_on_floor: bool,
-    /// A player's override of the server's patience setting.
+    /// The turn time limit that a player chose for this run, which overrides the server's default.
     pub patience: Option<Patience>,
     /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,
@@ -103,7 +103,7 @@ impl Roster {
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }
 
-    pub(crate) fn is_sequel_to(&self, previous: &Self) -> bool {
+    pub(crate) fn is_rematch_of(&self, previous: &Self) -> bool {
         self.invite == previous.invite
             && self.creator.is_some_and(|creator| previous.hero_of(creator).is_some())
     }

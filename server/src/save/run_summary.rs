@@ -2,9 +2,9 @@ use protocol::{HeroCard, Ranking, RunCard, Status, View, limits};
 
 use super::run::Run;
 use super::score::points;
-use crate::store::{RunId, StoredCard};
+use crate::store::{RunId, StoredSummary};
 
-pub(crate) fn build_card(id: &RunId, name: &str, Run { roster, score, .. }: &Run, view: &View) -> StoredCard {
+pub(crate) fn build_card(id: &RunId, name: &str, Run { roster, score, .. }: &Run, view: &View) -> StoredSummary {
     let mut summary = RunCard::default();
     (summary.run, summary.game, summary.status) = (id.to_string(), name.to_owned(), view.status);
     (summary.depth, summary.level) = (score.deepest.max(view.depth), view.party.level);
@@ -25,5 +25,5 @@ pub(crate) fn build_card(id: &RunId, name: &str, Run { roster, score, .. }: &Run
     }
     let entrants = roster.players.values().chain(&roster.removed).filter(|_| score.ranking == Ranking::Daily);
     let daily_entrants = entrants.map(|token| token.to_hex()).collect();
-    StoredCard { summary, private: roster.invite.is_some(), daily_entrants, players: roster.player_ids() }
+    StoredSummary { summary, private: roster.invite.is_some(), daily_entrants, players: roster.player_ids() }
 }

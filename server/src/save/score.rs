@@ -7,7 +7,7 @@ const PER_FLOOR: u32 = 100;
 const PER_LEVEL: u32 = 10;
 const FIRE_BONUS: u32 = 500;
 const VICTORY_BONUS: u32 = 1000;
-/// Awarded only for a victory, so that hoarding embers never improves a defeat.
+/// Points for each ember, awarded only for a victory so that hoarding embers never improves a defeat.
 const PER_EMBER: u32 = 50;
 const ASSISTED_PERCENT: u32 = 75;
 

@@ -9,18 +9,18 @@ use super::replay::ReplayError;
 use super::run::Run;
 use crate::store::{JournalRow, SavedRun, envelope};
 
-pub struct Audit {
-    /// The game in the snapshot, before any of `inputs`.
+pub struct DecodedSave {
+    /// The game as the snapshot has it, before the journal's inputs are applied.
     pub game: Game,
     pub inputs: Vec<Input>,
 }
 
-pub fn audit(content: &Arc<Content>, saved: &SavedRun) -> Result<Audit, OpenRunError> {
+pub fn decode_save(content: &Arc<Content>, saved: &SavedRun) -> Result<DecodedSave, OpenRunError> {
     let run = Run::from_snapshot(content, &saved.snapshot)?;
-    Ok(Audit { inputs: read_inputs(run.position, &saved.journal)?, game: run.game })
+    Ok(DecodedSave { inputs: read_inputs(run.position, &saved.journal)?, game: run.game })
 }
 
-impl Audit {
+impl DecodedSave {
     pub fn inputs_in(rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
         read_inputs(rows.first().map_or(0, |row| row.position.saturating_sub(1)), rows)
     }

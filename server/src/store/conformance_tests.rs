@@ -63,8 +63,8 @@ pub(super) fn checkpoint_commit(run: &str, marker: u8, status: Status) -> Commit
     Commit { lease: lease(run, 0), change: Change::Checkpoint(checkpoint(marker, status)), card: None }
 }
 
-/// Creates a run whose card has these JSON fields.
-pub(super) fn add_run(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredCard)) {
+/// Creates a run whose summary has these JSON fields.
+pub(super) fn add_run(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredSummary)) {
     let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
     let mut card = Box::new(public_card(summary));
     change(&mut card);
@@ -72,7 +72,7 @@ pub(super) fn add_run(store: &mut impl Store, run: &str, fields: &str, change: i
 }
 
 pub(super) fn list_ids(store: &mut impl Store, query: RunQuery, audience: Audience) -> Vec<String> {
-    store.cards(&query, audience).unwrap().into_iter().map(|card| card.run).collect()
+    store.list_runs(&query, audience).unwrap().into_iter().map(|card| card.run).collect()
 }
 
 pub(super) fn scored(ranking: &str, points: u32) -> String {
@@ -91,8 +91,8 @@ pub(super) fn acquire(store: &mut impl Store, name: &str) -> SavedRun {
     store.acquire(&by_name(name)).unwrap().unwrap()
 }
 
-fn public_card(summary: RunCard) -> StoredCard {
-    StoredCard { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() }
+fn public_card(summary: RunCard) -> StoredSummary {
+    StoredSummary { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() }
 }
 
 pub(super) fn credential(hash: &str, player: &str, salt: Option<&str>) -> Credential {
@@ -190,27 +190,27 @@ pub(super) fn a_private_run_is_listed_only_locally(store: &mut impl Store) {
 
 pub(super) fn a_card_is_written_only_with_its_commit_and_replaces_the_previous(store: &mut impl Store) {
     add_run(store, "a", r#""ranking":"ranked""#, |_| {});
-    let mut summary = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
+    let mut summary = store.list_runs(&RunQuery::Open, Audience::Public).unwrap().remove(0);
     (summary.status, summary.points) = (Status::Victory, Some(5));
     let card = Some(Box::new(public_card(summary.clone())));
     let last = Commit { card, ..checkpoint_commit("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
-    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![]));
+    assert_eq!(store.list_runs(&RunQuery::Best, Audience::Public), Ok(vec![]));
     commit_ok(store, last);
-    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![summary]));
-    assert_eq!(store.cards(&RunQuery::Open, Audience::Public), Ok(vec![]));
+    assert_eq!(store.list_runs(&RunQuery::Best, Audience::Public), Ok(vec![summary]));
+    assert_eq!(store.list_runs(&RunQuery::Open, Audience::Public), Ok(vec![]));
 }
 
 pub(super) fn daily_retries_rank_below_all_first_tries(store: &mut impl Store) {
     let by = |players: &'static str| {
-        move |card: &mut StoredCard| card.daily_entrants = players.split(' ').map(Into::into).collect()
+        move |card: &mut StoredSummary| card.daily_entrants = players.split(' ').map(Into::into).collect()
     };
     add_run(store, "given up", r#""ranking":"daily""#, by("ada"));
     add_run(store, "again", &scored("daily", 9), by("bo ada"));
     add_run(store, "first", &scored("daily", 1), by("cy"));
     add_run(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
     let mut board = |day| {
-        let cards = store.cards(&RunQuery::Daily(day), Audience::Public).unwrap();
+        let cards = store.list_runs(&RunQuery::Daily(day), Audience::Public).unwrap();
         cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
     };
     assert_eq!(board(Day::default()), [("first".into(), false), ("again".into(), true)]);
@@ -278,9 +278,9 @@ pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_hero(st
         });
     }
     for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
-        let mut summary = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
+        let mut summary = store.list_runs(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
         summary.status = status;
-        let card = StoredCard { players: seat(players), ..public_card(summary) };
+        let card = StoredSummary { players: seat(players), ..public_card(summary) };
         commit_ok(store, Commit { card: Some(Box::new(card)), ..checkpoint_commit(run, 1, status) });
     }
     store.delete(&by_name("deleted")).unwrap();
@@ -304,7 +304,7 @@ pub(super) fn a_credential_is_added_once_and_revoking_affects_one_player(store: 
     assert_eq!([store.credentials_of("ada"), store.credentials_of("bo")], [Ok(vec![phone]), Ok(vec![other])]);
 }
 
-/// `crash` must make the first store's process count as dead.
+/// Tests the repair of a crashed run. `crash` must make `crashing` look as if its process had died.
 pub(super) fn check_repair<S: Store + Maintenance>(mut crashing: S, mut store: S, crash: impl FnOnce(S)) {
     let (run, checkpoint) = (RunId("a".into()), Some(&checkpoint(7, Status::Playing)));
     commit_ok(&mut crashing, create("a", "crypt"));

@@ -21,7 +21,7 @@ pub struct Credential {
     pub hash: String,
     pub player: String,
     pub name: String,
-    /// `Some` for a personal link. `None` for a device that signed in through such a link.
+    /// Set if the credential is a personal link. `None` if it is a device that signed in through one.
     pub salt: Option<String>,
 }
 

@@ -7,7 +7,7 @@ pub trait Maintenance {
     /// Deletes up to `limit` runs not opened for `unplayed_for`, but keeps their scores. Returns how many.
     fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize>;
 
-    /// Unfinished runs that have journal rows or no index of their players, most recently played first.
+    /// Unfinished runs, most recently played first, that have journal rows or whose players are not indexed.
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>>;
 
     fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>>;

@@ -10,8 +10,8 @@ use super::*;
 pub struct MemoryStore {
     runs: BTreeMap<RunId, StoredRun>,
     playing: BTreeMap<Arc<str>, RunId>,
-    /// Ordered by last play, oldest first.
-    cards: Vec<StoredCard>,
+    /// The runs' summaries, least recently played first.
+    cards: Vec<StoredSummary>,
     /// The id of each player's first daily run of each day.
     first_tries: BTreeMap<(Day, String), String>,
     text_tables: Option<rusqlite::Connection>,
@@ -65,11 +65,11 @@ impl MemoryStore {
                 }
             }
         }
-        card.iter().for_each(|card| self.write_card(StoredCard::clone(card)));
+        card.iter().for_each(|card| self.write_card(StoredSummary::clone(card)));
         Ok(())
     }
 
-    fn write_card(&mut self, mut card: StoredCard) {
+    fn write_card(&mut self, mut card: StoredSummary) {
         let summary = &mut card.summary;
         for player in &card.daily_entrants {
             let first = self.first_tries.entry((summary.day, player.clone())).or_insert(summary.run.clone());
@@ -109,8 +109,8 @@ impl Store for MemoryStore {
         Ok(chunks.skip(skip).take(CHUNKS_PER_PAGE).cloned().collect())
     }
 
-    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
-        let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match query {
+    fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+        let matches_query = |&card @ StoredSummary { summary, .. }: &&StoredSummary| match query {
             RunQuery::Open | RunQuery::Best | RunQuery::Daily(_) => {
                 summaries::board_of(summary) == Some(query.sql_param())
             }

@@ -22,7 +22,7 @@ use protocol::RunCard;
 pub use request::{Reply, Request};
 pub use run_data::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
-pub use summaries::{Audience, RunQuery, StoredCard};
+pub use summaries::{Audience, RunQuery, StoredSummary};
 pub(crate) use worker::StoreWorker;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -58,8 +58,8 @@ pub trait Store: TextTables + Send {
         }
     }
 
-    /// Returns at most `LISTED_RUNS` cards.
-    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
+    /// Returns the summaries of at most `LISTED_RUNS` matching runs.
+    fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
 
     /// Deletes a run with its replay and score, even if a server has it open. Returns the game's name.
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use protocol::Status;
 
-use super::StoredCard;
+use super::StoredSummary;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunId(pub Arc<str>);
@@ -56,7 +56,7 @@ pub struct SavedRun {
 pub enum JournalContent {
     /// The journal was written with this process's content, or is empty.
     Current,
-    /// The blob of the older [`StoredContent`] that the journal was written with.
+    /// The journal was written with older game content, given here as a [`StoredContent`] blob.
     Other(Vec<u8>),
     /// The journal was written by release 0.1.0, which did not record its content.
     Unrecorded,
@@ -86,8 +86,8 @@ pub struct JournalRow {
 pub struct Commit {
     pub lease: RunLease,
     pub change: Change,
-    /// A new card for the run, written atomically with the change so that no score is lost.
-    pub card: Option<Box<StoredCard>>,
+    /// The run's updated summary and score, if any. It is written atomically with the change.
+    pub card: Option<Box<StoredSummary>>,
 }
 
 #[derive(Clone, Debug)]

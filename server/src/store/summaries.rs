@@ -1,10 +1,10 @@
-//! A card is a run's summary, as the lobby, the scoreboards and the replay list show it.
+//! Run summaries (`RunCard`s), and the queries that list them for the lobby, scoreboards and replay list.
 
 use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredCard {
-    /// The store fills in `summary.retry`, from `daily_entrants`.
+pub struct StoredSummary {
+    /// The store sets this summary's `retry` flag if a player has already played that day's daily run.
     pub summary: RunCard,
     pub private: bool,
     /// Everyone who has played in this daily run. A player's later runs that day count as retries.
@@ -13,7 +13,7 @@ pub struct StoredCard {
     pub players: Vec<String>,
 }
 
-impl StoredCard {
+impl StoredSummary {
     pub(super) fn current_players(&self) -> &[String] {
         if self.summary.status == Status::Playing { &self.players } else { &[] }
     }
@@ -60,7 +60,7 @@ impl RunQuery {
     }
 }
 
-/// The value of the `cards.board` column: the list in which the run appears.
+/// The name of the list in which the run appears, such as the lobby or a scoreboard, as the store records it.
 pub(super) fn board_of(card: &RunCard) -> Option<String> {
     let query = match (card.status, card.ranking) {
         (Status::Playing, _) => RunQuery::Open,
@@ -75,7 +75,7 @@ pub(super) fn encode(card: &RunCard) -> String {
     serde_json::to_string(card).expect("a card has no fallible fields")
 }
 
-/// Logs and skips a damaged card, so that the rest of the list is still shown.
+/// Parses a summary. A damaged one is logged and skipped, so that the rest of the list is still shown.
 pub(super) fn decode(card: &str) -> Option<RunCard> {
     serde_json::from_str(card).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
 }

@@ -1,4 +1,4 @@
-//! The thread that owns the store. Commits that queue up during one transaction share the next.
+//! The thread that owns the store. Commits that queue up during one transaction are batched into the next.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use super::{Commit, Reply, Request, Result, Store, StoreError};
 
 const QUEUE_CAPACITY: usize = 16 * 1024;
 const MAX_BATCH: usize = 256;
-/// While several games are committing, wait this long for a batch to fill. Transactions cost more than rows.
+/// The wait for a batch to fill while several games are committing. One large transaction beats many small.
 const MIN_BATCH_INTERVAL: Duration = Duration::from_millis(2);
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -100,12 +100,12 @@ fn run(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Job>, runtime: &Hand
                 Job::Stop => stopping = true,
             }
         }
-        // Commits can safely overtake calls, because a host commits only after its `Acquire` is answered.
+        // Run commits before other queued work. That is safe: a game commits only after its load is answered.
         let started = Instant::now();
         if !commits.is_empty() {
             let results = store.commit(&commits);
             seconds.observe(started.elapsed().as_secs_f64());
-            // Replying from a task wakes the runtime once. From this thread, each reply would wake it.
+            // Send all replies from one async task, which wakes the runtime once instead of once per reply.
             runtime.spawn(async {
                 for (sender, result) in senders.into_iter().zip(results) {
                     sender.send(Reply::Committed(result)).ok();
@@ -117,6 +117,6 @@ fn run(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Job>, runtime: &Hand
             thread::sleep(MIN_BATCH_INTERVAL.saturating_sub(started.elapsed()));
         }
     }
-    // `shutdown` returns when `queue` is dropped, so the store must close first.
+    // Close the store before `queue` is dropped, because that drop lets `shutdown` return.
     drop(store);
 }

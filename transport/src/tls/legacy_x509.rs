@@ -49,18 +49,18 @@ impl X509 {
     ) -> bool {
         let intermediates: Vec<_> = intermediates.iter().filter_map(Self::parse).collect();
         let mut subject = self;
-        for below in 0..=MAX_INTERMEDIATES {
+        for depth in 0..=MAX_INTERMEDIATES {
             let issued = |issuer: &Self| {
                 issuer.has_issued(subject)
                     && issuer.check_dates_and_purpose(now).is_ok()
                     && !issuer.has_name_constraints()
             };
-            // Version 1 has no field that marks an authority, so any trusted version 1 root counts as one.
-            let is_authority = |root: &Self| root.fields().version == Version::V1 || root.may_issue(below);
+            // Treat any trusted version 1 root as an authority, since that version has no field to say so.
+            let is_authority = |root: &Self| root.fields().version == Version::V1 || root.may_issue(depth);
             if roots.iter().any(|root| is_authority(root) && issued(root)) {
                 return true;
             }
-            match intermediates.iter().find(|issuer| issuer.may_issue(below) && issued(issuer)) {
+            match intermediates.iter().find(|issuer| issuer.may_issue(depth) && issued(issuer)) {
                 Some(issuer) => subject = issuer,
                 None => break,
             }
@@ -87,7 +87,7 @@ impl X509 {
         }
     }
 
-    /// As in libpq, the common name counts only if no alternative name is of `name`'s type, DNS or IP.
+    /// As in libpq, uses the common name only if no alternative name has the same type (DNS or IP) as `name`.
     pub(super) fn matches_name(&self, name: &ServerName<'_>) -> bool {
         let Ok(alternatives) = self.fields().get::<SubjectAltName>() else { return false };
         let (host, mut has_wanted_kind) = (name.to_str(), false);
@@ -125,12 +125,12 @@ impl X509 {
             && subject.tbs_certificate.to_der().is_ok_and(is_signed)
     }
 
-    /// Whether this certificate is an authority that allows `below` intermediates under it.
-    fn may_issue(&self, below: u8) -> bool {
+    /// Whether this certificate is an authority that allows this many intermediate certificates under it.
+    fn may_issue(&self, intermediates: u8) -> bool {
         let Ok(Some((_, constraints))) = self.fields().get::<BasicConstraints>() else { return false };
         let usage = self.fields().get::<KeyUsage>();
         constraints.ca
-            && constraints.path_len_constraint.is_none_or(|max| below <= max)
+            && constraints.path_len_constraint.is_none_or(|max| intermediates <= max)
             && usage.is_ok_and(|usage| usage.is_none_or(|(_, usage)| usage.key_cert_sign()))
     }
 

@@ -14,4 +14,4 @@ pub use provider::provider;
 pub use self_signed::{PINNED_KEY_ALPN, SelfSignedCertificate};
 pub use server_key::{KEY_HEADER, ParseKeyError, ServerKey};
 pub use trust_store::TrustStore;
-pub use verifier::{Presented, client_config, client_config_for};
+pub use verifier::{PresentedChain, client_config, client_config_for};

@@ -44,7 +44,7 @@ impl SelfSignedCertificate {
     }
 }
 
-/// Signs deterministically (RFC 6979). The signatures that ring makes differ each time.
+/// Signs deterministically (RFC 6979), unlike the `ring` crate, whose signatures differ each time.
 struct DeterministicSigner {
     private: SigningKey,
     public: Vec<u8>,

@@ -7,7 +7,7 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use sha2::{Digest, Sha256};
 
-/// No authority signs for this name, so it identifies a certificate that a server signed itself.
+/// The host name in a server's self-signed certificate. No authority would issue one for this name.
 pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
 /// A plain HTTP response gives the server's key in this header, to show that the port also accepts TLS.
 pub const KEY_HEADER: &str = "torchbound-key";

@@ -5,11 +5,11 @@ use rustls::{CertificateError, Error, RootCertStore};
 
 use super::legacy_x509::X509;
 use super::provider::provider;
-use super::verifier::Presented;
+use super::verifier::PresentedChain;
 
 pub struct TrustStore {
     roots: RootCertStore,
-    /// A server may also present one of these certificates directly.
+    /// The trusted certificates. A server that presents exactly one of these needs no issuer.
     trusted: Vec<CertificateDer<'static>>,
     /// Roots that may sign a certificate that webpki rejects, such as one of X.509 version 1.
     legacy_roots: Vec<X509>,
@@ -33,22 +33,22 @@ impl TrustStore {
         Self { roots, trusted, legacy_roots: Vec::new() }
     }
 
-    pub fn verify(&self, presented: &Presented<'_>) -> Result<(), Error> {
+    pub fn verify(&self, presented: &PresentedChain<'_>) -> Result<(), Error> {
         self.check(presented, Some(presented.name))
     }
 
-    /// Skips the host name. This proves little with a public authority, which issues certificates to anyone.
-    pub fn verify_for_any_name(&self, presented: &Presented<'_>) -> Result<(), Error> {
+    /// Verifies all but the host name. Too weak for public authorities, which issue certificates to anyone.
+    pub fn verify_for_any_name(&self, presented: &PresentedChain<'_>) -> Result<(), Error> {
         self.check(presented, None)
     }
 
-    fn check(&self, presented: &Presented<'_>, name: Option<&ServerName<'_>>) -> Result<(), Error> {
+    fn check(&self, presented: &PresentedChain<'_>, name: Option<&ServerName<'_>>) -> Result<(), Error> {
         let Err(error) = self.check_with_webpki(presented, name) else { return Ok(()) };
         let Some(certificate) = X509::parse(presented.certificate) else { return Err(error) };
         let is_trusted = self.trusted.iter().any(|trusted| trusted == presented.certificate);
         if !is_trusted && !certificate.chains_to(&self.legacy_roots, presented.intermediates, presented.now) {
             return Err(match error {
-                // Report an unknown issuer, since an error such as "CaUsedAsEndEntity" would mislead.
+                // Replace webpki's obscure errors, such as "CaUsedAsEndEntity", with "unknown issuer".
                 Error::InvalidCertificate(CertificateError::Other(_)) => {
                     CertificateError::UnknownIssuer.into()
                 }
@@ -64,12 +64,12 @@ impl TrustStore {
 
     fn check_with_webpki(
         &self,
-        presented: &Presented<'_>,
+        presented: &PresentedChain<'_>,
         name: Option<&ServerName<'_>>,
     ) -> Result<(), Error> {
         let certificate = ParsedCertificate::try_from(presented.certificate)?;
         let algorithms = provider().signature_verification_algorithms.all;
-        let Presented { intermediates, now, .. } = *presented;
+        let PresentedChain { intermediates, now, .. } = *presented;
         verify_server_cert_signed_by_trust_anchor(&certificate, &self.roots, intermediates, now, algorithms)?;
         name.map_or(Ok(()), |name| verify_server_name(&certificate, name))
     }

@@ -17,7 +17,7 @@ use rustls::{
 use super::legacy_x509::X509;
 use super::provider::provider;
 
-pub struct Presented<'a> {
+pub struct PresentedChain<'a> {
     pub certificate: &'a CertificateDer<'a>,
     pub intermediates: &'a [CertificateDer<'a>],
     pub name: &'a ServerName<'a>,
@@ -26,7 +26,7 @@ pub struct Presented<'a> {
 
 /// Even if `verify` accepts a certificate, the server must still prove that it has the private key.
 pub fn client_config(
-    verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
+    verify: impl Fn(&PresentedChain<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> ClientConfig {
     client_config_for(rustls::DEFAULT_VERSIONS, verify).expect("the provider supports the default versions")
 }
@@ -34,7 +34,7 @@ pub fn client_config(
 /// Fails if `versions` is empty.
 pub fn client_config_for(
     versions: &[&'static SupportedProtocolVersion],
-    verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
+    verify: impl Fn(&PresentedChain<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> Result<ClientConfig, Error> {
     let provider = provider();
     let verifier = Verifier { verify, algorithms: provider.signature_verification_algorithms };
@@ -54,7 +54,7 @@ impl<F> fmt::Debug for Verifier<F> {
 }
 
 /// rustls cannot parse an X.509 version 1 certificate, so signatures by one are checked with its raw key.
-impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifier for Verifier<F> {
+impl<F: Fn(&PresentedChain<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifier for Verifier<F> {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
@@ -63,7 +63,7 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        (self.verify)(&Presented { certificate, intermediates, name, now })?;
+        (self.verify)(&PresentedChain { certificate, intermediates, name, now })?;
         Ok(ServerCertVerified::assertion())
     }
 

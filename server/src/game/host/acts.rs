@@ -23,7 +23,7 @@ impl ActRunner<'_> {
         let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);
         match self.execute(conn, &order) {
             Ok(()) => {}
-            // A companion's act is never held, since that would start other players' patience timers.
+            // Refuse a companion's early act. Queuing it would start the other players' patience timers.
             Err(Refusal::NotReady) if is_companion => {
                 let why = "A companion holds nothing.";
                 self.conns.outbox.refuse_act(conn, order.seq, RefusalCode::Stale, why);
@@ -46,10 +46,10 @@ impl ActRunner<'_> {
         while holders(self.conns).into_iter().any(|conn| self.retry(conn)) {}
     }
 
-    /// Returns false if the act is still held.
+    /// Tries again to run the act that is waiting for its hero's turn. Returns false if it must wait longer.
     fn retry(&mut self, conn: ConnectionId) -> bool {
         let Some(order) = take_held(self.conns, conn) else { return false };
-        // A held act is refused once its hero is away or down. The engine would not always refuse it.
+        // Refuse the waiting act here if its hero is away or down, since the engine might accept it.
         let result = match self.run.view().hero(order.hero).map(|hero| hero.state) {
             Some(HeroState::Away) => Err(Refusal::Away),
             Some(HeroState::Down) => Err(Refusal::Down),
@@ -68,7 +68,7 @@ impl ActRunner<'_> {
 
     fn execute(&mut self, conn: ConnectionId, order: &ActionRequest) -> Result<(), Refusal> {
         self.conns.players.entry(conn).and_modify(|player| player.running = Some(order.seq));
-        // Refuse any held act before this act's diff is sent, or the client would think that both acts ran.
+        // This act replaces any waiting act. Refuse that one first, or the client would think that both ran.
         let entry = Entry::Play(Input::Act(order.clone()));
         let result =
             self.run.apply_with(self.conns, &entry, self.now, |conns| refuse_held_as_replaced(conns, conn));
@@ -76,7 +76,7 @@ impl ActRunner<'_> {
         players.entry(conn).and_modify(|player| player.running = None);
         result?;
         players.entry(conn).and_modify(|player| player.record_applied(order.seq, outbox));
-        // A free action only extends patience, or a player could keep the party waiting for ever.
+        // An action that takes no time must not reset the patience timer, or a player could stall for ever.
         match order.action.takes_time() {
             true => self.timers.reset_patience(order.hero),
             false => self.timers.extend_patience(order.hero, self.now),

@@ -63,7 +63,7 @@ pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entr
     if roster.locked && roster.owner != Some(by) {
         return Err("This game is locked. Only whoever made it can add a companion.");
     }
-    // Otherwise players could dismiss a wounded companion, and add a new one with full health and items.
+    // No replacement on the same floor, or players could swap a wounded companion for a fresh one.
     if roster.dismissed_on_floor && run.view().party.role != Role::Hearth {
         return Err("A companion was dismissed on this floor. Another can join on the next.");
     }
@@ -78,7 +78,7 @@ pub(super) fn end_stand_in(run: &mut LiveRun, conns: &mut Connections, hero: Id,
         return false;
     }
     conns.companion_of(hero).into_iter().for_each(|conn| conns.close(conn, not_needed()));
-    // The human must not reuse a `seq` that the stand-in has used.
+    // Continue the human's act numbers (`seq`) after the stand-in bot's, so that none is reused.
     let last_seq = run.view().hero(hero).map_or(0, |hero| hero.last_seq);
     for player in conns.players.values_mut().filter(|player| player.hero == hero) {
         player.highest_seq = player.highest_seq.max(last_seq);
@@ -95,7 +95,7 @@ pub(super) fn check_act(
     if !is_companion && run.roster().stand_ins.contains(&hero) {
         return Err((RefusalCode::Away, "A companion plays your hero until you come back."));
     }
-    // `Descend` joins a call to the stairs, or starts one if none is open. A companion may only join one.
+    // A companion may agree to another hero's call to take the stairs, but may not start such a call.
     let starts_call = is_companion && *action == Action::Descend && run.view().party.call.is_none();
     if starts_call && !only_companions_can_flee(run) {
         return Err((RefusalCode::Stale, "No one is calling."));
@@ -103,7 +103,7 @@ pub(super) fn check_act(
     Ok(())
 }
 
-/// During the flight home with no human standing, companions may call to the stairs, to save the run.
+/// Whether the party is on its flight home with no human's hero standing. Companions may then lead the way.
 fn only_companions_can_flee(run: &LiveRun) -> bool {
     let (view, companions) = (run.view(), run.roster().played_by_companions());
     let mut standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);

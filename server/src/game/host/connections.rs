@@ -1,4 +1,4 @@
-//! A game's connections stay open while the game is reloaded after a failed commit.
+//! A game's connected players and spectators. They stay connected while the game reloads after a failure.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,11 +17,11 @@ pub(super) struct Connections {
     pub settings: Arc<GameSettings>,
     pub outbox: Outbox,
     pub joining: BTreeMap<ConnectionId, JoinRequest>,
-    /// Requests to take over a hero, which wait for a player to vouch, each with its expiry time.
+    /// Pending requests to take over a hero, each with its expiry time. Each needs a player to vouch for it.
     pub claims: BTreeMap<Id, (JoinRequest, Instant)>,
     pub players: BTreeMap<ConnectionId, Player>,
     pub spectators: BTreeMap<ConnectionId, Spectator>,
-    /// The last `Table` that was broadcast, and when. `None` forces a new broadcast.
+    /// The party status message that was last broadcast, and when. `None` forces a new broadcast.
     pub last_table: Option<(Table, Instant)>,
 }
 
@@ -68,7 +68,7 @@ impl Connections {
         }
     }
 
-    /// While the game reloads, `Sync` needs no answer, because every client gets a snapshot afterwards.
+    /// Answers a message that arrives during a reload. Ignores `Sync`, as every client then gets a snapshot.
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
@@ -111,7 +111,7 @@ impl Connections {
     pub(super) fn close(&mut self, conn: ConnectionId, error: Failure) {
         self.remove(conn);
         let on_failure = match error.code {
-            // Never replace this error with "unavailable", or the client would reconnect and retake the hero.
+            // Send this error even if the commit fails, or the client would reconnect and retake the hero.
             ErrorCode::Displaced => OnCommitFailure::Send,
             _ => OnCommitFailure::CloseUnavailable,
         };

@@ -1,4 +1,4 @@
-//! Gives an offline hero to someone who lost their token, if a player who knows the hero vouches for them.
+//! Gives an offline hero to someone who lost their token, if a player who has played with them vouches.
 
 use std::time::{Duration, Instant};
 
@@ -11,20 +11,20 @@ const CLAIM_TIMEOUT: Duration = Duration::from_secs(60);
 const NOT_GRANTED: &str = "The party did not hand that hero over.";
 
 pub(super) fn open(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, hero: Id, now: Instant) {
-    let vouchers =
+    let able_to_vouch =
         conns.players.values().filter(|it| !it.is_companion && run.roster().have_met(it.hero, hero));
-    let vouchers: Vec<_> = vouchers.map(|player| player.conn).collect();
+    let able_to_vouch: Vec<_> = able_to_vouch.map(|player| player.conn).collect();
     if conns.human_of(hero).is_some() || conns.claims.contains_key(&hero) {
         reject(conns, &request, "That hero is being played, or asked for, by someone else.");
     } else if request.is_server_owner {
         grant(run, conns, request, hero, now);
-    } else if vouchers.is_empty() {
+    } else if able_to_vouch.is_empty() {
         let why =
             "No one who has played beside that hero is here to vouch for you. Ask again when a friend is.";
         reject(conns, &request, why);
     } else {
         conns.claims.insert(hero, (request, now + CLAIM_TIMEOUT));
-        for conn in vouchers {
+        for conn in able_to_vouch {
             conns.outbox.send(conn, ServerMessage::Claim(Claim::new(hero, true)));
         }
     }

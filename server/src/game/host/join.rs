@@ -16,9 +16,9 @@ enum JoinAs {
 }
 
 pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
-    // If the run has ended, leave the requests waiting. The host redirects them once the end is committed.
+    // Stop if the run has ended. Once the end is saved, the remaining requests look their game up again.
     while let Some((&conn, request)) = conns.joining.first_key_value().filter(|_| !run.is_over()) {
-        // Keep the request in `joining` until it is answered, so that it is rejected after a panic.
+        // Clone the request and leave it in `joining`, so that it still gets a rejection if this code panics.
         let request = request.clone();
         if !request.targets(run.id(), run.roster()) {
             conns.outbox.push(conn, Outgoing::Redirect, OnCommitFailure::Send);
@@ -44,7 +44,7 @@ fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<J
         let is_needed = companions::heroes_needing_companions(run, conns).contains(&hero);
         return is_needed.then_some(JoinAs::ExistingHero(hero)).ok_or_else(companions::not_needed);
     }
-    // Reject an invite code for a public game, unless `run` or `again` identifies the run that is meant.
+    // An invite code implies a private game, so reject it for a public one, unless the `hello` names a run.
     if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
         let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
             is for. That one may have ended. To join the open one, leave the code out.";

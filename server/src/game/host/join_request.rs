@@ -59,7 +59,7 @@ impl JoinRequest {
     pub(crate) fn targets(&self, run: &RunId, roster: &Roster) -> bool {
         match &self.previous_roster {
             _ if *run == self.new_run => true,
-            Some(previous) => roster.is_sequel_to(previous),
+            Some(previous) => roster.is_rematch_of(previous),
             None => !self.hello.new,
         }
     }

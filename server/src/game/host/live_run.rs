@@ -21,12 +21,12 @@ pub(super) struct LiveRun {
     pub recorder: ReplayRecorder,
     pub journal: JournalWriter,
     /// Whether the run's summary for the lobby may have changed since the last commit.
-    card_is_stale: bool,
+    summary_is_stale: bool,
 }
 
 impl LiveRun {
     pub(super) fn new(state: Run, recorder: ReplayRecorder, journal: JournalWriter) -> Self {
-        Self { state, recorder, journal, card_is_stale: true }
+        Self { state, recorder, journal, summary_is_stale: true }
     }
 
     pub(super) fn id(&self) -> &RunId {
@@ -59,7 +59,7 @@ impl LiveRun {
         self.apply_with(conns, entry, now, |_| {})
     }
 
-    /// If the entry is accepted, `before_broadcast` can queue messages that clients must get before its diff.
+    /// Applies a journal entry. On success, calls `before_broadcast` just before clients are sent the change.
     pub(super) fn apply_with(
         &mut self,
         conns: &mut Connections,
@@ -72,8 +72,8 @@ impl LiveRun {
         }
         let events = self.state.apply(entry)?;
         self.journal.append(self.state.journal_row(entry), &mut conns.outbox, now);
-        // Acts change the summary only at the hearth, where players choose classes and the difficulty.
-        self.card_is_stale |=
+        // Any entry may change the run's summary, except a hero's act outside the hearth.
+        self.summary_is_stale |=
             !matches!(entry, Entry::Play(Input::Act(_))) || self.view().party.role == Role::Hearth;
         before_broadcast(conns);
         if let Some(events) = events {
@@ -90,7 +90,7 @@ impl LiveRun {
             status: self.recorder.view().status,
             replay_chunk: self.recorder.take_chunk(),
         })?;
-        if std::mem::take(&mut self.card_is_stale) || !matches!(commit.change, Change::Append(_)) {
+        if std::mem::take(&mut self.summary_is_stale) || !matches!(commit.change, Change::Append(_)) {
             commit.card = Some(Box::new(build_card(self.id(), name, &self.state, self.view())));
         }
         Some(commit)

@@ -29,7 +29,7 @@ pub(super) fn resume(name: &str, conns: &Connections, saved: &SavedRun, now: Ins
         return Err(Failure::new(ErrorCode::NeedsRewind, message));
     }
     let mut journal = JournalWriter::resumed(saved.lease.clone(), saved.journal.len(), now);
-    // A stored journal that was rewound or used other content cannot be appended to, so replace it.
+    // Replace the journal with a snapshot if recovery dropped entries, or the game content has changed.
     journal.checkpoint_requested = diverged > 0 || saved.content != JournalContent::Current;
     Ok(LiveRun::new(run, recorder, journal))
 }

@@ -49,7 +49,7 @@ impl LoadedGame {
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if ends_stand_in && !is_companion && companions::end_stand_in(run, conns, hero, now) {
             let is_away = run.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
-            // If the hero is already in the requested state, ending the stand-in was enough.
+            // Nothing more to do if the hero is already away, or already back, as the message asks.
             if is_away == (message == ClientMessage::Leave) {
                 return Ok(());
             }
@@ -77,7 +77,7 @@ impl LoadedGame {
                 if !companions::end_stand_in(run, conns, hero, now) {
                     return Err(not_allowed("No companion plays that hero."));
                 }
-                // An error is expected for a downed hero, who cannot leave and stays on the map.
+                // Ignore the error that a downed hero gives: such a hero cannot leave, and stays on the map.
                 run.apply(conns, &Entry::Play(Input::Leave { hero }), now).ok();
             }
             ClientMessage::Patience { ms } => {

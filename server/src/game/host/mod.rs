@@ -121,7 +121,7 @@ impl Host {
                 host.finish(&load_or_create::bad_save(&host.name, error.to_string()))
             }
             (Reply::Acquired(Err(error)) | Reply::Committed(Err(error)), _) => {
-                host.handle_failure(error, now)
+                host.reload_after_failure(error, now)
             }
         });
     }
@@ -130,7 +130,7 @@ impl Host {
     pub fn wake(&mut self, now: Instant) {
         self.process(now, |host| {
             if host.store_deadline.is_some_and(|deadline| deadline <= now) {
-                host.handle_failure(StoreError::Failed("the store does not answer".into()), now);
+                host.reload_after_failure(StoreError::Failed("the store does not answer".into()), now);
             }
             if let Phase::Reloading { lease, retry_at, .. } = &host.phase
                 && *retry_at <= now
@@ -180,7 +180,7 @@ impl Host {
         matches!(self.phase, Phase::Done)
     }
 
-    /// The journal rows that went straight into the latest checkpoint, and so never reached the store.
+    /// The journal rows that were never written, because the latest snapshot already included their effects.
     #[cfg(feature = "test-support")]
     pub fn checkpointed_rows(&self) -> &[crate::store::JournalRow] {
         if let Phase::Open(game) = &self.phase { &game.run.journal.checkpointed } else { &[] }
@@ -197,7 +197,7 @@ impl Host {
         self.conns.broadcast(ServerMessage::Chat(chat));
     }
 
-    /// Returns the journal position that saves the removal, or `None` if no hero was removed.
+    /// Returns the journal position at which the removal is recorded, or `None` if no hero was removed.
     pub(super) fn remove_hero(&mut self, name: &str, now: Instant) -> Result<Option<u64>, String> {
         let mut result = Ok(None);
         self.process(now, |Self { conns, phase, .. }| match phase {
@@ -216,7 +216,7 @@ impl Host {
 
     pub(crate) fn reload(&mut self, cause: &str, now: Instant) {
         if matches!(self.phase, Phase::Open(_)) {
-            self.process(now, |host| host.handle_failure(StoreError::Failed(cause.into()), now));
+            self.process(now, |host| host.reload_after_failure(StoreError::Failed(cause.into()), now));
         }
     }
 
@@ -225,8 +225,8 @@ impl Host {
         self.finish(error);
     }
 
-    /// Whether the journal is saved up to `position`: `None` if pending, and an error if unknown. Call this
-    /// after every event, because once a commit fails, other entries reuse its positions.
+    /// `Ok` once the journal is saved up to `position`, `None` while pending, and `Err` if it may be lost.
+    /// Call this after every event, because the positions of a failed commit are used again.
     pub(super) fn commit_outcome(&self, position: u64) -> Option<Result<(), String>> {
         match &self.phase {
             _ if self.conns.outbox.is_committed(position) => Some(Ok(())),
@@ -240,14 +240,14 @@ impl Host {
         std::mem::take(&mut self.conns.outbox.refusals)
     }
 
-    /// Handles one event and its consequences. A panic is treated like a failed commit.
+    /// Handles one event and its consequences. After a panic, the game is reloaded from the store.
     fn process(&mut self, now: Instant, event: impl FnOnce(&mut Self)) {
         let result = catch_unwind(AssertUnwindSafe(|| {
             event(self);
             self.advance(now);
         }));
         if result.is_err() {
-            self.handle_failure(StoreError::Failed("the game met an internal error".into()), now);
+            self.reload_after_failure(StoreError::Failed("the game met an internal error".into()), now);
         }
     }
 
@@ -279,7 +279,7 @@ impl Host {
         let run = match saved {
             Some(saved) => {
                 load_or_create::resume(&self.name, &self.conns, &saved, now).inspect_err(|_| {
-                    // Release the new lease here, and keep `finish` from releasing an outdated lease.
+                    // Release the new lease. Reset the phase, or `finish` would release the old one too.
                     self.phase = Phase::Opening;
                     self.store_requests.push_back(Request::Release(saved.lease.clone()));
                 })
@@ -305,7 +305,7 @@ impl Host {
         }
     }
 
-    fn handle_failure(&mut self, error: StoreError, now: Instant) {
+    fn reload_after_failure(&mut self, error: StoreError, now: Instant) {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.store_deadline = None;
         let cause = error.to_string();

@@ -34,9 +34,9 @@ pub(super) enum OnCommitFailure {
     Discard,
     /// Send the message anyway, because it does not depend on game state. Chat is an example.
     Send,
-    /// Refuse the act with this `seq` as unsaved, since the original reason may reveal unsaved state.
+    /// Instead of the message, refuse the act with this `seq` as unsaved, so as to reveal no unsaved state.
     RefuseUnsaved(u64),
-    /// Close with "unavailable", since the original error may reveal unsaved state.
+    /// Close the connection with the error "unavailable", since the original error may reveal unsaved state.
     CloseUnavailable,
 }
 
@@ -109,7 +109,7 @@ impl Outbox {
         }
     }
 
-    /// The journal position that a message pushed now would wait for, or 0 if it would not wait.
+    /// The journal position that must be committed before a new message can be sent, or 0 if there is none.
     pub(super) fn awaited_position(&self) -> u64 {
         self.uncommitted.unwrap_or(0)
     }

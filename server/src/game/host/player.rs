@@ -10,8 +10,8 @@ use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
 use crate::errors::{bad_message, rate_limited};
 use crate::limits::RateLimiter;
 
-/// Above this value, an act's `seq` may rise only by `MAX_SEQ_STEP`, so that the numbers cannot run out.
-const MAX_FREE_SEQ: u64 = 1 << 63;
+/// Above this value, act numbers (`seq`) may jump by at most `MAX_SEQ_STEP`, so that they cannot run out.
+const MAX_UNRESTRICTED_SEQ: u64 = 1 << 63;
 const MAX_SEQ_STEP: u64 = 1024;
 const TOO_FAST: &str = "You are sending faster than this server allows.";
 
@@ -71,7 +71,7 @@ impl Player {
         if seq <= self.highest_seq {
             return Err((RefusalCode::Duplicate, "That seq has been used."));
         }
-        if seq > MAX_FREE_SEQ && seq - self.highest_seq > MAX_SEQ_STEP {
+        if seq > MAX_UNRESTRICTED_SEQ && seq - self.highest_seq > MAX_SEQ_STEP {
             return Err((
                 RefusalCode::BadAction,
                 "That seq is too high: it would leave no numbers for later acts.",
@@ -86,7 +86,7 @@ impl Player {
         self.applied.push_back((seq, outbox.awaited_position()));
     }
 
-    /// Unless `certainly_lost`, applied acts are kept until a reload shows whether they were saved.
+    /// Refuses pending acts after a failed commit. Acts that may have been saved wait for the reload instead.
     pub(super) fn refuse_unsaved_acts(&mut self, certainly_lost: bool, cause: &str, outbox: &mut Outbox) {
         self.applied.retain(|&(_, position)| !outbox.is_committed(position));
         let lost = if certainly_lost { std::mem::take(&mut self.applied) } else { VecDeque::new() };

@@ -17,7 +17,7 @@ pub(super) struct Spectator {
 
 impl Spectator {
     pub(super) fn new(conn: ConnectionId, name: String, outbox: &Outbox) -> Self {
-        // The rate is low, because anyone may watch an open game and chat with the party.
+        // Limit spectators to few messages, because any stranger may watch an open game and chat.
         let limiter = RateLimiter::new(10, Duration::from_secs(20));
         Self { conn, name, welcome_position: outbox.awaited_position(), limiter }
     }

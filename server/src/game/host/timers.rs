@@ -105,7 +105,7 @@ impl Timers {
         timers.filter_map(Timer::expires_at).min()
     }
 
-    /// Restarts the running timers, so that a shorter patience sends no hero away without warning.
+    /// Sets the turn time limit. Running timers restart, so that a shorter limit does not expire at once.
     pub(super) fn set_patience(&mut self, duration: Option<Duration>) {
         if std::mem::replace(&mut self.patience_limit, duration) != duration {
             self.patience.clear();

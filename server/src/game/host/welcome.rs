@@ -42,7 +42,7 @@ pub(super) fn displaced() -> Failure {
     Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection.")
 }
 
-/// Records that the hero has met every connected player, which lets them vouch for each other's claims.
+/// Records that this hero's player has met all connected players. Only those who have met may vouch.
 fn record_meetings(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) {
     let strangers = run.roster().players.keys().copied().filter(|&other| !run.roster().have_met(hero, other));
     let met: Vec<_> = strangers.filter(|&other| conns.human_of(other).is_some()).collect();
@@ -55,7 +55,7 @@ fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, he
     let (JoinRequest { conn, hello, token, .. }, endpoints) = (request, &conns.settings.endpoints);
     let mut welcome = Welcome::new(hello.game, run.id().to_string(), hero, token);
     (welcome.public_url, welcome.ssh_port) = (endpoints.public_url.clone(), endpoints.ssh_port);
-    // A code of only dots cannot go in an invite link, because URLs drop the path segments `.` and `..`.
+    // Ignore an invite code made only of dots, because URLs drop the path segments `.` and `..`.
     let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
     welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
     conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));

@@ -1,5 +1,5 @@
-//! Rebuilds a run from its snapshot and journal. The journal is applied under the content that it was written
-//! with, so that a content change after a crash loses no actions.
+//! Rebuilds a run from its snapshot and journal. The journal is replayed with the game content (monsters,
+//! items and so on) that it was written with, so that changing the content after a crash loses no actions.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use super::replay::ReplayRecorder;
 use super::run::Run;
 use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
-/// Release 0.1.0 did not store its built-in content, so a copy is embedded here.
+/// The built-in game content of release 0.1.0, which did not store that content with its saves.
 const CONTENT_0_1_0: &[u8] = include_bytes!("content-0.1.0.bin");
 
 pub(crate) fn encode_content(content: &Content) -> StoredContent {
@@ -52,7 +52,7 @@ impl Recovery {
         Ok(recovered)
     }
 
-    /// Rebuilds the run under whichever content reproduces the most journal entries.
+    /// Rebuilds the run, using the version of the game content that reproduces the most journal entries.
     pub(crate) fn rebuild(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut attempts = Vec::new();
         for sources in self.candidates(&saved.content) {
@@ -88,7 +88,7 @@ impl Recovery {
             self.cache.push(Content::from_sources(sources.clone()).ok()?);
         }
         let content = self.cache.iter().find(|content| *content.sources() == sources)?;
-        // This content is not validated and may panic: the current pack can name ids that 0.1.0 lacks.
+        // Catch panics: 0.1.0's content plus the current content pack is unvalidated, and may lack some ids.
         catch_unwind(AssertUnwindSafe(|| apply_journal(content, saved))).ok()?.ok()
     }
 }
@@ -105,7 +105,7 @@ fn apply_journal(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, 
             run.game.check_value() == check
         };
         match entries.into_iter().position(|entry| !entry.is_some_and(&mut reproduces)) {
-            // The diverging entry has already changed the run, so start again without it.
+            // An entry gave a different result and has already changed the run, so redo only those before it.
             Some(matching) => rows = &rows[..matching],
             None => return Ok(Recovered { run, recorder, diverged: saved.journal.len() - rows.len() }),
         }

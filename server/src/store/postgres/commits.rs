@@ -27,7 +27,7 @@ const WRITE_CHECKPOINT: &str = "
          replay AS (INSERT INTO replays (run, chunk) VALUES ($1, $4))
     INSERT INTO snapshots VALUES ($1, $3) ON CONFLICT (run) DO UPDATE SET blob = excluded.blob";
 
-/// Consecutive appends without a card, the most common commits, are sent as one statement.
+/// Writes a batch. Adjacent commits that only append journal rows, as most do, share one SQL statement.
 pub(super) fn commit(
     db: &mut Connection,
     node: &str,
@@ -42,7 +42,7 @@ pub(super) fn commit(
             [other] if !is_append(other) => {
                 db.transaction(|db| apply_commit(db, node, content, other)).map(|key| vec![key])
             }
-            appends => fence_and_append(db, appends),
+            appends => append_if_lease_current(db, appends),
         };
         match keys {
             Ok(keys) => results.extend(keys.into_iter().map(outcome)),
@@ -56,8 +56,8 @@ pub(super) fn commit(
     results
 }
 
-/// Returns each commit's run key, or `None` where the commit's lease is stale.
-fn fence_and_append(db: &mut Connection, commits: &[Commit]) -> Result<Vec<Option<i64>>> {
+/// Appends journal rows. Returns, for each commit, its run's primary key, or `None` if its lease is stale.
+fn append_if_lease_current(db: &mut Connection, commits: &[Commit]) -> Result<Vec<Option<i64>>> {
     let leases: Vec<(&str, i64)> =
         commits.iter().map(|it| (&*it.lease.run.0, it.lease.epoch as i64)).collect();
     let (ids, epochs): (Vec<_>, Vec<_>) = leases.iter().copied().unzip();
@@ -86,7 +86,7 @@ fn apply_commit(
             return Ok(None);
         }
     }
-    let Some(key) = fence_and_append(db, std::slice::from_ref(commit))?.pop().flatten() else {
+    let Some(key) = append_if_lease_current(db, std::slice::from_ref(commit))?.pop().flatten() else {
         return Ok(None);
     };
     if let Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) = &commit.change {

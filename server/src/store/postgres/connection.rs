@@ -136,7 +136,7 @@ async fn connect(database: &DatabaseConfig) -> Result<Session, String> {
     Ok(Session { socket, statements: HashMap::new() })
 }
 
-/// A read-only error means that the database became a standby, so reconnect to find the primary.
+/// False for a fatal error, and for a read-only error, which means that the database has become a standby.
 fn keeps_connection_usable(error: &Error) -> bool {
     error.as_db_error().is_some_and(|error| {
         error.severity() == "ERROR" && *error.code() != SqlState::READ_ONLY_SQL_TRANSACTION

@@ -61,13 +61,13 @@ impl Maintenance for PostgresStore {
         let lock = format!("SELECT key FROM runs WHERE id = $2 AND epoch = $3 AND {IS_CLOSED} FOR UPDATE");
         self.db.transaction(|db| {
             let key: i64 = db.query_opt(&lock, &[&self.node, &run, &epoch])?.ok_or(StoreError::Taken)?.get(0);
-            // Compare the journal too: a node whose lease expired can still commit under the same epoch.
+            // Check that the journal has not grown, since a node whose lease expired may still be committing.
             let last = db.query_opt("SELECT max(position) FROM journal WHERE run = $1", &[&key])?;
             if last.and_then(|row| row.get(0)) != loaded.journal.last().map(|row| row.position as i64) {
                 return Err(StoreError::Taken);
             }
             if let Some(checkpoint) = checkpoint {
-                // Keep `owner` set, so that the next node to acquire the run still counts a failover.
+                // Leave `owner` set, so that acquiring this run later still counts in the failover metric.
                 db.query("UPDATE runs SET epoch = epoch + 1, content = NULL WHERE key = $1", &[&key])?;
                 commits::write_checkpoint(db, key, checkpoint)?;
             }

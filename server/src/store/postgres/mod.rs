@@ -105,7 +105,7 @@ impl Store for PostgresStore {
         Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
-    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+    fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
         summaries::read(&mut self.db, query, audience)
     }
 

@@ -24,7 +24,7 @@ const TABLES: [(&str, &str); 12] = [
 const IDENTITY_COLUMNS: [(&str, &str); 3] = [("runs", "key"), ("replays", "number"), ("cards", "number")];
 const BATCH_ROWS: usize = 200;
 
-/// Counted in rows. Each row counts twice: once when copied and once when verified.
+/// An import's progress in rows. Each row counts twice: once when copied and once when verified.
 #[derive(Clone, Copy, Debug)]
 pub struct ImportProgress {
     pub done: u64,

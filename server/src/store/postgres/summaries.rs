@@ -2,18 +2,18 @@ use protocol::{RunCard, limits};
 
 use super::connection::Connection;
 use crate::store::summaries::{board_of, decode, encode};
-use crate::store::{Audience, Result, RunQuery, StoredCard};
+use crate::store::{Audience, Result, RunQuery, StoredSummary};
 
-pub(super) fn write(db: &mut Connection, stored: &StoredCard) -> Result<()> {
+pub(super) fn write(db: &mut Connection, stored: &StoredSummary) -> Result<()> {
     let (mut card, day) = (stored.summary.clone(), stored.summary.day.to_string());
     index_players(db, &card.run, stored.current_players())?;
-    // The no-op update makes `RETURNING` yield a row when the player has an earlier run.
+    // Record the player's first run of the day. The no-op update lets `RETURNING` see an existing row.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
                      ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
     for player in &stored.daily_entrants {
         card.retry |= db.query_opt(first_try, &[&day, player, &card.run])?.is_some_and(|row| row.get(0));
     }
-    // A new `number` on each write keeps cards ordered by last play.
+    // Each write gives the row a new `number`, so sorting by `number` sorts by when runs were last played.
     let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
                      (excluded.number, $2, $3, $4, $5, $6)";
@@ -36,7 +36,7 @@ pub(super) fn read(db: &mut Connection, query: &RunQuery, audience: Audience) ->
         // PostgreSQL rejects text that contains a NUL, so no id can match.
         RunQuery::IdPrefix(start) if start.contains('\0') => return Ok(Vec::new()),
         RunQuery::IdPrefix(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
-        // Also check `board`, because a node of release 0.1.0 ends a run without updating `players`.
+        // Check that the run is still open, since release 0.1.0 leaves ended runs in the `players` table.
         RunQuery::PlayedBy(_) => {
             "board = 'open' AND run IN (SELECT run FROM players WHERE player = $3) ORDER BY number DESC"
         }

@@ -113,8 +113,8 @@ fn an_import_copies_every_table_and_cannot_be_repeated() {
         old.acquire(&by_name("crypt")).unwrap().map(|it| SavedRun { content: other, ..it })
     );
     assert_eq!(
-        new.cards(&RunQuery::WithReplay, Audience::Public),
-        old.cards(&RunQuery::WithReplay, Audience::Public)
+        new.list_runs(&RunQuery::WithReplay, Audience::Public),
+        old.list_runs(&RunQuery::WithReplay, Audience::Public)
     );
     assert_eq!((new.secret("new"), new.guest_prefs("ada")), (Ok("old".into()), Ok(Some("kept".into()))));
     assert_eq!(list_ids(&mut new, RunQuery::PlayedBy("ada".into()), Audience::Public), ["seated"]);

@@ -1,7 +1,7 @@
 //! Keeps the store usable on a nearly full disk.
 //!
-//! A WAL checkpoint may need as much free space as the WAL takes. So the WAL is emptied early, and the store
-//! stops growing while there is still enough space to delete runs.
+//! Copying the write-ahead log (WAL) into the database may need as much free space as the WAL takes. So the
+//! WAL is emptied early, and the store stops growing while there is still enough space to delete runs.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -42,13 +42,13 @@ impl DiskSpace {
         Ok(self.limit_growth(db, growth)?)
     }
 
-    /// Lifts the limit on growth. Call this before a write that enlarges only the WAL.
-    pub(super) fn allow_reserve(&mut self, db: &Connection) -> Result<()> {
+    /// Removes the limit on the database's size. Call this before a write that enlarges only the WAL.
+    pub(super) fn remove_size_limit(&mut self, db: &Connection) -> Result<()> {
         self.trim_wal(db);
         Ok(self.limit_growth(db, None)?)
     }
 
-    /// Empties a large WAL. Returns the WAL's size and the free space, in bytes. May zero the busy timeout.
+    /// Empties the WAL if it is large, and then leaves `busy_timeout` at 0. Returns (WAL bytes, free bytes).
     pub(super) fn trim_wal(&self, db: &Connection) -> (u64, u64) {
         let measure = || (file_size(&self.wal), available(&self.folder));
         match measure() {

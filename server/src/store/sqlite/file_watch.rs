@@ -37,7 +37,7 @@ fn file_id(path: &Path) -> Option<(u64, u64)> {
     std::fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
 }
 
-/// Not needed on Windows, where a file that SQLite has open cannot be deleted or moved.
+/// File ids are not needed on Windows, where a file that SQLite has open cannot be deleted or moved.
 #[cfg(not(unix))]
 fn file_id(_: &Path) -> Option<(u64, u64)> {
     None

@@ -1,9 +1,9 @@
-//! Stores journal rows in two tables.
+//! Stores journal rows in two tables, `recent` and `journal`.
 //!
-//! `journal` is sorted by run, so appending there would write one page per game in a batch. All games
-//! therefore append to the shared table `recent`. A run's row in `marks` gives the number after which its
-//! rows in `recent` are still live. Most rows are replaced by a checkpoint while in `recent`, and the rest
-//! move to `journal`.
+//! All games append to `recent`, because `journal` is sorted by run and would need one page write per game.
+//! Most rows become obsolete there, when their run writes a snapshot. The rest later move to `journal`.
+//! A third table, `marks`, holds a row number for each run: the run's rows in `recent` up to that number
+//! are obsolete.
 
 use rusqlite::{Connection, Result, params};
 
@@ -11,7 +11,7 @@ use crate::store::JournalRow;
 
 /// The most rows that the `recent` table keeps. Loading a run after a crash scans them all.
 pub(super) const MAX_RECENT_ROWS: i64 = 64 * 1024;
-/// A full `recent` table takes megabytes, which a nearly full disk cannot spare.
+/// The smaller limit on the `recent` table for a nearly full disk, which cannot spare megabytes.
 pub(super) const MAX_RECENT_ROWS_LOW_SPACE: i64 = 1024;
 const MOVE_INTERVAL_ROWS: i64 = 256;
 
@@ -25,7 +25,7 @@ pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], max_recent_
     for row in rows {
         let number = append.insert(params![run, row.position, row.blob])?;
         if number % MOVE_INTERVAL_ROWS == 0 {
-            // Move few rows at a time, since a drop in `max_recent_rows` can leave very many to move.
+            // Cap how many rows move to `journal` at once, since lowering `max_recent_rows` leaves a backlog.
             let oldest: i64 = db.query_row("SELECT min(number) FROM recent", [], |row| row.get(0))?;
             move_to_journal_table(db, (number - max_recent_rows).min(oldest + 4 * MOVE_INTERVAL_ROWS))?;
         }
@@ -33,7 +33,7 @@ pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], max_recent_
     Ok(())
 }
 
-/// `OR IGNORE`: a duplicate row would fail the whole batch, other games' commits included.
+/// Moves rows up to `number` out of `recent`. Ignores duplicates, which would fail every game's commit.
 fn move_to_journal_table(db: &Connection, number: i64) -> Result<()> {
     let copy = "INSERT OR IGNORE INTO journal SELECT run, position, blob
                 FROM recent CROSS JOIN marks USING (run) WHERE number <= ? AND number > since";

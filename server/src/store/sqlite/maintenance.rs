@@ -24,7 +24,7 @@ impl Maintenance for SqliteStore {
     }
 
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>> {
-        // A closed run still has a row in `marks` only if it has journal rows in the `recent` table.
+        // Find runs that have journal rows (`marks` tracks the newest), or whose players are not indexed.
         let query = "SELECT id, owner FROM runs WHERE status = 'playing' AND (
                          key IN (SELECT run FROM marks) OR EXISTS (SELECT 1 FROM journal WHERE run = key)
                          OR NOT EXISTS (SELECT 1 FROM players WHERE run = id)
@@ -74,7 +74,7 @@ impl Maintenance for SqliteStore {
     }
 }
 
-/// `query` must select a value and the run's owner. Returns up to `limit` values of runs with no live owner.
+/// `query` must select (value, owner). Returns up to `limit` values, from runs that no process has open.
 fn closed_runs<T: rusqlite::types::FromSql>(
     db: &Connection,
     lock: &ProcessLock,

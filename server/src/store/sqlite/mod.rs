@@ -163,7 +163,7 @@ impl Store for SqliteStore {
         Ok(chunks.collect::<Result<_, _>>()?)
     }
 
-    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+    fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
         summaries::read(&self.db, query, audience)
     }
 

@@ -39,14 +39,14 @@ fn probe(db: Connection) -> rusqlite::Result<Connection> {
     Ok(db)
 }
 
-/// Whether the `-shm` file could not be created. Then no server has the store open, and no locks are needed.
+/// Whether SQLite failed to create its shared-memory (`-shm`) file, which implies that no server is running.
 fn is_shm_error(error: &rusqlite::Error) -> bool {
     use ErrorCode::*;
     matches!(error.sqlite_error_code(), Some(CannotOpen | ReadOnly | DiskFull | SystemIoFailure))
 }
 
 fn open_without_shm(file: &Url, has_wal: bool) -> rusqlite::Result<Connection> {
-    // `immutable` would ignore a WAL. To read one with no `-shm` file, use exclusive mode without locks.
+    // With a WAL, turn off file locking to read it. With none, `immutable` mode, which ignores WALs, will do.
     let url = if has_wal { format!("{file}?vfs={LOCKLESS_VFS}") } else { format!("{file}?immutable=1") };
     let db = Connection::open_with_flags(url, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

@@ -115,7 +115,7 @@ pub(super) fn write_checkpoint(db: &Connection, key: i64, checkpoint: &Checkpoin
     Ok(())
 }
 
-/// Deletes everything but the run's card, and returns the run's id.
+/// Deletes all of a run except its summary, and returns the run's id.
 pub(super) fn delete(db: &Connection, key: i64) -> rusqlite::Result<String> {
     for table in ["snapshots", "journal", "marks", "replays"] {
         db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;

@@ -10,7 +10,7 @@ const BASELINE_VERSION: usize = 4;
 pub(super) const VERSION: usize = BASELINE_VERSION + MIGRATIONS.len() - 1;
 
 /// Each migration after the first raises the version by one. Never change a released migration.
-/// `cards.face` holds a card as JSON, and `guests.keepsake` holds a guest's preferences.
+/// The column `cards.face` holds a run's summary as JSON, and `guests.keepsake` holds a guest's preferences.
 pub(super) const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE runs (

@@ -2,12 +2,12 @@ use protocol::{RunCard, limits};
 use rusqlite::{Connection, Params, params};
 
 use crate::store::summaries::{board_of, decode, encode};
-use crate::store::{Audience, Result, RunQuery, StoredCard};
+use crate::store::{Audience, Result, RunQuery, StoredSummary};
 
-pub(super) fn write(db: &Connection, stored: &StoredCard) -> rusqlite::Result<()> {
+pub(super) fn write(db: &Connection, stored: &StoredSummary) -> rusqlite::Result<()> {
     let (mut card, day) = (stored.summary.clone(), stored.summary.day.to_string());
     index_players(db, &card.run, stored.current_players())?;
-    // The no-op update makes `RETURNING` yield the player's earlier run when there is one.
+    // Record the player's first run of the day. The no-op update lets `RETURNING` see an existing row.
     let mut first_try = db.prepare_cached(
         "INSERT INTO tries (day, player, run) VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET run = run RETURNING run",
@@ -16,7 +16,7 @@ pub(super) fn write(db: &Connection, stored: &StoredCard) -> rusqlite::Result<()
         card.retry |=
             first_try.query_row([&day, player, &card.run], |row| row.get::<_, String>(0))? != card.run;
     }
-    // `REPLACE` gives the row the highest `number`, which keeps cards ordered by last play.
+    // `REPLACE` gives the row the highest `number`, so that column sorts by when runs were last played.
     db.prepare_cached(
         "REPLACE INTO cards (run, board, private, retry, points, face) VALUES (?, ?, ?, ?, ?, ?)",
     )?
@@ -24,7 +24,7 @@ pub(super) fn write(db: &Connection, stored: &StoredCard) -> rusqlite::Result<()
     .map(drop)
 }
 
-/// Writes only the differences, since the players rarely change.
+/// Updates the run's rows in the `players` table. Writes only the differences, since players rarely change.
 pub(super) fn index_players(db: &Connection, run: &str, players: &[String]) -> rusqlite::Result<()> {
     let players = serde_json::Value::from(players).to_string();
     for sql in [

@@ -32,7 +32,7 @@ fn commits_that_race_a_slow_wal_checkpoint_lose_no_data() {
         rows += count;
     };
     for _ in 0..40 {
-        // Widen the race: a checkpoint reads the WAL header and then unmaps these pages, which is slow.
+        // Map many pages into memory. Unmapping them slows the next checkpoint, making the race likelier.
         slow.execute_batch("SELECT substr(bytes, -1) FROM ballast").unwrap();
         (0..4).for_each(|_| commit(&mut store, 1));
         checkpoint(&store.db);

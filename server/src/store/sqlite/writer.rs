@@ -20,7 +20,7 @@ const FILES_LOST: &str = "its data has been deleted, moved or replaced";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum WriteKind {
-    /// Adds only journal rows. Backups notice these anyway, so the update of `identity.revision` is skipped.
+    /// Only adds journal rows. It need not raise the store's revision, as backups detect new rows themselves.
     Append,
     Change,
     /// Does not enlarge the database, and so is allowed on a nearly full disk.
@@ -71,7 +71,7 @@ impl Writer {
         Ok((Self { flusher, watch, space, last_busy_at: None, content: None, owner }, db))
     }
 
-    /// If another file has replaced the database, also empties the WAL so that it cannot corrupt that file.
+    /// Whether the store's files are gone. Empties the WAL if it could corrupt a replacement database.
     pub(super) fn files_are_lost(&mut self, db: &Connection) -> bool {
         let is_lost = self.watch.is_lost();
         if is_lost && self.watch.ids.wal_is_orphaned() {
@@ -95,7 +95,7 @@ impl Writer {
             return Err(StoreError::Unreachable(FILES_LOST.into()));
         }
         match kind {
-            WriteKind::NoGrowth => self.space.allow_reserve(db)?,
+            WriteKind::NoGrowth => self.space.remove_size_limit(db)?,
             WriteKind::Append | WriteKind::Change => self.space.prepare_to_grow(db)?,
         }
         let transaction = self.begin(db)?;

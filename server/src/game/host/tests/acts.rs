@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn an_act_is_held_until_its_hero_is_ready() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(ada);
+    let seq = rig.send_held_act(ada);
     assert!(rig.clients[&ada].received.contains(&ServerMessage::Held(Held::new(seq, vec![rig.id(bo)]))));
     assert_eq!((rig.hero(ada).last_seq, &rig.clients[&bo].table.holding), (seq - 1, &vec![rig.id(ada)]));
     rig.act(bo, Action::Wait);
@@ -15,7 +15,7 @@ fn an_act_is_held_until_its_hero_is_ready() {
 #[test]
 fn a_newer_act_replaces_the_held_one() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    let (older, newer) = (rig.hold(ada), rig.act(ada, Action::step(Dir::E)));
+    let (older, newer) = (rig.send_held_act(ada), rig.act(ada, Action::step(Dir::E)));
     rig.act(bo, Action::Wait);
     assert_eq!((rig.refusals(ada), rig.hero(ada).last_seq), (vec![(older, RefusalCode::Replaced)], newer));
 }
@@ -36,7 +36,7 @@ fn a_held_act_is_refused_before_a_free_one_passes_it() {
 #[test]
 fn a_cancelled_act_never_runs() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(ada);
+    let seq = rig.send_held_act(ada);
     rig.send(ada, ClientMessage::Cancel);
     rig.act(bo, Action::Wait);
     assert_eq!((rig.refusals(ada), rig.hero(ada).last_seq), (vec![(seq, RefusalCode::Cancelled)], seq - 1));
@@ -45,7 +45,7 @@ fn a_cancelled_act_never_runs() {
 #[test]
 fn a_held_act_is_dropped_with_its_connection() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(ada);
+    let seq = rig.send_held_act(ada);
     rig.disconnect(ada);
     let ada = rig.join(hello("Ada"));
     rig.act(bo, Action::Wait);
@@ -55,7 +55,7 @@ fn a_held_act_is_dropped_with_its_connection() {
 #[test]
 fn a_held_act_lasts_through_a_pause() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(ada);
+    let seq = rig.send_held_act(ada);
     rig.send(bo, ClientMessage::Pause);
     rig.send(bo, ClientMessage::Unpause);
     rig.act(bo, Action::Wait);
@@ -65,7 +65,7 @@ fn a_held_act_lasts_through_a_pause() {
 #[test]
 fn a_held_act_is_dropped_when_its_hero_leaves_even_in_a_pause() {
     let (mut rig, ada, _) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(ada);
+    let seq = rig.send_held_act(ada);
     rig.send(ada, ClientMessage::Pause);
     rig.send(ada, ClientMessage::Leave);
     assert_eq!(rig.refusals(ada), [(seq, RefusalCode::Away)]);

@@ -89,7 +89,7 @@ fn in_a_locked_game_only_the_owner_adds_a_companion() {
 #[test]
 fn a_companion_holds_nothing_so_it_starts_no_timer() {
     let (mut rig, ada, wick) = Rig::new(FIGHT).with_companion();
-    let seq = rig.hold(wick);
+    let seq = rig.send_held_act(wick);
     rig.advance(1000);
     assert_eq!(
         (rig.refusals(wick), rig.hero(ada).state),
@@ -267,7 +267,7 @@ fn dismissing_a_stand_in_sends_its_hero_away_safe() {
 #[test]
 fn asking_for_a_stand_in_takes_back_a_held_act() {
     let (mut rig, _, bo) = Rig::new(FIGHT).with_party();
-    let seq = rig.hold(bo);
+    let seq = rig.send_held_act(bo);
     rig.send(bo, ClientMessage::StandIn);
     assert_eq!(rig.refusals(bo), [(seq, RefusalCode::Cancelled)]);
 }

@@ -22,7 +22,7 @@ fn assert_rejected_untouched(rig: &mut Rig, hello: Hello, code: ErrorCode, words
     assert!(matches!(rig.served_requests.last(), Some(Request::Release(_))));
 }
 
-/// Changes the check value of Ada's second act, which is how a change of rules appears to recovery.
+/// Simulates a change of game rules, by altering the result that the journal records for Ada's second act.
 fn change_the_rules(saved: &mut SavedRun) {
     if let Some(row) = saved.journal.get_mut(2) {
         let mut line = envelope::decode(&row.blob).unwrap().to_vec();

@@ -1,4 +1,4 @@
-//! Tests a host on virtual time: draw a room, send messages, and check the replies.
+//! Tests a `Host` on virtual time. Each test gives a map as text, sends messages, and checks the replies.
 
 mod acts;
 mod commits;
@@ -27,7 +27,7 @@ use crate::store::{MemoryStore, Reply, Request, RunId, SavedRun, StoreError};
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
 const SEED: &str = "a seed that stays secret";
-/// Both heroes stand next to one orc, which has too much health to die in a test.
+/// A map with heroes 1 and 2 on either side of an orc, which has too much health to die in a test.
 const FIGHT: &str = "1O2";
 const CALM: &str = "1..2";
 
@@ -148,8 +148,8 @@ impl Rig {
         seq
     }
 
-    /// In a fight, spends the hero's turn and leaves another act held. Returns its `seq`.
-    fn hold(&mut self, conn: ConnectionId) -> u64 {
+    /// Uses up the hero's turn, then sends a second act, which must wait. Returns the second act's `seq`.
+    fn send_held_act(&mut self, conn: ConnectionId) -> u64 {
         self.act(conn, Action::Wait);
         self.act(conn, Action::Wait)
     }
@@ -159,7 +159,7 @@ impl Rig {
         self.settle();
     }
 
-    /// The host is woken only at the deadlines that it asks for.
+    /// Advances virtual time, waking the host only at the deadlines that it asks for.
     fn advance(&mut self, seconds: u64) {
         let end = self.now + Duration::from_secs(seconds);
         while let Some(due) = self.host.as_ref().and_then(Host::deadline).filter(|&due| due <= end) {

@@ -11,10 +11,10 @@ impl Rig {
     }
 
     fn card(&mut self) -> RunCard {
-        self.store.cards(&RunQuery::WithReplay, Audience::Local).unwrap().remove(0)
+        self.store.list_runs(&RunQuery::WithReplay, Audience::Local).unwrap().remove(0)
     }
 
-    /// A scenario that one `Descend` wins. Its ranking is forced, since scenarios are normally unranked.
+    /// A game that one `Descend` action wins. It is given `ranking`, though test maps are normally unranked.
     fn about_to_win(ranking: Ranking) -> (Self, ConnectionId) {
         let mut rig = Self::new("1>");
         let ada = rig.join(hello("Ada"));

@@ -1,6 +1,6 @@
 use super::*;
 
-/// Asserts that the hero goes away after exactly this many seconds.
+/// Asserts that the hero is marked as away after exactly this many seconds.
 #[track_caller]
 fn assert_away_after(seconds: u64, rig: &mut Rig, hero: ConnectionId, observer: ConnectionId) {
     let state = |rig: &Rig| rig.view(observer).hero(rig.id(hero)).unwrap().state;
@@ -28,7 +28,7 @@ fn patience_runs_only_under_a_held_act() {
 #[test]
 fn patience_restarts_with_each_act() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    rig.hold(ada);
+    rig.send_held_act(ada);
     rig.advance(15);
     rig.act(bo, Action::Wait);
     rig.act(ada, Action::Wait);
@@ -38,17 +38,17 @@ fn patience_restarts_with_each_act() {
 #[test]
 fn patience_restarts_on_return() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    rig.hold(ada);
+    rig.send_held_act(ada);
     rig.advance(20);
     rig.send(bo, ClientMessage::Resume);
-    rig.hold(ada);
+    rig.send_held_act(ada);
     assert_away_after(20, &mut rig, bo, ada);
 }
 
 #[test]
 fn activity_extends_patience_to_three_times_its_length() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    rig.hold(ada);
+    rig.send_held_act(ada);
     for _ in 0..5 {
         rig.advance(11);
         rig.send(bo, ClientMessage::Alive);
@@ -62,7 +62,7 @@ fn endless_patience_never_runs_out() {
         let mut rig = Rig::new(FIGHT);
         rig.settings.patience = patience;
         let (mut rig, ada, bo) = rig.with_party();
-        rig.hold(ada);
+        rig.send_held_act(ada);
         rig.send(bo, ClientMessage::Alive);
         rig.advance(1_000_000);
         assert_eq!((rig.hero(bo).state, rig.refusals(ada)), (HeroState::Standing, vec![]));
@@ -73,7 +73,7 @@ fn endless_patience_never_runs_out() {
 #[test]
 fn patience_stops_in_a_pause() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
-    rig.hold(ada);
+    rig.send_held_act(ada);
     rig.advance(12);
     rig.send(bo, ClientMessage::Pause);
     rig.advance(1000);
@@ -121,7 +121,7 @@ fn asking_to_stay_ends_the_countdown() {
 fn any_player_can_change_patience_and_running_timers_restart() {
     let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
     assert_eq!(rig.clients[&ada].table.patience_ms, Some(20_000));
-    rig.hold(ada);
+    rig.send_held_act(ada);
     rig.advance(15);
     rig.send(bo, ClientMessage::Patience { ms: Some(10_000) });
     assert_eq!(rig.clients[&ada].table.patience_ms, Some(10_000));

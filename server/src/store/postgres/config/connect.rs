@@ -69,7 +69,7 @@ impl DatabaseConfig {
             Ok(socket) => return check_writable(socket).await,
             Err(error) => error,
         };
-        // Do not fall back after a wrong password, because the fallback could send the password without TLS.
+        // Try the fallback TLS mode only if TLS may be at fault, as it could expose the password.
         let may_depend_on_tls =
             error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
         let Some(fallback) = fallback.filter(|_| may_depend_on_tls) else {
@@ -124,7 +124,7 @@ fn describe_with_advice(error: &Error) -> String {
     if let Some(rustls::Error::InvalidCertificate(error)) = cause {
         return encryption::describe_certificate_error(error);
     }
-    // tokio-postgres distinguishes these errors only by their messages.
+    // Match on the message text, since tokio-postgres gives these errors no code.
     match describe_error(error).as_str() {
         "password missing" => {
             "it wants a password; give one in the URL, in PGPASSWORD, or in a ~/.pgpass of mode 0600".into()

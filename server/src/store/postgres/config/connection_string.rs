@@ -48,7 +48,7 @@ fn parse_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
     if credentials.contains("password=") && credentials.contains('?') {
         return Err("write @ in its password as %40".into());
     }
-    // `USER:/PASSWORD@HOST` would parse as a host named USER, and the password would be sent there.
+    // Reject `USER:/PASSWORD@HOST`, which would parse as a host named USER and send the password there.
     if hosts.ends_with(':') && (name.contains('@') || query.contains('@')) {
         return Err("write / in its password as %2F".into());
     }

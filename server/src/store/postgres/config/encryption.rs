@@ -8,7 +8,7 @@ use rustls::version::{TLS12, TLS13};
 use rustls::{CertificateError, SupportedProtocolVersion};
 use tokio_postgres::config::{SslMode, SslNegotiation};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use transport::tls::{self, Presented, TrustStore};
+use transport::tls::{self, PresentedChain, TrustStore};
 
 use super::endpoint::Endpoint;
 use super::libpq_files::default_tls_file;
@@ -29,7 +29,7 @@ impl Mode {
     }
 }
 
-/// Unlike in libpq, `require` verifies the certificate.
+/// The values of `sslmode`. Here `require` verifies the certificate, which it does not in libpq.
 const MODES: &[(&str, Mode)] = &[
     ("disable", Mode::Disable),
     ("allow", Mode::Allow),
@@ -39,7 +39,7 @@ const MODES: &[(&str, Mode)] = &[
     ("verify-full", Mode::VerifyFull),
 ];
 
-type Verifier = Box<dyn Fn(&Presented<'_>) -> Result<(), rustls::Error> + Send + Sync>;
+type Verifier = Box<dyn Fn(&PresentedChain<'_>) -> Result<(), rustls::Error> + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) struct Encryption {
@@ -103,7 +103,7 @@ fn verifier(mode: Mode, parameters: &Parameters) -> Result<Verifier, String> {
         path => path.map(PathBuf::from).or_else(|| default_tls_file("root.crt")),
     };
     let Some(roots) = roots else {
-        // Anyone can get a certificate from a public authority, so check the name even under verify-ca.
+        // Always check the host name with the system's authorities, since they issue certificates to anyone.
         let authorities = TrustStore::system();
         return Ok(Box::new(move |presented| authorities.verify(presented)));
     };

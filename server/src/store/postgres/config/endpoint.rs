@@ -51,7 +51,7 @@ impl Endpoint {
         Ok(endpoint)
     }
 
-    /// A host that starts with `@` is in Linux's abstract namespace, whose paths start with a zero byte.
+    /// The Unix socket's folder, if `host` is one. A leading `@` (Linux's abstract namespace) becomes a NUL.
     pub(super) fn socket_folder(&self) -> Option<String> {
         match self.host.strip_prefix('@') {
             _ if self.address.is_some() => None,
@@ -70,7 +70,7 @@ impl Endpoint {
             None if self.socket_folder().is_some() => return None,
             None => (self.host.as_str(), self.port).to_socket_addrs().ok()?.next()?,
         };
-        // Connecting a UDP socket chooses a route, and sends nothing.
+        // Find the local address by connecting a UDP socket, which chooses a route but sends nothing.
         let socket = UdpSocket::bind(if remote.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" }).ok()?;
         Some(socket.connect(remote).and_then(|()| socket.local_addr()).ok()?.ip())
     }

@@ -37,7 +37,7 @@ pub struct DatabaseConfig {
     shuffle_endpoints: bool,
     encryption: Encryption,
     password_file: Option<PathBuf>,
-    /// Part of the password may have been parsed as the host or database name, so those are never shown.
+    /// Set if part of the password may have been parsed as the host or database name, which are then hidden.
     is_ambiguous: bool,
 }
 

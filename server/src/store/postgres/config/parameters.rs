@@ -82,7 +82,7 @@ const PARTLY_SUPPORTED: &[(&str, &[&str], &str)] = &[
 pub(super) struct Parameters(BTreeMap<&'static str, String>);
 
 impl Parameters {
-    /// An empty value gives `None`, but still overrides the environment variable.
+    /// `None` if the parameter is unset or empty. An empty value is not replaced from the environment.
     pub(super) fn get(&self, key: &str) -> Option<&str> {
         self.0.get(key).map(String::as_str).filter(|value| !value.is_empty())
     }
@@ -129,7 +129,7 @@ impl Parameters {
         })
     }
 
-    /// `Some(None)` for zero or less, which turns a limit off.
+    /// `None` if the parameter is unset. `Some(None)` if it is zero or less, which means no limit.
     pub(super) fn number(&self, key: &str) -> Result<Option<Option<u64>>, String> {
         let number = self.get(key).map(|value| value.trim().parse::<i32>()).transpose();
         let number = number.map_err(|_| format!("{} must be a whole number", describe_key(key)))?;
@@ -137,7 +137,7 @@ impl Parameters {
     }
 }
 
-/// `None` for a parameter that is ignored.
+/// Validates a parameter, and returns its standard name and its value. `None` if it is to be ignored.
 fn normalize(key: &str, value: &str) -> Result<Option<(&'static str, String)>, String> {
     let (key, value) = match key {
         "requiressl" => ("sslmode", if value.starts_with('1') { "require" } else { "prefer" }),
@@ -158,7 +158,7 @@ fn normalize(key: &str, value: &str) -> Result<Option<(&'static str, String)>, S
     Ok(Some((key, value.to_owned())))
 }
 
-/// Names the parameter's environment variable too if it is set, which the user may have forgotten.
+/// A parameter's name for error messages, with its environment variable's name if that variable is set.
 fn describe_key(key: &str) -> String {
     match VARIABLES.iter().find(|&&(known, name)| known == key && env::var_os(name).is_some()) {
         Some((_, name)) => format!("{key} (or {name})"),

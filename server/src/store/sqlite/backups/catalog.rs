@@ -9,25 +9,25 @@ use super::FOLDER;
 use crate::store::sqlite::{files, read_only};
 
 const KEEP_LATEST: usize = 3;
-/// The last backup of this many earlier days is also kept, so that one busy evening cannot replace them all.
+/// For this many past days, each day's last backup is kept, so one busy evening cannot push out all others.
 const KEEP_DAYS: usize = 3;
-/// A store younger than this may be an accidental replacement for a lost store.
+/// A store younger than this may have been created by accident, after the real store was lost.
 const YOUNG_STORE_AGE: Duration = Duration::from_hours(7 * 24);
-/// A backup dated further in the future was taken with a wrong clock, and sorts as the oldest.
+/// A backup dated more than this far in the future was taken with a wrong clock, and sorts as the oldest.
 const MAX_CLOCK_SKEW: Duration = Duration::from_hours(1);
 const DATE_PREFIX_LEN: usize = "games-2026-12-25".len();
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Summary {
     /// `None` for a store of release 0.1.0.
-    identity: Option<Identity>,
+    identity: Option<StoreIdentity>,
     schema: usize,
     pub runs: u64,
     pub bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Identity {
+struct StoreIdentity {
     /// A store and all its backups share this id.
     id: String,
     created_at: SystemTime,
@@ -44,7 +44,7 @@ impl Summary {
             let (id, created_at, changed, appended) =
                 db.query_row(identity, [], |row| <(_, u32, _, _)>::try_from(row))?;
             let created_at = SystemTime::UNIX_EPOCH + Duration::from_secs(created_at.into());
-            Ok::<_, rusqlite::Error>(Identity { id, created_at, revision: (changed, appended) })
+            Ok::<_, rusqlite::Error>(StoreIdentity { id, created_at, revision: (changed, appended) })
         };
         let runs = number("SELECT count(*) FROM runs")?;
         let pages = number("PRAGMA page_count")?.saturating_sub(number("PRAGMA freelist_count")?);
@@ -92,7 +92,7 @@ impl Catalog {
         self.0.is_empty()
     }
 
-    /// Skips other stores' backups, which must never be deleted in case such a store was lost by accident.
+    /// This store's backups. Others are left out so that they are never deleted: their store may be lost.
     fn entries_for<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
         let readable = self.0.iter().filter_map(|backup| Some((backup, backup.summary.as_ref()?)));
         readable.filter(|(_, summary)| summary.is_same_store(store))
@@ -133,7 +133,7 @@ impl Catalog {
         expired
     }
 
-    /// The order in which `restore` tries backups: newest first, but those of a replacement store last.
+    /// The order in which to try backups: newest first, but last if their store seems created by accident.
     pub(super) fn restore_order(&self) -> Vec<PathBuf> {
         let mut backups = Vec::from_iter(self.0.iter().enumerate());
         backups.sort_by_key(|&(index, backup)| is_of_replacement_store(backup, &self.0[index..]));
@@ -141,7 +141,7 @@ impl Catalog {
     }
 }
 
-/// Whether the backup is of a young store that replaced a store with at least as many runs.
+/// Whether the backup's store seems created by accident: it is young, and an earlier one had as many runs.
 fn is_of_replacement_store(backup: &Backup, earlier: &[Backup]) -> bool {
     let Some(own @ Summary { identity: Some(identity), .. }) = &backup.summary else { return false };
     let mut earlier = earlier.iter().filter_map(|backup| backup.summary.as_ref());
@@ -167,11 +167,11 @@ mod tests {
     }
 
     fn store(id: &str, created_on: u64, runs: u64) -> Summary {
-        let identity = Identity { id: id.into(), created_at: at(created_on, 0), revision: (0, 0) };
+        let identity = StoreIdentity { id: id.into(), created_at: at(created_on, 0), revision: (0, 0) };
         Summary { identity: Some(identity), schema: 5, runs, ..Summary::default() }
     }
 
-    /// Each backup's path is its day and hour, as `day.hour`. Today is day 100.
+    /// A test catalog of `(day, hour, summary)` backups, each with the path `day.hour`. Today is day 100.
     fn catalog(backups: &[(u64, u64, &Summary)]) -> Catalog {
         let backup = |&(day, hour, summary): &(u64, u64, &Summary)| Backup {
             path: format!("{day}.{hour}").into(),

@@ -80,7 +80,7 @@ fn install(backup: Connection, folder: &Path) -> Result<Option<PathBuf>, Restore
     Ok(replaced)
 }
 
-/// If root restores a service's store, the service must still be able to open the files.
+/// Gives the files to the folder's owner, so that a server can still open a store that root restored.
 #[cfg(unix)]
 fn chown_to_folder_owner(folder: &Path, names: &[&str]) {
     use std::os::unix::fs::{MetadataExt, lchown};
