@@ -1,12 +1,12 @@
 //! The game server. Internal to the project: nothing here is a stable API.
 //!
 //! `server` builds the parts. Each layer imports only from the layers to its right:
-//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`, `errors`.
+//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`, `client_errors`.
 
 pub mod admin;
+mod client_errors;
 mod cluster;
 mod connection;
-mod errors;
 mod game;
 mod limits;
 mod metrics;
@@ -24,9 +24,9 @@ pub use game::host;
 pub use game::{GameSettings, PublicEndpoints};
 pub use limits::Limits;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, TrustPolicy, websocket};
+#[cfg(any(test, feature = "test-support"))]
+pub use save::decode_for_tests::{DecodedSave, decode_save, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
-#[cfg(any(test, feature = "test-support"))]
-pub use save::test_inspection::{DecodedSave, decode_save, read_replay};
 pub use server::{Server, StartCompanion};
 pub use settings::Settings;

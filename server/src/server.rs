@@ -11,9 +11,9 @@ use tokio_util::task::TaskTracker;
 use transport::Pipe;
 use transport::tls::ServerKey;
 
+use crate::client_errors::Result;
 use crate::cluster;
 use crate::connection::{AccessPolicy, ConnectionService, GuestPermit, PeerKind, QueryService};
-use crate::errors::Result;
 use crate::game::{CompanionRequest, GameRegistry, GameSettings, PublicEndpoints, TaskContext};
 use crate::limits::{AddressLimiter, Source};
 use crate::metrics::Metrics;

@@ -9,9 +9,9 @@ use tokio::sync::oneshot::error::RecvError;
 use tokio::time::timeout;
 
 use super::{AdminCommand, AdminReport, GameInfo, send_command};
+use crate::client_errors::{Result, bad_message};
 use crate::cluster::Node;
 use crate::connection::banned;
-use crate::errors::{Result, bad_message};
 use crate::game::{GameRegistry, GameTask};
 use crate::limits::Source;
 use crate::store::{RunId, RunSelector, StoreWorker};

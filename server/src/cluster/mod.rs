@@ -14,7 +14,7 @@ use protocol::Failure;
 pub(crate) use relay::relay;
 use tokio::sync::watch;
 
-use crate::errors::unavailable;
+use crate::client_errors::unavailable;
 use crate::secret;
 use crate::store::{NodeLease, PeerNode, PostgresStore, StoreError, TextTables};
 

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::connector::Socket;
 use super::{Node, game_is_moving};
-use crate::errors::{Result, bad_message, shutting_down, unavailable};
+use crate::client_errors::{Result, bad_message, shutting_down, unavailable};
 use crate::game::{GameMsg, JoinRequest, Outgoing};
 use crate::limits::PEER_TIMEOUT;
 use crate::store::PeerNode;

@@ -3,9 +3,9 @@
 
 use protocol::{ErrorCode, Failure, limits};
 
-use crate::errors::Result;
+use crate::client_errors::Result;
 use crate::game::JoinRequest;
-use crate::save::run::Run;
+use crate::save::run_state::Run;
 use crate::secret::SecretHash;
 use crate::store::{RunSelector, Store, StoreError, StoreWorker};
 

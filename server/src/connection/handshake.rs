@@ -8,15 +8,15 @@ use protocol::{
 };
 use tokio::time::timeout;
 
-use super::access::{AccessPolicy, PeerKind, banned, check_token_length};
+use super::access_policy::{AccessPolicy, PeerKind, banned, check_token_length};
 use super::personal_link::linked_player;
 use super::queries::{Answer, QueryService};
 use super::transport::{CloseReason, Incoming, Transport};
-use crate::errors::{Result, bad_message, not_allowed};
+use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
 use crate::save::roster::Roster;
-use crate::save::run::Run;
+use crate::save::run_state::Run;
 use crate::secret::{self, SecretHash};
 use crate::store::{RunId, RunSelector, StoreWorker};
 

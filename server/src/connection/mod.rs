@@ -1,9 +1,9 @@
 //! Serves one client: does the handshake, finds the game, and then forwards messages.
 
-mod access;
+mod access_policy;
 mod forwarder;
 mod free_game_name;
-mod guest_permit;
+mod gateway_guest_permit;
 mod handshake;
 mod personal_link;
 mod queries;
@@ -14,9 +14,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use ::transport::Pipe;
-pub(crate) use access::{AccessPolicy, PeerKind, banned};
+pub(crate) use access_policy::{AccessPolicy, PeerKind, banned};
 use forwarder::Forwarder;
-pub use guest_permit::GuestPermit;
+pub use gateway_guest_permit::GuestPermit;
 pub(crate) use handshake::HANDSHAKE_TIMEOUT;
 use handshake::{recv_hello, validate_hello};
 use protocol::{ErrorCode, Hello, ServerMessage};
@@ -27,8 +27,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use transport::{CloseCode, CloseReason, Transport};
 
+use crate::client_errors::{Result, bad_message, shutting_down, unavailable};
 use crate::cluster::{self, Node};
-use crate::errors::{Result, bad_message, shutting_down, unavailable};
 use crate::game::{ConnectionId, GameRegistry, MAILBOX_CAPACITY, Mailbox};
 use crate::limits::ConnectionKind;
 use crate::metrics::{self, Metrics};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use data_encoding::BASE32_NOPAD;
 use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
-use crate::errors::{Result, not_allowed};
+use crate::client_errors::{Result, not_allowed};
 use crate::game::JoinRequest;
 use crate::limits::{AddressLimiter, Source};
 use crate::secret::{self, SecretHash};

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 
 use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
-use super::access::{AccessPolicy, check_token_length};
+use super::access_policy::{AccessPolicy, check_token_length};
 use super::personal_link::sign_in;
-use crate::errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
+use crate::client_errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
 use crate::game::GameRegistry;
 use crate::limits::Source;
 use crate::save::replay::replay_file;

@@ -8,7 +8,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
 use super::task::{self, GameMsg, GameTask, MAILBOX_CAPACITY, Mailbox, TaskContext};
-use crate::errors::{Result, rate_limited, shutting_down};
+use crate::client_errors::{Result, rate_limited, shutting_down};
 use crate::limits::OverloadMonitor;
 
 pub(crate) struct GameRegistry {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use protocol::ErrorCode;
 
 use super::RateLimiter;
-use crate::errors::{Result, rate_limited};
+use crate::client_errors::{Result, rate_limited};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const GUESSES_PER_MINUTE: u32 = 10;

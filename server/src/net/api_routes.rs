@@ -10,8 +10,8 @@ use protocol::{ErrorCode, Failure, Question};
 use serde::Serialize;
 
 use super::{PeerInfo, TrustPolicy};
+use crate::client_errors::bad_message;
 use crate::connection::{Answer, QueryService};
-use crate::errors::bad_message;
 use crate::limits::{AddressLimiter, Source};
 
 pub(super) fn router(queries: QueryService) -> Router {

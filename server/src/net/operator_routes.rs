@@ -12,9 +12,9 @@ use transport::close_code;
 use super::api_routes::HttpClient;
 use super::websocket::{self, CloseCode, Message, Socket};
 use crate::admin::{AdminHandler, AdminReport};
+use crate::client_errors::not_allowed;
 use crate::connection::transport::Transport;
 use crate::connection::{ConnectionService, HANDSHAKE_TIMEOUT};
-use crate::errors::not_allowed;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const UNKNOWN_COMMAND: &str = "The server does not know that order. Use the same release as it does.";

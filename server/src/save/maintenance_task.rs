@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::error::OpenRunError;
 use super::recovery::{self, Recovered, Recovery};
-use super::run::Run;
+use super::run_state::Run;
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker};
 
 /// The first maintenance pass may block the store this long at startup.

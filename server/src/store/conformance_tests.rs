@@ -64,7 +64,12 @@ pub(super) fn checkpoint_commit(run: &str, marker: u8, status: Status) -> Commit
 }
 
 /// Creates a run whose summary has these JSON fields.
-pub(super) fn add_run(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredSummary)) {
+pub(super) fn add_run(
+    store: &mut impl Store,
+    run: &str,
+    fields: &str,
+    change: impl FnOnce(&mut StoredSummary),
+) {
     let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
     let mut card = Box::new(public_card(summary));
     change(&mut card);
@@ -278,7 +283,8 @@ pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_hero(st
         });
     }
     for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
-        let mut summary = store.list_runs(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
+        let mut summary =
+            store.list_runs(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
         summary.status = status;
         let card = StoredSummary { players: seat(players), ..public_card(summary) };
         commit_ok(store, Commit { card: Some(Box::new(card)), ..checkpoint_commit(run, 1, status) });

@@ -15,7 +15,7 @@ use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints, SubjectAltName};
 use x509_cert::{Certificate, TbsCertificate, Version};
 
-use super::provider::provider;
+use super::crypto_provider::provider;
 
 const MAX_INTERMEDIATES: u8 = 6;
 

@@ -8,7 +8,7 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 use sha2::{Digest, Sha256};
 
-use super::provider::provider;
+use super::crypto_provider::provider;
 use super::server_key::{SELF_SIGNED_NAME, ServerKey};
 
 /// A client that has pinned a key offers this ALPN protocol. The server then presents its self-signed

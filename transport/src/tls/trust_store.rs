@@ -3,8 +3,8 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, Error, RootCertStore};
 
+use super::crypto_provider::provider;
 use super::legacy_x509::X509;
-use super::provider::provider;
 use super::verifier::PresentedChain;
 
 pub struct TrustStore {

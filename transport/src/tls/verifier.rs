@@ -14,8 +14,8 @@ use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
 };
 
+use super::crypto_provider::provider;
 use super::legacy_x509::X509;
-use super::provider::provider;
 
 pub struct PresentedChain<'a> {
     pub certificate: &'a CertificateDer<'a>,

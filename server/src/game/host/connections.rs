@@ -9,7 +9,7 @@ use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Tabl
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
 use super::spectator::Spectator;
 use super::{JoinRequest, ParseResult, Player};
-use crate::errors::unavailable;
+use crate::client_errors::unavailable;
 use crate::game::GameSettings;
 use crate::save::replay::Frame;
 

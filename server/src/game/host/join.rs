@@ -5,7 +5,7 @@ use protocol::{ErrorCode, Failure, Id, Kind, Ranking, limits};
 
 use super::outbox::{OnCommitFailure, Outgoing};
 use super::{Connections, JoinRequest, LiveRun, companions, hero_claims, welcome};
-use crate::errors::{DAILY_SPOILER, Result, not_allowed};
+use crate::client_errors::{DAILY_SPOILER, Result, not_allowed};
 use crate::save::journal::Entry;
 
 enum JoinAs {

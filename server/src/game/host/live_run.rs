@@ -12,7 +12,7 @@ use super::lookalike_names::look_alike;
 use crate::save::journal::Entry;
 use crate::save::replay::ReplayRecorder;
 use crate::save::roster::Roster;
-use crate::save::run::{Run, enters_floor};
+use crate::save::run_state::{Run, enters_floor};
 use crate::save::run_summary::build_card;
 use crate::store::{Change, Checkpoint, Commit, RunId};
 

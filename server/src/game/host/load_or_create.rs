@@ -6,11 +6,11 @@ use protocol::{ErrorCode, Failure, Hello, Ranking};
 use super::join::run_not_found;
 use super::journal_writer::JournalWriter;
 use super::{Connections, LiveRun};
-use crate::errors::Result;
+use crate::client_errors::Result;
 use crate::game::GameSettings;
 use crate::save::recovery::{Recovered, Recovery};
 use crate::save::replay::ReplayRecorder;
-use crate::save::run::Run;
+use crate::save::run_state::Run;
 use crate::save::score::ScoreState;
 use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};
 

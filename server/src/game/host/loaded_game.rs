@@ -5,8 +5,8 @@ use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Ser
 
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
-use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, hero_claims, join, presence};
-use crate::errors::{Result, bad_message, not_allowed};
+use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, hero_claims, join, party_status};
+use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::save::journal::Entry;
 use crate::save::roster::Patience;
 
@@ -132,7 +132,7 @@ impl LoadedGame {
                 break;
             }
         }
-        presence::broadcast_if_changed(run, timers, conns, now);
+        party_status::broadcast_if_changed(run, timers, conns, now);
         self.empty_since = conns.is_empty().then(|| self.empty_since.unwrap_or(now));
         self.companions.update(game_name, &self.run, conns, now);
     }

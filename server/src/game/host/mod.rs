@@ -13,8 +13,8 @@ mod load_or_create;
 mod loaded_game;
 mod lookalike_names;
 mod outbox;
+mod party_status;
 mod player;
-mod presence;
 mod spectator;
 #[cfg(test)]
 mod tests;
@@ -40,7 +40,7 @@ use protocol::{Chat, ClientMessage, Failure, RefusalCode, ServerMessage};
 use timers::Timers;
 
 use super::GameSettings;
-use crate::errors::{shutting_down, unavailable};
+use crate::client_errors::{shutting_down, unavailable};
 use crate::store::{Reply, Request, RunLease, RunSelector, SavedRun, StoreError};
 
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -7,7 +7,7 @@ use engine::ActionRequest;
 use protocol::{ClientMessage, Id, RefusalCode};
 
 use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
-use crate::errors::{bad_message, rate_limited};
+use crate::client_errors::{bad_message, rate_limited};
 use crate::limits::RateLimiter;
 
 /// Above this value, act numbers (`seq`) may jump by at most `MAX_SEQ_STEP`, so that they cannot run out.

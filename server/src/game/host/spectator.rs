@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use protocol::{ClientMessage, RefusalCode};
 
 use super::{ConnectionId, Outbox, ParseResult};
-use crate::errors::{bad_message, not_allowed, rate_limited};
+use crate::client_errors::{bad_message, not_allowed, rate_limited};
 use crate::limits::RateLimiter;
 
 const ONLY_WATCHING: &str = "You are only watching.";

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::error::OpenRunError;
 use super::journal::{self, CheckedEntry};
 use super::replay::ReplayRecorder;
-use super::run::Run;
+use super::run_state::Run;
 use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
 /// The built-in game content of release 0.1.0, which did not store that content with its saves.

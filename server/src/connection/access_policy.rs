@@ -1,6 +1,6 @@
 use protocol::{ErrorCode, Failure, Id, limits};
 
-use crate::errors::{Result, not_allowed};
+use crate::client_errors::{Result, not_allowed};
 use crate::limits::{AddressLimiter, Source};
 use crate::secret::SecretHash;
 

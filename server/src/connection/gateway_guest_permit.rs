@@ -4,7 +4,7 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use transport::Pipe;
 
 use super::{ConnectionService, PeerKind};
-use crate::errors::Result;
+use crate::client_errors::Result;
 use crate::limits::{ConnectionKind, ConnectionPermit, Source};
 
 /// Permission for one browser or ssh player to connect. Until its last clone is dropped, the permit counts

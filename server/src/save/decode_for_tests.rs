@@ -6,7 +6,7 @@ use protocol::ServerMessage;
 use super::error::OpenRunError;
 use super::journal;
 use super::replay::ReplayError;
-use super::run::Run;
+use super::run_state::Run;
 use crate::store::{JournalRow, SavedRun, envelope};
 
 pub struct DecodedSave {
