@@ -104,10 +104,10 @@ impl CheckedGame {
     }
 }
 
-/// What a real host sent and stored while two players took turns at the script.
+/// What a real `Host` sent and stored while two players took turns to send the messages in `SCRIPT`.
 pub struct Recording {
     pub frames: Vec<String>,
-    /// The run before the host stopped, with a journal.
+    /// The stored run in mid-play, when its latest inputs are still in the journal.
     pub saved: SavedRun,
     pub stopped: SavedRun,
     pub replay: Vec<Vec<u8>>,

@@ -1,5 +1,5 @@
-//! The input's first byte picks a kind of blob. The rest gets a valid checksum, so that it reaches the
-//! decoder.
+//! Fuzzes the loading of saves. The input's first byte picks the kind of data, such as a snapshot. The
+//! other bytes are given a valid checksum, so that they reach the decoder.
 
 #![no_main]
 
@@ -14,8 +14,8 @@ const GAME: u8 = b'g';
 const SNAPSHOT: u8 = b's';
 const JOURNAL: u8 = b'j';
 const REPLAY: u8 = b'r';
-/// A snapshot that the fuzzer supplies already compressed.
-const COMPRESSED: u8 = b'p';
+/// The first byte of an input whose other bytes are taken as an already compressed snapshot.
+const COMPRESSED_SNAPSHOT: u8 = b'p';
 
 static SAVED: LazyLock<SavedRun> = LazyLock::new(|| rig::record(Some(rig::cellar())).saved);
 
@@ -23,7 +23,7 @@ fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
     match *bytes {
         [GAME, ref game @ ..] => Game::load(CONTENT.clone(), game).iter().for_each(show),
         [SNAPSHOT, ref payload @ ..] => audit(compress(payload), Vec::new()),
-        [COMPRESSED, ref payload @ ..] => audit(encode(payload), Vec::new()),
+        [COMPRESSED_SNAPSHOT, ref payload @ ..] => audit(encode(payload), Vec::new()),
         [JOURNAL, ref payload @ ..] => {
             audit(SAVED.snapshot.clone(), vec![JournalRow { blob: encode(payload), ..SAVED.journal[0] }])
         }
@@ -72,7 +72,7 @@ fn seeds() -> Vec<Vec<u8>> {
         for saved in [recording.saved, recording.stopped] {
             add(GAME, &server::decode_save(&CONTENT, &saved).expect("a real save opens").game.save());
             add(SNAPSHOT, &decompress(&saved.snapshot));
-            add(COMPRESSED, decode(&saved.snapshot));
+            add(COMPRESSED_SNAPSHOT, decode(&saved.snapshot));
             saved.journal.iter().for_each(|row| add(JOURNAL, decode(&row.blob)));
         }
         recording.replay.iter().for_each(|chunk| add(REPLAY, &decompress(chunk)));

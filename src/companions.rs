@@ -1,4 +1,4 @@
-//! Starts a companion bot for the server, which cannot depend on the client crate itself.
+//! Starts a bot as a player's companion. The server crate calls this, as it cannot import the client's bot.
 
 use client::BotClient;
 use protocol::Hello;

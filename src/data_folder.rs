@@ -11,7 +11,7 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
-    /// The connector remembers servers' keys in the data folder, if there is one.
+    /// Makes a `Connector` that keeps the keys of known servers in the data folder, if that can be found.
     pub(crate) fn connector(&self) -> client::Connector {
         client::Connector::new(self.path().ok().as_deref())
     }

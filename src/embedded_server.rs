@@ -20,7 +20,7 @@ pub(crate) struct EmbeddedServer {
     connector: Connector,
     /// From `--port`. Overrides the port that the client asks for.
     port: Option<u16>,
-    /// `None` means the built-in content, which is loaded only when needed.
+    /// The game's content. If `None`, the built-in content is loaded when it is needed.
     content: Option<Arc<Content>>,
     server: Option<Server>,
     ssh: Option<SocketAddr>,

@@ -1,11 +1,11 @@
 use std::io;
 
-/// Resolves on SIGINT or SIGTERM, and on SIGHUP if the process has a terminal. With no terminal, or under
-/// `nohup`, SIGHUP comes from a closing shell or is meant as "reload", and is ignored.
+/// Resolves on SIGINT or SIGTERM. SIGHUP also counts, but only in a terminal and without `nohup`: a
+/// background server must survive its shell's exit, and a signal that was meant as "reload".
 #[cfg(unix)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    // Check before installing the SIGHUP handler, which would hide that `nohup` is ignoring the signal.
+    // Must run before our SIGHUP handler is installed, which erases the sign that `nohup` started us.
     let stops_on_hangup = has_terminal();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let mut hangup = signal(SignalKind::hangup())?;
@@ -34,12 +34,12 @@ fn has_terminal() -> bool {
     let has_output = io::stdout().is_terminal() || io::stderr().is_terminal();
     match ignores_hangup() {
         Some(ignores) => !ignores && (has_output || io::stdin().is_terminal()),
-        // Stdin is no evidence here: `nohup` redirects output, but on BSD leaves stdin on the terminal.
+        // Without `/proc`, only redirected output reveals `nohup`: on BSD it leaves stdin on the terminal.
         None => has_output,
     }
 }
 
-/// `None` on a system without `/proc`, since asking the kernel directly needs unsafe code.
+/// Whether this process is set to ignore SIGHUP. `None` without `/proc`, as other ways need unsafe code.
 #[cfg(unix)]
 fn ignores_hangup() -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;

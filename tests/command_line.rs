@@ -32,7 +32,7 @@ fn a_closed_pipe_is_no_failure() {
 #[test]
 #[cfg(target_os = "linux")]
 fn output_that_is_lost_to_a_full_disk_is_a_failure() {
-    // clap prints `--help` and `--version` itself, so those are skipped.
+    // Skips the first two commands, `--help` and `--version`, because clap prints those itself.
     for arguments in &PRINTING_COMMANDS[2..] {
         let (code, _, stderr) = run(arguments, std::fs::File::create("/dev/full").unwrap());
         assert!(code == Some(1) && stderr.contains("No space left"), "{arguments:?}: {stderr}");

@@ -1,4 +1,4 @@
-//! Acts that are prepared in advance, so that the load generator need not wait for replies.
+//! Lists of players' acts, prepared in advance so that the load generator need not wait for replies.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -9,7 +9,7 @@ use tactics::{Bot, PlayStyle};
 
 pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
 pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
-/// A recording ends after the bots have all declined to act this many times in a row.
+/// Recording a bots' game stops after this many passes in a row in which no bot acts.
 const MAX_IDLE_PASSES: u32 = 8;
 
 pub(crate) struct Script {
@@ -36,7 +36,7 @@ impl Script {
         })
     }
 
-    /// Records bots' runs, each starting on a different one of the twelve floors.
+    /// Makes `count` scripts of `length` acts by recording bots, which start on floors 1 to 12 in turn.
     pub(crate) fn dungeon(count: usize, length: usize) -> Vec<Rc<Self>> {
         let runs = (0..).map(|seed| Recording::new(seed, Some(1 + seed % 12), length));
         let script = |Recording { hello, orders, .. }| {

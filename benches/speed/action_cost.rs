@@ -12,7 +12,7 @@ use crate::server_process::{Server, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;
-/// Acts per script: the longest warm-up, plus 300 acts, which is 15 seconds of play.
+/// The number of acts in a script: enough for the longest warm-up, and then 15 seconds of play.
 pub(crate) const SCRIPT_LEN: usize = MAX_WARM_UP + 300;
 const FULL_RUNS: u32 = 4;
 
@@ -24,7 +24,7 @@ pub(crate) async fn run() {
         rounds.push([
             measure(Server::relay(), &scripts[0]).await,
             measure(Server::hall(), &scripts[1]).await,
-            measure(Server::game(None, &[]), &scripts[2]).await,
+            measure(Server::real(None, &[]), &scripts[2]).await,
         ]);
     }
     let median_of =
@@ -47,7 +47,7 @@ async fn measure(server: Server, scripts: &[Rc<Script>]) -> Sample {
 pub(crate) async fn profile(scenario: Option<&str>) {
     let scripts =
         scenario.map_or_else(|| Script::dungeon(60, SCRIPT_LEN), |_| vec![Script::walking(SCRIPT_LEN)]);
-    let server = Server::game(scenario, &[]);
+    let server = Server::real(scenario, &[]);
     let load = Load::start(&server, PLAYERS, &scripts).await;
     println!("  perf record -p {} sleep 10", server.process_id());
     let sample = load.sample(&server, 12).await;
@@ -96,7 +96,7 @@ pub(crate) async fn with_postgres() {
             query("SELECT sum(length(chunk)) FROM replays"),
         ]
     };
-    let server = Server::game(None, &["--database", &url]);
+    let server = Server::real(None, &["--database", &url]);
     let load = Load::start(&server, PLAYERS, &Script::dungeon(60, SCRIPT_LEN)).await;
     let (before, first) = (counters(), server.actions_committed());
     let sample = load.sample(&server, 10).await;

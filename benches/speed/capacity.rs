@@ -43,7 +43,7 @@ async fn max_players(server: Server, script: Rc<Script>) -> f64 {
                 "ms",
             );
         }
-        // The load generator has only one core too, and can fall behind.
+        // Checks that each player sent nearly five acts a second, since the load generator can fall behind.
         let keeps_up = sample.actions_per_second > 0.95 * 5.0 * players;
         if sample.p99_ms >= MAX_P99_MS || !keeps_up {
             break;
@@ -56,10 +56,10 @@ async fn max_players(server: Server, script: Rc<Script>) -> f64 {
     served
 }
 
-/// Each second a new party joins, plays the real dungeon for half a minute, and leaves.
+/// A long test for memory leaks: each second a new party joins, plays for half a minute, and leaves.
 pub(crate) async fn soak() {
     let minutes = env::var("SOAK_MINUTES").map_or(60, |text| text.parse().unwrap());
-    let (server, scripts, mut load) = (Server::game(None, &[]), Script::dungeon(24, 600), Load::default());
+    let (server, scripts, mut load) = (Server::real(None, &[]), Script::dungeon(24, 600), Load::default());
     let (start, mut tick) = (Instant::now(), interval(Duration::from_secs(1)));
     for (second, script) in (1..=minutes * 60).zip(scripts.iter().cycle()) {
         tick.tick().await;
@@ -70,7 +70,7 @@ pub(crate) async fn soak() {
             let (minute, parties) = (start.elapsed().as_secs_f64() / 60.0, load.parties);
             let label = format!("memory at minute {minute:.0}, after {parties} parties");
             figure(&label, server.memory_kib() / 1024.0, "MiB");
-            // Sampling clears the recorded delays, which would otherwise grow for the whole run.
+            // Called only to clear the recorded latencies, which would otherwise pile up in memory.
             load.sample(&server, 0).await;
         }
     }

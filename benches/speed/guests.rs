@@ -1,4 +1,4 @@
-//! CPU per action for guests (browser and ssh players), against players on plain sockets.
+//! Compares the server's CPU per action for browser and ssh players with that for native clients.
 
 use std::fs;
 use std::io::Write;
@@ -29,7 +29,7 @@ pub(crate) async fn run() {
     drop((load, server));
 
     for (kind, is_browser) in [("a browser of 104 by 34", true), ("ssh at 80 by 24", false)] {
-        let (server, mut guests) = (Server::game(Some(HALL), &["--ssh", "127.0.0.1:0"]), JoinSet::new());
+        let (server, mut guests) = (Server::real(Some(HALL), &["--ssh", "127.0.0.1:0"]), JoinSet::new());
         for nth in 0..PLAYERS {
             match is_browser {
                 true => guests.spawn_local(browser(server.address.clone(), nth)),

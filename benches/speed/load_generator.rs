@@ -20,7 +20,7 @@ use crate::quantile;
 use crate::server_process::Server;
 
 /// The time between a party's acts, with four players who each act five times a second.
-const SLOT: Duration = Duration::from_millis(50);
+const ACT_INTERVAL: Duration = Duration::from_millis(50);
 /// Each party first plays up to this many acts, so that games do not all checkpoint at once.
 pub(crate) const MAX_WARM_UP: usize = 400;
 
@@ -40,7 +40,7 @@ pub(crate) async fn join(address: &str, hello: Hello) -> Option<Socket> {
     answer.to_text().ok()?.contains("welcome").then_some(socket)
 }
 
-/// Reads and discards messages, which also answers pings.
+/// Keeps a connection open by discarding its messages. Reading makes the library answer WebSocket pings.
 pub(crate) async fn idle(socket: Socket) {
     socket.take_while(|message| std::future::ready(message.is_ok())).count().await;
 }
@@ -154,13 +154,13 @@ impl Party {
         }
     }
 
-    /// Sends acts on schedule. Each is sent in the first half of its time slot, so that acts stay in order.
+    /// Sends one act per `ACT_INTERVAL`, at a random time in the interval's first half, to keep their order.
     async fn play(mut self, mut rng: Pcg64) {
-        let mut jitter = move || SLOT.mul_f64(f64::from(rng.next_u32()) / f64::from(u32::MAX));
+        let mut jitter = move || ACT_INTERVAL.mul_f64(f64::from(rng.next_u32()) / f64::from(u32::MAX));
         let mut slot = Instant::now() + jitter();
         loop {
             let mut due = slot + jitter() / 2;
-            slot += SLOT;
+            slot += ACT_INTERVAL;
             if due > Instant::now() {
                 sleep_until(due).await;
                 due = Instant::now();
@@ -171,7 +171,7 @@ impl Party {
         }
     }
 
-    /// Latency is measured from `due`, so that it includes any wait for the previous act.
+    /// Sends the script's next act. Its latency counts from `due`, even if sending is delayed.
     async fn act(&mut self, due: Instant) -> Option<()> {
         let (index, last_seat) = (self.sent.borrow().len(), self.sent.borrow().last().map(|&(seat, _)| seat));
         let (seat, frame) = self.script.acts.get(index)?;
@@ -186,7 +186,7 @@ impl Party {
 
 struct Reader {
     seat: usize,
-    /// The revision that the party's first act produces.
+    /// The game's revision number after the party's first act.
     first_rev: usize,
     sent: SendTimes,
     confirm: watch::Sender<usize>,

@@ -13,13 +13,13 @@ use crate::{figure, row};
 const CONNECTIONS: usize = 10_000;
 
 pub(crate) async fn run() {
-    let relay = kib_each(Server::relay(), 4).await;
-    // Parties of eight need half as many games, so comparing the two sizes isolates one connection's memory.
-    let in_fours = kib_each(Server::hall(), 4).await;
-    let connection = 2.0 * kib_each(Server::hall(), 8).await - in_fours;
+    let relay = kib_per_player(Server::relay(), 4).await;
+    // Each result is one connection plus 1/4 or 1/8 of a game, so the game's share can be cancelled out.
+    let in_parties_of_4 = kib_per_player(Server::hall(), 4).await;
+    let connection = 2.0 * kib_per_player(Server::hall(), 8).await - in_parties_of_4;
     row("an idle connection, net of its game", connection, relay, "KiB");
 
-    let (server, scripts) = (Server::game(None, &[]), Script::dungeon(60, SCRIPT_LEN));
+    let (server, scripts) = (Server::real(None, &[]), Script::dungeon(60, SCRIPT_LEN));
     let empty = server.memory_kib();
     let load = Load::start(&server, PLAYERS, &scripts).await;
     load.sample(&server, 10).await;
@@ -27,8 +27,8 @@ pub(crate) async fn run() {
     figure("a live game, net of its connections", game - 4.0 * connection, "KiB");
 }
 
-/// KiB per connection, including its share of a game.
-async fn kib_each(server: Server, party: usize) -> f64 {
+/// The server's memory per idle connection, games included, with `party` players in each game.
+async fn kib_per_player(server: Server, party: usize) -> f64 {
     let (empty, mut idlers) = (server.memory_kib(), JoinSet::new());
     for nth in 0..CONNECTIONS {
         let (game, seat) = (nth / party, nth % party);

@@ -20,10 +20,10 @@ pub(crate) async fn run() {
     row("CPU of 250 games, beside 25", games(250).await, games(25).await, "ms/s");
     row("CPU with 200 spectators, beside 20", spectators(200).await, spectators(20).await, "ms/s");
     row("a round of 200 hunting monsters, beside 20", round_us(200), round_us(20), "us");
-    let (short, long) = (long_run(2_100).await, long_run(20_100).await);
+    let (short, long) = (time_long_run(2_100).await, time_long_run(20_100).await);
     row("CPU per action after 20,100, beside 2,100", long.0, short.0, "us");
     row("loading after 20,100 actions, beside 2,100", long.1, short.1, "ms");
-    neighbours().await;
+    latency_beside_heavy_games().await;
 }
 
 async fn games(count: usize) -> f64 {
@@ -45,8 +45,8 @@ async fn spectators(count: usize) -> f64 {
     sample.cpu_us * sample.actions_per_second / 1000.0
 }
 
-/// A scenario with a corridor for each of four heroes, and a room where a fifth stands among `orcs` orcs.
-fn horde(orcs: usize, awake: bool) -> String {
+/// A scenario in which one hero stands among `orcs` orcs, while four others are safe in corridors.
+fn horde_scenario(orcs: usize, awake: bool) -> String {
     let mut cells: Vec<(i32, i32)> = (-10..=10).flat_map(|y| (-10..=10).map(move |x| (x, y))).collect();
     cells.sort_by_key(|(x, y)| x * x + y * y);
     let glyph = |cell| match cells.iter().position(|&it| it == cell) {
@@ -63,7 +63,7 @@ fn horde(orcs: usize, awake: bool) -> String {
 }
 
 fn round_us(orcs: usize) -> f64 {
-    let scenario = Scenario::parse(&TomlFile::new("horde", &horde(orcs, true)), &CONTENT).unwrap();
+    let scenario = Scenario::parse(&TomlFile::new("horde", &horde_scenario(orcs, true)), &CONTENT).unwrap();
     let mut game = Game::new(CONTENT.clone(), &Setup { scenario: Some(scenario.into()), ..Setup::default() });
     (0..5).for_each(|seat| drop(game.step(&Input::Join { name: seat.to_string().into(), class: None })));
     let (mut differ, hero) = (ViewDiffer::new(&game), game.view().heroes().last().unwrap().id);
@@ -76,7 +76,7 @@ fn round_us(orcs: usize) -> f64 {
 }
 
 /// Returns CPU per action over a run's last 2,000 actions, and the time to load the run after a crash.
-async fn long_run(actions: usize) -> (f64, f64) {
+async fn time_long_run(actions: usize) -> (f64, f64) {
     let mut server = Server::hall();
     let mut party = Load::default().add_party(&server, &Script::walking(actions)).await.unwrap();
     party.play_fast(actions - 2000).await;
@@ -93,9 +93,9 @@ async fn long_run(actions: usize) -> (f64, f64) {
     (cpu, median(loads))
 }
 
-/// Measures the latency of ordinary games while others generate floors or fight a horde.
-async fn neighbours() {
-    let server = Server::game(None, &[]);
+/// Measures the latency of ordinary games while other games generate floors or fight many monsters.
+async fn latency_beside_heavy_games() {
+    let server = Server::real(None, &[]);
     let load = Load::start(&server, 200, &Script::dungeon(12, SCRIPT_LEN)).await;
     let (quiet, address) = (load.sample(&server, 4).await, server.address.clone());
     let creator = spawn_local(async move {
@@ -110,7 +110,7 @@ async fn neighbours() {
     creator.abort();
     drop((load, server));
 
-    let server = Server::game(Some(&horde(300, false)), &[]);
+    let server = Server::real(Some(&horde_scenario(300, false)), &[]);
     let load = Load::start(&server, 200, &[Script::walking(SCRIPT_LEN)]).await;
     let (quiet, mut heavy) = (load.sample(&server, 4).await, JoinSet::new());
     for seat in 0..4 {

@@ -24,12 +24,12 @@ impl Server {
     }
 
     pub(crate) fn hall() -> Self {
-        Self::game(Some(HALL), &[])
+        Self::real(Some(HALL), &[])
     }
 
     /// The real server, with its per-address and per-connection limits lifted.
-    pub(crate) fn game(scenario: Option<&str>, flags: &[&str]) -> Self {
-        // The system's temporary folder may be in memory, and the store must be on a real disk.
+    pub(crate) fn real(scenario: Option<&str>, flags: &[&str]) -> Self {
+        // Uses cargo's temporary folder, because the store must be on a real disk and `/tmp` may be in RAM.
         let (mut command, home) =
             (pinned_command(), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         command

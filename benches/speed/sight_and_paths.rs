@@ -1,4 +1,4 @@
-//! Times sight and distance maps against two libraries, from every eighth open cell of one map.
+//! Times our field of view and path distances against two other libraries, on one fixed map.
 
 use std::hint::black_box;
 use std::process::Command;

@@ -21,7 +21,7 @@ pub(crate) struct Args {
     hosting: HostingArgs,
 }
 
-/// Flags shared with `join` and `replay`.
+/// The terminal client's flags, which the `join` and `replay` commands also accept.
 #[derive(clap::Args)]
 pub(crate) struct ClientArgs {
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     run_client(args.player, args.hosting, |_| {}).await
 }
 
-/// `prepare` can make the app start on a screen other than the title.
+/// Runs the terminal client. `prepare` is called first, and may open a screen other than the title.
 pub(crate) async fn run_client(
     player: ClientArgs,
     hosting: HostingArgs,
@@ -81,7 +81,7 @@ pub(crate) async fn run_client(
     Ok(())
 }
 
-/// Settings go in the data folder if that is a custom one, so that the folder is portable.
+/// A custom data folder also holds the settings, to be portable. Otherwise the platform's config folder does.
 fn settings_folder(data: &Path) -> PathBuf {
     let default = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
     default.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())

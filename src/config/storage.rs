@@ -32,7 +32,7 @@ impl StorageArgs {
         Ok((data.map_or_else(default_data_folder, Ok)?, database))
     }
 
-    /// Fails if the settings name a PostgreSQL database, with `remedy` in the message.
+    /// The data folder. If the settings name PostgreSQL instead, fails with the advice in `remedy`.
     pub(crate) fn sqlite_folder(self, remedy: &str) -> Result<PathBuf> {
         let (folder, database) = self.resolve()?;
         ensure!(database.is_none(), "The settings name a database, so the games are there. {remedy}");
@@ -67,7 +67,7 @@ impl Config {
         let address = match &self.advertise {
             Some(address) => address.clone(),
             None if bound.ip().is_unspecified() => {
-                // A listener on IPv4 alone cannot be reached at an IPv6 address.
+                // Never advertise an IPv6 address for a server that listens only on IPv4.
                 let local = database.local_address().filter(|local| local.is_ipv4() || bound.is_ipv6());
                 SocketAddr::new(local.unwrap_or_else(lan_address), bound.port()).to_string()
             }

@@ -40,7 +40,7 @@ impl FromStr for Proxy {
     }
 }
 
-/// `None` means no time limit.
+/// How long the game waits for a player who has not acted. `None` means no time limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Patience(pub Option<Duration>);
 

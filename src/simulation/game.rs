@@ -7,12 +7,12 @@ use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, 
 use serde::Serialize;
 use tactics::{Bot, PlayStyle};
 
-/// Estimates of how long people take: `ROUND_MS` for a round in danger, and `STEP_MS` otherwise.
+/// The estimated time that people take to act once each: `ROUND_MS` in a fight, and `STEP_MS` otherwise.
 const ROUND_MS: u64 = 2_000;
 const STEP_MS: u64 = 200;
 /// A game counts as stuck after this many passes on one floor. In a pass, each bot may act once.
 const MAX_FLOOR_PASSES: u32 = 8_000;
-/// A game counts as stuck after this many passes in a row with no action.
+/// A game counts as stuck if no bot acts in this many consecutive passes over the bots.
 const MAX_IDLE_PASSES: u32 = 12;
 
 pub(crate) struct Plan {
@@ -38,7 +38,7 @@ pub(crate) struct GameResult {
     pub outcome: Outcome,
     pub depth: u32,
     pub actions: u64,
-    /// The check value of the final state, for comparing games.
+    /// A hash of the game's final state, which shows whether two games went the same way.
     pub hash: String,
     pub place: Arc<str>,
     pub level: u32,
@@ -60,10 +60,10 @@ pub(crate) struct GameResult {
 pub(crate) struct Counts {
     /// The estimated time that people would need for this run.
     pub play_ms: u64,
-    /// The average time that a hero spent down.
+    /// The estimated time that a hero lay fallen, averaged over the party.
     pub down_ms: u64,
     pub actions_in_danger: u64,
-    /// Actions in danger whose round was shared with another hero.
+    /// The number of actions that a hero took in a fight together with another hero.
     pub actions_shared: u64,
     pub refusals: u64,
 }
@@ -82,7 +82,7 @@ pub(crate) fn play(plan: &Plan, seed: u64) -> GameResult {
     let mut sim = Simulation::new(plan, seed);
     let (mut place, mut passes, mut idle) = (sim.cache.view().party.place.clone(), 0, 0);
     while sim.cache.view().status == Status::Playing && passes < MAX_FLOOR_PASSES && idle < MAX_IDLE_PASSES {
-        idle = if sim.pass() { 0 } else { idle + 1 };
+        idle = if sim.let_bots_act() { 0 } else { idle + 1 };
         if idle > MAX_IDLE_PASSES / 2 {
             sim.expire_timers();
         }
@@ -106,7 +106,7 @@ impl Simulation {
             if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
         let mut party: Vec<(PlayStyle, &Kind)> =
             plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
-        // The first hero to join leads, so put the toughest bot that is not reckless first.
+        // The first hero to join leads the party, so sort by most hit points, with reckless bots last.
         let hp = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
         party.sort_by_key(|&(style, class)| (style == PlayStyle::Reckless, Reverse(hp(class))));
         for (index, &(_, class)) in (1..).zip(&party) {
@@ -131,7 +131,7 @@ impl Simulation {
     }
 
     /// Lets each bot act once. Returns whether any bot acted.
-    fn pass(&mut self) -> bool {
+    fn let_bots_act(&mut self) -> bool {
         let (actions, in_danger) = (self.actions, self.counts.actions_in_danger);
         (0..self.bots.len()).for_each(|index| self.take_turn(index));
         if self.actions > actions {
@@ -150,8 +150,8 @@ impl Simulation {
         };
         let (used, takes_time) = (used_name(self.cache.view(), &action), action.takes_time());
         self.actions += 1;
-        let order = self.game.request(*id, self.actions, None, action);
-        let Ok(events) = self.game.step(&Input::Act(order)) else {
+        let request = self.game.request(*id, self.actions, None, action);
+        let Ok(events) = self.game.step(&Input::Act(request)) else {
             self.counts.refusals += 1;
             return bot.handle_refusal();
         };
@@ -163,7 +163,7 @@ impl Simulation {
         self.cache.update(&self.game);
     }
 
-    /// Stands in for a server's timers: bots stop waiting for each other, and a pending departure happens.
+    /// Does what a server's timers would: ends the bots' waits, and ends any countdown to take the stairs.
     fn expire_timers(&mut self) {
         self.bots.iter_mut().for_each(|(_, bot)| bot.stop_waiting());
         if self.game.step(&Input::Depart).is_ok() {

@@ -51,7 +51,7 @@ impl Bot {
     }
 }
 
-/// Ada creates the game, sends her hero away and pauses, so that she can watch the bots.
+/// Ada creates a game, takes her hero off the map and pauses the game, so that she can watch the bots.
 fn join_and_pause(server: &Server) -> Player {
     let mut ada = server.join("Ada", "crypt");
     [ClientMessage::Leave, ClientMessage::Pause].iter().for_each(|message| ada.socket.send(message));

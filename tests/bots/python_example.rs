@@ -2,7 +2,7 @@ use std::process::Command;
 
 use super::*;
 
-/// The stairs are out of sight, behind an orc and a door.
+/// A scenario in which the bot must pass an orc and a door before it can see the stairs.
 const FLOOR: &str = r#"
 map = """
 ############

@@ -63,7 +63,7 @@ fn a_closed_pipe_ends_the_games_quietly() {
     assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(0), String::new()));
 }
 
-/// Each seed has a monster behind a wall, or a hero surrounded by permanent hazards.
+/// These seeds could trap a bot: each has a monster behind a wall, or permanent hazards around a hero.
 #[test]
 #[ignore = "plays four whole games"]
 fn bots_do_not_get_stuck_on_known_hard_seeds() {

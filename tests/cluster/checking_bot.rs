@@ -30,7 +30,7 @@ struct StepChecker {
 }
 
 impl StepChecker {
-    /// Returns whether the hero moved. Acts are sent one at a time, so a higher `last_seq` means one step.
+    /// Asserts that no step was lost or repeated. Returns whether a new step was acknowledged.
     fn check(&mut self, session: &GameSession) -> bool {
         let (rev, me) = (session.view().unwrap().rev, session.me().unwrap());
         assert!(

@@ -72,7 +72,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |observer: &Player| observer.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&observer).unwrap_or(0);
-            // After being offline, the client ignores repeats of a key until another key is pressed.
+            // Sends "-" before each ".", since after an outage the client ignores repeats of the last key.
             poll_until("they act again", || {
                 frontend.send_keys("-.");
                 observer.chat("go on");

@@ -1,4 +1,4 @@
-//! Bots play through HAProxy while nodes and the database fail. `FAULTS` and `BOTS` set the counts.
+//! Bots play through HAProxy while nodes and the database fail. `$FAULTS` and `$BOTS` set the numbers.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -64,8 +64,7 @@ fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() 
             }
             Fault::Drain => assert!(node.server.stop_with(Signal::TERM).success()),
         }
-        // Bots resume only after a failed node's lease expires, so a freeze or a partition lasts at least
-        // that long.
+        // Records how long the bots stalled. They must resume before a failed node is brought back.
         waits.entry(fault).or_default().push(started.elapsed() + bots.wait_for_progress(Instant::now()));
         match fault {
             Fault::Kill | Fault::Drain => node.server.restart(),

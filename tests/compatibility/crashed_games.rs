@@ -1,4 +1,4 @@
-//! Games that crashed in mid-fight. Their journals replay correctly only with their release's content.
+//! Games whose server crashed in mid-fight must be recovered with the content that they were played with.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -35,7 +35,7 @@ impl Release {
     }
 }
 
-/// A pack in which every built-in monster hits harder, and never misses.
+/// A content pack in which every built-in monster hits harder, and never misses.
 fn rebalanced_pack() -> TempDir {
     let (folder, mut monsters) = (tempdir().unwrap(), toml::Table::new());
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/engine/content/monsters")).unwrap() {

@@ -14,7 +14,7 @@ use super::*;
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
 /// One floor from each part of the story, and the last boss's floor.
 const DEPTHS: [u32; 5] = [2, 5, 8, 11, 12];
-/// Snapshot keys whose values a rebalance may change.
+/// The JSON keys in a snapshot whose values may change when the game's balance is tuned.
 const BALANCE_KEYS: [&str; 15] = [
     "legend",
     "hp",
@@ -50,7 +50,7 @@ fn record_a_release() {
     write("defeat.replay", &replay(&server.address, &run));
     write("points.txt", format!("{points}\n").as_bytes());
     server.stop_with(Signal::TERM);
-    games.push(crash(&data));
+    games.push(record_crash(&data));
     Pty::run(home.path(), &[]).start_paused_run("Zoë").quit();
     fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
     run_ok(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
@@ -61,7 +61,7 @@ fn record_a_release() {
         .iter()
         .map(|game| format!("{}\n", json!([game, without_balance(snapshot(&server.address, game), &[])])));
     write("games.jsonl", lines.collect::<String>().as_bytes());
-    write("commands.txt", commands(home.path(), &[]).as_bytes());
+    write("commands.txt", list_flags(home.path(), &[]).as_bytes());
     write("ids.txt", built_in_ids().into_iter().map(|id| id + "\n").collect::<String>().as_bytes());
 }
 
@@ -95,7 +95,7 @@ fn lose_a_run(address: &str) -> (String, u32) {
     (scores.runs[0].run.clone(), scores.runs[0].points.unwrap())
 }
 
-/// Sends one act at a time, so that the server never holds an act.
+/// Has bots play for `party`, one act at a time, so that no act is left waiting on the server.
 fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> bool) {
     let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
     for seat in (0..party.len()).cycle().take(100_000) {
@@ -117,9 +117,9 @@ fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> b
     panic!("the bots are stuck");
 }
 
-/// Kills a server so that it leaves a journal. The journal has only moves, which replay alike under any
-/// rules.
-fn crash(data: &str) -> String {
+/// Plays a game and kills the server, which leaves a journal. Returns the game's name. The heroes only walk,
+/// so that later changes to the rules cannot alter how the journal replays.
+fn record_crash(data: &str) -> String {
     let mut server = Server::start(Some(&open_field()), &["--data", data]);
     let mut party = PARTY.map(|name| server.join(name, "crashed"));
     party.iter_mut().for_each(|player| (0..3).for_each(|_| player.act(Action::step(Dir::S))));
@@ -138,7 +138,7 @@ pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
         .collect()
 }
 
-/// Removes `BALANCE_KEYS` at every depth, except those in `kept`.
+/// Removes the keys in `BALANCE_KEYS` from all nested objects, except the keys in `kept`.
 pub(super) fn without_balance(value: Value, kept: &[&str]) -> Value {
     match value {
         Value::Object(fields) => {
@@ -152,7 +152,7 @@ pub(super) fn without_balance(value: Value, kept: &[&str]) -> Value {
 }
 
 /// One line for the command and for each subcommand, listing its flags and environment variables.
-fn commands(home: &Path, words: &[&str]) -> String {
+fn list_flags(home: &Path, words: &[&str]) -> String {
     let help = run_ok(torchbound(home).args(words).arg("--help"));
     let options = help.split("Options:").nth(1).unwrap().split("Examples:").next().unwrap();
     let flags =
@@ -165,10 +165,10 @@ fn commands(home: &Path, words: &[&str]) -> String {
     let inner = listed.filter_map(|line| line.split(' ').nth(2)).filter(|name| !["", "help"].contains(name));
     let line =
         format!("{}: {}\n", [&["torchbound"], words].concat().join(" "), Vec::from_iter(names).join(" "));
-    line + &inner.map(|name| commands(home, &[words, &[name]].concat())).collect::<String>()
+    line + &inner.map(|name| list_flags(home, &[words, &[name]].concat())).collect::<String>()
 }
 
-/// Each id has the form `section.id`.
+/// The ids that the built-in content defines, each with its TOML section, as in `monster.orc`.
 pub(super) fn built_in_ids() -> BTreeSet<String> {
     let (mut paths, mut ids) =
         (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/content")], BTreeSet::new());

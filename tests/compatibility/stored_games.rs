@@ -28,7 +28,7 @@ pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
     run_ok(Command::new("psql").args([&postgres.url, "--quiet", "--set=ON_ERROR_STOP=1", "--file", dump]));
 }
 
-/// `line` is JSON: a game's name and its expected snapshot. Returns the name.
+/// Checks that a game opens as recorded, and returns its name. `line` is JSON: `[name, expected snapshot]`.
 pub(super) fn check_opens(line: &str, server: &Server) -> String {
     let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
     let opened = snapshot(&server.address, &game);
@@ -53,7 +53,7 @@ fn check(release: &Release, server: &Server) {
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
 }
 
-/// `false` if the act was refused as `stale`, because a new danger appeared while it waited for friends.
+/// Waits for the reply to the last act. The only refusal allowed is `stale`: a new danger appeared first.
 fn act_succeeds(player: &mut Player) -> bool {
     player.wait_for_ack().inspect_err(|refused| assert_eq!(refused.code, RefusalCode::Stale)).is_ok()
 }

@@ -17,7 +17,7 @@ impl PsqlComparison {
         self.openssl(&format!("req -x509 -key {name}.key -out {name}.crt {options}"));
     }
 
-    /// With no extensions, OpenSSL before 3.2 makes an X.509 version 1 certificate.
+    /// Makes a certificate signed by `issuer`. With empty `extensions`, OpenSSL before 3.2 makes it X.509 v1.
     fn issue(&self, name: &str, common_name: &str, issuer: &str, extensions: &str) {
         self.make_key(name);
         self.write("extensions", extensions);
@@ -32,7 +32,7 @@ impl PsqlComparison {
         self.openssl(&format!("genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out {name}.key"));
     }
 
-    /// The server's own certificate comes first.
+    /// Makes PostgreSQL present the named certificates. `chain` starts with PostgreSQL's own.
     fn serve_chain(&self, chain: &[&str]) {
         let certificates: String = chain.iter().map(|name| self.read(&format!("{name}.crt"))).collect();
         self.reconfigure(&[

@@ -94,8 +94,8 @@ const PASSWORDS: &[Case] = &[
     ("", "postgres://ada:not-mellon@{server}/postgres", Neither("password authentication failed")),
 ];
 
-/// Strings that are easy to misparse, each with a phrase of its error. The test sets `PGHOSTADDR`, so that no
-/// part of a password is looked up in DNS.
+/// Malformed connection strings, each with a phrase expected in its error message. They are tried with
+/// `PGHOSTADDR` set, so that a password mistaken for a host name is never sent to DNS.
 const MALFORMED: &[(&str, &str)] = &[
     ("postgres://ada:/mellon@{server}/postgres", "%2F"),
     ("postgres://ada:{port}/mellon@{server}/postgres", "%2F"),
@@ -118,7 +118,7 @@ const MALFORMED: &[(&str, &str)] = &[
 fn what_works_in_psql_works_here_and_no_password_is_printed() {
     let Some(mut comparison) = PsqlComparison::start() else { return };
     let (standby, hung) = (start_standby(), TcpListener::bind("127.0.0.1:0").unwrap());
-    // This socket's own port has no listener and cannot get one, so connections to that port are refused.
+    // Reserves a port that refuses connections: nothing can listen on an outgoing socket's local port.
     let dead = TcpStream::connect(hung.local_addr().unwrap()).unwrap();
     let encoded_socket = comparison.expand("{socket}").replace('/', "%2F");
     comparison.placeholders.extend([
@@ -135,7 +135,7 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
     for &(database, remedy) in MALFORMED {
         comparison.check("PGHOSTADDR=127.0.0.1 PGUSER=tls", database, Neither(remedy));
     }
-    // `psql` would hang on these hosts, so only our server is run.
+    // `{hung}` is a host that never answers. `psql` would wait for ever, so only our server is run.
     let (session, log) = comparison.serve("", "postgres://tls@{hung},{server}/postgres");
     assert!(session.is_some(), "{log}");
     let (_, log) = comparison.serve("PGCONNECT_TIMEOUT=1", "postgres://tls@{hung}/postgres");

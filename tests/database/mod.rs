@@ -19,8 +19,8 @@ const SESSIONS: &str = "SELECT concat_ws(' ', usename, datname,
                             CASE WHEN client_addr IS NULL THEN 'socket' ELSE coalesce(version, 'plain') END)
                         FROM pg_stat_activity JOIN pg_stat_ssl USING (pid)";
 
-/// Whether `psql` and our server connect. The text is "USER DATABASE TRANSPORT" if our server does, and
-/// otherwise a phrase of its error.
+/// Which of `psql` and our server should connect. If our server connects, the string describes its session as
+/// "USER DATABASE TRANSPORT". If not, the string is a phrase from our server's error message.
 #[derive(Clone, Copy, Debug)]
 enum Outcome {
     Both(&'static str),

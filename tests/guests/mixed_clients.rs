@@ -57,7 +57,7 @@ fn markup_quotes_and_escape_codes_stay_text_for_all_three() {
 
 fn check_held_key_stops(frontend: &mut dyn Frontend) {
     frontend.send_keys("l");
-    // Holds the key for long enough to walk the passage twice.
+    // Simulates a held key, with more than enough repeats to walk the whole corridor.
     for _ in 0..80 {
         frontend.repeat_key('l');
         thread::sleep(KEY_REPEAT);

@@ -43,7 +43,7 @@ fn join_game<W: Frontend>(mut frontend: W, name: &str) -> W {
     frontend
 }
 
-/// Like `join_game`, for the first player, who must confirm that the game is to be created.
+/// Joins a game that does not exist yet, and answers the prompt that offers to create it.
 #[track_caller]
 fn create_game<W: Frontend>(mut frontend: W, name: &str) -> W {
     frontend.wait_for("Your name");

@@ -16,7 +16,7 @@ fn row_after(steps: usize) -> String {
     format!("#{}@{}#", "·".repeat(steps), "·".repeat(4 - steps))
 }
 
-/// Reloads the front page, and picks a row of the Continue list.
+/// Reloads the front page, and resumes the saved run in row `row` of the "Continue" menu.
 fn continue_with(browser: &mut Browser, front_page: &str, row: char) {
     browser.go_to(front_page).wait_for("New game");
     browser.send_keys("\x1b");
@@ -42,7 +42,7 @@ fn newcomers_who_take_the_offered_name_each_get_a_game_of_their_own() {
     create_private_game(&mut cy, "Cy", 2);
     assert_eq!(open_games(&server.address), ["Our game"]);
     assert_eq!(server.join_with(hello("Di", "Our game")).view.heroes().count(), 2);
-    // A reload returns to the same game, although the server renamed it to be unique.
+    // Reloading must bring Bo back to his own game, although the server gave that game a different name.
     let address = bo.evaluate("location.href").as_str().unwrap().to_owned();
     bo.go_to("about:blank").go_to(&address).wait_for(&row_after(1));
 }
@@ -141,7 +141,7 @@ fn a_link_finds_a_game_whatever_its_name_and_never_makes_one() {
     assert_eq!(open_games(&server.address).len(), 4);
 }
 
-/// The page reads 0.1.0's `localStorage`, then merges entries brought from the site's old HTTP address.
+/// The page must keep heroes that release 0.1.0 saved, and add those carried over from the site's HTTP URL.
 #[test]
 fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     if !Browser::is_installed() {
@@ -170,7 +170,7 @@ fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     let fragment = json!({"proof": "0f", "secret": moved, "keepsake": keepsake, "hash": ""});
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));
     let link = format!("{front_page}#moved={}", fragment.as_str().unwrap());
-    // Without the cookie that the HTTP page sets, the link's data is ignored.
+    // The page must ignore the saved runs in the link, until a cookie proves that this site sent them.
     browser.go_to(&link).wait_for("New game");
     assert_eq!(browser.evaluate("JSON.stringify(localStorage).includes('cellar')"), false);
     browser.evaluate("document.cookie = 'torchbound-move=0f; path=/'");

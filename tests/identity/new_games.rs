@@ -6,7 +6,7 @@ use protocol::{Action, ClientMessage, Dir, ErrorCode, ServerMessage, Status};
 use super::*;
 
 /// Three heroes start beside the stairs, so a run is won at once.
-const SHORT: &str = "map = '''\n#####\n#1>.#\n#2..#\n#3..#\n#####\n'''";
+const INSTANT_WIN: &str = "map = '''\n#####\n#1>.#\n#2..#\n#3..#\n#####\n'''";
 
 fn new_game(name: &str, game: &str, code: Option<&str>) -> Hello {
     hello_with(name, game, |hello| (hello.new, hello.invite) = (true, code.map(Into::into)))
@@ -65,7 +65,7 @@ fn an_invite_code_does_not_lead_into_an_open_game() {
     for name in ["Bo", "Ada"] {
         assert!(rejection(&server.address, with_code(name)).message.contains("open to anyone"));
     }
-    // Release 0.1.0 saved an invite code even for an open game, so a rejoin may carry one.
+    // A rejoin with a needless invite code must succeed, since 0.1.0 clients saved one even for open games.
     let mut resumed = with_code("Ada");
     resumed.run = Some(ada.welcome.run);
     assert_eq!(server.join_with(resumed).welcome.invite.as_deref(), Some(""));
@@ -73,7 +73,7 @@ fn an_invite_code_does_not_lead_into_an_open_game() {
 
 #[test]
 fn a_link_never_makes_a_game_and_a_typed_name_does() {
-    let (server, home) = (Server::start(Some(SHORT), &[]), tempdir().unwrap());
+    let (server, home) = (Server::start(Some(INSTANT_WIN), &[]), tempdir().unwrap());
     win(&mut [&mut server.join_with(hello("Ada", "crypt"))]);
     let link = format!("http://{}/join/crypt", server.address);
     assert!(!join(home.path(), &[&link]).wait_for("no game named").wait_for_exit().success());
@@ -86,7 +86,7 @@ fn a_link_never_makes_a_game_and_a_typed_name_does() {
 
 #[test]
 fn the_next_run_is_as_private_as_the_last_whoever_asks_first() {
-    let (server, home) = (Server::start(Some(SHORT), &[]), tempdir().unwrap());
+    let (server, home) = (Server::start(Some(INSTANT_WIN), &[]), tempdir().unwrap());
     let mut bo = server.join_with(new_game("Bo", "crypt", Some("c0de")));
     let link = format!("http://{}/join/crypt", server.address);
     join(home.path(), &[&format!("{link}/c0de")])
@@ -114,7 +114,7 @@ fn the_next_run_is_as_private_as_the_last_whoever_asks_first() {
 
 #[test]
 fn a_party_goes_on_together_though_a_stranger_has_taken_its_name() {
-    let server = Server::start(Some(SHORT), &[]);
+    let server = Server::start(Some(INSTANT_WIN), &[]);
     let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.join_with(hello(name, "crypt")));
     win(&mut [&mut ada, &mut bo]);
     let mut stranger = server.join_with(hello("Cy", "crypt"));
@@ -142,7 +142,7 @@ fn a_member_who_came_without_the_code_is_given_one_that_opens_the_game() {
 
 #[test]
 fn a_late_friend_finds_the_next_run_after_its_maker_has_changed_token() {
-    let server = Server::start(Some(SHORT), &[]);
+    let server = Server::start(Some(INSTANT_WIN), &[]);
     let [mut ada, mut bo, mut cy] = ["Ada", "Bo", "Cy"].map(|name| server.join_with(hello(name, "crypt")));
     win(&mut [&mut ada, &mut bo, &mut cy]);
     let (maker, mut friend) =

@@ -1,4 +1,4 @@
-//! The terminal client keeps its remembered runs through failed joins, typos and missing files.
+//! The client's list of runs to continue survives failed joins, typos and missing files.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! The client sends its token only to a server that proves its key.
+//! The client sends the player's token only to a server that proves that it holds the expected TLS key.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -18,7 +18,7 @@ struct Captured(Arc<Mutex<Vec<u8>>>);
 
 impl Captured {
     fn has(&self, secret: &str) -> bool {
-        // WebSocket masking hides what the client sent, but the server echoes the token in its welcome.
+        // A plain search misses the client's masked frames, but finds the token where the server echoes it.
         self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
     }
 
@@ -93,7 +93,7 @@ fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
     join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).quit_at_once();
     assert!(!captured.has(&token) && !captured.has("Ada"));
 
-    // Over plain text the relay forwards the real server's key, which the client must not take as proof.
+    // This relay blocks TLS. Anyone can repeat a public key in plain text, so the client must not trust it.
     let (address, captured) = relay(&server, true);
     for written in [address.clone(), format!("ws://{address}")] {
         join(home.path(), &written).wait_for("called Ada already");

@@ -20,7 +20,7 @@ fn join(home: &Path, address: &str) -> Pty {
     Pty::run(home, &["join", address, "--name", "Ada"])
 }
 
-/// Returns the home folder of the player, Ada.
+/// Joins as Ada, takes one step and quits. Returns her home folder.
 fn step_and_quit(address: &str) -> TempDir {
     let home = tempdir().unwrap();
     join(home.path(), address).wait_for(AT_THE_START).walk_east(1).quit_at_once();

@@ -84,7 +84,7 @@ fn the_client_never_falls_back_from_tls_and_suggests_the_plain_url() {
     assert!(printed.contains("does not take TLS") && printed.contains(&plain_url), "{printed}");
     assert!(!get(&server.address, "/api/games").contains("dungeon"));
     join(home.path(), &plain_url).wait_for(AT_THE_START).walk_east(1).quit_at_once();
-    // A loopback address with no scheme and no key may fall back to plain text.
+    // The client may fall back from TLS to plain text for a bare loopback address, such as `127.0.0.1:PORT`.
     join(home.path(), &plain.address).wait_for(ONE_STEP_EAST);
 }
 

@@ -1,4 +1,4 @@
-//! A server and its clients in separate network namespaces, with default settings.
+//! Traffic between two machines is encrypted by default. Network namespaces stand in for the machines.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -34,7 +34,7 @@ impl Capture {
         packets.windows(text.len()).any(|bytes| bytes == text.as_bytes())
     }
 
-    /// Also looks for "websocket", since masking hides a client's frames but not an unencrypted handshake.
+    /// Asserts that the captured packets show `CANARY`, but no secret and no unencrypted WebSocket handshake.
     fn assert_only_canary(&self, secrets: &[&str]) {
         poll_until("the canary is in the capture", || self.has(CANARY));
         for secret in [PASSWORD, ADMIN_TOKEN, "websocket", "x-torchbound", "Ada"].iter().chain(secrets) {
@@ -140,7 +140,7 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     }
 }
 
-/// Midway, the browser's host switches to a public address outside the server's subnet.
+/// In mid-test, the browser's machine changes to a public IP address, outside the server's subnet.
 #[test]
 #[ignore = "needs root, iproute2 and Chromium"]
 fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
@@ -166,7 +166,7 @@ fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
 
             ip(&format!("address add {PUBLIC}/32 dev wire"));
             ip(&format!("route add {LOCAL}/32 dev wire src {PUBLIC}"));
-            // Chromium would otherwise go on using connections from the old address.
+            // Kills the open connections, which Chromium would otherwise keep using from its old IP address.
             Command::new("ss").args(["--kill", "dst", LOCAL]).output().unwrap();
             let refused = tokio_tungstenite::tungstenite::client(
                 format!("ws://{address}/screen"),

@@ -11,15 +11,15 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::*;
 
-/// Raw client frames. A mask of zeros leaves the payload as written.
+/// This and the next constants are raw WebSocket frames. An all-zero mask leaves a payload unchanged.
 const INVALID_UTF_8: &[u8] = &[0x81, 0x82, 0, 0, 0, 0, 0xc3, 0x28];
 const OPCODE_3: &[u8] = &[0x83, 0x80, 0, 0, 0, 0];
 const UNMASKED: &[u8] = &[0x81, 0x01, b'x'];
 /// The header of a 16 MiB text frame, with no payload.
 const TOO_LONG: &[u8] = &[0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
 
-/// Opens two sockets on each route: one that has sent nothing, and one past its first message.
-fn sockets(server: &Server) -> Vec<WebSocket<TcpStream>> {
+/// Opens two sockets each on `/ws` and `/screen`: one has sent nothing, and one has sent its first message.
+fn open_sockets(server: &Server) -> Vec<WebSocket<TcpStream>> {
     let opening = json!({"link": "http://localhost/", "secret": "s".repeat(32), "columns": 80, "rows": 24});
     let name = format!("{:?}", std::time::Instant::now());
     let hello = ClientMessage::Hello(Box::new(hello("Ada", &name))).encode();
@@ -49,7 +49,7 @@ fn close_code(socket: &mut WebSocket<TcpStream>) -> Option<u16> {
 fn a_frame_that_breaks_the_rules_is_answered_with_its_code() {
     let server = Server::start(Some(ROOM), &[]);
     for (frame, code) in [(INVALID_UTF_8, 1007), (OPCODE_3, 1002), (UNMASKED, 1002), (TOO_LONG, 1009)] {
-        for (nth, mut socket) in sockets(&server).into_iter().enumerate() {
+        for (nth, mut socket) in open_sockets(&server).into_iter().enumerate() {
             socket.get_mut().write_all(frame).unwrap();
             assert_eq!(close_code(&mut socket), Some(code), "socket {nth}");
         }
@@ -59,7 +59,7 @@ fn a_frame_that_breaks_the_rules_is_answered_with_its_code() {
 #[test]
 fn a_close_is_echoed() {
     let server = Server::start(Some(ROOM), &[]);
-    for mut socket in sockets(&server) {
+    for mut socket in open_sockets(&server) {
         socket.close(Some(CloseFrame { code: 4000.into(), reason: "bye".into() })).unwrap();
         assert_eq!(close_code(&mut socket), Some(4000));
     }
@@ -68,7 +68,7 @@ fn a_close_is_echoed() {
 #[test]
 fn the_servers_own_closes_have_a_code() {
     let server = Server::start(Some(ROOM), &[]);
-    let [mut refused, mut playing, mut misunderstood, mut page] = sockets(&server).try_into().unwrap();
+    let [mut refused, mut playing, mut misunderstood, mut page] = open_sockets(&server).try_into().unwrap();
     refused.send(Message::text(ClientMessage::Hello(Box::new(hello("", "crypt"))).encode())).unwrap();
     misunderstood.send(Message::text("{}")).unwrap();
     assert_eq!([&mut refused, &mut misunderstood].map(close_code), [Some(1000); 2]);

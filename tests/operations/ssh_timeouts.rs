@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use super::*;
 
-/// Just over the idle timeout of a client that has signed in.
+/// How long the test delays at a sign-in prompt: just over the timeout that applies after sign-in.
 const SLOW_SIGN_IN: Duration = Duration::from_secs(21);
 
 fn ssh(home: &Path, server: &Server, options: &str) -> Pty {

@@ -41,8 +41,8 @@ fn start(root: &Path) -> Child {
         fs::write(credentials.join(id), text).and_then(|()| chown(credentials.join(id), user, user)).unwrap();
         set_mode(&credentials.join(id), 0o400);
     }
-    // The build folder may be unreadable to other users. `cp` makes the copy, because a fork by another test
-    // could inherit our open file, and running the copy would then fail with ETXTBSY.
+    // Other users may be unable to read the build folder, so link or copy the binary. `fs::copy` is avoided:
+    // another test's fork could inherit the open file, and running the copy would then fail with ETXTBSY.
     if fs::hard_link(BUILT, &binary).is_err() {
         assert!(Command::new("cp").arg(BUILT).arg(&binary).status().unwrap().success());
     }

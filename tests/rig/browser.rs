@@ -17,8 +17,8 @@ use super::prerequisites;
 const TIMEOUT: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
-/// Resolves to the screen's text once the text differs from `LAST`, or after a second.
-const NEXT_SCREEN: &str = r#"new Promise((done) => {
+/// JavaScript that waits up to a second for the screen's text to differ from `LAST`, and returns the text.
+const AWAIT_SCREEN_JS: &str = r#"new Promise((done) => {
     const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');
     const text = () => [...lines()].map((line) => line.textContent).join('\n');
     const watch = new MutationObserver(() => text() !== LAST && finish());
@@ -74,7 +74,7 @@ impl Browser {
         browser
     }
 
-    /// Returns the previous tab, for `switch_to`.
+    /// Opens `url` in a new tab. Returns a handle to the previous tab, which `switch_to` accepts.
     pub(crate) fn new_tab(&mut self, url: &str) -> Value {
         let previous = self.tab.take();
         let target =
@@ -106,7 +106,7 @@ impl Browser {
         self
     }
 
-    /// Does not wait for the page, so that key repeats keep their timing.
+    /// Presses a key without waiting for the page to react, so that repeated presses keep their timing.
     pub(crate) fn press(&mut self, key: &str) -> &mut Self {
         self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
         self
@@ -144,7 +144,7 @@ impl Browser {
     }
 
     pub(crate) fn next_screen(&mut self) -> String {
-        let script = NEXT_SCREEN.replace("LAST", &json!(self.text).to_string());
+        let script = AWAIT_SCREEN_JS.replace("LAST", &json!(self.text).to_string());
         self.text = self.evaluate(&script).as_str().unwrap_or_default().to_owned();
         self.text.clone()
     }

@@ -23,7 +23,7 @@ pub(crate) trait Frontend {
         self.wait_until(phrase, &|text| text.contains(phrase))
     }
 
-    /// The client draws a step before the server has it, so this sends a chat and waits for the echo.
+    /// Walks, then chats and waits for the server's echo, which proves that the server has the steps.
     #[track_caller]
     fn walk_east(&mut self, steps: usize) -> &mut Self
     where

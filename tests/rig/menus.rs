@@ -8,7 +8,7 @@ impl Pty {
         self.wait_for("Continue").send("c").wait_for("off this list").send("\r")
     }
 
-    /// From the title screen, starts a solo run and pauses it, so that it can be recognised later.
+    /// From the title screen, starts a solo run and pauses it. Tests recognise the run by "Paused by NAME".
     #[track_caller]
     pub(crate) fn start_paused_run(&mut self, name: &str) -> &mut Self {
         self.wait_for("Play alone").send("p").wait_for("Your name").send(&format!("{name}\r"));

@@ -3,20 +3,21 @@
 use std::process::{self, Command};
 use std::{env, thread};
 
-/// In the range that RFC 2544 reserves for benchmarks. Used only inside the namespaces.
+/// The local namespace's IP address, from the range that RFC 2544 reserves for tests.
 pub(crate) const LOCAL: &str = "198.18.0.1";
 pub(crate) const REMOTE: &str = "198.18.0.2";
 const SIDE_VARIABLE: &str = "NAMESPACE_SIDE";
 
 /// The namespace in which the test's process is running.
 pub(crate) enum Side {
-    /// Holds the name of the remote namespace.
+    /// In the local namespace. The string is the name of the remote namespace.
     Local(String),
-    /// Holds the argument given to `run_in_remote`.
+    /// In the remote namespace. The string is the argument that was given to `run_in_remote`.
     Remote(String),
 }
 
-/// Outside a namespace, creates both, runs the calling test again in the local one, and returns `None`.
+/// Returns the namespace that this process is in. If it is in neither, creates the two namespaces, reruns the
+/// calling test inside the local one, and returns `None`.
 pub(crate) fn enter_namespace() -> Option<Side> {
     match env::var(SIDE_VARIABLE).ok().as_deref().and_then(|side| side.split_once(' ')) {
         Some(("local", remote)) => return Some(Side::Local(remote.into())),

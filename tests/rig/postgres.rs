@@ -31,7 +31,7 @@ impl Postgres {
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
-    /// Holds the Unix socket, and PostgreSQL's `data` folder.
+    /// The folder that contains PostgreSQL's Unix socket and its `data` folder.
     pub(crate) fn folder(&self) -> &Path {
         self.folder.path()
     }

@@ -53,7 +53,7 @@ fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
             return received;
         }
         let same = |key| received[key] == pattern[key];
-        // Other players' acts also send `table` and `diff` messages, so a mismatch in those is skipped.
+        // An unexpected `table` or `diff` message is allowed, since another player's act can cause one.
         let may_be_unrelated = received["type"] == "table" || received["type"] == "diff" && !same("rev");
         assert!(!same("type") || may_be_unrelated, "unexpected {received}");
         assert!(received["type"] != "error" && received["type"] != "refused", "unexpected {received}");

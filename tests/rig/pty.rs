@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
 const TIMEOUT: Duration = Duration::from_secs(40);
-/// Without colour, the map shows the player as `@` and each friend as a digit.
+/// A terminal without colour, in which the map shows the player as `@` and each friend as a digit.
 const PLAIN: TerminalSpec = TerminalSpec { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
 const COLOURED: TerminalSpec = TerminalSpec { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
 
@@ -152,7 +152,7 @@ impl Pty {
     /// Closes the terminal, and returns how long the program took to exit.
     pub(crate) fn close_window(self) -> Duration {
         let Self { mut process, master, keyboard, output, reader, .. } = self;
-        // The reader thread holds the terminal open until it next reads, so a resize makes the program write.
+        // Ends the reader thread, which holds the terminal open: the resize causes output, which wakes it.
         drop(output);
         master.resize(size(PLAIN.rows + 1, PLAIN.columns)).unwrap();
         reader.join().unwrap();
@@ -164,7 +164,7 @@ impl Pty {
         closed.elapsed()
     }
 
-    /// Returns `false` at the end of the output.
+    /// Feeds the program's next output to the emulated screen. Returns `false` once the output has ended.
     #[track_caller]
     fn read(&mut self, deadline: Instant) -> bool {
         let left = deadline.checked_duration_since(Instant::now());

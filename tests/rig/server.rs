@@ -72,7 +72,7 @@ impl Server {
         self.home.path()
     }
 
-    /// Needs `--ssh`. The port may change at a restart.
+    /// The server must have been started with `--ssh`. The port may change when the server restarts.
     pub(crate) fn ssh_address(&self) -> String {
         self.log_field("open to ssh", "address")
     }

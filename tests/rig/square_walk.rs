@@ -5,7 +5,7 @@ use protocol::{Dir, Pos};
 
 const SIDE: u64 = 5;
 
-/// A scenario with room for four squares.
+/// A scenario with enough space for four heroes to each walk around a square.
 pub(crate) fn open_field() -> String {
     let open = format!("{}\n", ".".repeat(42));
     format!(

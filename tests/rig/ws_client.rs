@@ -117,7 +117,7 @@ impl Player {
         self.view.hero(self.you).unwrap()
     }
 
-    /// Also updates `view` and `table`. `None` once the connection has ended.
+    /// Receives a message, and updates `self.view` and `self.table`. `None` once disconnected.
     pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
         let message = self.socket.recv()?;
         match &message {

@@ -65,7 +65,7 @@ fn guesses_are_throttled_even_with_the_limits_on_an_address_lifted() {
 fn a_delayed_hello_does_not_displace_a_newer_connection() {
     let server = Server::start(Some(ROOM), &[]);
     let mut abandoned = Socket::open(&server.address);
-    // The error reply proves that the server accepted this connection first.
+    // Provokes an error reply, to be sure that the server has accepted this connection before the next one.
     abandoned.send(&ClientMessage::Sync);
     assert!(matches!(abandoned.recv(), Some(ServerMessage::Error(_))));
     let mut ada = server.join_with(hello("Ada", "crypt"));

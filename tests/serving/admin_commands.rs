@@ -58,7 +58,7 @@ fn a_removal_is_reported_only_once_it_is_saved() {
     assert_eq!(server.join("Bo", "crypt").view.heroes().count(), 1);
 }
 
-/// Wins a game whose map is `1>`, and stays connected.
+/// Joins and wins a game in which the hero starts beside the stairs. The player stays connected.
 fn win(server: &Server, name: &str, game: &str) -> Player {
     let mut player = server.join(name, game);
     player.act(Action::step(Dir::E));

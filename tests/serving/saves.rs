@@ -1,4 +1,4 @@
-//! Saved games through shutdowns, shared folders, backups, corruption and newer formats.
+//! Saved games survive shutdowns, shared folders, backups, corruption and newer formats.
 
 use std::fs;
 use std::path::Path;
@@ -153,7 +153,7 @@ fn no_secret_reaches_the_store_or_the_log() {
     let mut bytes =
         [fs::read(&path), fs::read(server.data().join("games.sqlite-wal"))].map(Result::unwrap).concat();
     bytes.extend(server.log().bytes());
-    // Snapshots and replays are compressed, which would hide a secret from a plain search.
+    // Also searches the decompressed snapshots and replays, since compression would hide a secret.
     let db = Connection::open(&path).unwrap();
     let mut packed = db.prepare("SELECT blob FROM snapshots UNION ALL SELECT chunk FROM replays").unwrap();
     for blob in packed.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap().map(Result::unwrap) {

@@ -1,4 +1,4 @@
-//! Counts the cases that a simulation reached, so that the test cannot pass by reaching none.
+//! Counts the notable situations that the simulations reach, so that the test can require each to occur.
 
 use std::collections::BTreeMap;
 

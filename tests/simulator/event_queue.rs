@@ -12,11 +12,11 @@ pub(super) enum Event {
     /// The player with this index may press a key.
     PlayerTurn(usize),
     Connected(ConnectionId),
-    /// A frame arrives. `None` closes the connection.
+    /// A frame arrives at the server. `None` means that the server sees the connection close.
     AtServer(ConnectionId, Option<String>),
     AtClient(ConnectionId, Option<String>),
     AtStore(Box<StoreCall>, Fault),
-    /// The number is the `request_number` of the request being answered.
+    /// The store's reply reaches the server. The number identifies the request that it answers.
     StoreReply(u64, Reply),
     InjectFault,
 }
@@ -42,7 +42,7 @@ impl EventQueue {
         self.at(self.now + delay, event);
     }
 
-    /// Advances the clock to the next event and returns it, or to `limit` and returns `None`.
+    /// Advances the clock to the next event, but not past `limit`. Returns the event if it was reached.
     pub(super) fn advance(&mut self, limit: Instant) -> Option<Event> {
         let next = self.events.first_entry().filter(|entry| entry.key().0 <= limit);
         self.now = self.now.max(next.as_ref().map_or(limit, |entry| entry.key().0));

@@ -13,7 +13,7 @@ use super::rng::SimRng;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum CommitMode {
     Durable,
-    /// A deliberate bug, to check that the oracle catches it.
+    /// A deliberate bug, which the simulator's checks must catch: a commit is confirmed before it is stored.
     AckBeforeWrite,
 }
 
@@ -74,7 +74,7 @@ impl FaultyStore {
             queue.at(queue.now, Event::StoreReply(call.number, Reply::Committed(Ok(()))));
         }
         self.last_call_failed = fault != Fault::None;
-        // The host reloads after its 10 s timeout, so most late requests are timed to race with the reload.
+        // Most late requests arrive just after the host's 10 s timeout, to race with its reload of the game.
         let delay = match fault {
             Fault::Late if rng.percent(70) => 10_001..10_001 + self.max_delay_ms / 2,
             Fault::Late => 10_000..20_000,
@@ -83,7 +83,7 @@ impl FaultyStore {
         queue.after(rng.millis(delay), Event::AtStore(Box::new(call), fault));
     }
 
-    /// `None` if the host gets no reply.
+    /// Executes a store call, subject to `fault`. Returns `None` if the host is to get no reply.
     pub(super) fn serve(
         &mut self,
         call: StoreCall,

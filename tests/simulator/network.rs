@@ -11,9 +11,9 @@ use super::rng::SimRng;
 pub(super) struct Connection {
     /// An index into the world's players.
     pub player: usize,
-    /// Frames in flight on a cut connection are lost.
+    /// Whether the connection has been broken. Frames still in flight are then lost.
     pub cut: bool,
-    /// When the latest frame in each direction arrives.
+    /// When the last frame sent to the server will arrive. Later frames must not overtake it.
     to_server_at: Instant,
     to_client_at: Instant,
 }

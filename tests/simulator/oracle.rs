@@ -25,12 +25,12 @@ pub(super) struct Oracle {
     /// The view at each revision.
     history: Vec<Snapshot>,
     pub view: View,
-    /// Keyed by connection and `seq`, since two connections may use the same `seq`.
+    /// Each act and its outcome, keyed by connection and sequence number, as connections may reuse numbers.
     acts: BTreeMap<(ConnectionId, u64), (Action, Outcome)>,
     heroes: BTreeMap<ConnectionId, Id>,
     /// Each hero's latest connection. Only acts from that connection may be stored.
     current_conns: BTreeMap<Id, ConnectionId>,
-    /// The heroes with a patience countdown in the latest `Table` message.
+    /// The heroes that the party is waiting for with a countdown, according to the latest `Table` message.
     awaited: Vec<Id>,
 }
 
@@ -132,7 +132,7 @@ impl Oracle {
         }
     }
 
-    /// Whether `input` sends away a hero whose patience was counting down.
+    /// Whether `input` takes a hero off the map while the party's countdown for that hero was running.
     pub(super) fn is_patience_timeout(&self, input: &Input) -> bool {
         matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
     }
@@ -166,7 +166,7 @@ impl Oracle {
         assert!(audit.game.save() == self.checker.game().save(), "T7: the stored game is another game");
     }
 
-    /// After the last checkpoint, the replay must show every revision once, in order.
+    /// Asserts that the stored replay has every revision once, in order. Call this after the last checkpoint.
     pub(super) fn check_replay(&self, store: &mut MemoryStore) {
         let mut view: Option<View> = None;
         for message in server::read_replay(&store.replay(&self.run).unwrap()).unwrap() {

@@ -63,7 +63,7 @@ impl World {
         }
         let message = match frame.map(|frame| ClientMessage::parse(&frame).unwrap()) {
             Some(ClientMessage::Hello(mut hello)) => {
-                // The oracle follows one run, so no new run may be created after it ends.
+                // Forbids a new run once the first is over, because the oracle can check only one run.
                 hello.create = Some(!self.oracle.is_over());
                 let (token, run, seed) =
                     (hello.token.take().unwrap(), self.oracle.run.clone(), process.seed.clone());

@@ -21,9 +21,9 @@ use super::rng::SimRng;
 use super::server_process::ServerProcess;
 
 const FAULT_PHASE: Duration = Duration::from_secs(45);
-/// Longer than the longest outage plus every timeout that follows it.
+/// The time allowed for recovery after the faults end. It exceeds the longest outage plus all timeouts.
 const RECOVERY_PHASE: Duration = Duration::from_secs(240);
-/// Turns a busy loop in the host or a session into a failure instead of a hang.
+/// A limit on simulation steps, so that a busy loop fails the test instead of hanging it.
 const MAX_STEPS: u32 = 200_000;
 
 pub(super) struct World {
@@ -243,7 +243,7 @@ impl World {
                 _ => {}
             }
         }
-        // A session reconnects after a bad frame, which would otherwise hide the bug.
+        // Fails if a frame made the client disconnect. It would otherwise reconnect, and hide the bug.
         assert!(
             session.is_live() || !was_live || frame.contains(r#""type":"error""#),
             "a session rejected {frame}"
@@ -284,7 +284,7 @@ impl World {
     }
 }
 
-/// A small map, for speed. Its wall separates heroes, so that shared fights split and merge.
+/// A small map, for speed. A wall divides it, so that heroes keep entering and leaving each other's fights.
 fn arena(content: &Arc<Content>, rng: &mut SimRng) -> Arc<Scenario> {
     let (hero_hp, orc_hp) = (rng.pick([4, 25, 300, 300]).unwrap(), rng.pick([6, 40, 300]).unwrap());
     let text = format!(

@@ -24,7 +24,7 @@ impl Backend {
         Server::start(Some(scenario), &[&place, flags].concat())
     }
 
-    /// The number in the first row, or 0 if there is none.
+    /// Runs an SQL statement. Returns the number in the result's first row, or 0 if there is no row.
     fn sql(&self, statement: &str) -> i64 {
         match self {
             Self::Sqlite(folder) => {
@@ -94,7 +94,7 @@ fn startup_checkpoints_crashed_runs_without_marking_them_played() {
         assert_eq!(open_games(&server.address), ["second", "first"]);
         let counts = ["max(played_at) FROM runs", "count(*) FROM players", "count(*) FROM replays"];
         assert_eq!(counts.map(|count| backend.sql(&format!("SELECT {count}"))), [1000, 3, 4]);
-        // After the checkpoints, the games must load without their journals.
+        // Deletes the journals, to prove that the checkpoints put all of each game into its snapshot.
         backend.sql(if let Backend::Sqlite(_) = backend {
             "DELETE FROM recent"
         } else {
@@ -108,7 +108,7 @@ fn startup_checkpoints_crashed_runs_without_marking_them_played() {
 fn startup_checkpoints_a_journal_under_the_content_that_wrote_it() {
     for backend in Backend::each() {
         let serve = |pack: &TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
-        // The snapshot and the journal after it are written under different content.
+        // Plays with one content pack until a clean stop, then with another until a crash leaves a journal.
         let mut server = serve(&pack(5));
         fight(&server, 2);
         server.stop_with(Signal::TERM);

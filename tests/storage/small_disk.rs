@@ -6,7 +6,7 @@ fn fast_play_on_a_12_mib_disk_keeps_the_wal_short() {
     let Some(disk) = Mount::small_disk(12) else { return };
     let mut server = serve_from(disk.path());
     let mut ada = walk(&server, "crypt", 0);
-    // Each commit adds at least 4 KiB to the WAL, so an unbounded WAL would fill the disk.
+    // These commits, of at least 4 KiB each, would fill the disk if SQLite's write-ahead log kept growing.
     for _ in 0..4000 {
         ada.act(Action::Wait);
         assert!(disk.path().join("games.sqlite-wal").metadata().unwrap().len() < 3 << 20);

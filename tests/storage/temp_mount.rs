@@ -1,4 +1,4 @@
-//! Temporary mounts, which need root.
+//! Mounts a temporary file system for the tests of full and read-only disks. Needs root.
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::*;
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
-/// Each hero fights alone, so no one waits for a friend. An attack applied twice shows as an extra hit.
+/// Each hero is walled in with one monster, so no one waits for a friend, and hits can be counted exactly.
 const DUELS: &str = r#"
 map = """
 #########
@@ -17,8 +17,8 @@ hero_hp = 500
 [legend]
 o = { monster = "post", awake = true }
 "#;
-/// Every attack hits this monster. Misses would not show in a friend's log.
-const POST: &str = r##"
+/// A monster that every attack hits. Tests count attacks in a friend's log, which does not show misses.
+const TARGET_DUMMY: &str = r##"
 [monster.post]
 look = { name = "post", glyph = "o", color = "#c0a070" }
 hp = 500
@@ -35,7 +35,7 @@ fn hits(text: &str, name: &str) -> usize {
 /// `cut` must return only once both clients have noticed the outage.
 fn check_play_through_outage(cut: impl FnOnce(&Proxy, &mut [Pty; 2], &mut Pty)) {
     let content = tempfile::tempdir().unwrap();
-    std::fs::write(content.path().join("post.toml"), POST).unwrap();
+    std::fs::write(content.path().join("post.toml"), TARGET_DUMMY).unwrap();
     let server = Server::start(Some(DUELS), &["--content", content.path().to_str().unwrap()]);
     let people = ["Ada", "Bo", "Cy"].map(Person::new);
     let proxy = Proxy::start(&server.address, ROUND_TRIP);

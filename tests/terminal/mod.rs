@@ -47,7 +47,7 @@ impl Person {
         pty
     }
 
-    /// `choice` is `PLAY_ALONE` or `HOST`. With `HOST`, this stops at the invitation screen.
+    /// Starts a game from the title menu's `PLAY_ALONE` or `HOST` entry. `HOST` stops at the invitation.
     fn start_game(&self, choice: &str) -> Pty {
         let mut pty = self.run(&["--port", "0"]);
         pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");

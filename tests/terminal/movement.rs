@@ -37,7 +37,7 @@ impl Pty {
     #[track_caller]
     fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
         let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
-        // A hit shakes the drawn map sideways, so click relative to `wall`, the unshaken map's west edge.
+        // A hit shakes the map sideways on screen, so correct `x` with `wall`, the west wall's usual column.
         let (x, y) = glyph_pos(&text, glyph).unwrap();
         let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
         self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
@@ -60,7 +60,7 @@ fn a_held_key_and_exploring_stop_at_the_first_monster_despite_lag() {
         let server = Server::start(Some(PASSAGE), &[]);
         let (proxy, ada) = (Proxy::start(&server.address, ROUND_TRIP), Person::new("Ada"));
         let mut ada = ada.join(&proxy.address);
-        // Holds the key for long enough to walk the passage twice.
+        // Simulates a held key, with more than enough repeats to walk the whole corridor.
         for _ in 0..80 {
             ada.send(key);
             thread::sleep(KEY_REPEAT);
@@ -81,6 +81,6 @@ fn a_floor_is_played_with_the_mouse_alone() {
         ada.click_glyph(LEFT, 'o', wall).wait_until("a round", |text| text != before);
     }
     ada.click_glyph(LEFT, '>', wall).wait_for("takes the stairs");
-    // The last step is drawn before the server replies. The ping's echo proves that the reply came.
+    // Pings the map first: the server's echo proves that it has confirmed Ada's last step.
     ada.click_glyph(RIGHT, '@', wall).wait_for("Over here").click_glyph(LEFT, '@', wall).wait_for("Victory");
 }
