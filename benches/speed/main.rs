@@ -8,14 +8,14 @@ mod act_scripts;
 mod action_cost;
 mod baseline_relay;
 mod capacity;
-mod client;
-mod guests;
+mod client_latency;
+mod cost_growth;
+mod guest_cpu;
 mod load_generator;
 mod memory;
 #[path = "../../tests/rig/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
-mod scaling;
 mod server_process;
 mod sight_and_paths;
 
@@ -45,9 +45,9 @@ fn main() {
                 "cost" => action_cost::run().await,
                 "memory" => memory::run().await,
                 "grids" => sight_and_paths::run(),
-                "guests" => guests::run().await,
-                "client" => client::run(),
-                "growth" => scaling::run().await,
+                "guests" => guest_cpu::run().await,
+                "client" => client_latency::run(),
+                "growth" => cost_growth::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,
                 "hall" => action_cost::profile(Some(server_process::HALL)).await,

@@ -1,7 +1,7 @@
 //! Which game and hero a player gets: new games, invite codes, personal links and remembered runs.
 
 mod browsers;
-mod new_games;
+mod game_names_and_invites;
 mod personal_links;
 mod remembered_runs;
 

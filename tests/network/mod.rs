@@ -3,7 +3,7 @@
 mod impostors;
 mod proxies;
 mod tls;
-mod two_hosts;
+mod two_hosts_encryption;
 mod websocket_close;
 
 use std::path::Path;

@@ -6,8 +6,8 @@ mod config;
 mod custom_content;
 mod kill_under_load;
 mod limits;
+mod lobby_scores_and_replays;
 mod protocol_examples;
-mod queries;
 mod saves;
 mod slow_clients;
 

@@ -2,7 +2,7 @@
 
 mod backups;
 mod external_changes;
-mod maintenance;
+mod pruning_and_checkpoints;
 mod read_only;
 mod restore;
 mod small_disk;

@@ -3,7 +3,7 @@
 mod bad_arguments;
 mod bad_network;
 mod exiting;
-mod movement;
+mod lag_and_mouse;
 mod multiplayer;
 mod readme_screenshot;
 mod rejoining;
