@@ -7,8 +7,8 @@ use super::*;
 
 const NO_COLOUR: &str = "NO_COLOR=1 LANG=C.UTF-8";
 
-/// The screen position of the hall's top left cell at 80x24.
-static CORNER: LazyLock<(u16, u16)> = LazyLock::new(|| {
+/// Where the top left cell of the `hall` fixture's map is drawn on an 80x24 screen.
+static MAP_CORNER: LazyLock<(u16, u16)> = LazyLock::new(|| {
     let screen = Client::playing(NO_COLOUR, hall()).screen();
     screen.lines().zip(0..).find_map(|(line, y)| Some((line.find("#############")? as u16, y))).unwrap()
 });
@@ -23,12 +23,12 @@ impl Client {
     }
 
     fn hall_cell(&self, x: u16, y: u16) -> Cell {
-        let (left, top) = *CORNER;
+        let (left, top) = *MAP_CORNER;
         self.render(80, 24)[(left + x, top + y)].clone()
     }
 
     fn hall_row(&self, y: u16) -> String {
-        let ((left, top), buffer) = (*CORNER, self.render(80, 24));
+        let ((left, top), buffer) = (*MAP_CORNER, self.render(80, 24));
         (0..13).map(|x| buffer[(left + x, top + y)].symbol()).collect()
     }
 
@@ -36,7 +36,7 @@ impl Client {
         self.hall_cell(x, y).modifier.contains(Modifier::REVERSED)
     }
 
-    /// Ticks until the client has no deadline left, and returns each distinct captured frame.
+    /// Runs the clock until all animation ends. Returns each different result of `capture` along the way.
     fn distinct_frames<T: PartialEq>(&mut self, capture: impl Fn(&Self) -> T) -> Vec<T> {
         let (mut frames, start) = (vec![capture(self)], self.now);
         while let Some(deadline) = self.app.deadline() {

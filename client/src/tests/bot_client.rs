@@ -1,4 +1,4 @@
-//! A bot plays Bo in a long corridor. The test clock jumps to each deadline that the bot asks for.
+//! Tests of `BotClient`, which plays the hero Bo in a corridor, with a fake clock.
 
 use protocol::{Dir, Hello};
 use tactics::PlayStyle;
@@ -94,7 +94,7 @@ impl Corridor {
         (ms, action)
     }
 
-    /// Puts an orc beside Bo, and Ada and Bo in one fight.
+    /// Places an orc beside Bo, and makes Ada and Bo members of the same fight.
     fn start_a_fight(&mut self) {
         let mut ada = calm_hero(ADA, "Ada", BO_START_X - 1);
         for hero in [&mut ada, &mut self.bo] {

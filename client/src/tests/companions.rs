@@ -6,7 +6,7 @@ fn add(class: &str) -> ClientMessage {
     ClientMessage::AddCompanion { class: Some(class.into()) }
 }
 
-/// A companion plays Bo.
+/// Ada's client, in a game where the hero Bo is played by a companion bot.
 fn beside_a_companion(change: fn(&mut Value)) -> Client {
     let mut client = Client::in_hall(change);
     client.receive(json!({"type": "table", "owner": ADA, "companions": [BO]}));

@@ -1,6 +1,6 @@
 use super::*;
 
-/// A `last_seq` above 0 makes the player one who rejoins, since their hero has acted before.
+/// A snapshot with a cutscene. Pass a `last_seq` above 0 for a player who has acted before and is rejoining.
 fn with_cutscene(last_seq: u64) -> Value {
     let mut snapshot = room();
     snapshot["legend"]["tale"] = json!({"name": "A Tale", "about": "It was a dark night.", "scene": {"cues": [

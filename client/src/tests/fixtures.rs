@@ -1,4 +1,4 @@
-//! Snapshots and other messages for a test to send as the server.
+//! Sample snapshots and other server messages, which tests feed to the client.
 
 use super::*;
 
@@ -12,7 +12,7 @@ pub(super) const WAND: u32 = 10;
 pub(super) const SHRINE: u32 = 11;
 const CLEO: u32 = 20;
 
-/// Ada and Bo face an orc. Ada has two potions.
+/// A snapshot of a room in which the heroes Ada and Bo face an orc. Ada has two potions.
 pub(super) fn room() -> Value {
     let floor = json!({"walkable": true, "transparent": true, "background": "#1e1912"});
     let walls = (0..7).map(|y| json!([0, y, 13, "wall"]));
@@ -152,7 +152,7 @@ pub(super) fn large_floor() -> Value {
     floor
 }
 
-/// `hall`, where the orc has traits and a long description, and the legend also has an unseen bat.
+/// The `hall` snapshot, but the orc has traits and a long description, and a bat is known but out of sight.
 pub(super) fn hall_with_traits() -> Value {
     let mut hall = hall();
     let orc = &mut hall["legend"]["orc"];

@@ -1,4 +1,4 @@
-//! The menus for the pack, items underfoot, perks, classes and the character sheet.
+//! Tests of the menus for the pack, items underfoot, perks, classes and the character sheet.
 
 use super::*;
 

@@ -8,7 +8,7 @@ fn healing_without_a_potion_says_so_and_opens_no_menu() {
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
     client.keys("q").assert_shows("You have no healing potion.");
     assert_eq!(client.keys("a").acts(), []);
-    // The open pack must swallow `b`, which would otherwise step south-west.
+    // `i` opens the pack. The pack must then consume `b`, which would otherwise step south-west.
     client.keys("ib").assert_shows("You carry nothing.");
     assert_eq!(client.acts(), []);
 }
@@ -24,7 +24,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
     }
 }
 
-/// Ada is holding `h` down when an alarm arrives for `hero`.
+/// A client whose player is holding `h` to walk west when an alarm event arrives for `hero`.
 fn alarmed_while_walking(hero: u32) -> Client {
     let mut client = Client::in_room();
     assert_eq!(client.keys("h").after(30).keys("h").acts().len(), 2);

@@ -1,4 +1,4 @@
-//! What the look cursor and the bestiary say about a creature.
+//! Tests of what the look cursor and the bestiary say about a creature.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Light, pings, arrows to friends who are off screen, and the overview.
+//! Tests of how the map draws light, pings, arrows to off-screen friends, and the floor overview.
 
 use ratatui::style::Color;
 

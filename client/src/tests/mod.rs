@@ -53,7 +53,7 @@ use crate::ui::Theme;
 
 const TRUE_COLOUR: &str = "COLORTERM=truecolor LANG=C.UTF-8";
 
-/// Ada's client, with a clock that only `after` and `run_for` advance.
+/// The client under test, which plays the hero Ada. Its clock advances only in `after` and `run_for`.
 struct Client {
     app: App,
     now: Instant,
@@ -69,7 +69,7 @@ impl Client {
         Self::with_settings(environment, |settings| settings.tips = true)
     }
 
-    /// `environment` is like "TERM=xterm LANG=C". Tips start off, since they would cover the map.
+    /// `environment` lists variables, as in "TERM=xterm LANG=C". Tips are disabled, since they cover the map.
     fn with_settings(environment: &str, change: fn(&mut Settings)) -> Self {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
@@ -162,7 +162,6 @@ impl Client {
         self.input(UserInput::Mouse(gesture, (x, y).into()))
     }
 
-    /// Clicks the first place on the screen that shows `words`.
     #[track_caller]
     fn click_on(&mut self, words: &str) -> &mut Self {
         let screen = self.screen();
@@ -219,7 +218,6 @@ impl Client {
         self.screen().lines().next().unwrap().to_owned()
     }
 
-    /// The sidebar's text, joined into one line.
     fn sidebar(&self) -> String {
         let screen = text_of(&self.render(80, 40));
         screen.lines().filter_map(|line| Some(line.rsplit_once('│')?.1.trim())).collect::<Vec<_>>().join(" ")

@@ -3,7 +3,7 @@ use protocol::Pos;
 use super::*;
 
 impl Client {
-    /// Takes map coordinates. The whole map fits on screen, so the first `#` is the cell (0, 0).
+    /// Makes the gesture on map cell (x, y). The first `#` on screen is taken to be cell (0, 0).
     fn mouse_on_cell(&mut self, gesture: Gesture, (x, y): (u16, u16)) -> &mut Self {
         let buffer = self.render(80, 24);
         let corner = buffer.area.positions().find(|&place| buffer[place].symbol() == "#").unwrap();

@@ -7,7 +7,7 @@ use crate::screens::replay::Recording;
 const CHUNK_STEPS: usize = 200;
 const FLOOR_STEPS: usize = 1000;
 
-/// Ada's health equals the step number, so that a test can read the step off the screen.
+/// The game's state at `step`. Ada's health is set to `step`, so that a test can read the step on screen.
 fn state(step: usize) -> Value {
     let mut state = room();
     (state["rev"], state["depth"]) = (step.into(), (1 + step / FLOOR_STEPS).into());
@@ -15,7 +15,7 @@ fn state(step: usize) -> Value {
     state
 }
 
-/// Re-encoded so that `type` comes first, as in a real recording.
+/// The snapshot line for `step`. It is re-encoded to put the `type` field first, as a real recording does.
 fn snapshot(step: usize) -> String {
     ServerMessage::parse(&state(step).to_string()).unwrap().encode() + "\n"
 }
@@ -50,7 +50,7 @@ impl Client {
         client
     }
 
-    /// With two heroes, the replay plays ten steps a second.
+    /// A client that watches a replay of `steps` steps. At normal speed it plays ten steps a second.
     fn watching_steps(steps: usize) -> Self {
         Self::watching(TRUE_COLOUR, &chunks(steps))
     }
@@ -101,7 +101,7 @@ fn a_replay_seeks_by_floor_by_time_and_by_a_click() {
 #[test]
 fn any_hero_can_be_followed_through_a_seek() {
     let mut client = Client::watching(TRUE_COLOUR, &chunks(400));
-    // Bo stands one row below Ada, and the followed hero is drawn in reverse video.
+    // The followed hero is drawn in reverse video, so its row tells Ada from Bo, who stands one row lower.
     let row_followed = |client: &mut Client| {
         let buffer = client.render(80, 24);
         buffer.content.iter().position(|cell| cell.symbol() == "@" && cell.fg == crate::ui::NIGHT).unwrap()

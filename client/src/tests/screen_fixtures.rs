@@ -1,6 +1,6 @@
 use super::*;
 
-/// A client on each screen, with the screen's name. Most in-game screens show `snapshot`.
+/// For each screen, its name and a client that shows it. Most in-game screens use the game in `snapshot`.
 pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Client)> {
     let title = || Client::at_title(environment);
     let playing = |snapshot| Client::playing(environment, snapshot);

@@ -1,4 +1,4 @@
-//! Snapshots of the screens at 80x24.
+//! Snapshot tests of every screen, in an 80x24 terminal.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! The help and options screens, and what a settings file does to play.
+//! Tests of the help and options screens, and of how a settings file changes the game.
 
 use protocol::Dir;
 

@@ -1,4 +1,4 @@
-//! A guest's keys, which can reach the client after the view has changed.
+//! Tests that a key from a browser or ssh player is dropped if danger appeared while the key was in transit.
 
 use super::*;
 use crate::input::InputContext;

@@ -1,8 +1,8 @@
-//! Warnings before steps into hazards, and steps that are sent and drawn before their answers.
+//! Tests of warnings before steps into hazards, and of steps that are drawn before the server answers.
 
 use super::*;
 
-/// Ada is in no shared fight, so her steps queue up.
+/// A client whose hero shares no fight with a friend, so new steps queue up behind unanswered steps.
 fn alone(change: impl FnOnce(&mut Value)) -> Client {
     Client::in_hall(|hall| {
         hall["entities"][0]["fight"] = Value::Null;

@@ -96,7 +96,7 @@ fn a_mark_under_a_hero_shows_without_colour_on_the_map_and_in_the_sidebar() {
 
 #[test]
 fn wide_characters_under_a_popup_leave_its_borders_straight() {
-    // Odd and even widths put the border on each half of a wide character.
+    // Try odd and even widths, so that the popup's border lands on each half of a double-width character.
     for (width, key) in
         [(60, "i"), (61, "i"), (62, "i"), (80, "Q"), (81, "Q"), (82, "Q"), (80, "?"), (81, "?")]
     {

@@ -1,4 +1,4 @@
-//! Whatever the theme, text can be read and colours that mean different things look different.
+//! Tests that in every theme text is readable, and colours with different meanings look different.
 
 use oklab::{Oklab, linear_srgb_to_oklab};
 use ratatui::style::Color;
@@ -13,10 +13,10 @@ use crate::ui::{
 type Vision = [[f32; 3]; 3];
 
 const NORMAL: Vision = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-/// From Machado, Oliveira and Fernandes (2009), at full severity.
+/// The matrices for full colour blindness are from Machado, Oliveira and Fernandes (2009).
 const DEUTERANOPIA: Vision = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]];
 const PROTANOPIA: Vision = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]];
-/// A distance in Oklab, where about 0.02 is just noticeable.
+/// How far apart two colours must be in the Oklab colour space, where about 0.02 is just noticeable.
 const MIN_DISTANCE: f32 = 0.08;
 
 fn themes(colors: &[ColorDepth], palettes: &[Palette]) -> Vec<Theme> {
@@ -66,7 +66,7 @@ fn themed(theme: Theme, fg: Color, bg: Color) -> (Srgb, Srgb) {
     (xterm_rgb(picture.content[0].fg), xterm_rgb(picture.content[0].bg))
 }
 
-/// The smallest distance between any two of `HARM`, `GOOD` and `HERO_COLORS`.
+/// The smallest Oklab distance between any two of the harm, good and hero colours, as seen with `vision`.
 fn min_distance(theme: Theme, vision: Vision) -> f32 {
     let simulate = |color| -> Oklab {
         let light = color_math::linear(themed(theme, color, NIGHT).0);
@@ -108,7 +108,7 @@ fn with_16_colours_the_colour_blind_palette_has_no_green() {
 fn text_and_highlights_can_be_read_in_every_theme() {
     let palettes = [Palette::Standard, Palette::ColorBlind];
     for theme in themes(&[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen], &palettes) {
-        // xterm's own red and grey cannot reach a contrast of 4.5.
+        // Accept less contrast with 16 colours, because xterm's built-in red and grey cannot reach 4.5.
         let min = if theme.colors == ColorDepth::Sixteen { 3.5 } else { 4.5 };
         for color in [TEXT, FAINT, FLAME, HARM, GOOD].into_iter().chain(HERO_COLORS) {
             for (fg, bg) in [themed(theme, color, NIGHT), themed(theme, NIGHT, color)] {

@@ -13,7 +13,7 @@ pub(super) fn frame(
     area: Rect,
     frame: &CutsceneFrame<'_>,
     theme: Theme,
-    is_awaited: bool,
+    friends_are_waiting: bool,
 ) {
     let column = area.centered_horizontally(Constraint::Length(Scene::WIDTH as u16));
     let heights = [1, Scene::HEIGHT as u16, TEXT_ROWS, 1].map(Constraint::Length);
@@ -23,14 +23,14 @@ pub(super) fn frame(
 
     Line::from(ui::clip(frame.title, title.width.into())).fg(FLAME).bold().centered().render(title, buffer);
     frame.actors.iter().for_each(|actor| draw_actor(buffer, picture, actor, theme));
-    // The whole line is wrapped first, so that words do not jump as they are typed.
+    // Wrap the whole line before cutting it to `typed_chars`, so that words do not jump between rows.
     let mut remaining = frame.typed_chars;
     for (line, row) in ui::wrap(&frame.line, text.width).into_iter().zip(text.rows()) {
         Line::from(line.chars().take(remaining).collect::<String>()).render(row, buffer);
         remaining = remaining.saturating_sub(line.chars().count() + 1);
     }
     let mut hints = ui::hints([("Enter", "next"), ("Esc", "skip")]);
-    hints.extend(is_awaited.then(|| "Your friends are waiting.".fg(HARM)));
+    hints.extend(friends_are_waiting.then(|| "Your friends are waiting.".fg(HARM)));
     hints.centered().render(keys, buffer);
 }
 

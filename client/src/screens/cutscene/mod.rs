@@ -16,9 +16,9 @@ use crate::session::GameState;
 use crate::ui::Theme;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
-/// A skip key this early in a cutscene is ignored, since the player meant it for the game.
+/// A skip key is ignored for this long after a cutscene starts, since the player meant it for the game.
 const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
-/// After a cutscene ends, skip keys are dropped for as long as they repeat this quickly.
+/// Once a cutscene ends, each skip key within this time of the last is dropped, so it cannot act in the game.
 const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
 
 enum Showing {
@@ -41,7 +41,7 @@ impl Playback {
 #[derive(Default)]
 pub(crate) struct Cutscenes {
     showing: Option<Showing>,
-    /// The cutscene that the previous view named, if any. The outer `None` means no view yet.
+    /// The cutscene named in the previous view. `None` before the first view, `Some(None)` if it named none.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
 }
@@ -66,7 +66,7 @@ impl Cutscenes {
         }
     }
 
-    /// Returns whether the input was consumed. While anything is showing, only Ctrl-C passes through.
+    /// Returns whether the input was consumed. A cutscene or a recap consumes everything but Ctrl-C.
     pub(crate) fn handle_input(&mut self, input: &UserInput, now: Instant) -> bool {
         let Some(showing) = &mut self.showing else { return self.consume_late_skip(input, now) };
         match (showing, input) {
@@ -103,15 +103,15 @@ impl Cutscenes {
         matches!(self.showing, Some(Showing::Cutscene(_))).then(|| now + FRAME_INTERVAL)
     }
 
-    /// Returns false if there is nothing to show.
+    /// Draws the current cutscene or recap. Returns false if there is neither.
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, game: &GameState, theme: Theme, now: Instant) -> bool {
         let (Some(showing), Some(view)) = (&self.showing, &game.view) else { return false };
         let area = frame.area();
         match showing {
             Showing::Cutscene(playback) => {
                 let current = playback.timeline.at(playback.time(now), view);
-                let is_awaited = game.me().is_some_and(|me| game.countdown(me.id).is_some());
-                draw::frame(frame.buffer_mut(), area, &current, theme, is_awaited);
+                let friends_are_waiting = game.me().is_some_and(|me| game.countdown(me.id).is_some());
+                draw::frame(frame.buffer_mut(), area, &current, theme, friends_are_waiting);
             }
             Showing::Recap => recap::draw(frame.buffer_mut(), area, view, game),
         }

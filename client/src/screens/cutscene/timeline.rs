@@ -10,7 +10,7 @@ use ratatui::style::Color;
 use crate::ui;
 
 const TIME_PER_CHAR: Duration = Duration::from_millis(24);
-/// A finished line stays on screen for this long, plus the time that it took to type.
+/// A fully typed line of text stays on screen for this long, plus the time that it took to type.
 const READING_TIME: Duration = Duration::from_millis(1500);
 const FLICKER_MS: u128 = 160;
 
@@ -23,13 +23,13 @@ pub(super) struct Timeline {
 pub(super) struct Actor<'a> {
     name: &'a str,
     pub at: (i16, i16),
-    /// Pieces of glyph art with their colours, drawn side by side.
+    /// The actor's picture, as pieces of coloured text that are drawn from left to right.
     pub parts: Vec<(&'a str, Color)>,
 }
 
 pub(super) struct CutsceneFrame<'a> {
     pub title: &'a str,
-    /// In drawing order.
+    /// Later actors are drawn over earlier actors.
     pub actors: Vec<Actor<'a>>,
     pub line: String,
     pub typed_chars: usize,
@@ -49,7 +49,7 @@ impl Timeline {
         Some(Self { title: look.name.clone(), cues, duration })
     }
 
-    /// The next time at which a line is fully typed, or else the end of the cutscene.
+    /// When the next line of text finishes typing. If no line is left, when the cutscene ends.
     pub(super) fn next_line_end(&self, after: Duration) -> Duration {
         self.typing_spans().map(|span| span.end).find(|&end| end > after).unwrap_or(self.duration)
     }

@@ -15,7 +15,7 @@ pub(super) struct Advice {
     pub command: Option<Command>,
 }
 
-/// Answers to a claim, a pause or a stairs call come first, then the commands from `advice`.
+/// First the commands that answer an open question, such as a call to the stairs, then those from `advice`.
 pub(super) fn suggested_commands(cx: Context<'_>) -> impl Iterator<Item = Command> {
     let answers: &[Command] = match &cx.view.party.call {
         _ if cx.game.claim.is_some() => &[Vouch(true), Vouch(false)],
@@ -71,7 +71,7 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         [] => {}
         [item] if item.price > Some(view.party.gold) => add(None, format!("Too dear: {}", label(item))),
         [item] if item.price.is_some() => add(Some(PickUp), format!("buys {}", label(item))),
-        [item] if cx.has_picked(item) => add(None, "You have had your pick of these".into()),
+        [item] if cx.has_had_pick(item) => add(None, "You have had your pick of these".into()),
         [item] if item.picked_by.is_none() => add(Some(PickUp), format!("picks up {}", label(item))),
         [item] => add(Some(PickUp), format!("takes {} as your one pick", label(item))),
         ref several => add(Some(PickUp), format!("chooses among {} things", several.len())),

@@ -6,7 +6,7 @@ use super::{Context, health_percent};
 use crate::settings::keymap::Command;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Aimed {
+pub(crate) enum AimSource {
     Weapon,
     Ability(Kind),
     Wand(Id),
@@ -16,39 +16,39 @@ pub(crate) enum Aimed {
 
 #[derive(Clone)]
 pub(crate) struct Aiming {
-    pub what: Aimed,
+    pub what: AimSource,
     pub aim: Aim,
-    /// Pressing this command's key again confirms the aim.
+    /// The command that started the aiming. Pressing its key again confirms the target.
     pub command: Command,
 }
 
 impl Aiming {
     pub(super) fn weapon(cx: Context<'_>) -> Self {
         let range = cx.sheet().map_or(1, |sheet| sheet.range);
-        Self { what: Aimed::Weapon, aim: Aim::new(range.max(1), Shape::Bolt, 0), command: Command::Shoot }
+        Self { what: AimSource::Weapon, aim: Aim::new(range.max(1), Shape::Bolt, 0), command: Command::Shoot }
     }
 
     pub(super) fn fire() -> Self {
         let mut aim = Aim::new(limits::SIGHT_RADIUS.unsigned_abs(), Shape::Spot, 0);
         aim.affects = Affects::Friends;
-        Self { what: Aimed::Fire, aim, command: Command::Shoot }
+        Self { what: AimSource::Fire, aim, command: Command::Shoot }
     }
 
     pub(super) fn wand(cx: Context<'_>, item: &Item) -> Option<Self> {
         let aim = cx.item_facts(item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
-        Some(Self { what: Aimed::Wand(item.id), aim, command: Command::Zap })
+        Some(Self { what: AimSource::Wand(item.id), aim, command: Command::Zap })
     }
 
     pub(super) fn thrown(cx: Context<'_>, item: &Item) -> Option<Self> {
         let aim = cx.item_facts(item)?.thrown.filter(|_| !item.keepsake)?;
-        Some(Self { what: Aimed::Thrown(item.id), aim, command: Command::Throw })
+        Some(Self { what: AimSource::Thrown(item.id), aim, command: Command::Throw })
     }
 
     /// The best target comes first.
     pub(super) fn targets(&self, cx: Context<'_>) -> Vec<Id> {
         let mut ids = match self.aim.affects {
             _ if self.aim.range == 0 => Vec::new(),
-            _ if self.what == Aimed::Fire => cx.fire_catchers().iter().map(|hero| hero.id).collect(),
+            _ if self.what == AimSource::Fire => cx.fire_catchers().iter().map(|hero| hero.id).collect(),
             Affects::Foes => self.foes(cx),
             Affects::Friends => friends(cx),
             _ => [self.foes(cx), friends(cx)].concat(),
@@ -75,10 +75,10 @@ impl Aiming {
             _ if at == here && !lands_on_self => "Choose a cell with the move keys.",
             _ if !view.sight_from(here).contains(at) => "You have no line of sight to that.",
             _ if here.steps_to(at) > self.aim.range => "That is out of range.",
-            Aimed::Weapon if !view.aimed_cells(&self.aim, here, at).iter().any(foe_at) => {
+            AimSource::Weapon if !view.aimed_cells(&self.aim, here, at).iter().any(foe_at) => {
                 "There is no foe there."
             }
-            Aimed::Fire if cx.fire_catchers().iter().all(|hero| hero.pos() != at) => {
+            AimSource::Fire if cx.fire_catchers().iter().all(|hero| hero.pos() != at) => {
                 "Only a standing friend can catch it."
             }
             _ => return Ok(()),
@@ -87,27 +87,27 @@ impl Aiming {
 
     pub(super) fn action(&self, at: Pos, target: Option<Id>) -> Action {
         match self.what.clone() {
-            Aimed::Weapon => Action::Shoot { at, target },
-            Aimed::Ability(ability) if self.aim.range == 0 => {
+            AimSource::Weapon => Action::Shoot { at, target },
+            AimSource::Ability(ability) if self.aim.range == 0 => {
                 Action::Ability { ability, at: None, target: None }
             }
-            Aimed::Ability(ability) => Action::Ability { ability, at: Some(at), target },
-            Aimed::Wand(item) => Action::UseAt { item, at, target },
-            Aimed::Thrown(item) => Action::Throw { item, at, target },
-            Aimed::Fire => Action::PassFire { to: target.unwrap_or_default() },
+            AimSource::Ability(ability) => Action::Ability { ability, at: Some(at), target },
+            AimSource::Wand(item) => Action::UseAt { item, at, target },
+            AimSource::Thrown(item) => Action::Throw { item, at, target },
+            AimSource::Fire => Action::PassFire { to: target.unwrap_or_default() },
         }
     }
 
     pub(super) fn kind<'a>(&'a self, view: &'a View) -> Option<&'a Kind> {
         match &self.what {
-            Aimed::Ability(kind) => Some(kind),
-            Aimed::Wand(item) | Aimed::Thrown(item) => view.entity(*item)?.look(),
-            Aimed::Weapon | Aimed::Fire => None,
+            AimSource::Ability(kind) => Some(kind),
+            AimSource::Wand(item) | AimSource::Thrown(item) => view.entity(*item)?.look(),
+            AimSource::Weapon | AimSource::Fire => None,
         }
     }
 }
 
-/// Heroes, the most hurt first, and then allied monsters.
+/// Lists the heroes, the most hurt first, and then the allied monsters.
 fn friends(cx: Context<'_>) -> Vec<Id> {
     let mut heroes = cx.friends_in_sight();
     heroes.push(cx.me);

@@ -1,4 +1,4 @@
-//! What every part of the game screen may read, and lookups about the player's hero.
+//! The read-only state that is passed to every part of the game screen, with lookups about the player's hero.
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -22,7 +22,7 @@ pub(crate) struct Context<'a> {
     pub me: &'a Hero,
     pub settings: &'a Settings,
     pub now: Instant,
-    /// Set only while handling a guest's input: what the guest saw when they typed.
+    /// What a browser or ssh player saw when they typed. `None` unless their input is being handled.
     pub guest_input: Option<InputContext>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Context<'a> {
         self.settings.keys.key_for(command)
     }
 
-    /// The hero whom text calls "you". For a spectator, an id that no hero has.
+    /// The id of the hero whom messages call "you". A spectator gets an id that matches no hero.
     pub(crate) fn you(self) -> Id {
         if self.game.is_spectator { Id::default() } else { self.me.id }
     }
@@ -84,7 +84,7 @@ impl<'a> Context<'a> {
         seen
     }
 
-    /// The friend nearest the stairs comes first, or the furthest friend if the stairs are not found yet.
+    /// The friends who can catch the fire, nearest the stairs first. With no stairs known, furthest first.
     pub(super) fn fire_catchers(self) -> Vec<&'a Hero> {
         let (stairs, mut friends) = (self.stairs(), self.friends_in_sight());
         friends.retain(|hero| hero.state == HeroState::Standing);
@@ -122,8 +122,8 @@ impl<'a> Context<'a> {
         prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&self.me.id))
     }
 
-    /// Whether the item is part of a reward from which the hero has already taken their one item.
-    pub(super) fn has_picked(self, item: &Item) -> bool {
+    /// Whether the hero has already taken their one item from the reward that `item` belongs to.
+    pub(super) fn has_had_pick(self, item: &Item) -> bool {
         item.picked_by.as_ref().is_some_and(|heroes| heroes.contains(&self.me.id))
     }
 

@@ -24,7 +24,7 @@ impl GameScreen {
     }
 
     pub(crate) fn close(&mut self, cx: Context<'_>, ending: Ending) {
-        // A local server gets no `Leave`: it stops with this client, so the hero need not step away.
+        // Only a remote server is told that the player leaves. A local server stops with this client.
         if self.sharing.is_remote && !cx.game.has_stand_in && !cx.game.is_spectator {
             self.send(ClientMessage::Leave);
         }
@@ -44,7 +44,7 @@ impl GameScreen {
             }
             _ => self.overlays.handle_input(cx, input),
         };
-        // An Enter that is held too long would reopen the chat, which would swallow the next move keys.
+        // Block a held Enter. It would reopen the chat, and the next movement keys would be typed there.
         if was_chatting && !self.is_chatting() && *input == UserInput::Key(Key::Enter) {
             self.guards.repeat.arm();
         }
@@ -107,7 +107,7 @@ impl GameScreen {
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
-            // Ask for the link every time, since another device may have revoked the last link.
+            // Never reuse a link received earlier: the player may have revoked it from another device.
             Intent::RequestPersonalLink { revoke } => {
                 self.send(ClientMessage::PersonalLink { revoke });
                 self.open_menu(cx, MenuId::PersonalLinkPending);

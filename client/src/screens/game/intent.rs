@@ -21,7 +21,7 @@ pub(crate) enum Intent {
     /// Tells the player why the input did nothing.
     Explain(&'static str),
     Send(ClientMessage),
-    /// Like `Send`, but at a hearth it also reopens the hearth's menu.
+    /// Sends the message. At a hearth, also reopens the hearth's menu.
     ChangeParty(ClientMessage),
     SendAndQuit(ClientMessage),
     Close(Ending),
@@ -45,7 +45,7 @@ pub(crate) enum Intent {
     DismissTip,
 }
 
-/// A step into a hazard, which the player must confirm by pressing the key again.
+/// A warning that a step would enter a hazard. The player confirms the step by pressing the key again.
 #[derive(Clone)]
 pub(crate) struct StepWarning {
     pub cell: Pos,

@@ -21,7 +21,7 @@ pub(crate) enum Tone {
     Notable,
     /// The description of a newly met foe.
     Lore,
-    /// Said by the hero in this seat.
+    /// A player's chat or ping. The number is their seat in the party, which sets the colour.
     Voice(u8),
 }
 
@@ -78,7 +78,7 @@ impl Log {
         }
     }
 
-    /// The newest line comes first. While reconnecting, an extra first line gives the reason.
+    /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
     pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
         let entries = self.entries.iter().rev().map(|entry| match entry.repeats {

@@ -96,7 +96,7 @@ impl GameScreen {
                 RefusalCode::Unavailable => self.log.add(Tone::Bad, refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
-            // A held act starts the friends' turn timers. An automatic step must not, so cancel it.
+            // Cancel an automatic step that must wait for friends, or it would start their turn timers.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(Some(cx.view), &chat),
             SessionEvent::PatienceChanged(ms) => {
@@ -117,7 +117,7 @@ impl GameScreen {
         }
     }
 
-    /// `before` is `None` for the first view after joining, reconnecting or seeking.
+    /// `before` is the previous view. It is `None` just after joining, reconnecting or seeking in a replay.
     pub(crate) fn handle_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
         self.animations.add_events(before, cx.view, events, cx.me.id, cx.now);
         self.outputs
@@ -155,9 +155,9 @@ impl GameScreen {
         }
     }
 
-    /// Call this after every event of a live game. `after_frame` is true after a server message.
-    pub(crate) fn refresh(&mut self, cx: Context<'_>, after_frame: bool) {
-        self.lag.update(cx.game, after_frame, cx.now);
+    /// Updates the lag meter, turn alert, tips and automatic menus. Call it after each live game event.
+    pub(crate) fn refresh(&mut self, cx: Context<'_>, after_message: bool) {
+        self.lag.update(cx.game, after_message, cx.now);
         if self.turn_alert.update(cx) && cx.settings.bell {
             self.outputs.push(Output::Sound(Sound::Bell));
         }
@@ -198,7 +198,7 @@ impl GameScreen {
         hit_map.clear();
 
         let area = frame.area();
-        // The map gets all rows but two, so that a hero's whole field of view fits at 80x24.
+        // The map gets all but the top and bottom rows, so that a hero's whole field of view fits at 80x24.
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [top, middle, bottom] = Layout::vertical(rows).areas(area);
         let columns = [Constraint::Fill(1), Constraint::Length((area.width * 3 / 10).clamp(34, 56))];

@@ -3,7 +3,7 @@ use protocol::{Action, ClientMessage, Failure, Id};
 use crate::settings::Settings;
 use crate::sound::Sound;
 
-/// What the game screen asks its owner to do.
+/// A request from the game screen to the code that drives it, such as to send a message or play a sound.
 pub(crate) enum Output {
     Act(Action),
     Send(ClientMessage),
@@ -18,7 +18,7 @@ pub(crate) enum Output {
 pub(crate) enum Ending {
     Rejected(Failure),
     Rematch,
-    /// A spectator chose to play.
+    /// A spectator chose to stop watching and join as a player.
     JoinParty,
     Title,
     Quit,

@@ -1,4 +1,4 @@
-//! Predicts where steps lead before the server has answered them.
+//! Predicts where the hero's moves will lead, before the server has answered them.
 
 use protocol::rules::Contact;
 use protocol::{Action, Entity, Flag, HeroState, Pos, Team, View};
@@ -8,15 +8,15 @@ use super::Context;
 
 /// Where the hero will stand after the pending steps. `None` if that cannot be predicted.
 pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
-    // In a shared fight a new act replaces the pending acts, so they will not move the hero.
-    let ahead = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
+    // Pending acts are ignored in a fight shared with friends, because there each new act replaces them.
+    let queued_acts = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
     let (mut at, mut bumped) = (cx.me.pos(), Vec::new());
-    for act in ahead {
+    for act in queued_acts {
         let Action::Move { dir, .. } = act.action else { continue };
         let to = at.step(dir);
         let tile = cx.view.tile(to)?;
         match contact_at(cx, to) {
-            // An earlier step into this lock or captive may or may not have cleared the cell.
+            // An earlier pending step hit a lock or a captive here. Whether that cleared the cell is unknown.
             _ if bumped.contains(&to) => return None,
             Some((_, contact)) if contact.moves_hero() => at = to,
             Some((Team::Captive, _)) => bumped.push(to),
@@ -28,8 +28,8 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
     Some(at)
 }
 
-/// A copy of the view in which the hero has already taken their pending safe steps, for drawing.
-/// `None` if there are no such steps. With a copy, a refused step leaves nothing to undo.
+/// A copy of the view, for drawing, in which the hero has already taken their unanswered safe steps.
+/// `None` if there are no such steps. The real view is untouched, so a refused step needs no undoing.
 pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
     let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
     let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);
@@ -38,11 +38,11 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
     }
     // In danger, only the first step is certain to happen before the monsters move.
     let max_steps = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
-    let (ground, mut at) = (KnownMap::new(view), me.pos());
+    let (known_map, mut at) = (KnownMap::new(view), me.pos());
     for act in game.pending_acts.iter().take(max_steps) {
         let Action::Move { dir, from, .. } = act.action else { break };
         let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);
-        if from != Some(at) || !is_free || ground.footing(at.step(dir)) != Footing::Safe {
+        if from != Some(at) || !is_free || known_map.footing(at.step(dir)) != Footing::Safe {
             break;
         }
         at = at.step(dir);
@@ -54,7 +54,7 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
     Some(view)
 }
 
-/// Names the hazard that a step enters, unless the hero is already in that cloud or on a mark.
+/// The name of the hazard that a step enters. A step within one cloud, or between marked cells, enters none.
 pub(super) fn hazard_entered<'a>(cx: Context<'a>, from: Pos, to: Pos) -> Option<&'a str> {
     let stays_put = contact_at(cx, to).is_some_and(|(_, contact)| !contact.moves_hero());
     let tile = cx.view.tile(to).filter(|tile| tile.walkable && !stays_put)?;

@@ -3,7 +3,7 @@ use protocol::{Id, Item, ItemGroup, Kind, View};
 use super::Context;
 use crate::settings::keymap::QUICK_SLOTS;
 
-/// A slot finds its item by id, or else by kind, so a used potion is replaced by another.
+/// The items bound to the quick keys. When an item is used up, another of the same kind takes its slot.
 #[derive(Default)]
 pub(crate) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
 

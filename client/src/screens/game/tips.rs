@@ -7,19 +7,19 @@ use protocol::{HeroState, ItemGroup, Mood, Role, Status, Team};
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
 
-/// A tip stays for this many of the player's acts, so that a fast player can still read it.
+/// A tip stays on screen until the player has acted this many times, so that a fast player can read it.
 const ACTS_SHOWN: u64 = 4;
 
 struct Tip {
-    /// Stored in the player's profile, so it must not change.
+    /// Saved in the player's profile once the tip has been seen, so it must never change.
     name: &'static str,
     applies: fn(Context<'_>) -> bool,
-    /// Each `{}` is replaced by the key of the next entry in `commands`.
+    /// The tip's wording. Each `{}` is replaced, in order, by the key for one of `commands`.
     text: &'static str,
     commands: &'static [Command],
 }
 
-/// In order of priority.
+/// When several unseen tips apply, the earliest in this list is shown.
 const TIPS: &[Tip] = &[
     Tip {
         name: "down",
@@ -112,25 +112,25 @@ const TIPS: &[Tip] = &[
 #[derive(Default)]
 pub(crate) struct Tips {
     pub seen: BTreeSet<String>,
-    shown: Option<Shown>,
+    shown: Option<ShownTip>,
 }
 
 #[derive(Clone, Copy)]
-struct Shown {
+struct ShownTip {
     index: usize,
-    /// The hero's `last_seq` when the tip appeared.
+    /// The sequence number of the hero's latest act when the tip appeared.
     since_seq: u64,
 }
 
 impl Tips {
-    /// A tip is marked as seen once the player acts while it shows, or it stops applying.
+    /// Shows and hides tips. A shown tip counts as seen once the player acts or the tip stops applying.
     pub(super) fn update(&mut self, cx: Context<'_>, is_auto_moving: bool) {
         let Context { game, view, me, settings, .. } = cx;
         let is_playing = !game.is_spectator && view.status == Status::Playing && !cx.is_at_hearth();
         if !settings.tips || !is_playing || game.me().is_none() {
             return self.shown = None;
         }
-        if let Some(Shown { index, since_seq }) = self.shown {
+        if let Some(ShownTip { index, since_seq }) = self.shown {
             let (acts, applies) = (me.last_seq.saturating_sub(since_seq), (TIPS[index].applies)(cx));
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
@@ -139,7 +139,7 @@ impl Tips {
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
             let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(cx));
-            self.shown = due.map(|index| Shown { index, since_seq: me.last_seq }).or(self.shown);
+            self.shown = due.map(|index| ShownTip { index, since_seq: me.last_seq }).or(self.shown);
         }
     }
 

@@ -6,7 +6,7 @@ use protocol::HeroState;
 
 use super::Context;
 
-/// How long friends wait before the alert. Any key press in that time cancels it.
+/// The alert starts once friends have waited this long, unless the player has pressed a key meanwhile.
 const DELAY: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -34,7 +34,7 @@ pub(crate) struct LiveGameScreen {
     pub rematch: Option<Rematch>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
-    /// The player is a guest who could lose their token, so is told to save their personal link.
+    /// Whether to remind the player to save their personal link. Set for guests who have no ssh key.
     pub offers_personal_link: bool,
     hosting: Option<HostingInfo>,
     personal_code: Option<String>,
@@ -70,15 +70,15 @@ impl LiveGameScreen {
             UserInput::Key(Key::Esc) | UserInput::Mouse(Click | RightClick, _) => return Some(Ending::Title),
             _ => {}
         }
-        self.drive(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
+        self.run_screen(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
             .or_else(|| self.refresh(false, now))
     }
 
     pub(crate) fn handle_event(&mut self, event: Event, now: Instant) -> Option<Ending> {
-        let is_frame = matches!(event, Event::Received(_));
+        let after_message = matches!(event, Event::Received(_));
         match event {
             Event::Terminate if self.session.view().is_none() => return Some(Ending::Quit),
-            Event::Terminate => return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit)),
+            Event::Terminate => return self.run_screen(now, |screen, cx| screen.close(cx, Ending::Quit)),
             Event::Connected(_) => {}
             Event::Received(frame) => self.handle_frame(&frame, now),
             Event::Disconnected(why) => self.session.handle_disconnected(why, now),
@@ -90,15 +90,15 @@ impl LiveGameScreen {
                 return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, why)));
             }
         }
-        self.refresh(is_frame, now)
+        self.refresh(after_message, now)
     }
 
-    fn refresh(&mut self, is_frame: bool, now: Instant) -> Option<Ending> {
+    fn refresh(&mut self, after_message: bool, now: Instant) -> Option<Ending> {
         // Take no automatic step straight after a server message: the new view is not drawn yet.
-        if !is_frame {
-            self.drive(now, GameScreen::advance_auto_move);
+        if !after_message {
+            self.run_screen(now, GameScreen::advance_auto_move);
         }
-        self.drive(now, |screen, cx| screen.refresh(cx, is_frame));
+        self.run_screen(now, |screen, cx| screen.refresh(cx, after_message));
         self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
     }
 
@@ -121,7 +121,11 @@ impl LiveGameScreen {
     }
 
     /// Calls into the game screen and carries out its outputs. Does nothing until the first view has arrived.
-    fn drive(&mut self, now: Instant, call: impl FnOnce(&mut GameScreen, Context<'_>)) -> Option<Ending> {
+    fn run_screen(
+        &mut self,
+        now: Instant,
+        call: impl FnOnce(&mut GameScreen, Context<'_>),
+    ) -> Option<Ending> {
         let cx = Context::new(self.session.state(), &self.settings, now)?;
         self.game_screen.sharing = self.sharing();
         call(&mut self.game_screen, cx);
@@ -150,7 +154,7 @@ impl LiveGameScreen {
                 SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
                 _ => {}
             }
-            self.drive(now, |screen, cx| screen.handle_event(cx, event));
+            self.run_screen(now, |screen, cx| screen.handle_event(cx, event));
         }
         if was_joining && self.session.me().is_some() {
             self.handle_joined();
@@ -174,7 +178,7 @@ impl LiveGameScreen {
         }
     }
 
-    /// Tells the server that a player whom friends wait for is still at the keyboard.
+    /// While friends wait for this player's turn, tells the server that the player is still at the keyboard.
     fn send_alive_if_awaited(&mut self, now: Instant) {
         let game = self.session.state();
         let is_awaited = !game.is_spectator && game.hero.is_some_and(|hero| game.countdown(hero).is_some());
@@ -184,7 +188,7 @@ impl LiveGameScreen {
         }
     }
 
-    /// `target`, with the game's name and invite code as the server reported them.
+    /// A copy of `self.target`, updated with the game's name and invite code that the server reported.
     pub(crate) fn confirmed_target(&self) -> JoinTarget {
         let mut target = self.target.clone();
         if let Some(welcome) = self.session.welcome() {
@@ -256,7 +260,7 @@ impl LiveGameScreen {
         let Some(hosting) = self.hosting else {
             return self.session.welcome()?.ssh_port.map(|port| SshListener { port, only_at: None });
         };
-        // A public URL implies a tunnel, which can reach ssh on any local address.
+        // With a public URL, assume a tunnel, so ssh is reachable even if it listens on only one address.
         let is_only_address = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
         hosting.ssh.map(|at| SshListener { port: at.port(), only_at: Some(at.ip()).filter(is_only_address) })
     }

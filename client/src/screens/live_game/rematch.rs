@@ -9,7 +9,7 @@ pub(crate) struct Rematch {
 }
 
 impl Rematch {
-    /// `None` unless the player owns the game, so that only one client repeats the choices.
+    /// `None` unless this player owns the game, so that only one client applies the choices to the new run.
     pub(crate) fn of(game: &GameState) -> Option<Self> {
         let party = &game.view.as_ref()?.party;
         let recruits = party.sheets.iter().filter(|sheet| game.is_recruit(sheet.hero));

@@ -16,15 +16,15 @@ use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 
 /// A recording has no timestamps, so at normal speed each round is played in this time.
 const ROUND_TIME: Duration = Duration::from_millis(200);
-/// Playback speeds, where 2 is normal.
+/// The playback speeds, in halves of normal speed.
 const SPEEDS: [u32; 7] = [1, 2, 4, 8, 16, 32, 64];
-const NORMAL_SPEED: usize = 1;
-/// Steps that are closer together than this are drawn in one frame.
+const NORMAL_SPEED_INDEX: usize = 1;
+/// The shortest time between redraws. At high speeds, several recorded steps share one redraw.
 const MIN_FRAME_TIME: Duration = Duration::from_millis(33);
 const SHORT_SEEK: Duration = Duration::from_secs(10);
 const LONG_SEEK: Duration = Duration::from_secs(60);
 /// The longest that a step's animations can last.
-const SETTLE_TIME: Duration = Duration::from_secs(2);
+const MAX_ANIMATION: Duration = Duration::from_secs(2);
 
 pub(crate) enum ReplayOutcome {
     Stay,
@@ -46,9 +46,8 @@ impl From<Key> for ClickTarget {
 
 pub(crate) struct ReplayScreen {
     playhead: Playhead,
-    /// An index into `SPEEDS`.
-    speed: usize,
-    /// When the current step was due. `None` while paused.
+    speed_index: usize,
+    /// When the step now on screen was scheduled to appear. `None` while playback is paused.
     playing_since: Option<Instant>,
     animations_end: Instant,
     notice: Option<Menu<()>>,
@@ -59,7 +58,7 @@ impl ReplayScreen {
     pub(crate) fn new(recording: Recording, settings: Settings, now: Instant) -> Self {
         let mut screen = Self {
             playhead: Playhead::new(recording, settings),
-            speed: NORMAL_SPEED,
+            speed_index: NORMAL_SPEED_INDEX,
             playing_since: Some(now),
             animations_end: now,
             notice: None,
@@ -93,7 +92,7 @@ impl ReplayScreen {
     pub(crate) fn tick(&mut self, now: Instant) {
         let Some(since) = self.playing_since else { return };
         // After a long gap, such as a suspended process, continue from the same step rather than skip ahead.
-        let since = if now - since > SETTLE_TIME { now - self.step_time() } else { since };
+        let since = if now - since > MAX_ANIMATION { now - self.step_time() } else { since };
         let due = (now - since).div_duration_f64(self.step_time()) as u32;
         self.playing_since = Some(since + self.step_time() * due);
         if due > 0 {
@@ -137,16 +136,17 @@ impl ReplayScreen {
                 self.seek(floors.find(|&start| start > step).unwrap_or(last), now)
             }
             Key::Char('[') | Key::PageUp => {
-                // Skip a floor start that playback has only just passed, or repeated presses would stick there.
-                let grace =
-                    self.playing_since.map_or(0, |_| SETTLE_TIME.div_duration_f64(self.step_time()) as usize);
+                // Go back past a floor that began moments ago, or each press would return to the same floor.
+                let grace = self
+                    .playing_since
+                    .map_or(0, |_| MAX_ANIMATION.div_duration_f64(self.step_time()) as usize);
                 self.seek(floors.rfind(|&start| start + grace < step).unwrap_or(1), now);
             }
             Key::Home => self.seek(1, now),
             Key::End => self.seek(last, now),
             Key::Char(digit @ '0'..='9') => self.seek(last * usize::from(digit as u8 - b'0') / 10, now),
-            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed + 1, now),
-            Key::Down | Key::Char('-') => self.set_speed(self.speed.saturating_sub(1), now),
+            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed_index + 1, now),
+            Key::Down | Key::Char('-') => self.set_speed(self.speed_index.saturating_sub(1), now),
             Key::Tab => {
                 let followed = self.playhead.follow_next_hero(now);
                 self.show_if_damaged(followed);
@@ -173,13 +173,14 @@ impl ReplayScreen {
     }
 
     fn set_speed(&mut self, speed: usize, now: Instant) {
-        (self.speed, self.playing_since) = (speed.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
+        (self.speed_index, self.playing_since) =
+            (speed.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
     }
 
     fn go_to(&mut self, step: usize, now: Instant) {
         let moved = self.playhead.go_to(step, now);
         self.show_if_damaged(moved);
-        self.animations_end = now + SETTLE_TIME;
+        self.animations_end = now + MAX_ANIMATION;
         if self.is_at_end() {
             self.playing_since = None;
         }
@@ -205,7 +206,7 @@ impl ReplayScreen {
     }
 
     fn step_time(&self) -> Duration {
-        self.normal_step_time() * SPEEDS[NORMAL_SPEED] / SPEEDS[self.speed]
+        self.normal_step_time() * SPEEDS[NORMAL_SPEED_INDEX] / SPEEDS[self.speed_index]
     }
 
     fn steps_in(&self, time: Duration) -> usize {
@@ -213,7 +214,7 @@ impl ReplayScreen {
     }
 }
 
-/// The run's id comes from an untrusted file, so characters that could form a path are dropped.
+/// The name of an exported replay. `run` is untrusted, so characters that could form a path are dropped.
 fn file_name(run: &str) -> String {
     let id: String = run.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
     format!("torchbound-{id}.replay")

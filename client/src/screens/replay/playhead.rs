@@ -10,9 +10,9 @@ use crate::screens::game::{Context, GameScreen};
 use crate::session::GameState;
 use crate::settings::Settings;
 
-/// A jump also plays this many steps before its goal, to fill the log.
+/// Seeking starts this many steps before its destination and plays them, so that the log is not empty.
 const PREROLL_STEPS: usize = 24;
-/// The steps played before a jump's goal are dated this long ago, so that their animations are over.
+/// The preroll steps are treated as having happened this long ago, so that their animations are over.
 const PREROLL_AGE: Duration = Duration::from_secs(30);
 
 pub(super) struct Playhead {
@@ -90,7 +90,7 @@ impl Playhead {
         if let Some(cx) = Context::new(&self.game, &self.settings, now) {
             self.screen.handle_view_change(cx, before.as_ref(), events);
         }
-        // The only outputs are sounds, which a replay does not play.
+        // Discard the screen's outputs. In a replay they are only sounds, which are not played.
         self.screen.take_outputs();
     }
 }

@@ -4,7 +4,7 @@ use protocol::{Role, Status};
 use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
-use super::{ClickTarget, NORMAL_SPEED, ReplayScreen, SPEEDS};
+use super::{ClickTarget, NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
 use crate::input::Key;
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
@@ -51,7 +51,7 @@ impl ReplayScreen {
         let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(timestamp.len() as u16)];
         let [state, place, bar, time] = Layout::horizontal(widths).areas(row);
 
-        let speed = f64::from(SPEEDS[self.speed]) / f64::from(SPEEDS[NORMAL_SPEED]);
+        let speed = f64::from(SPEEDS[self.speed_index]) / f64::from(SPEEDS[NORMAL_SPEED_INDEX]);
         let glyph = if self.playing_since.is_some() { "▸" } else { "||" };
         format!(" {glyph:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
         self.hit_map.add(state, Key::Char(' ').into());
@@ -61,7 +61,7 @@ impl ReplayScreen {
         Span::from(timestamp).render(time, buffer);
     }
 
-    /// A notch marks the start of each floor, and a click on a notch seeks exactly there.
+    /// Draws the progress bar, with a notch where each floor starts. Clicking a notch seeks to that floor.
     fn draw_bar(&self, buffer: &mut Buffer, bar: Rect) {
         let recording = &self.playhead.recording;
         let (last, span) = (recording.last_step(), usize::from(bar.width.max(2) - 1));
@@ -97,7 +97,7 @@ impl ReplayScreen {
         format!("{}:{:02}", seconds / 60, seconds % 60)
     }
 
-    /// A narrow window drops hints from the middle. Pause, help and close always stay.
+    /// The key hints. In a narrow window some are dropped, but never those for pause, help and close.
     fn hints(&self, width: u16) -> Vec<Hint<'static>> {
         let (space, pace) = match self.playing_since {
             Some(_) => ("pause", Hint::unclickable("+-", "speed")),

@@ -12,7 +12,7 @@ const MAX_STEPS: usize = 5_000_000;
 const MAX_FLOORS: usize = 1000;
 const MAX_ZSTD_WINDOW_LOG: u32 = 24;
 
-/// Each message completes a sentence that starts with the name of the file.
+/// Each error message is written to follow the file's name, as in "x.replay has nothing in it to watch".
 #[derive(Debug, thiserror::Error)]
 pub enum RecordingError {
     #[error(transparent)]
@@ -27,23 +27,23 @@ pub enum RecordingError {
     Empty,
 }
 
-/// Step 0 is the game before any input. Each later step is the result of one input.
+/// A run as numbered steps. Step 0 is the game before any input, and each later step results from one input.
 pub struct Recording {
     pub(crate) card: RunCard,
     chunks: Vec<Chunk>,
     floor_starts: Vec<usize>,
-    unpacked: Unpacked,
+    unpacked: UnpackedChunk,
 }
 
 struct Chunk {
     packed: Vec<u8>,
-    /// The step that the chunk's opening snapshot shows.
+    /// The number of the first step in this chunk.
     first_step: usize,
     last_step: usize,
 }
 
 #[derive(Default)]
-struct Unpacked {
+struct UnpackedChunk {
     chunk: usize,
     text: String,
     lines: Vec<Range<usize>>,
@@ -53,9 +53,9 @@ impl Recording {
     pub fn open(file: &[u8]) -> Result<Self, RecordingError> {
         let ReplayFile { card, chunks: packed, .. } = ReplayFile::parse(file)?;
         let (mut chunks, mut floor_starts) = (Vec::new(), vec![1]);
-        let (mut unpacked, mut steps, mut bytes) = (Unpacked::default(), 0, 0);
+        let (mut unpacked, mut steps, mut bytes) = (UnpackedChunk::default(), 0, 0);
         for (index, packed) in packed.into_iter().enumerate() {
-            unpacked = Unpacked::new(index, packed)?;
+            unpacked = UnpackedChunk::new(index, packed)?;
             let first = steps;
             (steps, bytes) = (steps + unpacked.lines.len() - 1, bytes + unpacked.text.len());
             floor_starts
@@ -111,7 +111,7 @@ impl Recording {
         let index = self.chunks.partition_point(|chunk| chunk.last_step < step);
         let chunk = self.chunks.get(index).ok_or(RecordingError::Step(step))?;
         if self.unpacked.chunk != index {
-            self.unpacked = Unpacked::new(index, &chunk.packed)?;
+            self.unpacked = UnpackedChunk::new(index, &chunk.packed)?;
         }
         Ok(step - chunk.first_step)
     }
@@ -127,12 +127,12 @@ fn apply_frame(frame: &str, before: Option<View>) -> Option<(View, Vec<Event>)> 
     }
 }
 
-/// A step is a snapshot only on a new floor. Checking the prefix avoids parsing every step on opening.
+/// Whether a step is a full snapshot, which means a new floor. Testing the prefix avoids parsing each step.
 fn is_snapshot(line: &str) -> bool {
     line.starts_with(r#"{"type":"snapshot""#)
 }
 
-impl Unpacked {
+impl UnpackedChunk {
     fn new(chunk: usize, packed: &[u8]) -> Result<Self, RecordingError> {
         let (damaged, mut bytes) = (|| RecordingError::Unpack(chunk + 1), Vec::new());
         let mut decoder = zstd::Decoder::with_buffer(packed).map_err(|_| damaged())?;

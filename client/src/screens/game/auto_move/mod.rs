@@ -1,4 +1,4 @@
-//! Paces the steps of an `AutoMove`, and sends them ahead of the server's answers.
+//! Times the steps of an `AutoMove`, such as exploring. A step may be sent before the last is answered.
 
 mod stop_messages;
 
@@ -13,29 +13,29 @@ use super::menus::pick_up;
 use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
-/// Keeps automatic steps well under a server's limit of 100 messages a second.
-const FAST_STEP: Duration = Duration::from_millis(25);
-/// Slow enough for friends to see where the hero goes.
-const SLOW_STEP: Duration = Duration::from_millis(90);
-/// Gives the player time to read each blow, and to interrupt.
-const FIGHT_STEP: Duration = Duration::from_millis(280);
+/// The shortest time between automatic steps. It stays well under a server's limit of 100 messages a second.
+const FAST_STEP_INTERVAL: Duration = Duration::from_millis(25);
+/// The time between steps in danger or while friends watch, so that players can see where the hero goes.
+const SLOW_STEP_INTERVAL: Duration = Duration::from_millis(90);
+/// The time between automatic attacks. It lets the player read each result, and interrupt.
+const FIGHT_STEP_INTERVAL: Duration = Duration::from_millis(280);
 const YIELD_TIMEOUT: Duration = Duration::from_millis(500);
-/// Below the session's limit on pending acts, which leaves room for the player's own keys.
+/// Kept below the session's limit on unanswered acts, so that the player's own keys can still be sent.
 const MAX_STEPS_AHEAD: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct AutoMover {
     /// Why the last auto-move stopped. The banner shows it until the next command.
     pub notice: Option<String>,
-    active: Option<Active>,
+    active: Option<RunningMove>,
     explored: ExploreMemory,
     last_step_seq: u64,
-    /// After a stop for low health or distant friends, repeating the command ignores that reason.
+    /// Why the last auto-move stopped. If for low health or distant friends, a restart ignores that reason.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
 }
 
-struct Active {
+struct RunningMove {
     auto_move: AutoMove,
     /// When to try the next step. `None` while waiting for the view to change.
     due: Option<Instant>,
@@ -46,7 +46,7 @@ struct Active {
 pub(super) enum Progress {
     Step(Action),
     Stopped {
-        /// Ignore a held key, so that it does not restart the auto-move before `notice` is read.
+        /// Whether to ignore a held key, which would restart the auto-move before its notice is read.
         block_held_key: bool,
         then: Intent,
     },
@@ -74,7 +74,7 @@ impl AutoMover {
         let insists = self.last_stop.take() == Some(StopReason::LowHealth);
         let auto_move = AutoMove::new(me, kind).ignoring_low_health(insists);
         self.active =
-            Some(Active { auto_move, due: Some(cx.now), earliest_step: cx.now, yields_until: None });
+            Some(RunningMove { auto_move, due: Some(cx.now), earliest_step: cx.now, yields_until: None });
     }
 
     pub(super) fn cancel(&mut self) {
@@ -87,7 +87,7 @@ impl AutoMover {
         command == self.last_command && discriminant(&current.kind()) == discriminant(kind)
     }
 
-    /// Any command stops an auto-move, except that a player who follows or guards may chat and look around.
+    /// Stops the auto-move. Only the menu key stops following or guarding, so the player can still chat.
     pub(super) fn handle_command(&mut self, command: Option<Command>) {
         let kind = self.current().map(AutoMove::kind);
         if !matches!(kind, Some(Follow(_) | Guard)) || command == Some(Command::Menu) {
@@ -150,7 +150,7 @@ impl AutoMover {
         }
         let is_automatic = self.has_sent(refused.seq);
         match &mut self.active {
-            // A step is stale when someone has moved into the way, so retry from the new view.
+            // Try again after a stale step (someone moved into the way), or if the refused act was manual.
             Some(active) if refused.code == RefusalCode::Stale || !is_automatic => {
                 active.due = Some(active.earliest_step)
             }
@@ -172,7 +172,7 @@ impl AutoMover {
     }
 }
 
-/// Whether every pending act is a plain step that the server takes at once, so another may follow.
+/// Whether another step may be sent while earlier acts are unanswered: only after moves, outside a fight.
 fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps =
         cx.game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));
@@ -181,11 +181,11 @@ fn can_send_ahead(cx: Context<'_>) -> bool {
 
 fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {
     match kind {
-        Fight(_) | Guard if me.danger => FIGHT_STEP,
-        Follow(_) if !me.danger => 2 * FAST_STEP,
-        Explore { .. } | Fight(_) if is_watched => SLOW_STEP,
-        _ if me.danger => SLOW_STEP,
-        _ => FAST_STEP,
+        Fight(_) | Guard if me.danger => FIGHT_STEP_INTERVAL,
+        Follow(_) if !me.danger => 2 * FAST_STEP_INTERVAL,
+        Explore { .. } | Fight(_) if is_watched => SLOW_STEP_INTERVAL,
+        _ if me.danger => SLOW_STEP_INTERVAL,
+        _ => FAST_STEP_INTERVAL,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::screens::game::text::items;
 use crate::settings::keymap::Command;
 use crate::ui::grammar::{capitalised, the};
 
-/// `None` if the reason is obvious on screen, such as an arrival or a dead foe.
+/// Tells the player why an auto-move stopped. `None` if that is obvious, as when the hero has arrived.
 pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) -> Option<String> {
     let Context { view, me, .. } = cx;
     let name = |id| view.entity(id).map_or("something".into(), |it| the(it.name()));

@@ -3,21 +3,21 @@
 use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Team};
 use tactics::AutoMoveKind;
 
-use crate::screens::game::aiming::{Aimed, Aiming};
+use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::menus::{hero, pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
-/// A returning hero is offered a jump to the party if every friend is more steps away than this.
+/// A hero back from being away is offered a jump to the party if no friend is within this many steps.
 const REGROUP_DISTANCE: u32 = 8;
 
 /// The error tells the player why the command does nothing.
-type Resolved<T = Intent> = Result<T, &'static str>;
+type CommandResult<T = Intent> = Result<T, &'static str>;
 
 pub(crate) struct CommandResolver<'a> {
     pub cx: Context<'a>,
-    /// The hazardous cell that the previous command tried to step onto.
+    /// The hazardous cell that the player was just warned about. A second step towards that cell is allowed.
     pub warned_cell: Option<Pos>,
     pub auto_mover: &'a AutoMover,
     pub quick_slots: &'a QuickSlots,
@@ -34,7 +34,7 @@ impl CommandResolver<'_> {
         resolved.unwrap_or_else(Intent::Explain)
     }
 
-    fn for_spectator(&self, command: Command) -> Resolved {
+    fn for_spectator(&self, command: Command) -> CommandResult {
         let heroes: Vec<Id> = self.cx.view.heroes().map(|hero| hero.id).collect();
         let spectate_next = |offset: usize| match heroes.iter().position(|&id| id == self.cx.me.id) {
             Some(index) => Intent::Spectate(heroes[(index + offset) % heroes.len()]),
@@ -51,7 +51,7 @@ impl CommandResolver<'_> {
         }
     }
 
-    fn for_player(&self, command: Command) -> Resolved {
+    fn for_player(&self, command: Command) -> CommandResult {
         let cx @ Context { game, view, me, .. } = self.cx;
 
         let healing = cx.healing_item().ok_or("You have no healing potion.");
@@ -134,7 +134,7 @@ impl CommandResolver<'_> {
 
     fn step(&self, dir: Dir) -> Intent {
         let Context { view, me, .. } = self.cx;
-        // A step that follows pending steps must not enter an unexplored cell, which could be a hazard.
+        // While earlier steps are unanswered, do not step into an unexplored cell: it could be a hazard.
         let is_known = |from: &Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
         let Some(from) = prediction::expected_cell(self.cx).filter(is_known) else { return Intent::Nothing };
         let cell = from.step(dir);
@@ -149,7 +149,7 @@ impl CommandResolver<'_> {
         }
     }
 
-    fn descend(&self) -> Resolved {
+    fn descend(&self) -> CommandResult {
         let cx = self.cx;
         let here = prediction::expected_cell(cx).unwrap_or(cx.me.pos());
         if cx.is_stairs(here) || cx.view.party.call.is_some() || cx.is_at_hearth() {
@@ -162,7 +162,7 @@ impl CommandResolver<'_> {
         })
     }
 
-    fn use_quick_slot(&self, slot: usize) -> Resolved {
+    fn use_quick_slot(&self, slot: usize) -> CommandResult {
         let cx = self.cx;
         let item = self.quick_slots.item(cx.view, slot).ok_or("That slot is empty. The pack fills it.")?;
         let only_thrown =
@@ -174,7 +174,7 @@ impl CommandResolver<'_> {
     }
 }
 
-/// Any other command just brings an away hero back.
+/// Whether `command` works as usual while the hero is away. Other commands only return the hero to play.
 fn works_while_away(command: Command) -> bool {
     matches!(command, Chat | Phrases | History | Options | Help | Menu | Quit | Pause | Vouch(_))
 }
@@ -192,7 +192,7 @@ pub(super) fn return_from_away(cx: Context<'_>) -> Intent {
     }
 }
 
-fn lift(cx: Context<'_>) -> Resolved {
+fn lift(cx: Context<'_>) -> CommandResult {
     let fallen = cx.friends().filter(|hero| hero.state == HeroState::Down);
     let friend = fallen.min_by_key(|hero| hero.pos().steps_to(cx.me.pos())).ok_or("No friend is down.")?;
     if cx.me.danger && cx.view.party.embers == 0 {
@@ -204,22 +204,22 @@ fn lift(cx: Context<'_>) -> Resolved {
     })
 }
 
-fn ability(cx: Context<'_>, slot: usize) -> Resolved {
+fn ability(cx: Context<'_>, slot: usize) -> CommandResult {
     let kind = cx.sheet().and_then(|sheet| sheet.abilities.get(slot));
     let known = kind.and_then(|kind| Some((kind, cx.view.look(kind)?.ability.as_ref()?)));
     let (kind, facts) = known.ok_or("You have no ability on that key yet.")?;
     if cx.me.sparks < facts.cost {
         return Err("You have too few sparks. Kills win them back.");
     }
-    let what = Aimed::Ability(kind.clone());
+    let what = AimSource::Ability(kind.clone());
     Ok(Intent::Aim(Aiming { what, aim: facts.aim, command: Ability(slot) }))
 }
 
-fn fire_catcher(cx: Context<'_>) -> Resolved<Id> {
+fn fire_catcher(cx: Context<'_>) -> CommandResult<Id> {
     cx.fire_catchers().first().map(|hero| hero.id).ok_or("No friend in your sight can catch the fire.")
 }
 
-fn most_hurt_friend(cx: Context<'_>) -> Resolved<Id> {
+fn most_hurt_friend(cx: Context<'_>) -> CommandResult<Id> {
     let friends = cx.friends_in_sight().into_iter();
     Ok(friends.min_by_key(|hero| health_percent(hero)).ok_or("No friend is in your sight.")?.id)
 }

@@ -1,4 +1,4 @@
-//! Turns commands and mouse gestures into `Intent`s, and blocks input that the player cannot have meant.
+//! Turns commands and mouse gestures into `Intent`s, and drops accidental input, such as a key held too long.
 
 mod commands;
 mod mouse;

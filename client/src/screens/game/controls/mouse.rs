@@ -15,8 +15,7 @@ pub(crate) enum ClickTarget {
     Key(Key),
     Command(Command),
     Cell(Pos),
-    /// The entity's row in the sidebar.
-    Entity(Id),
+    SidebarEntity(Id),
     Log,
     Tip,
 }

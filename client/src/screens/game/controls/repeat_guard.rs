@@ -2,10 +2,10 @@ use std::time::{Duration, Instant};
 
 use crate::input::Key;
 
-/// The same key again within this time counts as held down.
+/// A key that arrives twice within this time is treated as held down.
 const REPEAT_GAP: Duration = Duration::from_millis(300);
 
-/// Once armed, blocks a held key until the player releases it or presses another.
+/// After a call to `arm`, blocks the key that is held down until the player releases it or presses another.
 #[derive(Default)]
 pub(crate) struct RepeatGuard {
     last: Option<(Key, Instant)>,
@@ -17,7 +17,7 @@ impl RepeatGuard {
         self.armed = true;
     }
 
-    /// `is_held` comes only from a browser. It overrides the timing, which network lag distorts.
+    /// Whether to accept the key. Browsers report `is_held`. For terminals, holding is inferred from timing.
     pub(crate) fn allows(&mut self, key: Key, is_held: bool, now: Instant) -> bool {
         let last = self.last.replace((key, now));
         self.armed &= last.is_some_and(|(last, at)| last == key && (is_held || now - at < REPEAT_GAP));

@@ -1,7 +1,7 @@
-//! Drops a guest's key if the game has changed dangerously since the view that the guest saw.
+//! Drops a key from a guest (a browser or ssh player) who pressed it before seeing a dangerous change.
 //!
-//! The server makes this check for other players, but a guest's client runs on the server
-//! and always reports the newest view as seen.
+//! For other players the server does this, from the view revision that their client reports. A guest's
+//! client runs on the server, so the revision that it reports is always the newest.
 
 use protocol::{Action, Dir, Team, View};
 
@@ -11,7 +11,7 @@ use super::{Context, Intent};
 pub(crate) struct StaleInputGuard {
     /// The view revision at which the hero was last alerted to new danger.
     alarm_rev: u64,
-    /// For each of `Dir::ALL`, the revision at which a foe last left that neighbouring cell.
+    /// For each of the hero's neighbouring cells, the view revision at which a foe last left that cell.
     vacated_rev: [u64; Dir::ALL.len()],
 }
 
@@ -32,7 +32,7 @@ impl StaleInputGuard {
         }
     }
 
-    /// Whether the guest acted without having seen a new alarm, or the departure of the foe they attack.
+    /// Whether the guest pressed the key before seeing new danger, or before seeing their target leave.
     pub(crate) fn is_stale(&self, intent: &Intent, seen_rev: u64) -> bool {
         let foe_has_left =
             |dir| self.vacated_rev.iter().zip(Dir::ALL).any(|(&rev, side)| side == dir && seen_rev < rev);

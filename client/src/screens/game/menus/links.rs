@@ -9,7 +9,7 @@ pub(crate) struct Sharing {
     pub hosted_port: Option<u16>,
     pub public_url: Option<String>,
     pub invitation: Option<Invitation>,
-    /// `None` until the server has sent the link's code.
+    /// The URL that lets this player resume their hero on another device. `None` until the server sends it.
     pub personal_link: Option<String>,
     pub player_name: String,
 }

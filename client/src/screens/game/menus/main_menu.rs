@@ -115,7 +115,7 @@ fn other_players(cx: Context<'_>) -> impl Iterator<Item = &Hero> {
     cx.friends().filter(|hero| !cx.game.is_recruit(hero.id))
 }
 
-/// A stand-in companion needs someone to follow, so another person must be connected.
+/// Whether a bot may take over the player's hero. The bot needs another human player to follow.
 fn may_have_stand_in(cx: Context<'_>) -> bool {
     cx.game.is_live() && !cx.game.has_stand_in && cx.game.human_heroes().any(|hero| hero.id != cx.me.id)
 }

@@ -62,7 +62,7 @@ fn heading(group: ItemGroup) -> &'static str {
     }
 }
 
-/// `None` if the item has left the pack.
+/// The menu of what can be done with one item. `None` if the item is no longer in the pack.
 pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
     let item = cx.pack().find(|item| item.id == id)?;
     let facts = cx.item_facts(item).cloned().unwrap_or_default();
@@ -106,7 +106,7 @@ pub(super) fn choose_quick_slot(cx: Context<'_>, quick_slots: &QuickSlots, item:
     })
 }
 
-/// Aims the only item that `aim` accepts, or opens `menu` if there are several.
+/// Starts aiming if `aim` accepts exactly one item in the pack. Opens `menu` if it accepts several.
 pub(crate) fn aim_or_ask(cx: Context<'_>, aim: AimItem, menu: MenuId) -> Option<Intent> {
     match &stacks(cx, cx.pack().filter(|item| aim(cx, item).is_some()))[..] {
         [] => None,

@@ -8,7 +8,7 @@ use super::{Context, Intent, MenuId, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::{Menu, Prose, grammar};
 
-/// Takes a single free item at once. Anything that has a price or is a one-time choice opens the menu.
+/// Picks up a lone, free item at once. Opens the menu for anything that has a price or is a one-time choice.
 pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
     let is_free = |id| {
         let item = cx.view.entity(id).and_then(Entity::as_item);

@@ -13,7 +13,7 @@ pub(super) fn destinations(cx: Context<'_>) -> Menu<Intent> {
     let destination = |entity: &Entity| {
         let (rank, name) = match entity {
             Entity::Hero(friend) if friend.id != cx.me.id => (0, friend.name.to_string()),
-            Entity::Item(item) if !cx.has_picked(item) => (1, items::label(cx, item)),
+            Entity::Item(item) if !cx.has_had_pick(item) => (1, items::label(cx, item)),
             Entity::Prop(prop) if cx.can_use(prop) => (1, prop.name.to_string()),
             Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {
                 (1, person.name.to_string())
@@ -39,7 +39,7 @@ pub(super) fn follow(cx: Context<'_>) -> Menu<Intent> {
     Menu::new("Follow whom?").list(leaders(cx).into_iter().map(choice))
 }
 
-/// The heroes whom the player can follow. A companion only follows people, so it cannot lead.
+/// The heroes whom the player can follow. Companions are left out, since they only follow human players.
 pub(crate) fn leaders(cx: Context<'_>) -> Vec<&Hero> {
     cx.friends().filter(|hero| hero.state == HeroState::Standing && !cx.game.is_companion(hero.id)).collect()
 }

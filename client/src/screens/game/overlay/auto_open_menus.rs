@@ -6,8 +6,8 @@ use super::{Context, MenuId, Overlay, menus};
 pub(crate) struct AutoOpenMenus {
     pub invite: bool,
     class_choice: bool,
-    /// The menu for a finished run or a lost connection has already opened once.
-    end_shown: bool,
+    /// Whether the main menu has already opened by itself because the run ended or the connection failed.
+    end_menu_shown: bool,
 }
 
 impl AutoOpenMenus {
@@ -23,7 +23,7 @@ impl AutoOpenMenus {
             _ if std::mem::take(&mut self.invite) => Some(MenuId::Invite),
             // Wait for the chat to close, or the rest of the typed sentence would pick menu choices.
             Some(Overlay::Chat) => None,
-            _ if has_ended && !std::mem::replace(&mut self.end_shown, true) => Some(MenuId::Main),
+            _ if has_ended && !std::mem::replace(&mut self.end_menu_shown, true) => Some(MenuId::Main),
             None if std::mem::take(&mut self.class_choice) => Some(menus::hero::class_menu_id(cx)),
             _ => None,
         }

@@ -12,7 +12,7 @@ const CELLS_PER_RUN_KEY: usize = 5;
 pub(crate) struct Cursor {
     pub at: Pos,
     pub target: Option<Id>,
-    /// `None` for the look cursor.
+    /// What the player is aiming. `None` if the cursor is only for looking around.
     pub aiming: Option<Aiming>,
     moved_by_hand: bool,
 }
@@ -35,7 +35,7 @@ impl Cursor {
         cursor
     }
 
-    /// A fixed cursor stays on the hero, to preview an ability that has no range.
+    /// Whether the cursor is stuck on the hero, as it is when previewing an ability that has no range.
     pub(crate) fn is_fixed(&self) -> bool {
         self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
     }
@@ -85,7 +85,7 @@ impl Cursor {
 
     fn confirm(&mut self, cx: Context<'_>) -> Response {
         let Some(aiming) = &self.aiming else { return Close(Intent::Nothing) };
-        // If a friend has just killed the target, ask again rather than waste the attack or pick another victim.
+        // If the target has just vanished, select the next but do not attack: the player must confirm again.
         if self.target.is_some_and(|id| cx.view.entity(id).and_then(Entity::pos).is_none()) {
             self.select_next_target(cx);
             return Stay(Intent::Explain("Your target is gone."));
@@ -93,7 +93,7 @@ impl Cursor {
         match aiming.check(cx, self.at) {
             Ok(()) => Close(Intent::Act(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))),
             Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
-            // Close the cursor: a player who double-tapped expects the next key to move the hero.
+            // Close the cursor: after pressing the aim key twice, a player expects the next key to move.
             Err(_) if self.at == cx.me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
             Err(why) => Close(Intent::Explain(why)),
         }

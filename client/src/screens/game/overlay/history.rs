@@ -1,4 +1,4 @@
-//! Scrolls through the whole message log.
+//! The overlay in which the player scrolls through the whole message log.
 
 use std::cell::Cell;
 
@@ -18,7 +18,7 @@ const WHEEL_LINES: isize = 3;
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// Lines scrolled back from the newest. `draw` clamps it, since the limit depends on the window's size.
+    /// How many lines the player has scrolled up. `draw` clamps this, since the limit depends on the window.
     scrollback: Cell<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! What can be open over the map. At most one overlay is open, and it receives the keys.
+//! Overlays, such as menus and the chat, which open over the map. At most one is open, and it gets the keys.
 
 mod auto_open_menus;
 mod chat;
@@ -41,7 +41,7 @@ use Response::{Close, Stay};
 pub(super) struct Overlays {
     pub open: Option<Overlay>,
     pub auto_open: AutoOpenMenus,
-    /// Kept while the chat is closed, so that a player can break off a sentence to fight.
+    /// Keeps its text while the chat is closed, so that a player can fight and then finish their sentence.
     pub chat: ChatBox,
     pub last_aimed_foe: Option<Id>,
 }
@@ -81,7 +81,7 @@ impl Overlays {
         match (&mut self.open, key) {
             (Some(Overlay::Chat), _) => self.chat.handle_input(input, cx.game.is_live()),
             (Some(Overlay::UrlPrompt(prompt)), _) => prompt.handle_input(input),
-            // A player can allow or refuse a claim on a hero from any overlay that takes no text.
+            // A request to take over a hero can be answered from any overlay that is not for typing.
             _ if let (Some(_), Some(vouch @ Command::Vouch(_))) = (cx.game.claim, command) => {
                 Stay(Intent::Command(vouch))
             }

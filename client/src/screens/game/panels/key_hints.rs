@@ -47,7 +47,7 @@ fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
     relabelled.into_iter().chain(others).map(|(command, label)| Hint::new(cx.key(command), label)).collect()
 }
 
-/// Help and the menu are always listed, since they lead to every other command.
+/// The key hints for a player. The help and menu keys are always listed, since they lead to all the others.
 fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
     let hint = |command| Hint::new(cx.key(command), label(command, cx.view.party.role));
     let shoots = cx.sheet().is_some_and(|sheet| sheet.range > 1);

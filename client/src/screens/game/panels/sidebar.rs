@@ -46,7 +46,7 @@ impl Sidebar<'_> {
             (None, None) => Vec::new(),
         };
         // A cell's description replaces the "In sight" list, unless the mouse is on that list.
-        if details.is_empty() || matches!(self.hover, Some(ClickTarget::Entity(_))) {
+        if details.is_empty() || matches!(self.hover, Some(ClickTarget::SidebarEntity(_))) {
             rows.extend(abilities);
             let left = height.saturating_sub(rows.len());
             rows.extend(in_sight(cx, width, left.saturating_sub(MIN_LOG_ROWS).min(left / 2)));
@@ -104,7 +104,7 @@ fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, 
     }
 }
 
-/// Friends' status lines show only while they fit in `max_rows`. The player's always shows.
+/// The rows for the party's heroes. Friends' status lines are dropped if they do not fit in `max_rows`.
 fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),
@@ -113,13 +113,14 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
     };
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
-    let own_notes = usize::from(rows::hero_notes(cx, me, width).is_some());
+    let own_notes = usize::from(rows::status_line(cx, me, width).is_some());
     let mut spare = max_rows.saturating_sub(view.heroes().count() + 2 + own_notes);
     for hero in view.heroes() {
         let is_me = hero.id == me.id;
-        let target = if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::Entity(hero.id) };
+        let target =
+            if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::SidebarEntity(hero.id) };
         lines.push(Row::new(rows::hero_row(cx, hero, width), target));
-        if let Some(notes) = rows::hero_notes(cx, hero, width).filter(|_| is_me || spare > 0) {
+        if let Some(notes) = rows::status_line(cx, hero, width).filter(|_| is_me || spare > 0) {
             spare -= usize::from(!is_me);
             lines.push(Row::new(notes, target));
         }
@@ -195,7 +196,7 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         if rows.len() + 1 >= max_rows {
             break;
         }
-        let row = |line| Row::new(line, ClickTarget::Entity(entity.id()));
+        let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
         unlisted -= 1;
         match entity {
             Entity::Monster(monster) => {

@@ -51,7 +51,7 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
 
 pub(super) fn object_row(cx: Context<'_>, entity: &Entity, width: u16) -> Line<'static> {
     let (note, is_unavailable) = match entity {
-        Entity::Item(item) if cx.has_picked(item) => (" (not yours)".into(), true),
+        Entity::Item(item) if cx.has_had_pick(item) => (" (not yours)".into(), true),
         Entity::Item(item) => {
             let plus = (item.plus > 0).then(|| format!(" +{}", item.plus));
             (plus.into_iter().chain(item.price.map(|price| format!(", {price}g"))).collect(), false)
@@ -109,7 +109,7 @@ fn row(glyph: char, name: &str, color: Color, hp: (u32, u32), state: Span<'_>, w
     ])
 }
 
-/// The bar is empty only at zero, and full only when `part` equals `total`.
+/// Draws `part` out of `total` as a bar. Rounding never makes the bar look empty or full when it is not.
 pub(super) fn bar(part: u32, total: u32, length: usize, color: Color) -> [Span<'static>; 2] {
     let filled = (u64::from(part.min(total)) * length as u64).div_ceil(total.max(1).into()) as usize;
     let filled = if part < total { filled.min(length.saturating_sub(1)) } else { filled };
@@ -117,7 +117,7 @@ pub(super) fn bar(part: u32, total: u32, length: usize, color: Color) -> [Span<'
 }
 
 /// The status line under a hero's row. `None` if it would be empty.
-pub(super) fn hero_notes(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
+pub(super) fn status_line(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
     let companion = cx.game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
     let class = cx.view.sheet(hero.id).filter(|_| cx.is_at_hearth());
     let class = class.map(|sheet| describe::name(cx.view, &sheet.class).to_owned().fg(FAINT));

@@ -8,7 +8,7 @@ use crate::ui::{self, FLAME, TEXT};
 const BACKGROUND: Color = Color::Rgb(34, 44, 66);
 const MAX_WIDTH: u16 = 64;
 
-/// Uses the top or the bottom of the map, whichever hides fewer actors and marks. Returns the area used.
+/// Draws the tip at the map's top or bottom, whichever hides less of the action. Returns the area covered.
 pub(crate) fn draw(text: &str, view: &View, buffer: &mut Buffer, viewport: Viewport) -> Rect {
     let map = viewport.area;
     let width = map.width.min(MAX_WIDTH);

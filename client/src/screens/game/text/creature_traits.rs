@@ -11,7 +11,7 @@ pub(crate) fn sentences(view: &View, look: &Look) -> Vec<String> {
     let statuses: Vec<String> = statuses.collect();
     let immunity = (!statuses.is_empty()).then(|| format!("It is never {}.", statuses.join(" or ")));
     let occasions = look.outcomes.chunk_by(|one, next| one.when == next.when);
-    let outcomes = occasions.filter_map(|outcomes| occasion(view, outcomes));
+    let outcomes = occasions.filter_map(|outcomes| describe_occasion(view, outcomes));
     habits.chain(flags).chain(evasion).chain(immunity).chain(outcomes).collect()
 }
 
@@ -43,8 +43,8 @@ fn flag(flag: Flag) -> Option<&'static str> {
     })
 }
 
-/// For example, "When it hits: poisoned for 3 rounds."
-fn occasion(view: &View, outcomes: &[Outcome]) -> Option<String> {
+/// Describes outcomes that share a trigger, for example "When it hits: poisoned for 3 rounds."
+fn describe_occasion(view: &View, outcomes: &[Outcome]) -> Option<String> {
     let when = match outcomes.first()?.when {
         Occasion::Hit => "When it hits",
         Occasion::Struck => "To whoever strikes it up close",

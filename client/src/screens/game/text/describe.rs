@@ -12,7 +12,7 @@ use crate::screens::game::Context;
 use crate::ui::grammar::counted;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-/// The most urgent facts come first.
+/// Describes what is on the map cell at `pos`, the most urgent facts first.
 pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
     let mut prose = Prose::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
@@ -36,7 +36,7 @@ pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
     }
     let cloud = view.hazards.cloud_at(pos).and_then(|kind| view.look(kind));
     for look in cloud.into_iter().chain(view.tile_look(pos)) {
-        // Ground with no description is named only if the cell holds nothing else.
+        // Mention the terrain only if it has a description, or if nothing else is on the cell.
         if prose.is_empty() || !look.about.is_empty() {
             let harmful = look.tile.as_ref().is_some_and(|tile| tile.harmful);
             prose.push((look.name.to_string(), if harmful { HARM } else { FLAME }));
@@ -80,7 +80,7 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> Prose {
     let forecast = Forecast::of(view, me, monster).filter(|_| monster.team == Team::Foe);
     if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
     {
-        // A forecast shows the real chance to hit, so omit the base accuracy when there is one.
+        // The fight forecast already shows the real chance to hit, so show the base accuracy only without it.
         let accuracy = forecast.is_none().then_some(facts.accuracy);
         prose.push((breed_stats(view, facts, monster.team, accuracy), FAINT));
     }
@@ -124,7 +124,7 @@ fn combat_stats((min, max): (u32, u32), accuracy: Option<u32>, armour: u32) -> S
     format!("Damage {min}-{max},{hits} armour {armour}.")
 }
 
-/// For example, "1 spark, bolt, range 6".
+/// Describes an ability's cost, shape and range, for example "1 spark, bolt, range 6".
 pub(crate) fn ability_stats(look: &Look) -> String {
     let Some(facts) = &look.ability else { return String::new() };
     let cost = if facts.cost == 0 { "free".into() } else { counted(facts.cost, "spark") };

@@ -42,7 +42,7 @@ fn caveats(caveats: &[Caveat]) -> String {
         Caveat::Guard => "its guard".into(),
         Caveat::OtherFoes(count) => counted(count, "more foe"),
     };
-    // The legend does not describe every power, so powers are always listed as not counted.
+    // The server does not describe every monster power, so the forecast always says that it omits powers.
     let names = ["powers".into()].into_iter().chain(caveats.iter().map(name));
     format!("Not counting {}.", joined(names.collect()))
 }

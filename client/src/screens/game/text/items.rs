@@ -29,7 +29,7 @@ pub(crate) fn details(cx: Context<'_>, item: &Item) -> Prose {
     let is_replaced = |old: &&Item| old.worn && old.id != item.id && cx.item_group(old) == Some(facts.group);
     prose.extend(cx.pack().find(is_replaced).map(|worn| comparison(cx, item, worn)));
     match &item.picked_by {
-        _ if cx.has_picked(item) => prose.push(("You have had your pick.".into(), FAINT)),
+        _ if cx.has_had_pick(item) => prose.push(("You have had your pick.".into(), FAINT)),
         Some(_) => prose.push(("A pick: each hero takes only one of these.".into(), GOOD)),
         None => {}
     }
@@ -50,7 +50,7 @@ fn comparison(cx: Context<'_>, item: &Item, worn: &Item) -> (String, Color) {
     (format!("{verdict} {yours} ({stats})."), color)
 }
 
-/// The stats as text, and a score for comparing gear of the same group.
+/// A weapon's or armour's stats as text, and a score for comparing weapon with weapon or armour with armour.
 fn gear_stats(cx: Context<'_>, item: &Item) -> Option<(String, i64)> {
     let (facts, plus) = (cx.item_facts(item)?, i64::from(item.plus));
     if let Some((min, max)) = facts.damage {

@@ -42,7 +42,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
             topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
         };
         let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
-        // A group's line goes at its first event. Deaths go at their last, to follow the fatal hits.
+        // Grouped events share a line, placed at the first of them. For deaths, use the last: after the hits.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };
@@ -68,7 +68,7 @@ enum Topic<'a> {
     Died,
 }
 
-/// The event's topic, its target, and the amount of damage or healing.
+/// The event's topic, its target, and its damage or healing. `None` if the event never shares a line.
 fn topic_of(event: &Event) -> Option<(Topic<'_>, Id, u32)> {
     Some(match event {
         Event::Hurt { target, damage, cause } => (Topic::Hurt(cause), *target, *damage),
@@ -206,7 +206,7 @@ impl Narrator<'_> {
         }
     }
 
-    /// `None` if every monster was already in the party's view.
+    /// Announces the monsters that have just come into sight. `None` if there are none.
     fn new_monsters(&self) -> Option<String> {
         let mut new = self.after.monsters().filter(|monster| self.before.entity(monster.id).is_none());
         let first = with_article(&new.next()?.name);
@@ -225,7 +225,7 @@ impl Narrator<'_> {
         }
     }
 
-    /// The actor's name and the verb, conjugated: "you hit", "the orc hits".
+    /// The actor's name followed by `verb` in the matching form, as in "you hit" or "the orc hits".
     fn does(&self, id: Id, verb: &str) -> String {
         let ending = match verb {
             _ if id == self.you => "",

@@ -1,4 +1,4 @@
-//! Each function returns the banner's message for one situation, or `None` outside it.
+//! Each function returns the banner's message for one situation, or `None` if that situation does not apply.
 
 use std::time::Duration;
 
@@ -8,13 +8,13 @@ use tactics::AutoMoveKind::*;
 
 use super::Urgency::{Info, Prompt, Warning};
 use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning};
-use crate::screens::game::aiming::Aimed;
+use crate::screens::game::aiming::AimSource;
 use crate::screens::game::text::{describe, narrate};
 use crate::settings::keymap::Command;
 use crate::ui;
 use crate::ui::grammar::{bearing, capitalised, joined, the};
 
-/// Names are clipped, so that the keys mentioned after them stay on the line.
+/// Names are clipped to this width, so that the key hints after a name still fit in the banner.
 const NAME_COLUMNS: usize = 12;
 
 pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
@@ -76,11 +76,11 @@ pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
     let aiming = cursor.aiming.as_ref()?;
     let what = aiming.kind(cx.view).map_or("", |kind| describe::name(cx.view, kind));
     let action = match aiming.what {
-        Aimed::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
-        Aimed::Weapon => "Strike".into(),
-        Aimed::Thrown(_) => format!("Throw {}", the(what)),
-        Aimed::Fire => "Throw the fire".into(),
-        Aimed::Ability(_) | Aimed::Wand(_) => capitalised(what),
+        AimSource::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
+        AimSource::Weapon => "Strike".into(),
+        AimSource::Thrown(_) => format!("Throw {}", the(what)),
+        AimSource::Fire => "Throw the fire".into(),
+        AimSource::Ability(_) | AimSource::Wand(_) => capitalised(what),
     };
     let target = match cx.view.actor_at(cursor.at) {
         _ if cursor.is_fixed() => String::new(),
@@ -139,7 +139,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // An auto-move does not start the friends' turn timers. The wait key does, so offer it.
+        // Mention the wait key: unlike an auto-move, it starts the friends' turn timers.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }
@@ -147,7 +147,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
 pub(super) fn stairs_call(cx: Context<'_>) -> Option<Message> {
     let call = cx.view.party.call.as_ref()?;
     let time = countdown(cx, cx.game.table().and_then(|table| table.stairs_ms));
-    let is_free = |item: &&Item| item.price.is_none() && !cx.has_picked(item);
+    let is_free = |item: &&Item| item.price.is_none() && !cx.has_had_pick(item);
     let items_left = cx.view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
     let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
     let (caller, go, stay) = (name(cx.view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));

@@ -1,4 +1,4 @@
-//! The top line, which always says what the game is waiting for.
+//! The top line of the game screen, which always says what the game is waiting for.
 
 mod messages;
 
@@ -50,7 +50,7 @@ impl Banner<'_> {
         }
     }
 
-    /// Picks the most urgent message. A routine message is followed by as much advice as fits.
+    /// Picks the most urgent message. If nothing is urgent, appends as much advice as fits in `width`.
     fn message(&self, width: usize) -> Message {
         let cx = self.cx;
         let urgent = messages::connection(cx, self.lag)
