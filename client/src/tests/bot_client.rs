@@ -94,7 +94,6 @@ impl Corridor {
         (ms, action)
     }
 
-    /// Places an orc beside Bo, and makes Ada and Bo members of the same fight.
     fn start_a_fight(&mut self) {
         let mut ada = calm_hero(ADA, "Ada", BO_START_X - 1);
         for hero in [&mut ada, &mut self.bo] {

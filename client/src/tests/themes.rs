@@ -32,7 +32,6 @@ fn themes(colors: &[ColorDepth], palettes: &[Palette]) -> Vec<Theme> {
     themes
 }
 
-/// The colour as xterm shows it.
 fn xterm_rgb(color: Color) -> Srgb {
     match color {
         Color::Indexed(grey @ 232..) => [8 + 10 * (grey - 232); 3],

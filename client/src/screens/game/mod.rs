@@ -7,10 +7,10 @@ mod context;
 mod controls;
 mod input_dispatch;
 mod intent;
-mod lag;
+mod lag_meter;
 mod log;
 mod menus;
-mod output;
+mod output_requests;
 mod overlay;
 mod panels;
 mod prediction;
@@ -26,11 +26,11 @@ pub(crate) use context::Context;
 use context::health_percent;
 use controls::{ClickTarget, InputGuards, Mouse};
 use intent::{Intent, MenuId};
-use lag::LagMeter;
+use lag_meter::LagMeter;
 use log::Log;
 pub(crate) use log::Tone;
 pub(crate) use menus::Sharing;
-pub(crate) use output::{Ending, Output};
+pub(crate) use output_requests::{Ending, Output};
 use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
 use protocol::{ClientMessage, Event, RefusalCode, View};
@@ -219,7 +219,8 @@ impl GameScreen {
             reduced_motion: cx.settings.reduced_motion,
             now: cx.now,
         });
-        let viewport = render::map::draw(&map, theme, panels::boss::lines(cx.view, left.width), frame, left);
+        let viewport =
+            render::map::draw(&map, theme, panels::boss_bar::lines(cx.view, left.width), frame, left);
         for point in viewport.area.positions() {
             hit_map.add_cell(point, ClickTarget::Cell(viewport.to_map(point)));
         }
@@ -228,7 +229,7 @@ impl GameScreen {
         match &overlays.open {
             None | Some(Overlay::Chat) => {
                 if let Some(tip) = self.tips.text(cx) {
-                    let covered = panels::tip::draw(&tip, cx.view, frame.buffer_mut(), viewport);
+                    let covered = panels::tip_box::draw(&tip, cx.view, frame.buffer_mut(), viewport);
                     hit_map.add(covered, ClickTarget::Tip);
                 }
             }

@@ -1,6 +1,6 @@
 //! Connects a `GameScreen` to a `GameSession`: events go to the screen, and its outputs go to the server.
 
-mod rematch;
+mod rematch_choices;
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, Role, Status, View};
 use ratatui::Frame;
-pub(crate) use rematch::Rematch;
+pub(crate) use rematch_choices::Rematch;
 
 use super::game::{Context, Ending, GameScreen, Output, Sharing, Tone};
 use crate::address::invitation::{Invitation, SshListener};
@@ -70,7 +70,7 @@ impl LiveGameScreen {
             UserInput::Key(Key::Esc) | UserInput::Mouse(Click | RightClick, _) => return Some(Ending::Title),
             _ => {}
         }
-        self.run_screen(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
+        self.drive(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
             .or_else(|| self.refresh(false, now))
     }
 
@@ -78,7 +78,7 @@ impl LiveGameScreen {
         let after_message = matches!(event, Event::Received(_));
         match event {
             Event::Terminate if self.session.view().is_none() => return Some(Ending::Quit),
-            Event::Terminate => return self.run_screen(now, |screen, cx| screen.close(cx, Ending::Quit)),
+            Event::Terminate => return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit)),
             Event::Connected(_) => {}
             Event::Received(frame) => self.handle_frame(&frame, now),
             Event::Disconnected(why) => self.session.handle_disconnected(why, now),
@@ -96,9 +96,9 @@ impl LiveGameScreen {
     fn refresh(&mut self, after_message: bool, now: Instant) -> Option<Ending> {
         // Take no automatic step straight after a server message: the new view is not drawn yet.
         if !after_message {
-            self.run_screen(now, GameScreen::advance_auto_move);
+            self.drive(now, GameScreen::advance_auto_move);
         }
-        self.run_screen(now, |screen, cx| screen.refresh(cx, after_message));
+        self.drive(now, |screen, cx| screen.refresh(cx, after_message));
         self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
     }
 
@@ -121,11 +121,7 @@ impl LiveGameScreen {
     }
 
     /// Calls into the game screen and carries out its outputs. Does nothing until the first view has arrived.
-    fn run_screen(
-        &mut self,
-        now: Instant,
-        call: impl FnOnce(&mut GameScreen, Context<'_>),
-    ) -> Option<Ending> {
+    fn drive(&mut self, now: Instant, call: impl FnOnce(&mut GameScreen, Context<'_>)) -> Option<Ending> {
         let cx = Context::new(self.session.state(), &self.settings, now)?;
         self.game_screen.sharing = self.sharing();
         call(&mut self.game_screen, cx);
@@ -154,7 +150,7 @@ impl LiveGameScreen {
                 SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
                 _ => {}
             }
-            self.run_screen(now, |screen, cx| screen.handle_event(cx, event));
+            self.drive(now, |screen, cx| screen.handle_event(cx, event));
         }
         if was_joining && self.session.me().is_some() {
             self.handle_joined();

@@ -30,7 +30,7 @@ impl ClickTarget {
     pub(crate) fn cell(self, view: &View) -> Option<Pos> {
         match self {
             Self::Cell(pos) => Some(pos).filter(|&pos| view.size().contains(pos)),
-            Self::Entity(id) => view.entity(id)?.pos(),
+            Self::SidebarEntity(id) => view.entity(id)?.pos(),
             _ => None,
         }
     }

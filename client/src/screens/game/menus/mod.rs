@@ -1,14 +1,14 @@
 mod bestiary;
+pub(super) mod class_perks_sheet;
 mod companions;
-pub(super) mod hero;
-mod links;
+mod invite_and_personal_links;
 mod main_menu;
 pub(super) mod pack;
 pub(super) mod pick_up;
 mod run_summary;
 pub(super) mod travel;
 
-pub(crate) use links::Sharing;
+pub(crate) use invite_and_personal_links::Sharing;
 use protocol::ClientMessage;
 
 use super::aiming::Aiming;
@@ -34,7 +34,7 @@ pub(super) fn build(
         MenuId::Invite => sharing.invite_menu(),
         MenuId::PersonalLinkPending => Menu::new("Your personal link").text("Asking the server…"),
         MenuId::PersonalLink => sharing.personal_link_menu(),
-        MenuId::ConfirmRevoke => links::confirm_revoke(),
+        MenuId::ConfirmRevoke => invite_and_personal_links::confirm_revoke(),
         MenuId::Pack => pack::pack(cx, quick_slots),
         MenuId::Item(item) => pack::item_actions(cx, item).unwrap_or_else(|| pack::pack(cx, quick_slots)),
         MenuId::QuickSlot(item) => pack::choose_quick_slot(cx, quick_slots, item),
@@ -44,9 +44,9 @@ pub(super) fn build(
         MenuId::Travel => travel::destinations(cx),
         MenuId::Follow => travel::follow(cx),
         MenuId::Bestiary => bestiary::bestiary(cx),
-        MenuId::Classes | MenuId::Hearth => hero::classes(cx),
-        MenuId::Perks => hero::perks(cx),
-        MenuId::Sheet => hero::sheet(cx),
+        MenuId::Classes | MenuId::Hearth => class_perks_sheet::classes(cx),
+        MenuId::Perks => class_perks_sheet::perks(cx),
+        MenuId::Sheet => class_perks_sheet::sheet(cx),
         MenuId::Phrases => {
             let say =
                 |text: &String| (text.clone(), Intent::Send(ClientMessage::Chat { text: text.clone() }));

@@ -3,13 +3,13 @@
 mod auto_open_menus;
 mod chat;
 mod cursor;
-mod history;
+mod message_history;
 mod url_prompt;
 
 use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
-pub(super) use history::History;
+pub(super) use message_history::History;
 use protocol::{Action, Event, HeroState, Id, Team};
 pub(super) use url_prompt::UrlPrompt;
 
@@ -120,7 +120,7 @@ impl Overlays {
                 is_new_floor(events) || cursor.aiming.is_some() && cx.me.state != HeroState::Standing
             }
             Overlay::Menu(MenuId::Hearth, menu) => {
-                *menu = menus::hero::classes(cx).with_position_of(menu);
+                *menu = menus::class_perks_sheet::classes(cx).with_position_of(menu);
                 !cx.is_at_hearth()
             }
             _ => false,
