@@ -23,7 +23,7 @@ impl TestGame {
         self.game.floor.terrain.kind(Pos::new(x, 0)).as_str()
     }
 
-    /// Applies `effect` as if it were part of `by`'s action.
+    /// Applies `effect` to `target`, as if the actor `by` had caused it with an action.
     fn inflict(&mut self, by: Id, target: Id, effect: Effect) {
         self.game.turn = Turn::Action(by);
         let source = Source::deliberate(&self.game, by, "test".into());

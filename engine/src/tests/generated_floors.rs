@@ -73,7 +73,7 @@ fn is_neutral(spawn: &Spawn) -> bool {
     CONTENT.breeds.get(&spawn.kind).is_some_and(|breed| breed.team == protocol::Team::Neutral)
 }
 
-/// One test checks all five rules, because generating a floor is much slower than checking it.
+/// Checks five properties in one test, because generating a floor is much slower than checking it.
 #[test]
 fn every_floor_can_be_finished_and_is_fair() {
     for floor in floors(seeds()) {

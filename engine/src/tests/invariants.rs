@@ -1,4 +1,4 @@
-//! Property tests over random parties, maps and inputs. T1 to T7 are the promises in `docs/time.md`.
+//! Property tests on random games. Tests named `t1` to `t7` check the turn-order promises in `docs/time.md`.
 
 use proptest::prelude::*;
 use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
@@ -41,7 +41,7 @@ fn t3_between_two_of_your_actions_at_most_one_round_can_harm_you() {
     assert_holds(Promise::OneRoundOfHarm, 1..=8_usize);
 }
 
-/// Replaces every ability with a blast, since the built-in ones rarely catch a friend.
+/// The built-in abilities rarely hit a friend, so this test replaces them all with an area attack that does.
 #[test]
 fn t3_holds_even_if_every_ability_is_a_blast_that_spares_no_one() {
     const BLAST: &str = "look = { name = 'blast', glyph = '*', color = '#ff0000' }
@@ -166,7 +166,7 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     assert!(view.party.seed.is_none() || view.status != protocol::Status::Playing, "the seed is shown");
 }
 
-/// Adds the cells seen only briefly during a step: from a cell that a hero passed through, or by a reveal.
+/// Adds to `ever_seen` the cells that were visible only partway through an input, such as during a leap.
 fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
     let mut places: Vec<Pos> =
         before.world.heroes.iter().filter_map(|(hero, _)| before.world.positions.get(hero)).collect();

@@ -45,7 +45,7 @@ o = { monster = "orc", hp = 9000 }
 "!" = { item = "healing" }
 "#;
 
-/// `settings` is scenario TOML. Its `legend` adds to [`LEGEND`], and overrides it.
+/// Builds a scenario from `map` and the TOML in `settings`, whose `legend` extends or overrides [`LEGEND`].
 fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     let rows: Vec<&str> = map.trim().lines().map(str::trim).collect();
     let mut file: toml::Table = settings.parse().unwrap();
@@ -67,7 +67,7 @@ struct TestGame {
 }
 
 impl TestGame {
-    /// The heroes start on the map's digits, in order.
+    /// Starts a game on `map`. The first hero stands on the cell `1`, the second on `2`, and so on.
     fn new<const HEROES: usize>(map: &str) -> (Self, [Id; HEROES]) {
         Self::with_settings(map, "hero_hp = 900")
     }
@@ -165,7 +165,7 @@ impl TestGame {
         self.game.world.positions.get(id).unwrap().into()
     }
 
-    /// Finds the monster even out of sight, unlike [`Self::visible_monster`].
+    /// Unlike [`Self::visible_monster`], also finds a monster that no hero can see.
     fn first_monster(&self) -> Id {
         self.game.world.monsters.ids()[0]
     }

@@ -11,8 +11,8 @@ use crate::world::Floor;
 
 type Cell = (i16, i16);
 
-/// A game in one vault. It checks the turn order after every input, and replays every seventh on a reloaded
-/// save.
+/// A game in one puzzle vault. Checks the turn order after every input, and checks that every seventh input
+/// has the same result on a saved and reloaded copy of the game.
 struct PuzzleGame {
     checker: TurnOrderChecker,
 }
@@ -106,7 +106,7 @@ impl PuzzleGame {
         }
     }
 
-    /// Walks to `from`, and then steps towards `dir`, to work a lever or the like.
+    /// Walks the hero to `from`, and then bumps into the lever or other mechanism in direction `dir`.
     #[track_caller]
     fn operate(&mut self, hero: Id, from: Cell, dir: Dir) {
         self.walk_to(hero, from);

@@ -8,7 +8,7 @@ use super::*;
 use crate::mapgen;
 use crate::rng::Rng;
 
-/// One random game. Each of `input_seeds` picks an input that is likely to be valid at that point.
+/// The recipe for one random game. Each number in `input_seeds` generates one plausible input.
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     seed: u32,
@@ -16,7 +16,7 @@ pub(super) struct Script {
     input_seeds: Vec<u32>,
 }
 
-/// `PROMISE_EFFORT` multiplies the number of cases, for long runs.
+/// Runs `check` on `cases` random games. The environment variable `PROMISE_EFFORT` multiplies that count.
 pub(super) fn for_all_scripts(heroes: impl Strategy<Value = usize>, cases: u32, check: impl Fn(&Script)) {
     let effort = std::env::var("PROMISE_EFFORT").map_or(1, |effort| effort.parse().unwrap());
     let config = ProptestConfig {
@@ -39,7 +39,7 @@ fn random_id<T>(table: &crate::content::Table<T>, rng: &mut Rng) -> Kind {
 }
 
 impl Script {
-    /// Three games in four use a small random map, where fights often merge and split. The rest use a stage.
+    /// 75% of games use a small random map, where fights often merge and split. The rest use a real floor.
     pub(super) fn new_game(&self) -> Game {
         let (seed, mut rng) = (self.seed.to_string(), Rng::new("game", self.seed));
         if !self.seed.is_multiple_of(4) {

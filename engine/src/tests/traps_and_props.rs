@@ -5,8 +5,8 @@ use protocol::Team;
 use super::*;
 use crate::rules::effects::{Effect, Element, Source};
 
-/// `x` is the TOML that defines the map symbol `x`, the thing under test. `q` is a sleeping troll.
-fn with_x(map: &str, x: &str) -> (TestGame, Id) {
+/// Starts one hero on `map`, where the symbol `x` is defined by the TOML in `x`, and `q` is a sleeping troll.
+fn start_with_symbol_x(map: &str, x: &str) -> (TestGame, Id) {
     let legend = format!("x = {{ {x} }}\nq = {{ monster = 'troll', hp = 900 }}\n'~' = {{ tile = 'water' }}");
     let (play, [ada]) = TestGame::with_settings(map, &format!("hero_hp = 900\n[legend]\n{legend}"));
     (play, ada)
@@ -24,7 +24,7 @@ fn a_trap_goes_off_once_under_foot() {
     for (trap, status) in
         [("fire_trap", "burning"), ("gas_trap", "poisoned"), ("net_trap", "rooted"), ("frost_trap", "slowed")]
     {
-        let (mut play, ada) = with_x("1x.", &format!("tile = '{trap}'"));
+        let (mut play, ada) = start_with_symbol_x("1x.", &format!("tile = '{trap}'"));
         play.walk(ada, Dir::E, 1);
         assert!(play.has_status(ada, status), "{trap}");
         assert!(!play.game.floor.terrain.tile(Pos::new(1, 0)).harmful, "{trap}");
@@ -33,14 +33,14 @@ fn a_trap_goes_off_once_under_foot() {
 
 #[test]
 fn a_blast_springs_a_trap_on_those_beside_it() {
-    let (mut play, ada) = with_x("1...xq", "tile = 'net_trap'");
+    let (mut play, ada) = start_with_symbol_x("1...xq", "tile = 'net_trap'");
     touch(&mut play, ada, 4, Element::Force);
     assert!(play.has_status(play.first_monster(), "rooted") && !play.has_status(ada, "rooted"));
 }
 
 #[test]
 fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
-    let (mut play, ada) = with_x("1+..x......q", "tile = 'alarm_trap'");
+    let (mut play, ada) = start_with_symbol_x("1+..x......q", "tile = 'alarm_trap'");
     let is_awake = |play: &TestGame| play.game.world.monsters.get(play.first_monster()).unwrap().awake;
     assert!(!is_awake(&play));
     touch(&mut play, ada, 4, Element::Force);
@@ -50,7 +50,7 @@ fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
 #[test]
 fn a_storm_trap_hurts_the_wet_more() {
     let harm = |map| {
-        let (mut play, ada) = with_x(map, "tile = 'storm_trap'");
+        let (mut play, ada) = start_with_symbol_x(map, "tile = 'storm_trap'");
         play.walk(ada, Dir::E, 2);
         900 - play.hp(ada)
     };
@@ -59,14 +59,14 @@ fn a_storm_trap_hurts_the_wet_more() {
 
 #[test]
 fn powder_kegs_set_each_other_off() {
-    let (mut play, ada) = with_x("1...x.x.q", "tile = 'powder_keg'");
+    let (mut play, ada) = start_with_symbol_x("1...x.x.q", "tile = 'powder_keg'");
     touch(&mut play, ada, 4, Element::Fire);
     assert_eq!((play.hp(play.first_monster()) < 900, play.hp(ada)), (true, 900));
 }
 
 #[test]
 fn a_thicket_hides_what_is_behind_it_until_it_is_trampled() {
-    let (mut play, ada) = with_x("1x.q", "tile = 'thicket'");
+    let (mut play, ada) = start_with_symbol_x("1x.q", "tile = 'thicket'");
     assert_eq!(play.view().monsters().count(), 0);
     play.walk(ada, Dir::E, 1);
     play.walk(ada, Dir::W, 1);
@@ -76,7 +76,7 @@ fn a_thicket_hides_what_is_behind_it_until_it_is_trampled() {
 #[test]
 fn every_shrine_changes_a_hero_and_only_once() {
     for (id, _) in CONTENT.props.iter().filter(|(_, prop)| prop.found.weight > 0) {
-        let (mut play, ada) = with_x("1x#..\n#+##.\n#....", &format!("prop = '{id}'"));
+        let (mut play, ada) = start_with_symbol_x("1x#..\n#+##.\n#....", &format!("prop = '{id}'"));
         let shrine = play.game.world.kinds.iter().find(|(_, kind)| *kind == id).unwrap().0;
         play.set_hp(ada, 50);
         play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
@@ -94,7 +94,7 @@ fn every_shrine_changes_a_hero_and_only_once() {
 #[test]
 fn a_captive_joins_whoever_frees_them_and_fights() {
     for (id, _) in CONTENT.breeds.iter().filter(|(_, breed)| breed.team == Team::Captive) {
-        let (mut play, ada) = with_x("1x..O", &format!("monster = '{id}'"));
+        let (mut play, ada) = start_with_symbol_x("1x..O", &format!("monster = '{id}'"));
         let [captive, orc] = play.game.world.monsters.ids()[..] else { panic!() };
         play.walk(ada, Dir::E, 1);
         assert_eq!(teams::owning_hero(&play.game, captive), Some(ada));
@@ -105,9 +105,9 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
 
 #[test]
 fn a_map_symbol_can_spawn_a_random_monster_or_item() {
-    let (play, _) = with_x("1x", "random = 'champion'");
+    let (play, _) = start_with_symbol_x("1x", "random = 'champion'");
     assert!(CONTENT.breeds[&play.game.world.kind(play.first_monster())].found.weight_at(1) > 0);
-    let (play, _) = with_x("1x", "random = 'gear', for_sale = true");
+    let (play, _) = start_with_symbol_x("1x", "random = 'gear', for_sale = true");
     let (ware, _) = play.game.world.items.iter().find(|(_, item)| item.price.is_some()).unwrap();
     assert!(CONTENT.items[&play.game.world.kind(ware)].group.is_gear());
 }

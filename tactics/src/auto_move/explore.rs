@@ -10,14 +10,14 @@ use super::stop_reason::StopReason;
 const MAX_STEPS_FROM_FRIENDS: u32 = 16;
 /// Exploring stops for an awake foe within this many steps.
 const THREAT_DISTANCE: usize = 12;
-/// A chest scatters items to pick from. Those within this many steps count as one chest's.
+/// An opened chest scatters its items. Items within this many steps are taken to share a chest.
 const CHEST_RADIUS: u32 = 5;
 
 /// What a hero has visited on one floor. It outlives each `AutoMove`, so that nothing is visited twice.
 #[derive(Default)]
 pub struct ExploreMemory {
     visited: BTreeSet<Id>,
-    /// Neutral and captive creatures, kept while out of sight so that paths still avoid them.
+    /// Where neutral and captive creatures were last seen, so that paths avoid them even out of sight.
     bystanders: BTreeMap<Id, Pos>,
     destination: Option<Id>,
 }

@@ -7,10 +7,10 @@ use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
 use crate::forecast::Fighter;
 
 const LOW_HEALTH_PERCENT: u64 = 50;
-/// Limits both the acts in a row that do not hurt the foe, and the rounds that a lone guard waits.
+/// Auto-fight stops after this many acts that hurt no foe. A lone guard stops after as many waits.
 const MAX_STALLED_ACTS: u32 = 16;
 
-/// A hero in danger would take too many hits on a longer chase.
+/// The furthest that a hero in danger chases a foe. A longer chase would cost too many hits.
 const MAX_CHASE_STEPS: usize = 12;
 const MAX_STEPS_TO_HELP: usize = 60;
 
@@ -54,7 +54,7 @@ impl AutoMove {
         if let Some(foe) = finder.foes_in_sight().find(within_reach) {
             return Err(StopReason::FoeNear(foe.id));
         }
-        // In a shared fight each round also needs a friend's act, so waiting is no stall.
+        // Waiting counts as a stall only for a hero who is alone. In a shared fight, friends set the pace.
         self.stalled_acts =
             if finder.me.fight.is_some() { 0 } else { self.stalled_acts + u32::from(finder.me.danger) };
         Ok(if finder.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle })
@@ -70,7 +70,7 @@ impl AutoMove {
     }
 }
 
-/// A hero who is not in danger also considers foes that only a friend can see.
+/// Picks the foe to attack. A hero who is not in danger may pick one that only a friend can see.
 fn best_foe<'v>(finder: &Pathfinder<'v>) -> Option<&'v Monster> {
     let hunting = finder.map.foes().filter(|foe| foe.after.is_some());
     finder.foes_in_sight().chain(hunting.filter(|_| !finder.me.danger)).min_by_key(|foe| {

@@ -21,7 +21,7 @@ const FOLLOW_DISTANCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AutoMoveKind {
-    /// Without `roam`, the hero stays near their friends.
+    /// Explores the floor. Unless `roam` is set, the hero stays near their friends.
     Explore {
         roam: bool,
     },
@@ -54,16 +54,16 @@ type StepResult = Result<NextStep, StopReason>;
 pub struct AutoMove {
     hero: Id,
     kind: AutoMoveKind,
-    /// Danger that the player already knew about does not stop the move.
+    /// Whether the hero has been in danger since the start. If so, danger is no reason to stop.
     started_in_danger: bool,
     ignores_low_health: bool,
     acts: u32,
-    /// Acts since a fight or a guard last made progress.
+    /// Acts in a row that made no progress, while auto-fighting or guarding.
     stalled_acts: u32,
     /// In reverse: the next step is the last element.
     path: Vec<Pos>,
     came_from: Option<Pos>,
-    /// Friends to swap with at once: those walking towards the hero, and those who have stood still too long.
+    /// Friends whom the hero swaps places with instead of waiting for: they are oncoming, or long idle.
     swappable: BTreeSet<Id>,
 }
 
@@ -100,7 +100,7 @@ impl AutoMove {
         self.swappable.extend(view.heroes().map(|hero| hero.id));
     }
 
-    /// Returns a reason to stop if the player needs to see the change.
+    /// Takes in a change of the view. Returns a reason to stop if the change needs the player's attention.
     pub fn observe(&mut self, before: &View, after: &View, events: &[Event]) -> Option<StopReason> {
         let (Some(was), Some(me)) = (before.hero(self.hero), after.hero(self.hero)) else {
             return Some(StopReason::CannotAct);
@@ -110,7 +110,7 @@ impl AutoMove {
         {
             match friend.pos().distance_squared(was.pos()) {
                 _ if old_pos == friend.pos() => {}
-                // A distance of 0 means that the friend was swapped onto the hero's old cell.
+                // Note a friend who is coming nearer. Distance 0 is excluded: that friend has just swapped.
                 distance if distance > 0 && distance < old_pos.distance_squared(was.pos()) => {
                     self.swappable.insert(friend.id);
                 }
@@ -137,12 +137,12 @@ impl AutoMove {
             .or(noticed.then_some(StopReason::Noticed))
     }
 
-    /// `ahead` is where the steps that the server has yet to answer end. `people` are the friends to stay
-    /// near and wait for. Returns no action while the hero is not ready.
+    /// `predicted_pos` is the hero's cell after the steps that the server has not yet answered, if any.
+    /// `people` are the friends to stay near and wait for. Returns no action while the hero is not ready.
     pub fn next_step(
         &mut self,
         view: &View,
-        ahead: Option<Pos>,
+        predicted_pos: Option<Pos>,
         people: &[Id],
         memory: &mut ExploreMemory,
     ) -> NextStep {
@@ -150,17 +150,17 @@ impl AutoMove {
         let Some(me) = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing) else {
             return NextStep::Stop(StopReason::CannotAct);
         };
-        let finder = Pathfinder::new(view, me, ahead.unwrap_or(me.pos()));
+        let finder = Pathfinder::new(view, me, predicted_pos.unwrap_or(me.pos()));
         // Near a foe, send one step at a time, so that the hero can stop before being hit.
-        if !me.ready || ahead.is_some() && (me.danger || finder.foes_in_sight().next().is_some()) {
+        if !me.ready || predicted_pos.is_some() && (me.danger || finder.foes_in_sight().next().is_some()) {
             return NextStep::Idle;
         }
         let next = match self.choose(&finder, people, memory).unwrap_or_else(NextStep::Stop) {
-            NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_immobilised(&finder) => {
+            NextStep::Act(Action::Move { .. }) if predicted_pos.is_none() && self.is_immobilised(&finder) => {
                 NextStep::Stop(StopReason::CannotAct)
             }
-            // The answers to steps in flight may reveal a path, so do not stop yet.
-            NextStep::Stop(_) | NextStep::Yield if ahead.is_some() => NextStep::Idle,
+            // Steps that the server has yet to answer may reveal a path, so do not stop yet.
+            NextStep::Stop(_) | NextStep::Yield if predicted_pos.is_some() => NextStep::Idle,
             NextStep::Idle | NextStep::Yield if me.fight.is_some() => {
                 NextStep::Stop(StopReason::FriendsWaiting)
             }
@@ -228,7 +228,7 @@ impl AutoMove {
         };
         let occupant = finder.view.actor_at(finder.from.step(dir));
         let friend = occupant.and_then(Entity::as_hero).filter(|friend| friend.state == HeroState::Standing);
-        // Swapping would pull the friend out of position in their fight.
+        // Stop instead of swapping with a friend who is fighting, which would pull them out of position.
         if let Some(friend) = friend.filter(|friend| friend.danger && !finder.me.danger) {
             return Err(StopReason::Obstacle(friend.pos()));
         }

@@ -8,7 +8,7 @@ use crate::paths::{KnownMap, is_invulnerable};
 /// A path around a friend is preferred if it adds at most this many steps.
 const MAX_DETOUR: usize = 2;
 
-/// The next step is the last element. An empty path means that the hero should wait for the view to change.
+/// A path in reverse, with the next step last. If it is empty, the hero should wait for the view to change.
 pub(super) type PathResult = Result<Vec<Pos>, StopReason>;
 
 /// The cells that travelling to `cell` would cross, last step first. Empty if there is no safe path.
@@ -20,7 +20,7 @@ pub(super) struct Pathfinder<'v> {
     pub view: &'v View,
     pub map: KnownMap<'v>,
     pub me: &'v Hero,
-    /// Where the hero will stand once the steps in flight are done.
+    /// Where the hero will stand once the server has applied the steps already sent.
     pub from: Pos,
     sight: CellSet,
 }
@@ -79,7 +79,7 @@ impl<'v> Pathfinder<'v> {
         Some(distances.path_back(end?, self.from))
     }
 
-    /// Explains why there is no safe path, by searching again through creatures, locks and hazards.
+    /// Finds what blocks the way to a `wanted` cell, by searching again as if obstacles were passable.
     pub(super) fn first_obstacle(&self, wanted: &dyn Fn(Pos) -> bool) -> StopReason {
         let view = self.view;
         let harmless = |pos| view.tile(pos).is_some_and(|tile| tile.walkable && !tile.harmful || tile.locked);

@@ -31,7 +31,7 @@ pub(super) fn next_path(finder: &Pathfinder<'_>, heading: Dir, is_first_step: bo
     let orthogonal = [Dir::N, Dir::E, Dir::S, Dir::W].map(|dir| here.step(dir));
     let onward: Vec<Pos> = orthogonal.into_iter().filter(|&pos| pos != behind && is_open(pos)).collect();
     let was_narrow = behind.neighbours().filter(|&pos| is_open(pos)).count() <= 4;
-    // A side passage begins: a cell beside the hero is open, and the cell behind that is a wall.
+    // Detect a side passage: a cell beside the hero is open, where one step earlier there was a wall.
     let opening = [(dy, dx), (-dy, -dx)]
         .into_iter()
         .any(|(x, y)| dx * dy == 0 && is_open(here.offset(x, y)) && !is_open(behind.offset(x, y)));

@@ -1,4 +1,4 @@
-//! Decides what a bot does next: fight, manage its items, travel or descend.
+//! A bot's top-level decision on each turn: whether to fight, manage its items, travel or descend.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::Arc;
 use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
 
 use super::fight::FightPlanner;
-use super::travel::{MAX_LAG, Navigator};
+use super::travel::{MAX_FOLLOWER_GAP, Navigator};
 use super::turn_context::{PlayStyle, TurnContext};
 use super::{inventory, reckless};
 
-/// The bot waits for friends for this many choices in a row, and then goes on without them.
+/// After choosing to do nothing this many times in a row, the bot stops waiting for its friends.
 const MAX_IDLE_CHOICES: u32 = 30;
 
 /// Holds everything that a bot remembers. Each floor gets a new planner.
@@ -25,8 +25,8 @@ pub(super) struct FloorPlanner {
     last_action: Option<Action>,
     was_refused: bool,
     has_asked_to_stay: bool,
-    /// The `view_hash` when the inventory was last checked and needed nothing.
-    inventory_checked_at: Option<u64>,
+    /// The view's hash when the inventory last needed no action. It is not rechecked until that changes.
+    inventory_checked_hash: Option<u64>,
 }
 
 impl FloorPlanner {
@@ -67,14 +67,16 @@ impl FloorPlanner {
         self.navigator.observe(ctx);
         if std::mem::take(&mut self.was_refused) {
             self.navigator.handle_refusal(self.last_action.as_ref());
-            self.inventory_checked_at = Some(ctx.view_hash);
+            self.inventory_checked_hash = Some(ctx.view_hash);
             return Some(Action::Wait);
         }
         if ctx.has_status_with(Flag::Stunned) {
             return Some(Action::Wait);
         }
-        // Leave a mid-run hearth at once. Only at the first hearth may people still be joining.
-        if ctx.view.party.resting && (ctx.is_called() || ctx.may_call() && ctx.view.party.call.is_none()) {
+        // Leave a mid-run hearth at once: unlike at the first hearth, there are no joiners to wait for.
+        if ctx.view.party.resting
+            && (ctx.must_answer_call() || ctx.may_call() && ctx.view.party.call.is_none())
+        {
             return Some(Action::Descend);
         }
         if ctx.style == PlayStyle::Reckless {
@@ -84,20 +86,20 @@ impl FloorPlanner {
             return Some(learn);
         }
         if ctx.view.party.role == Role::Hearth {
-            return ctx.is_called().then_some(Action::Descend);
+            return ctx.must_answer_call().then_some(Action::Descend);
         }
         if ctx.view.party.role == Role::Flight {
             return ctx.try_descend().or_else(|| self.fight.flee(ctx, &self.navigator));
         }
         if let Some(action) = self.fight.choose(ctx, &mut self.navigator) {
-            self.inventory_checked_at = None;
+            self.inventory_checked_hash = None;
             return (!self.waits_for_help(ctx)).then_some(action);
         }
         self.gave_up_on_help = false;
         self.manage_inventory(ctx).or_else(|| self.travel(ctx))
     }
 
-    /// Monsters do not move until a lone hero acts, so by waiting the bot gives friends time to arrive.
+    /// Whether to hold off fighting until friends arrive. That is safe: monsters wait for a lone hero.
     fn waits_for_help(&mut self, ctx: &TurnContext<'_>) -> bool {
         let alone = ctx.me.danger && ctx.me.fight.is_none();
         let is_coming = |friend: &Hero| !friend.danger && !self.left_behind.contains(&friend.id);
@@ -107,8 +109,8 @@ impl FloorPlanner {
 
     fn manage_inventory(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         let view_hash = Some(ctx.view_hash);
-        let action = if self.inventory_checked_at == view_hash { None } else { inventory::manage(ctx) };
-        self.inventory_checked_at = view_hash.filter(|_| action.is_none());
+        let action = if self.inventory_checked_hash == view_hash { None } else { inventory::manage(ctx) };
+        self.inventory_checked_hash = view_hash.filter(|_| action.is_none());
         action
     }
 
@@ -117,11 +119,11 @@ impl FloorPlanner {
         if leader.is_some_and(|leader| leader.id == ctx.me.id) {
             return self.lead(ctx);
         }
-        if ctx.is_called() && ctx.is_companion() {
+        if ctx.must_answer_call() && ctx.is_companion() {
             return Some(Action::Descend);
         }
         self.navigator.pursue_nearby_goals(ctx, leader).or_else(|| {
-            if ctx.is_called() {
+            if ctx.must_answer_call() {
                 self.answer_call(ctx)
             } else if leader.is_none() && ctx.is_companion() {
                 self.navigator.rescue(ctx)
@@ -132,14 +134,15 @@ impl FloorPlanner {
     }
 
     fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        if ctx.is_called() {
+        if ctx.must_answer_call() {
             // The bot declines only the first call to the stairs on each floor.
             let stays = !self.has_asked_to_stay && self.navigator.has_more_to_do(ctx);
             self.has_asked_to_stay |= stays;
             return if stays { Some(Action::Stay) } else { self.answer_call(ctx) };
         }
         let distance = |friend: &Hero| friend.pos().steps_to(ctx.me.pos());
-        let lags = |friend: &&Hero| distance(friend) > MAX_LAG && !self.left_behind.contains(&friend.id);
+        let lags =
+            |friend: &&Hero| distance(friend) > MAX_FOLLOWER_GAP && !self.left_behind.contains(&friend.id);
         let lagging: Vec<Id> = ctx.friends().filter(lags).map(|friend| friend.id).collect();
         if !lagging.is_empty() && self.idle_choices < MAX_IDLE_CHOICES {
             return None;

@@ -104,7 +104,7 @@ impl<'v> Appraiser<'v> {
     }
 
     fn outcome(&self, outcome: &Outcome) -> f32 {
-        // Estimated triggers per round of fighting.
+        // Estimate how many times the effect triggers per round of fighting.
         let frequency = match outcome.when {
             Occasion::Hit => 0.85,
             Occasion::Struck => 0.35 * self.exposure(),
@@ -130,12 +130,12 @@ impl<'v> Appraiser<'v> {
         hits * frequency * if conditional { 35.0 } else { 100.0 }
     }
 
-    /// The value of one round of a status, in typical hits. Buffs and debuffs both count as gains.
+    /// The value of one round of a status, in typical hits. Positive for a buff and for a debuff alike.
     fn status(&self, status: &Look) -> f32 {
         let traits = &status.traits;
         let damage = |outcome: &Outcome| mean_damage(&outcome.effect) / self.typical_hit;
         let flag = |flag: &Flag| if matches!(flag, Flag::Stunned | Flag::Invulnerable) { 1.0 } else { 0.25 };
-        // Reduced range is never the purpose of a status, so it counts as a drawback.
+        // A status that shortens range does so as a side effect, so subtract a penalty for it.
         let range_penalty = if traits.range < 0 { 0.6 } else { 0.0 };
         (traits.frailty.abs() + traits.speed.abs()) as f32 / 100.0
             + traits.damage.abs() as f32 / self.typical_hit

@@ -10,7 +10,7 @@ use super::turn_context::{PlayStyle, TurnContext};
 pub(super) const NEARLY_FULL: usize = PACK_SIZE - 2;
 /// The least gain worth changing gear for, in percent of a typical hero's strength.
 pub(super) const MIN_GEAR_GAIN: f32 = 2.0;
-/// Levels and stairs heal for free, so between fights a bot drinks only below this fraction of its health.
+/// Between fights, a bot drinks a potion only below this fraction of its health, as stairs heal for free.
 const HEAL_BELOW: f32 = 0.33;
 
 pub(super) fn choose_perk(ctx: &TurnContext<'_>) -> Option<Action> {
@@ -34,7 +34,7 @@ pub(super) fn manage(ctx: &TurnContext<'_>) -> Option<Action> {
 fn should_use_now(ctx: &TurnContext<'_>, look: &Look, facts: &ItemFacts) -> bool {
     let health = ctx.me.hp as f32 / ctx.me.max_hp.max(1) as f32;
     let is_permanent = |effect: &Effect| matches!(effect, Effect::Boon | Effect::Insight);
-    // Using an unknown item identifies its kind. A companion leaves that risk to people.
+    // Identify an unknown item by using it, when that is safe. A companion leaves this to human players.
     let should_identify = facts.unknown && !ctx.is_companion() && health > 0.5 && !ctx.me.danger;
     let is_upgrade = facts.aim.is_some_and(|aim| aim.range == 0)
         && look.on(Occasion::Used).any(|outcome| is_permanent(&outcome.effect));
@@ -44,7 +44,8 @@ fn should_use_now(ctx: &TurnContext<'_>, look: &Look, facts: &ItemFacts) -> bool
 /// Shares out healing potions, and passes on gear that a nearby friend would gain from.
 fn gift(ctx: &TurnContext<'_>) -> Option<Action> {
     let (view, me) = (ctx.view, ctx.me);
-    let friends = ctx.friends().filter(|friend| ctx.style == PlayStyle::Careful && !ctx.is_careless(friend));
+    let friends =
+        ctx.friends().filter(|friend| ctx.style == PlayStyle::Careful && !ctx.neglects_perks(friend));
     let mut friends = friends.filter(|friend| friend.pos().steps_to(me.pos()) <= 3).peekable();
     friends.peek()?;
     let sight = ctx.map.sight_from(me.pos(), 5);

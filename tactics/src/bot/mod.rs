@@ -19,20 +19,20 @@ use crate::paths::KnownMap;
 pub struct Bot {
     hero: Id,
     style: PlayStyle,
-    /// The heroes that people play. `None` unless this bot is a companion.
+    /// The heroes that humans play. Set only if this bot is a companion, which follows a human.
     people: Option<Vec<Id>>,
-    /// The heroes that companions play, which the bot never takes as its leader.
+    /// The heroes played by companion bots. This bot never follows one of them as its leader.
     companions: Vec<Id>,
     planner: Option<FloorPlanner>,
 }
 
 impl Bot {
-    /// Bots follow the standing hero who joined first.
+    /// A new bot's leader is the earliest hero to join who is still standing, which may be its own.
     pub fn new(hero: Id, style: PlayStyle) -> Self {
         Self { hero, style, people: None, companions: Vec::new(), planner: None }
     }
 
-    /// A companion follows these heroes, and leaves the loot and the decisions to them.
+    /// Makes the bot a companion: it follows these humans' heroes, and leaves loot and choices to them.
     pub fn become_companion_of(&mut self, people: Vec<Id>) {
         self.people = Some(people);
     }
@@ -51,7 +51,7 @@ impl Bot {
         planner.choose(&TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions))
     }
 
-    /// Call when the bot's last act was refused for any reason other than `stale`.
+    /// Call when the bot's last act was refused, unless only because the bot's view was out of date.
     pub fn handle_refusal(&mut self) {
         self.planner.iter_mut().for_each(FloorPlanner::handle_refusal);
     }

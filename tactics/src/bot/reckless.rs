@@ -16,8 +16,9 @@ pub(super) fn choose(ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option
     if let Some(action) = nearest.and_then(|foe| navigator.charge(ctx, foe)) {
         return Some(action);
     }
-    let leader =
-        ctx.leader().filter(|leader| leader.id != ctx.me.id && role != Role::Flight && !ctx.is_called());
+    let leader = ctx
+        .leader()
+        .filter(|leader| leader.id != ctx.me.id && role != Role::Flight && !ctx.must_answer_call());
     match leader {
         Some(leader) => {
             navigator.clear_route();

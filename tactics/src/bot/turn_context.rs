@@ -5,7 +5,7 @@ use protocol::{
 
 use crate::paths::KnownMap;
 
-/// A party with no healing potions is exhausted below this percentage of its full health.
+/// A party counts as exhausted if it has no healing potions and less than this percentage of its health.
 const EXHAUSTED_PERCENT: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +24,10 @@ pub(super) struct TurnContext<'v> {
     /// Changes whenever the bot's goals, or the best use of its items, may have changed.
     pub view_hash: u64,
     pub style: PlayStyle,
-    /// `None` unless this bot is a companion.
+    /// The heroes that humans play. Set only if this bot is a companion, which follows a human.
     pub people: Option<&'v [Id]>,
     pub companions: &'v [Id],
-    /// In the order in which the heroes joined.
+    /// The heroes who are neither down nor away, in the order in which they joined.
     standing: Vec<&'v Hero>,
 }
 
@@ -84,14 +84,14 @@ impl<'v> TurnContext<'v> {
     }
 
     pub(super) fn is_party_exhausted(&self) -> bool {
-        let heroes = || self.standing.iter().filter(|hero| !self.is_careless(hero));
+        let heroes = || self.standing.iter().filter(|hero| !self.neglects_perks(hero));
         let hp: u64 = heroes().map(|hero| u64::from(hero.hp)).sum();
         let max_hp: u64 = heroes().map(|hero| u64::from(hero.max_hp)).sum();
         hp * 100 < max_hp * EXHAUSTED_PERCENT && heroes().all(|hero| self.healing_potions(hero) == 0)
     }
 
-    /// Whether a friend leaves perks unchosen. The bot spends no gifts or embers on such a friend.
-    pub(super) fn is_careless(&self, friend: &Hero) -> bool {
+    /// True if a friend has two perks unchosen, or one and a wound. The bot spends nothing on them.
+    pub(super) fn neglects_perks(&self, friend: &Hero) -> bool {
         let chosen = self.view.sheet(friend.id).map_or(0, |sheet| sheet.perks.len() as u32);
         let unchosen = self.view.party.level.saturating_sub(1 + chosen);
         !self.is_companion() && friend.id != self.me.id && unchosen + friend.wounds.min(1) > 1
@@ -106,8 +106,8 @@ impl<'v> TurnContext<'v> {
         statuses.any(|status| status.traits.flags.contains(&flag))
     }
 
-    /// Whether there is a call to the stairs that the bot has not accepted.
-    pub(super) fn is_called(&self) -> bool {
+    /// Whether a friend has called the party to the stairs, and the bot has not yet accepted.
+    pub(super) fn must_answer_call(&self) -> bool {
         self.view.party.call.as_ref().is_some_and(|call| !call.accepted.contains(&self.me.id))
     }
 
@@ -118,20 +118,22 @@ impl<'v> TurnContext<'v> {
             && !self.map.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= STAIRS_REACH as u32)
     }
 
-    /// A companion calls the party to the stairs only in the flight home, when every person is down or away.
+    /// Whether the bot may call the party to the stairs. A companion may only in the flight home, and
+    /// only if no human's hero is standing.
     pub(super) fn may_call(&self) -> bool {
         !self.is_companion() || self.view.party.role == Role::Flight && self.leader().is_none()
     }
 
-    /// Accepts a call, or calls from the stairs, provided that the whole party can descend.
+    /// Accepts or starts a call to the stairs, provided that the whole party can descend.
     pub(super) fn try_descend(&self) -> Option<Action> {
         let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
-        let allowed = self.is_called() || on_stairs && self.view.party.call.is_none() && self.may_call();
+        let allowed =
+            self.must_answer_call() || on_stairs && self.view.party.call.is_none() && self.may_call();
         (allowed && !self.friends().chain([self.me]).any(|hero| self.blocks_descent(hero)))
             .then_some(Action::Descend)
     }
 
-    /// Sets `from`, so that the server refuses the move if the hero has been displaced meanwhile.
+    /// A move to the adjacent cell `to`. The server refuses it if the hero has been displaced meanwhile.
     pub(super) fn step(&self, to: Pos) -> Option<Action> {
         let from = self.me.pos();
         Some(Action::Move { dir: from.dir_to(to)?, from: Some(from), target: None })

@@ -1,6 +1,6 @@
 use super::fighter::Fighter;
 
-/// Above these limits, damage rolls are sampled and health is extrapolated, so that a forecast stays fast.
+/// For speed, a forecast samples at most this many damage rolls, and extrapolates above `MAX_EXACT_HP`.
 const MAX_SAMPLED_ROLLS: u64 = 32;
 const MAX_EXACT_HP: u32 = 1_000;
 
@@ -59,13 +59,13 @@ impl Attack {
         self.chance * self.mean_over_hits(|damage| damage as f32)
     }
 
-    /// The mean number of attacks to take `health`. The first is `opening`, which may be a sneak attack.
+    /// The mean number of attacks to deal `health` damage, if the first is `opening`, such as a sneak attack.
     pub(super) fn mean_to_kill(&self, health: u32, opening: &Self) -> Option<f32> {
         let chance_to_hurt = self.chance * self.mean_over_hits(|damage| f32::from(damage > 0));
         if chance_to_hurt <= 0.0 {
             return None;
         }
-        // `attacks[hp]` is the mean number of attacks needed to take `hp` health.
+        // `attacks[hp]` is the mean number of attacks needed to kill a target with `hp` health.
         let mut attacks = vec![0.0];
         for left in 1..=health.min(MAX_EXACT_HP) {
             let after =

@@ -13,7 +13,7 @@ pub struct Fighter<'v> {
     /// The least and the most damage of a hit, before any scaling.
     pub(super) roll: (u32, u32),
     pub(crate) mean_roll: f32,
-    /// `might` scales damage dealt up, and `grit` scales damage taken down. 100 has no effect.
+    /// Percentages, where 100 has no effect: more `might` deals more damage, and more `grit` takes less.
     might: u32,
     grit: u32,
     /// Actions per round.
@@ -26,7 +26,7 @@ pub struct Fighter<'v> {
     armour: u32,
     evasion: i64,
     conditions: &'v [Condition],
-    /// The legend entries for the class or breed, perks, gear and conditions.
+    /// The descriptions of all that affects the fighter: class or breed, perks, gear and conditions.
     looks: Vec<&'v Look>,
 }
 
@@ -128,7 +128,7 @@ impl<'v> Fighter<'v> {
         if target.has_flag(Flag::Stunned) { 1.0 } else { percent as f32 / 100.0 }
     }
 
-    /// A `strength` of 1 is a normal attack.
+    /// The mean damage of a hit on `target`. `strength` multiplies it, so 1 is a normal attack.
     pub(crate) fn mean_hit_on(&self, target: &Self, strength: f32) -> f32 {
         rules::mean_hit_damage(self.mean_roll, strength, target.armour as f32) * target.frailty
     }

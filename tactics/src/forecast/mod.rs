@@ -12,13 +12,13 @@ use protocol::{Habit, Hero, Monster, Mood, Team, View};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
-    /// The hero's attacks, from their current cell.
+    /// The forecast for the hero's attacks on the monster, made from the hero's current cell.
     pub yours: AttackForecast,
     pub theirs: AttackForecast,
     /// Whether the monster is adjacent, which weakens a missile weapon.
     pub is_too_close: bool,
     pub verdict: Verdict,
-    /// Factors that the forecast leaves out, apart from powers, which it always leaves out.
+    /// What could make this forecast wrong. Powers are never forecast, so they are not listed.
     pub caveats: Vec<Caveat>,
 }
 

@@ -8,13 +8,13 @@ const CLOSED: u16 = u16::MAX - 1;
 /// The number of steps from each reached cell to the nearest source.
 pub struct Distances {
     size: Size,
-    /// Padded with a closed border, so that every cell has eight neighbours.
+    /// Each cell's distance, row by row. An impassable border is added, so no neighbour is out of bounds.
     steps: Vec<u16>,
 }
 
 impl Distances {
-    /// Searches `open` cells for up to `limit` steps, and stops at the nearest `wanted` cell, which it
-    /// returns. That cell's neighbours have distances unless they are further from the sources.
+    /// Searches outwards from `sources` through `open` cells, for up to `limit` steps. Stops at the nearest
+    /// `wanted` cell and returns it, so cells further away than that one may have no distance.
     pub fn search(
         size: Size,
         sources: impl IntoIterator<Item = Pos>,
@@ -41,7 +41,7 @@ impl Distances {
                 continue;
             }
             let further = found.steps[slot] + 1;
-            // A bit mask of the unreached neighbours is faster than a branch for each.
+            // Collect the unreached neighbours in a bit mask, which is faster than testing each with an `if`.
             let [above, level, below] =
                 [slot - stride, slot, slot + stride].map(|at| &found.steps[at - 1..at + 2]);
             let around = [above[1], level[2], below[1], level[0], above[2], below[2], below[0], above[0]];

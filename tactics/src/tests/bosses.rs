@@ -22,8 +22,7 @@ fn play_past_boss(depth: u32) -> TestGame {
     game
 }
 
-/// Plays while the party is in a place with this role. When nothing happens, it simulates the server's
-/// timeouts.
+/// Plays until the party leaves stages of this `role`. If no bot acts, simulates the server's timeouts.
 fn play_through(game: &mut TestGame, role: Role) {
     assert_eq!((game.view().party.role, game.view().status), (role, Status::Playing));
     let mut idle_rounds = 0;

@@ -46,7 +46,7 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", content)]).unwrap()
 });
 
-/// In `row`, `B` is an awake bruiser and `b` a sleeping one.
+/// Starts a hero on the one-row map `row`, where `B` is an awake monster and `b` a sleeping one.
 fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (TestGame, Id) {
     let walls = "#".repeat(row.len() + 3);
     let file = format!(
@@ -69,7 +69,7 @@ fn fight((game, hero): &mut (TestGame, Id)) {
     }
 }
 
-/// The damage of each attack on the hero if `at_hero`, or else by the hero.
+/// The damage of each attack so far: those on the hero if `at_hero`, or else those by the hero.
 fn attack_damages((game, hero): &(TestGame, Id), at_hero: bool) -> Vec<u32> {
     let damage = |event: &Event| match *event {
         Event::Attack { target, damage, .. } if (target == *hero) == at_hero => Some(damage),

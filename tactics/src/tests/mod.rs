@@ -21,7 +21,7 @@ static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", include_str!("content.toml"))]).unwrap()
 });
 
-/// A monster with a capital letter is awake. Stepping on `x` fells a hero, and `t` takes 60 of their 100 hit points.
+/// Test map symbols. Capital letters are awake monsters. The tile `x` downs a hero, and `t` deals 60 damage.
 const LEGEND: &str = r#"
 B = { monster = "brute", awake = true }
 S = { monster = "stamper", awake = true }
@@ -46,7 +46,7 @@ struct TestGame {
 }
 
 impl TestGame {
-    /// One hero of each class joins, on the map's digits in order. A hero does nothing until given a bot.
+    /// Starts a game on `map`, with a hero of each class on the cells `1`, `2`, etc. No hero has a bot yet.
     fn from_map<const HEROES: usize>(classes: [&str; HEROES], map: &str) -> (Self, [Id; HEROES]) {
         Self::with_embers(2, classes, map)
     }
@@ -100,8 +100,8 @@ impl TestGame {
         assert!(self.try_act(hero, Action::Move { dir, from: None, target: None }));
     }
 
-    /// Lets each bot act once, and asserts that no bot keeps a friend waiting or picks an action that would
-    /// be held.
+    /// Lets each bot act once. Asserts that no bot keeps a friend waiting, or takes a turn before its hero
+    /// is ready.
     fn play_round(&mut self) {
         for nth in 0..self.bots.len() {
             let (id, bot) = &mut self.bots[nth];

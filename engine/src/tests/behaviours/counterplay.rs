@@ -1,4 +1,4 @@
-//! For each behaviour, a fight in which the advice in the monster's description beats just attacking.
+//! For each monster behaviour, a fight that shows that the advice in the monster's description works.
 
 use super::strategies::*;
 use super::*;
@@ -21,14 +21,14 @@ const HALL: &str = "
     ............
     ............";
 
-/// `B` is next to the hero, and `A` is two steps away.
+/// A map with the monster under test, `A`, two steps from the hero, and its escort `B` next to the hero.
 const ESCORTED: &str = "
     .......
     ...B...
     ..1.A..
     .......";
 
-/// The hero is one step from a passage that ends at (0, 2).
+/// A map on which the hero can retreat into a narrow passage, whose far end is (0, 2).
 const DOORWAY: &str = "
     ###......
     ###....B.
@@ -36,7 +36,7 @@ const DOORWAY: &str = "
     ###....B.
     ###......";
 
-/// The cell (0, 0) is out of the monster's sight.
+/// A map on which the hero can hide from the monster around a corner, at (0, 0).
 const CORNER: &str = "
     .###########
     .###########

@@ -1,4 +1,4 @@
-//! The limits that keep monsters' tricks fair.
+//! Tests the limits on what monsters can do by stealing, summoning, splitting, blocking or dragging.
 
 use super::*;
 

@@ -23,12 +23,12 @@ const GROUND: &str = r#"
 Y = { tile = "lit_brazier" }
 "#;
 
-/// A fight on a drawn map. `A`, `B` and `C` are the `monsters`, awake. In lower case they are asleep.
+/// A test fight. On `map`, the letters `A` to `C` place the `monsters` awake, and `a` to `c` asleep.
 #[derive(Clone, Copy)]
 struct Encounter<'a> {
     monsters: &'a [&'a str],
     map: &'a str,
-    /// The tile under `A`.
+    /// The kind of tile that the first monster stands on.
     ground: &'a str,
     class: &'a str,
 }
@@ -38,7 +38,7 @@ fn encounter<'a>(monsters: &'a [&'a str], map: &'a str) -> Encounter<'a> {
 }
 
 impl Encounter<'_> {
-    /// The heroes' level is the depth at which `A` first spawns. Their health outlasts any fight.
+    /// Gives the heroes ample health, and a level equal to the first monster's shallowest spawn depth.
     fn scenario(&self) -> Arc<Scenario> {
         let level = CONTENT.breeds[self.monsters[0]].found.depths.0.max(1);
         let mut settings = format!("hero_hp = 900\nlevel = {level}\n[legend]{GROUND}");
@@ -99,7 +99,7 @@ impl TestGame {
     }
 }
 
-/// The strategy must win on every seed. Unless just attacking loses, it must also take a tenth less damage.
+/// Asserts that `strategy` always wins, and takes 10% less damage than plain attacking if that always wins.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, strategy: Strategy) {
     let has_it = CONTENT.breeds[encounter.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);

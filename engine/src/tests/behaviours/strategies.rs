@@ -23,7 +23,7 @@ pub(super) fn kill_first(kind: &'static str) -> Strategy {
     })
 }
 
-/// Steps off marked cells, and never onto a harmful cell.
+/// Steps off cells that a monster has marked for attack, and never steps onto a harmful cell.
 pub(super) fn avoid_harm() -> Strategy {
     Box::new(|play, hero| {
         let (from, foe) = (pos_of(play, hero), pos_of(play, nearest(play, hero)?));
@@ -37,7 +37,6 @@ pub(super) fn avoid_harm() -> Strategy {
     })
 }
 
-/// Waits until a monster is adjacent.
 pub(super) fn stand_ground() -> Strategy {
     Box::new(|play, hero| (!combat::is_flanked(&play.game, hero, None)).then_some(Action::Wait))
 }
@@ -61,7 +60,7 @@ pub(super) fn hide_at(x: i16, y: i16) -> Strategy {
     })
 }
 
-/// Follows `first`. When `first` returns `None`, lights an adjacent unlit brazier.
+/// Plays the strategy `first`, but lights an adjacent brazier whenever that strategy has no action.
 pub(super) fn then_relight(first: Strategy) -> Strategy {
     Box::new(move |play, hero| {
         let from = pos_of(play, hero);
@@ -70,12 +69,11 @@ pub(super) fn then_relight(first: Strategy) -> Strategy {
     })
 }
 
-/// Waits while the nearest monster has this status.
 pub(super) fn wait_while(status: &'static str) -> Strategy {
     Box::new(move |play, hero| play.has_status(nearest(play, hero)?, status).then_some(Action::Wait))
 }
 
-/// Takes a step round the nearest monster after each swing.
+/// Alternates between attacking the nearest monster and stepping to another cell next to it.
 pub(super) fn circle() -> Strategy {
     let swung = Cell::new(false);
     Box::new(move |play, hero| {
@@ -113,7 +111,7 @@ fn attack(play: &TestGame, hero: Id, foe: Id) -> Action {
     }
 }
 
-/// One step towards `goal`, round other actors if possible. `None` if the hero is at `goal`.
+/// One step towards `goal`, avoiding other actors if possible. `None` if the hero is at `goal`.
 fn walk(play: &TestGame, hero: Id, goal: Pos) -> Option<Action> {
     let (from, terrain) = (Some(pos_of(play, hero)).filter(|&from| from != goal)?, &play.game.floor.terrain);
     let beside = |pos: &Pos| pos.steps_to(from) == 1;

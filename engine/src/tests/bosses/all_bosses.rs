@@ -56,7 +56,7 @@ fn an_arena_is_fully_mapped_on_arrival() {
     }
 }
 
-/// Two heroes dodge for 70 rounds of phase `nth`. Returns the names of the attacks and servants seen.
+/// Plays 70 rounds of the boss's phase `nth`. Returns the names of the attacks and servants that appear.
 fn sample_phase(arena: &str, nth: usize) -> BTreeSet<String> {
     let (mut play, heroes, boss) = enter_arena::<2>(arena);
     bring_to_phase(&mut play, boss, nth);
@@ -150,7 +150,7 @@ fn a_mark_spares_a_hero_who_has_not_acted_since_it_covered_them() {
     assert!(struck(ada) && !struck(bo));
 }
 
-/// The damage that a lone hero takes to win, as a percentage of their health, using no potion or ability.
+/// The damage, in percent of full health, that a lone hero takes to beat the boss with only a weapon.
 fn cost_of_winning(arena: &str, class: &str, skills: Skills, seed: u32) -> u32 {
     let (mut play, [hero]) = TestGame::on_stage(arena, [class], CONTENT.stages[arena].depth, seed);
     play.learn_first_offered_perks(hero);

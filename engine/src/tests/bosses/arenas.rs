@@ -5,7 +5,7 @@ use crate::rules::effects::Source;
 use crate::rules::{combat, ground};
 use crate::tests::*;
 
-/// The damage that the boss takes from a 20-point effect. The boss is healed first, so that no phase caps it.
+/// How much of a 20-damage effect the boss takes. Heals the boss first, as damage stops at a phase's end.
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
     health::restore(&mut game, boss, u32::MAX);

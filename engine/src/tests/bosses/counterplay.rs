@@ -1,4 +1,4 @@
-//! For each behaviour of a boss or its servants, a phase in which a hero who counters it takes less damage.
+//! Tests that a hero takes less damage by countering each behaviour of a boss or of its servants.
 
 use super::scripted_hero::{self, Skills};
 use super::{EXTRA_HP, bring_to_phase, ids_of_kind, phase, teleport};
@@ -59,8 +59,8 @@ fn a_blow_on_a_runner_with_tribute_costs_grund_more_than_a_blow_on_him() {
 /// The arena, the index of the phase, and the lone hero's class.
 type Encounter = (&'static str, usize, &'static str);
 
-/// A hero with the skills `with` must take a tenth less damage than a naive hero, and than one with
-/// `without`.
+/// Asserts that a hero whose skills include the counter (`with`) takes at least 10% less damage than both
+/// a hero who lacks the counter (`without`) and a hero with no skills.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, without: Skills, with: Skills) {
     let [naive, without, with] = [NAIVE, without, with].map(|skills| {

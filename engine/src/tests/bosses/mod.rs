@@ -21,7 +21,7 @@ const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"
 const EXTRA_HP: u32 = 20_000;
 
 impl TestGame {
-    /// Starts a party on `stage`, at `level` and with the kit for that level.
+    /// Starts a party on `stage`. The heroes are at `level`, and have gear that suits that level.
     pub(super) fn on_stage<const HEROES: usize>(
         stage: &str,
         classes: [&str; HEROES],
@@ -49,7 +49,7 @@ impl TestGame {
         }
     }
 
-    /// Adds [`EXTRA_HP`]. Returns the hero's health before that.
+    /// Adds [`EXTRA_HP`] to the hero's health. Returns the health that the hero had before.
     pub(super) fn add_extra_hp(&mut self, hero: Id) -> u32 {
         self.game
             .world
@@ -63,12 +63,12 @@ impl TestGame {
     }
 }
 
-/// The number of seeds to play whole fights on. `BOSS_SEEDS` overrides the default.
+/// How many seeds a test plays: the environment variable `BOSS_SEEDS` if set, or else `default`.
 pub(super) fn seeds(default: u32) -> u32 {
     std::env::var("BOSS_SEEDS").map_or(default, |count| count.parse().unwrap())
 }
 
-/// Starts wardens with [`EXTRA_HP`] in `arena`. The last value returned is the boss.
+/// Starts heroes of the warden class in `arena`, with [`EXTRA_HP`]. Returns `(game, heroes, boss)`.
 fn enter_arena<const HEROES: usize>(arena: &str) -> (TestGame, [Id; HEROES], Id) {
     let (mut play, heroes) = TestGame::on_stage(arena, ["warden"; HEROES], CONTENT.stages[arena].depth, 0);
     heroes.into_iter().for_each(|hero| _ = play.add_extra_hp(hero));

@@ -6,7 +6,7 @@ use crate::tests::*;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Skills {
     pub dodges: bool,
-    /// Uses the arena as the boss's description advises.
+    /// Whether the hero uses the arena's features to weaken the boss.
     pub uses_arena: bool,
     pub kills_servants: bool,
 }
@@ -44,7 +44,7 @@ pub(super) fn fight(game: &Game, hero: Id, boss: Id, skills: Skills) -> Action {
     }
 }
 
-/// Dodges marks and attacks adjacent servants. Otherwise stays `steps` away from the boss.
+/// Plays one action: dodges a marked attack, hits an adjacent servant, or keeps `steps` from the boss.
 pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32) {
     let (game, at, goal) = (&play.game, pos_of(&play.game, hero), pos_of(&play.game, boss));
     let servant =

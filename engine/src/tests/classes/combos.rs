@@ -1,6 +1,6 @@
 use super::*;
 
-/// A hero of the first class plays `set_up`, and a hero of the second uses `pay_off` in the same round.
+/// A two-hero combo: the first hero plays `set_up`, and the second then uses the ability `pay_off`.
 struct Combination {
     classes: [&'static str; 2],
     map: &'static str,
@@ -21,7 +21,7 @@ const COMBINATIONS: &[Combination] = &[
 ];
 
 /// The damage to monsters from `steps` and the three rounds after them, summed over the seeds.
-fn harm(combination: &Combination, steps: &[Step]) -> i64 {
+fn monster_damage(combination: &Combination, steps: &[Step]) -> i64 {
     let play = |seed| {
         ScriptRun::new(combination.classes, combination.map, seed)
             .play_script(steps.to_vec())
@@ -36,8 +36,8 @@ fn harm(combination: &Combination, steps: &[Step]) -> i64 {
 fn each_combination_deals_a_third_more_damage_than_its_parts_separately() {
     let weak = COMBINATIONS.iter().filter_map(|combination| {
         let (first, second) = (combination.set_up, Use(Friend, combination.pay_off, Foe));
-        let apart = harm(combination, &[first]) + harm(combination, &[second]);
-        let together = harm(combination, &[first, second]);
+        let apart = monster_damage(combination, &[first]) + monster_damage(combination, &[second]);
+        let together = monster_damage(combination, &[first, second]);
         (together * 3 <= apart * 4).then_some((combination.classes, together, apart))
     });
     assert_eq!(Vec::from_iter(weak), []);

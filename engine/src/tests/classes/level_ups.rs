@@ -15,7 +15,7 @@ fn change_class(play: &mut TestGame, hero: Id, class: &str) {
     play.act(hero, Action::Become { class: class.into() });
 }
 
-/// A drawn floor on which kills give experience, with the party one kill short of level 2.
+/// Starts a game on `map`, with the party one kill short of level 2.
 fn one_kill_from_a_level<const HEROES: usize>(map: &str) -> (TestGame, [Id; HEROES]) {
     let (mut play, heroes) = TestGame::with_settings(map, "");
     (play.game.mode, play.game.party.xp) = (Mode::Dungeon, 1_499);

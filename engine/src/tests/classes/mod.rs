@@ -30,7 +30,7 @@ hero_hp = 900
 "^" = { tile = "spike_trap" }
 "#;
 
-/// `Me` and `Friend` are the heroes at `1` and `2`. The foes are the map's first two monsters.
+/// An actor in a script. `Me` and `Friend` are the two heroes, and the foes are the first two monsters.
 #[derive(Clone, Copy, Debug)]
 enum Who {
     Me,
@@ -41,11 +41,11 @@ enum Who {
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
-    /// `(user, ability, target)`
+    /// The first actor uses the named ability on the second.
     Use(Who, &'static str, Who),
     /// `Me` uses the ability on the cell `(x, y)`.
     UseAt(&'static str, i16, i16),
-    /// `(attacker, target, number of weapon attacks)`
+    /// The first actor attacks the second with a weapon, this many times.
     Hit(Who, Who, usize),
     Walk(Dir),
     /// Every hero waits for this many rounds.
@@ -75,12 +75,11 @@ enum Change {
     Less(Measure),
 }
 
-/// `(id of the feature, map, script, expected changes)`
+/// A test of one ability, perk or status: `(its id, map, script, changes that it must cause)`.
 type Case = (&'static str, &'static str, &'static [Step], &'static [Change]);
 
 struct ScriptRun {
     play: TestGame,
-    /// Indexed by [`Who`].
     actors: [Option<Id>; 4],
     refusals: u32,
 }
@@ -166,7 +165,7 @@ impl ScriptRun {
     }
 }
 
-/// Plays each case with and without its feature. `play` takes `(case, use the feature, seed)`.
+/// Asserts each case's expected changes. `play(case, enabled, seed)` runs it with or without its feature.
 #[track_caller]
 fn assert_cases(cases: &[Case], play: impl Fn(&Case, bool, u32) -> ScriptRun) {
     let mut failures = Vec::new();

@@ -1,6 +1,6 @@
 use super::*;
 
-/// Leaves the hero at exactly a third of 900 hp, so that any damage triggers `when_badly_hurt`.
+/// Sets the hero to a third of their 900 hp, so that any more damage triggers perks for the badly hurt.
 const SET_THIRD_HP: Step = SetHp(Me, 300);
 
 #[rustfmt::skip]
@@ -61,7 +61,7 @@ fn each_perk_has_its_described_effect() {
     });
 }
 
-/// A perk that teaches an ability is covered by that ability's case instead.
+/// Skips perks that teach an ability, since `abilities.rs` tests those.
 #[test]
 fn every_perk_has_a_case_and_a_class_that_offers_it() {
     let passive = CONTENT.perks.iter().filter(|(_, perk)| perk.traits.abilities.is_empty());

@@ -11,7 +11,7 @@ T = { monster = "troll", awake = true }
 "#;
 const FIGHTS: u32 = 20;
 
-/// `(class, ability to use on the troll, status during which the ability is not used again)`
+/// How a class fights: `(class, ability, status)`. It uses the ability unless the troll has the status.
 type Plan = (&'static str, &'static str, &'static str);
 
 const PLANS: [Plan; 4] = [
@@ -21,8 +21,8 @@ const PLANS: [Plan; 4] = [
     ("tidecaller", "forked_bolt", "stunned"),
 ];
 
-/// Uses the ability if possible, and else attacks the nearest foe. Returns the health left, in percent.
-fn duel((class, ability, done): Plan, seed: u32) -> u32 {
+/// Plays one fight by the given plan. Returns the hero's remaining health, in percent.
+fn duel((class, ability, status): Plan, seed: u32) -> u32 {
     let (mut play, [hero]) = TestGame::with_classes([class], ROOM, BAND, seed);
     let troll = play.game.world.monsters.ids()[1];
     while play.game.world.is_standing(hero) {
@@ -30,7 +30,7 @@ fn duel((class, ability, done): Plan, seed: u32) -> u32 {
         let foes = world.monsters.ids().into_iter();
         let nearest = foes.min_by_key(|&foe| (world.steps_between(hero, foe), play.hp(foe)));
         let Some(at) = nearest.and_then(|foe| world.positions.get(foe)) else { break };
-        let mark = world.positions.get(troll).filter(|_| !play.has_status(troll, done));
+        let mark = world.positions.get(troll).filter(|_| !play.has_status(troll, status));
         let cast = Action::Ability { ability: ability.into(), at: mark, target: None };
         let mut choices = [cast, Action::Shoot { at, target: None }, Action::Wait].into_iter();
         assert!(choices.any(|action| play.try_act(hero, action).is_ok()));

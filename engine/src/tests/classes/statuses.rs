@@ -2,7 +2,7 @@ use super::*;
 use crate::rules::effects::{Effect, Source};
 use crate::world::Boss;
 
-/// Each script's first step inflicts the status. The run without the status skips that step.
+/// The first step of each script inflicts the status under test. The control run skips that step.
 #[rustfmt::skip]
 const CASES: &[Case] = &[
     ("burning", "1.", &[Inflict(Me, "burning"), Wait(1)], &[Less(Hp(Me))]),

@@ -1,4 +1,4 @@
-//! The legend describes what things do, for clients and bots.
+//! Tests the legend: the table that tells clients and bots what each kind of thing looks like and does.
 
 use protocol::{Effect, Habit, Occasion};
 

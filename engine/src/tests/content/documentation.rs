@@ -22,7 +22,7 @@ fn examples() -> Vec<TomlFile> {
     (1..).zip(blocks).map(|(nth, text)| TomlFile::new(&format!("example {nth}"), text)).collect()
 }
 
-/// The valid keys or variants that serde lists when it rejects the unknown name `?` in `text`.
+/// The keys or variants that `T` accepts, read from serde's error for `text`, which has the bad name `?`.
 fn valid_names<T: DeserializeOwned + Debug>(text: &str) -> Vec<String> {
     let error = toml::from_str::<T>(text).unwrap_err();
     assert!(error.message().contains(" `?`, "), "{error}");
@@ -111,7 +111,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Scenes", vec![names::<SceneDef>()]),
     ] {
         let named = code_words(heading);
-        // Skip `look`, which the manual describes once and not under each heading.
+        // Skip the key `look`: the manual describes it once, instead of under every heading.
         let missing: Vec<_> =
             lists.concat().into_iter().filter(|name| name != "look" && !named.contains(&&**name)).collect();
         assert!(missing.is_empty(), "{heading} does not name {missing:?}");

@@ -8,7 +8,7 @@ fn thousands_of_errors_each_get_a_line_but_only_the_first_few_get_a_suggestion()
     for (nth, error) in errors.iter().enumerate() {
         assert!(error.starts_with(&format!("pack.toml, line {}: there is no monster `x{nth}`", 6 * nth + 6)));
     }
-    // Only 10 errors get a suggestion: each compares 2,000 ids, and the limit is 20,000.
+    // Suggesting a name costs 2,000 comparisons here, so the budget of 20,000 covers only 10 errors.
     assert_eq!(errors.iter().filter(|error| error.contains("the nearest is")).count(), 10);
 }
 

@@ -21,7 +21,7 @@ fn assert_rejected(pack: &str, expected: &str) {
     assert!(is_expected, "expected {expected:?}, but found {errors:?}");
 }
 
-/// A walkable tile. Here and below, `more` is extra TOML for the entry.
+/// The TOML for a walkable tile. `more` is extra TOML to add to the entry.
 fn tile(id: &str, more: &str) -> String {
     solid_tile(id, &format!("walkable = true\ntransparent = true\n{more}"))
 }

@@ -20,9 +20,9 @@ fn content_with_roles(roles: &[&str], more: &str, entries: &str) -> Arc<Content>
     content.into()
 }
 
-/// The hero who stands on the stairs of [`LANDING`]. If there is none, moves `otherwise` there.
-fn hero_on_the_stairs(play: &mut TestGame, otherwise: Id) -> Id {
-    let hero = play.game.world.positions.occupant(Pos::new(2, 1)).unwrap_or(otherwise);
+/// Returns the hero who is on the stairs, first moving the hero `fallback` there if no one is.
+fn hero_on_the_stairs(play: &mut TestGame, fallback: Id) -> Id {
+    let hero = play.game.world.positions.occupant(Pos::new(2, 1)).unwrap_or(fallback);
     play.put_on_stairs(hero);
     hero
 }
@@ -38,7 +38,7 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
     let all: String = (0..16).map(|n| stage(&format!("s{n}"), 200 + n, ROLES[n % 4], LANDING)).collect();
     let all = load_pack(&all).unwrap();
     for choice in 0..4_usize.pow(4) {
-        // Each base-4 digit of `choice` picks the role of one of the route's four stages.
+        // Decode `choice` into a list of four stages: each base-4 digit picks one stage's role.
         let mut route: Vec<String> =
             (0..4).map(|at| format!("s{}", at * 4 + (choice >> (2 * at) & 3))).collect();
         let is_hearth = |id: &String| all.stages[id.as_str()].role == Role::Hearth;
@@ -56,9 +56,9 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
             assert_eq!(play.game.party.bearer.is_some(), play.game.floor.role == Role::Flight, "{route:?}");
             take_the_stairs(&mut play, &heroes);
         }
-        // The party starts at the first hearth, even if floors come before it in the order.
-        let gathering = route.iter().find(|id| is_hearth(id)).cloned();
-        route.splice(..first_floor, gathering);
+        // Expect the run to start at the first hearth, even if other stages are ordered before it.
+        let first_hearth = route.iter().find(|id| is_hearth(id)).cloned();
+        route.splice(..first_floor, first_hearth);
         assert_eq!(played, route);
     }
 }

@@ -9,7 +9,7 @@ use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
 
-/// The largest possible map: a hero amid the symbol `x`, with seven top rows of `m` if `legend` defines `m`.
+/// A map of the maximum size, filled with `x` around one hero. If `legend` has `m`, the top 7 rows are `m`.
 fn largest_map(legend: &str) -> String {
     let draw = |x, y| match (x, y) {
         (128, 128) => '1',
@@ -19,7 +19,7 @@ fn largest_map(legend: &str) -> String {
     format!("{}hero_hp = 1000000\n{legend}", square(SIDE, draw))
 }
 
-/// Steps east, and returns the trace of that step.
+/// Moves the hero one cell east, and returns the engine's trace of the work that the move caused.
 fn traced_step(play: &mut TestGame, hero: Id) -> Vec<TraceEntry> {
     play.game.trace = Some(Vec::new());
     play.act(hero, Action::step(Dir::E));

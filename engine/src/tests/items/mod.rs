@@ -28,7 +28,7 @@ fn use_at(item: Id, x: i16) -> Action {
     Action::UseAt { item, at: Pos::new(x, 0), target: None }
 }
 
-/// Makes items of `kind` unidentified, with the disguise `look`.
+/// Makes items of `kind` unidentified, so that players see them as `look`.
 fn disguise(play: &mut TestGame, kind: &str, look: &str) {
     play.game.party.disguises.insert(kind.into(), look.into());
 }

@@ -1,5 +1,5 @@
-//! Tests an item by playing a script twice on a one-row map: once with the item, and once with the hero
-//! waiting instead. Each `i16` is the x of a cell.
+//! Tests an item by playing a script twice: once with the item, and once without it as a control.
+//! Maps have one row, so a cell is given by its x alone, as an `i16`.
 
 use protocol::{ItemGroup, Team};
 
@@ -7,7 +7,7 @@ use super::*;
 use crate::ai::sleep;
 use crate::rules::{combat, ground};
 
-/// `(item, map, script, expected results)`
+/// A test of one item: `(item id, map, script, expected results)`.
 pub(super) type Case = (&'static str, &'static str, &'static [Step], &'static [(Measure, Expected)]);
 
 const SETTINGS: &str = r#"
@@ -35,7 +35,7 @@ pub(super) enum Step {
     Use,
     UseAt(i16),
     Throw(i16),
-    /// Attacks `Foe` this many times. Damage to the heroes during `Hit` and `Wait` is undone.
+    /// Attacks `Foe` this many times. Any damage that the heroes take meanwhile is undone, as in `Wait`.
     Hit(usize),
     Wait(usize),
     Walk(usize),
@@ -76,7 +76,7 @@ pub(super) enum Measure {
     Embers,
 }
 
-/// `More` and `Less` compare with the run without the item, and need a difference of over a tenth.
+/// A measure's expected value. `More` and `Less` mean over 10% more or less than without the item.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Expected {
     Is(u32),

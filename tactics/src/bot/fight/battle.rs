@@ -13,7 +13,7 @@ use crate::paths::Footing;
 const BATTLE_RADIUS: u32 = 10;
 /// Dealing damage is valued slightly above preventing it, so that a tie goes to ending the fight.
 const DAMAGE_BIAS: f32 = 1.1;
-/// Caps `damage_value`, or a bot facing a crowd would stay on a marked cell to land one more hit.
+/// Caps the value of dealing damage. Uncapped, an outnumbered bot would attack when it should dodge.
 const MAX_DAMAGE_VALUE: f32 = 2.0;
 /// Worst-case damage, as a multiple of mean damage.
 const WORST_CASE_FACTOR: f32 = 1.9;
@@ -24,7 +24,7 @@ pub(super) struct Battle<'v> {
     pub fallen: Vec<&'v Hero>,
     pub foes: Vec<Foe<'v>>,
     pub sight: CellSet,
-    /// Mean damage per round.
+    /// The mean damage that the whole party deals per round.
     pub party_damage: f32,
     /// The expected length of the fight.
     pub rounds: f32,
@@ -51,7 +51,7 @@ impl<'v> Battle<'v> {
         let mut friends = vec![friend(Fighter::hero(view, ctx.me)?, Some(ctx.me))];
         let heroes = ctx.friends().filter(|hero| near(hero.pos()));
         friends.extend(heroes.filter_map(|hero| {
-            Some(friend(Fighter::hero(view, hero)?, Some(hero).filter(|hero| !ctx.is_careless(hero))))
+            Some(friend(Fighter::hero(view, hero)?, Some(hero).filter(|hero| !ctx.neglects_perks(hero))))
         }));
         let allies = view.monsters().filter(|ally| ally.team == Team::Ally && near(ally.pos()));
         friends.extend(allies.filter_map(|ally| Some(friend(Fighter::monster(view, ally)?, None))));
@@ -113,7 +113,7 @@ impl<'v> Battle<'v> {
         self.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) == 1)
     }
 
-    /// Scores a friend at `hp` who expects `incoming` damage, with extra penalties for being near falling.
+    /// The value of a friend having `hp` health before `incoming` damage. It drops steeply near defeat.
     pub(super) fn health_value(&self, friend: usize, hp: f32, incoming: f32) -> f32 {
         let Friend { stats, hero, .. } = &self.friends[friend];
         let left = hp - incoming;
@@ -155,10 +155,10 @@ impl<'v> Battle<'v> {
             let in_reach = (0..harm.len()).filter(|&idx| place(idx).steps_to(foe.pos) <= 1 + u32::from(fast));
             let was_adjacent = here.steps_to(foe.pos) == 1;
             let (victim, share) = match foe.choose_victim(&self.friends, in_reach) {
-                // A foe that never approaches must be walked up to, so its attack counts for less.
+                // Discount the attack of a foe that never approaches, or the bot would not walk up to it.
                 Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
-                // Backing away delays the foe's attack, which helps only if friends deal damage meanwhile.
+                // Backing away only delays an attack, so count part of it: less if friends deal the damage.
                 None if was_adjacent && !foe.stats.has_flag(Flag::Rooted) => {
                     (ME, 0.35 + 0.4 * self.friends[ME].damage / self.party_damage)
                 }
@@ -185,7 +185,7 @@ impl<'v> Battle<'v> {
         marked + terrain
     }
 
-    /// Includes the rounds spent first on foes with a higher `damage_value`.
+    /// The rounds until foe `idx` dies, including those spent first on higher-priority foes.
     pub(super) fn rounds_to_kill(&self, idx: usize) -> f32 {
         let foe = &self.foes[idx];
         let ahead = self.awake_foes().filter(|other| other.damage_value > foe.damage_value);
@@ -201,7 +201,7 @@ impl<'v> Battle<'v> {
             .sum()
     }
 
-    /// `share` is the fraction of full health that the lift restores.
+    /// The value of lifting a fallen friend, who gets up with the fraction `share` of full health.
     pub(super) fn lift_value(&self, friend: &Hero, share: f32) -> f32 {
         let sheet = self.ctx.view.sheet(friend.id);
         let damage = sheet.map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
@@ -209,7 +209,7 @@ impl<'v> Battle<'v> {
             + damage * self.damage_value * (self.rounds - 1.0) * 0.5
     }
 
-    /// 0 if the lift should wait until after the fight, when it costs no ember.
+    /// The value of spending an ember to lift `friend` now. 0 if a free lift after the fight is better.
     pub(super) fn ember_lift_value(&self, friend: &Hero) -> f32 {
         let ctx = self.ctx;
         let reserves =
@@ -217,7 +217,7 @@ impl<'v> Battle<'v> {
         let strength: f32 = self.heroes().filter_map(|friend| friend.hero).map(reserves).sum();
         let needed = self.cost_of_winning() > strength * 0.5;
         // Keep the last ember, which raises the whole party if everyone falls.
-        if needed && ctx.view.party.embers > 1 && !self.is_selfish() && !ctx.is_careless(friend) {
+        if needed && ctx.view.party.embers > 1 && !self.is_selfish() && !ctx.neglects_perks(friend) {
             self.lift_value(friend, 1.0)
         } else {
             0.0

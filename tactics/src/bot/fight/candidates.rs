@@ -56,7 +56,7 @@ impl BestAction<'_> {
         }
     }
 
-    /// `None` if the engine would refuse the swap.
+    /// The cost of swapping places with friend `idx`. `None` if the engine would refuse the swap.
     fn swap_cost(&self, idx: usize) -> Option<f32> {
         let (battle, here) = (self.battle, self.battle.me().pos);
         let friend = &battle.friends[idx];
@@ -64,7 +64,7 @@ impl BestAction<'_> {
         let unsafe_for_them = !battle.ctx.map.is_safe(here)
             || near(here, 1) && is_badly_hurt(friend.stats.hp as u32, friend.stats.max_hp as u32);
         let loses_attack = near(friend.pos, friend.stats.range) && !near(here, friend.stats.range);
-        // Swapping with a friend who is still approaching costs more, since they would swap back.
+        // A swap costs most if the friend loses an attack, and least if they can attack from either cell.
         let share = if loses_attack {
             2.0
         } else if near(friend.pos, friend.stats.range) || friend.hero.is_none() {
@@ -120,7 +120,7 @@ impl BestAction<'_> {
 
     fn consider_items(&mut self) {
         let (battle, ctx) = (self.battle, self.battle.ctx);
-        // Items get cheaper as defeat gets likelier.
+        // The likelier the party is to lose, the more willing the bot is to use up items.
         let health: f32 = battle.heroes().map(|friend| friend.stats.hp).sum();
         let urgency = (0.7 + 0.7 * battle.cost_of_winning() / health).clamp(1.0, 1.8);
         let mut scored = Vec::new();
@@ -148,7 +148,7 @@ impl BestAction<'_> {
         }
     }
 
-    /// The cost of using up an item, in hit points.
+    /// How many hit points an item must save to be worth using up.
     fn price_of(&self, facts: &ItemFacts) -> f32 {
         let (battle, ctx) = (self.battle, self.battle.ctx);
         let share = match facts.group {

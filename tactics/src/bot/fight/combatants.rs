@@ -9,7 +9,7 @@ pub(super) const ME: usize = 0;
 pub(super) struct Friend<'v> {
     pub pos: Pos,
     pub stats: Fighter<'v>,
-    /// `None` for an allied monster, or a hero whom `TurnContext::is_careless` rules out.
+    /// `None` for an allied monster, and for a hero who neglects their perks: the bot values both less.
     pub hero: Option<&'v Hero>,
     /// The damage expected from foes in the next round.
     pub incoming: f32,
@@ -23,9 +23,9 @@ pub(super) struct Foe<'v> {
     pub asleep: bool,
     pub boss: bool,
     hunting: Option<Id>,
-    /// Whether the foe will spend its next turn on a marked attack.
+    /// Whether the foe has marked cells to attack, and will strike them on its next turn.
     pub winding_up: bool,
-    /// The fraction of damage that the foe takes: below 1 for a shrouded foe in the dark.
+    /// The fraction of damage that the foe takes. Below 1 for a foe that darkness protects, while unlit.
     pub light_factor: f32,
     /// The likeliest target, as an index into the battle's friends.
     pub victim: usize,
@@ -64,7 +64,7 @@ impl<'v> Foe<'v> {
         self.stats.hp / (self.stats.frailty * self.light_factor).max(0.2)
     }
 
-    /// The range of the foe's unmarked attacks.
+    /// The range of the foe's ordinary attacks: those that it makes without marking cells first.
     pub(super) fn reach(&self) -> u32 {
         let shot = |habit: &Habit| if let Habit::Shoots { range } = habit { Some(*range) } else { None };
         self.stats.habits.iter().find_map(shot).filter(|_| !self.stats.has_flag(Flag::Blind)).unwrap_or(1)

@@ -11,7 +11,7 @@ use crate::paths::Footing;
 
 /// After this many actions without progress, the bot gives up on its current foes.
 const MAX_STALLED_ACTIONS: u32 = 40;
-/// The `_FOR` durations count calls to `FightPlanner::choose`.
+/// How long to ignore an unreachable foe. These three durations count calls to `FightPlanner::choose`.
 const IGNORE_UNREACHABLE_FOR: u32 = 12;
 const IGNORE_UNBEATABLE_FOR: u32 = 400;
 const REMEMBER_FOES_FOR: u32 = 15;
@@ -19,20 +19,20 @@ const REMEMBER_FOES_FOR: u32 = 15;
 /// Decides which foes to fight, and remembers enough between rounds to notice a stalemate.
 #[derive(Default)]
 pub(crate) struct FightPlanner {
-    /// The foe that a friend has pinged, or a boss that the bot has not hurt for too long.
+    /// The foe to attack first: one that a friend has pinged, or a boss that has gone unhurt for too long.
     focus: Option<Id>,
-    /// Actions since any foe's health or distance reached a new low.
+    /// Actions since the bot last made progress, by a foe getting weaker or nearer than ever before.
     stalls: u32,
     /// Actions since the boss's health reached a new low.
     boss_stalls: u32,
     last_seq: u64,
-    /// Each foe as last seen, with the value of `choices` at that time.
+    /// Each foe as last seen, and when, as a value of `choice_count`.
     last_seen: BTreeMap<Id, (Monster, u32)>,
-    /// Each foe's lowest health and distance so far.
-    lowest: BTreeMap<Id, (u32, u32)>,
+    /// For each foe, the lowest `(health, distance from the bot)` seen so far.
+    record_lows: BTreeMap<Id, (u32, u32)>,
     last_attack: Option<(Id, Pos)>,
-    choices: u32,
-    /// For each ignored foe, the value of `choices` at which the bot fights it again.
+    choice_count: u32,
+    /// The foes that the bot is ignoring, and until when, as a value of `choice_count`.
     ignored: BTreeMap<Id, u32>,
 }
 
@@ -44,7 +44,7 @@ impl FightPlanner {
 
     /// `None` if there is no foe to fight and no hazard to step out of.
     pub(crate) fn choose(&mut self, ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option<Action> {
-        self.choices += 1;
+        self.choice_count += 1;
         let unseen = self.recently_hidden_foes(ctx);
         let foes: Vec<&Monster> =
             ctx.view.monsters().chain(&unseen).filter(|foe| self.should_fight(ctx, navigator, foe)).collect();
@@ -58,10 +58,11 @@ impl FightPlanner {
         let battle = self.assess(ctx, &foes)?;
         let mut unreachable = Vec::new();
         let objective = Objective::choose(&battle, &mut unreachable);
-        self.ignored.extend(unreachable.into_iter().map(|foe| (foe, self.choices + IGNORE_UNREACHABLE_FOR)));
-        // An ignored foe may keep marking the bot's cell, so the bot dodges towards the exit.
+        self.ignored
+            .extend(unreachable.into_iter().map(|foe| (foe, self.choice_count + IGNORE_UNREACHABLE_FOR)));
+        // A bot that has given up on its foes dodges towards the exit, or it could be dodging for ever.
         let has_given_up = navigator.is_stuck()
-            || self.ignored.values().any(|&until| until > self.choices + IGNORE_UNREACHABLE_FOR);
+            || self.ignored.values().any(|&until| until > self.choice_count + IGNORE_UNREACHABLE_FOR);
         let dodge = || {
             let to_exit = has_given_up.then(|| Objective::towards_exits(&battle, navigator.exits(ctx)));
             to_exit.flatten().or_else(|| Objective::nearest_safe_cell(&battle))
@@ -80,14 +81,14 @@ impl FightPlanner {
 
     fn recently_hidden_foes(&mut self, ctx: &TurnContext<'_>) -> Vec<Monster> {
         self.last_seen.retain(|_, (foe, when)| {
-            !ctx.view.shown.contains(foe.pos()) && self.choices - *when < REMEMBER_FOES_FOR
+            !ctx.view.shown.contains(foe.pos()) && self.choice_count - *when < REMEMBER_FOES_FOR
         });
         for foe in ctx.map.foes() {
             let mut foe = foe.clone();
             foe.after = None;
-            self.last_seen.insert(foe.id, (foe, self.choices));
+            self.last_seen.insert(foe.id, (foe, self.choice_count));
         }
-        let unseen = self.last_seen.values().filter(|(_, when)| *when != self.choices);
+        let unseen = self.last_seen.values().filter(|(_, when)| *when != self.choice_count);
         unseen.map(|(foe, _)| foe.clone()).collect()
     }
 
@@ -95,7 +96,7 @@ impl FightPlanner {
         if foe.team != Team::Foe || ctx.map.is_blocked(foe.pos()) {
             return false;
         }
-        // A stuck bot fights only adjacent foes or, if in danger, also an archer that has stepped back.
+        // A stuck bot fights only adjacent foes. In danger it reaches 2 cells, to catch retreating archers.
         let reach = if navigator.is_stuck() && ctx.me.danger { 2 } else { 1 };
         let close = foe.pos().steps_to(ctx.me.pos()) <= reach
             && foe.mood != Mood::Asleep
@@ -103,7 +104,7 @@ impl FightPlanner {
         let lets_sleep = foe.mood == Mood::Asleep
             && self.focus != Some(foe.id)
             && (ctx.is_companion() || ctx.is_party_exhausted());
-        let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);
+        let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choice_count);
         close || ctx.is_boss(foe) || !(lets_sleep || ignored || navigator.is_stuck())
     }
 
@@ -111,7 +112,7 @@ impl FightPlanner {
         let acted = std::mem::replace(&mut self.last_seq, ctx.me.last_seq) != ctx.me.last_seq;
         self.stalls += u32::from(ctx.me.danger && acted);
         for foe in foes {
-            let (hp, steps) = self.lowest.entry(foe.id).or_insert((foe.max_hp, u32::MAX));
+            let (hp, steps) = self.record_lows.entry(foe.id).or_insert((foe.max_hp, u32::MAX));
             let steps_now = foe.pos().steps_to(ctx.me.pos());
             if ctx.is_boss(foe) {
                 self.boss_stalls = if foe.hp < *hp { 0 } else { self.boss_stalls + u32::from(acted) };
@@ -122,7 +123,7 @@ impl FightPlanner {
             }
         }
         if self.stalls > MAX_STALLED_ACTIONS {
-            self.ignored.extend(foes.iter().map(|foe| (foe.id, self.choices + IGNORE_UNBEATABLE_FOR)));
+            self.ignored.extend(foes.iter().map(|foe| (foe.id, self.choice_count + IGNORE_UNBEATABLE_FOR)));
         }
     }
 

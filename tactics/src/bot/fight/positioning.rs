@@ -59,7 +59,7 @@ impl Objective {
         let (ctx, map) = (battle.ctx, &battle.ctx.map);
         let step_value = battle.me().max_hp * if ctx.carries_fire() { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
-            // Companions call only once no person is standing, so another bot must not count on them.
+            // A companion rarely calls the party to the stairs, so other bots do not rely on one to do it.
             let may_call = |hero: &&Hero| ctx.is_companion() || !ctx.companions.contains(&hero.id);
             let callers = ctx.friends().filter(may_call).chain([ctx.me]);
             let caller = callers.min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
@@ -76,7 +76,7 @@ impl Objective {
     pub(super) fn position_value(&self, battle: &Battle<'_>, cell: Pos) -> f32 {
         let me = battle.me();
         let steps = self.distances.get(cell).unwrap_or_else(|| self.distances.get(me.pos).unwrap_or(0) + 1);
-        // An archer steps away from an adjacent foe only if the foe will not follow.
+        // Penalise shooting from next to the target, unless the target would follow a step back anyway.
         let too_close = self.foe.map(|idx| &battle.foes[idx]).filter(|foe| {
             me.is_weak_when_adjacent()
                 && foe.pos.steps_to(cell) == 1
@@ -90,7 +90,7 @@ impl Objective {
         let (me, foe, map) = (battle.me(), &battle.foes[idx], &battle.ctx.map);
         let alone = !battle.has_friend_next_to(foe);
         let range = if foe.has_habit(&Habit::Deflects) && alone && !foe.asleep { 1 } else { me.range };
-        // Sight is a circle and range is a square, so twice the range covers the corners.
+        // Sight is circular but weapon range is square, so double the radius to include the corners.
         let sight = map.sight_from(foe.pos, 2 * range);
         let cells = sight.iter().filter(|&pos| (1..=range).contains(&pos.steps_to(foe.pos)));
         let cells: Vec<Pos> = cells.filter(|&pos| pos == me.pos || map.is_passable(pos)).collect();
@@ -159,7 +159,7 @@ pub(super) fn is_mechanism(tile: &Look) -> bool {
     tile.on(Occasion::Bumped).next().is_some()
 }
 
-/// The cells next to the most useful mechanism that no friend is nearer to.
+/// The cells next to the best tile to activate by bumping, among those that no friend is nearer to.
 fn mechanism_cells(battle: &Battle<'_>, hit_value: f32) -> Option<Vec<Pos>> {
     let (map, here) = (&battle.ctx.map, battle.me().pos);
     let mechanisms = map.cells_where(is_mechanism);
@@ -197,7 +197,7 @@ fn lure_cells(battle: &Battle<'_>, idx: usize) -> Option<Vec<Pos>> {
     Some(lanes).filter(|lanes| !lanes.is_empty() && !friend_is_nearer)
 }
 
-/// Cells near a lamp, where an approaching shrouded foe would be lit.
+/// Cells near a lamp, to lure a foe that darkness protects into the light.
 fn lit_cells(battle: &Battle<'_>, idx: usize) -> Option<Vec<Pos>> {
     let (foe, map) = (&battle.foes[idx], &battle.ctx.map);
     let lamps =

@@ -1,4 +1,4 @@
-//! Scores an attack or a power from the outcomes that the legend lists for it.
+//! Scores an attack, ability or item from its effects, as the view's legend describes them.
 
 use protocol::rules::{PUSH_IMPACT_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT, is_missile_range};
 use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome, Pos, line};
@@ -9,10 +9,10 @@ use super::status_scoring::{can_inflict, light_value, status_on_foe, status_on_f
 use crate::forecast::mean_damage;
 use crate::paths::Footing;
 
-/// The assumed probability of an outcome that the legend marks as `sometimes`.
+/// The probability that the bot assumes for an effect that happens only `sometimes`.
 const ASSUMED_CHANCE: f32 = 0.35;
-/// Limits chains of outcomes. Deep enough to see a flame explode a keg.
-const MAX_DEPTH: u32 = 2;
+/// How many links of a chain reaction are scored. Two covers a flame that makes a powder keg explode.
+const MAX_CHAIN_DEPTH: u32 = 2;
 const MEAN_BURN_DAMAGE: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ impl<'v> Scorer<'v> {
         Self { battle, dealt: vec![0.0; battle.foes.len()], potency, depth: 0 }
     }
 
-    /// A `strength` of 1 is a normal attack.
+    /// Scores a weapon attack on foe `idx`. `strength` multiplies the damage, so 1 is a normal attack.
     pub(super) fn attack(&mut self, idx: usize, from: Pos, strength: f32) -> f32 {
         let (battle, me, foe) = (self.battle, self.battle.me(), &self.battle.foes[idx]);
         let (close, alert) = (from.steps_to(foe.pos) <= 1, !foe.asleep && !foe.stats.has_flag(Flag::Stunned));
@@ -71,7 +71,7 @@ impl<'v> Scorer<'v> {
         cells: &[Pos],
         affects: Affects,
     ) -> f32 {
-        if self.depth > MAX_DEPTH {
+        if self.depth > MAX_CHAIN_DEPTH {
             return 0.0;
         }
         self.depth += 1;
@@ -85,14 +85,15 @@ impl<'v> Scorer<'v> {
         self.dealt[idx] >= self.battle.foes[idx].stats.hp
     }
 
-    /// `damage` must already be scaled by the foe's frailty.
+    /// Scores dealing `damage` to foe `idx`. The caller must already have applied `Fighter::frailty`.
     fn score_damage(&mut self, idx: usize, damage: f32) -> f32 {
         let foe = &self.battle.foes[idx];
         let (damage, left) = (damage * foe.light_factor, (foe.stats.hp - self.dealt[idx]).max(0.0));
         self.dealt[idx] += damage;
         // Damage rolls vary, so the bonus for a kill is scaled by its likelihood.
-        let kills = if left > 0.0 { ((damage / left - 0.7) / 0.5).clamp(0.0, 1.0) } else { 0.0 };
-        damage.min(left) * foe.damage_value + kills * if foe.damage_value > 0.0 { foe.threat } else { 0.0 }
+        let kill_chance = if left > 0.0 { ((damage / left - 0.7) / 0.5).clamp(0.0, 1.0) } else { 0.0 };
+        damage.min(left) * foe.damage_value
+            + kill_chance * if foe.damage_value > 0.0 { foe.threat } else { 0.0 }
     }
 
     fn targets(&self, within: impl Fn(Pos) -> bool, affects: Affects) -> Vec<(Pos, Target)> {
@@ -256,7 +257,7 @@ impl<'v> Scorer<'v> {
                     Some(_) => line(first, here).next().unwrap_or(here),
                     None => first,
                 };
-                // Leaping ahead of friends exposes the bot to foes that have not yet arrived.
+                // Count the attacks of foes that could not reach the bot before the leap, but can after it.
                 let crowd =
                     battle.awake_foes().filter(|foe| foe.pos != first && foe.pos.steps_to(landing) <= 2);
                 let exposed = crowd
@@ -279,7 +280,7 @@ impl<'v> Scorer<'v> {
         }
     }
 
-    /// Scores the tiles that react to fire at once, and the creatures that the fire would spread to.
+    /// Scores setting fire to `cells`: the tiles that react at once, and the creatures that would burn.
     fn ignite(&mut self, cells: &[Pos]) -> f32 {
         let (battle, map) = (self.battle, &self.battle.ctx.map);
         let solid = cells.iter().filter(|&&pos| map.is_blocked(pos));

@@ -34,7 +34,7 @@ pub(super) fn status_on_foe(
     let damage_dealt =
         if battle.is_selfish() { battle.friends[ME].damage } else { battle.party_damage * 0.5 };
     let extra_frailty = (traits.frailty - traits.evasion) as f32 / 100.0;
-    // Extra damage taken is worth at most its share of the health that the foe has left.
+    // Value the extra damage that the status makes the foe take, capped by the foe's remaining health.
     let frailty_value = (extra_frailty * damage_dealt * foe.light_factor * duration)
         .min(foe.stats.hp * extra_frailty / (1.0 + extra_frailty.abs()))
         * foe.damage_value
@@ -76,7 +76,7 @@ pub(super) fn status_on_friend(battle: &Battle<'_>, idx: usize, kind: &Kind, rou
         + light_value(battle, friend.pos, status.light, rounds)
 }
 
-/// The value of lighting the cells around `at`, which exposes shrouded foes to full damage.
+/// The value of lighting the cells around `at`, so that foes protected by darkness take full damage.
 pub(super) fn light_value(battle: &Battle<'_>, at: Pos, radius: u32, rounds: u32) -> f32 {
     let shrouded =
         battle.foes.iter().enumerate().filter(|(_, foe)| radius > 0 && foe.light_factor < 1.0 && !foe.asleep);

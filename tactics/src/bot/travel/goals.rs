@@ -17,7 +17,7 @@ const MAX_POTIONS_TO_BUY: usize = 4;
 pub(super) enum GoalKind {
     PickUp(Id),
     Use(Id),
-    /// Walks near an entity, such as an item that a following friend should take.
+    /// Walks close to an entity without using it, for example to lead a friend to an item.
     Approach(Id),
     Free(Id),
     Lift(Id),
@@ -38,7 +38,7 @@ impl Goal {
         matches!(self.kind, GoalKind::Lift(_))
     }
 
-    /// How many steps from `at` the hero may stop.
+    /// The distance from the goal's cell, in steps, at which the hero counts as having arrived.
     pub(super) fn reach(&self) -> u32 {
         match self.kind {
             GoalKind::PickUp(_) | GoalKind::StandOn(_) | GoalKind::Explore | GoalKind::Stairs => 0,
@@ -60,12 +60,12 @@ impl Goal {
     }
 }
 
-/// With `leads`, the goals include locks, captives, and loot to bring friends to.
-pub(super) fn collect(ctx: &TurnContext<'_>, leads: bool) -> Vec<Goal> {
+/// Lists the bot's goals. A leader's also include locks, captives, and loot that a friend should take.
+pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
     let (view, me) = (ctx.view, ctx.me);
     let near = ctx
         .friends()
-        .filter(|friend| friend.pos().steps_to(me.pos()) <= SHARING_RADIUS && !ctx.is_careless(friend));
+        .filter(|friend| friend.pos().steps_to(me.pos()) <= SHARING_RADIUS && !ctx.neglects_perks(friend));
     let sharers = near.filter(|_| !ctx.is_companion()).chain([me]);
     let sharers: Vec<Appraiser<'_>> = sharers.map(|hero| Appraiser::new(view, hero)).collect();
     let kind = |entity: &Entity| match entity {
@@ -73,21 +73,21 @@ pub(super) fn collect(ctx: &TurnContext<'_>, leads: bool) -> Vec<Goal> {
             (hero.state == HeroState::Down && !me.danger).then_some(GoalKind::Lift(hero.id))
         }
         Entity::Monster(captive) => {
-            (leads && captive.team == Team::Captive).then_some(GoalKind::Free(captive.id))
+            (is_leader && captive.team == Team::Captive).then_some(GoalKind::Free(captive.id))
         }
         Entity::Item(item) => match best_owner(ctx, &sharers, item)? {
             hero if hero == me.id => Some(GoalKind::PickUp(item.id)),
-            _ => leads.then_some(GoalKind::Approach(item.id)),
+            _ => is_leader.then_some(GoalKind::Approach(item.id)),
         },
         Entity::Prop(prop) if would_use(ctx, me, prop) => Some(GoalKind::Use(prop.id)),
-        Entity::Prop(prop) => (leads && sharers.iter().any(|friend| would_use(ctx, friend.hero, prop)))
+        Entity::Prop(prop) => (is_leader && sharers.iter().any(|friend| would_use(ctx, friend.hero, prop)))
             .then_some(GoalKind::Approach(prop.id)),
         _ => None,
     };
     let placed = view.entities.iter().filter_map(|entity| Some((entity, entity.pos()?)));
     let mut goals: Vec<Goal> =
         placed.filter_map(|(entity, at)| Some(Goal { kind: kind(entity)?, at })).collect();
-    if leads && view.party.keys > 0 {
+    if is_leader && view.party.keys > 0 {
         let locks = ctx.map.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.locked));
         goals.extend(locks.into_iter().map(|at| Goal { kind: GoalKind::Unlock(at), at }));
     }
@@ -98,7 +98,7 @@ fn best_owner(ctx: &TurnContext<'_>, sharers: &[Appraiser<'_>], item: &Item) -> 
     let view = ctx.view;
     let look = view.look(&item.look).filter(|_| item.price.unwrap_or(0) <= view.party.gold)?;
     if let Some(people) = ctx.people {
-        // A companion takes only its own pick from a chest, and only after the people have taken theirs.
+        // A companion takes no loot but its one item from a chest, and lets human players choose first.
         let picked_by = item.picked_by.as_ref()?;
         if ctx.friends().any(|friend| people.contains(&friend.id) && !picked_by.contains(&friend.id)) {
             return None;
@@ -124,7 +124,7 @@ fn is_best_pick(view: &View, appraiser: &Appraiser<'_>, pick: &Item, pick_score:
     view.items().filter(same_chest).filter_map(score_of).all(|score| score <= pick_score)
 }
 
-/// `None` if the hero does not want the item. Scores compare only for one item, or within one chest.
+/// How much the hero wants the item, or `None` if not at all. Used to rank heroes, or one chest's items.
 fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     let facts = look.item.as_ref()?;
     let item_count = appraiser.pack.iter().filter(|item| !item.keepsake).count();

@@ -6,4 +6,4 @@ mod pathfinding;
 mod route_planner;
 
 pub(super) use navigator::Navigator;
-pub(super) use pathfinding::MAX_LAG;
+pub(super) use pathfinding::MAX_FOLLOWER_GAP;

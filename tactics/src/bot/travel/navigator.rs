@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
 use super::goals::{Goal, GoalKind};
-use super::pathfinding::{FOLLOWER_RADIUS, MAX_LAG, Route, find_route, first_step_towards};
+use super::pathfinding::{FOLLOWER_RADIUS, MAX_FOLLOWER_GAP, Route, find_route, first_step_towards};
 use super::route_planner::{MAX_ATTEMPTS, RoutePlanner};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::{Footing, KnownMap};
@@ -13,25 +13,25 @@ use crate::paths::{Footing, KnownMap};
 const FOLLOW_DISTANCE: u32 = 2;
 /// After this many steps on one floor, the bot assumes that it is stuck and heads for the stairs.
 const MAX_STEPS: u32 = 2_500;
-/// After this many choices on one floor, a follower keeps right next to its leader.
-const MAX_CHOICES: u32 = 3_000;
+/// After this many decisions on one floor, a follower assumes that it is in the way and stays closer.
+const MAX_DECISIONS: u32 = 3_000;
 const MAX_RESCUE_ACTIONS: u32 = 200;
 
 #[derive(Default)]
 pub(crate) struct Navigator {
     planner: RoutePlanner,
     route: Option<Route>,
-    /// The `view_hash` when the route was last checked.
-    planned_at: u64,
+    /// The view's hash when the route was last checked. The route is dropped when the hash changes.
+    checked_hash: u64,
     /// Where the leader stood when the bot last found no goal nearby.
     no_goals_near: Option<Pos>,
     obstacles: BTreeMap<Id, Pos>,
-    /// A companion stays on a pinged cell until its leader is far away.
+    /// The pinged cell that a companion was sent to. It stays there until its leader is far away.
     held_cell: Option<Pos>,
-    /// The friend and cell that block the next step, and how many times the bot has waited for them.
+    /// `((friend in the way, their cell), times that the bot has waited for them to move)`
     yielded: Option<((Id, Pos), u32)>,
     steps: u32,
-    choices: u32,
+    decisions: u32,
     rescue_actions: u32,
 }
 
@@ -42,14 +42,14 @@ impl Navigator {
 
     pub(crate) fn observe(&mut self, ctx: &TurnContext<'_>) {
         self.planner.observe(ctx.view);
-        self.choices += 1;
+        self.decisions += 1;
     }
 
     pub(crate) fn is_stuck(&self) -> bool {
         self.steps > MAX_STEPS
     }
 
-    /// A bot that stays stuck walks through hazards, since they may lie on every way out and never clear.
+    /// True once the bot has been stuck for long, since a lasting hazard may block every way out.
     pub(crate) fn ignores_hazards(&self) -> bool {
         self.steps > 2 * MAX_STEPS
     }
@@ -82,7 +82,7 @@ impl Navigator {
         self.steps += 1;
     }
 
-    /// Keeps immovable creatures blocked while out of sight, or the bot would keep going back to look.
+    /// Blocks the cells where immovable creatures were last seen, or the bot would keep trying those ways.
     pub(crate) fn block_remembered_obstacles(&mut self, map: &mut KnownMap<'_>) {
         for monster in map.view.monsters() {
             if map.is_blocked(monster.pos()) {
@@ -99,7 +99,7 @@ impl Navigator {
     }
 
     pub(crate) fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        // Plan again if the goal is already reached and needs no action.
+        // Loop so as to pick another goal when the current one is already reached and needs no action.
         for _ in 0..MAX_ATTEMPTS {
             if !self.validate_route(ctx) {
                 self.route = self.plan_as_leader(ctx).or_else(|| self.plan_to_stairs(ctx));
@@ -123,7 +123,7 @@ impl Navigator {
     ) -> Option<Action> {
         let centre = leader.unwrap_or(ctx.me).pos();
         if !self.validate_route(ctx) {
-            if self.no_goals_near.is_some_and(|pos| pos.steps_to(centre) < MAX_LAG) {
+            if self.no_goals_near.is_some_and(|pos| pos.steps_to(centre) < MAX_FOLLOWER_GAP) {
                 return None;
             }
             self.route = self.planner.plan_as_follower(ctx, centre);
@@ -134,8 +134,8 @@ impl Navigator {
 
     pub(crate) fn follow(&mut self, ctx: &TurnContext<'_>, leader: &Hero) -> Option<Action> {
         let (here, there) = (ctx.me.pos(), leader.pos());
-        // Moving closer clears any doorway that the bot may be blocking.
-        let distance = if self.choices > MAX_CHOICES { 1 } else { FOLLOW_DISTANCE };
+        // Follow more closely if the floor is taking very long, in case the bot is blocking a doorway.
+        let distance = if self.decisions > MAX_DECISIONS { 1 } else { FOLLOW_DISTANCE };
         let is_close =
             here.steps_to(there) <= distance && ctx.map.sight_from(here, FOLLOW_DISTANCE + 1).contains(there);
         let holds =
@@ -152,8 +152,8 @@ impl Navigator {
         self.step(ctx, next.filter(|&next| next != there)?)
     }
 
-    /// Walks to the nearest fallen hero, whatever the danger. If blocked it waits a round, since time passes
-    /// only when a standing hero acts.
+    /// Walks to the nearest fallen hero and lifts them, whatever the danger. If the way is blocked, the bot
+    /// plays `Wait`, because the obstacle can clear only if time passes.
     pub(crate) fn rescue(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         let fallen = ctx.view.heroes().filter(|hero| hero.state == HeroState::Down);
         let friend = fallen.min_by_key(|hero| hero.pos().steps_to(ctx.me.pos()))?;
@@ -182,7 +182,7 @@ impl Navigator {
         if self.is_stuck() && next != foe { None } else { self.step(ctx, next) }
     }
 
-    /// Explores only until the stairs are found. `None` once the bot stands on them.
+    /// The next step towards the stairs, exploring until they are found. `None` once the bot is on them.
     pub(crate) fn head_for_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         if !self.validate_route(ctx) || self.route.as_ref().is_some_and(|route| route.path.is_empty()) {
             self.route = self.plan_to_stairs(ctx);
@@ -193,7 +193,7 @@ impl Navigator {
 
     /// Drops the route if it is blocked or out of date. Returns whether there is still a route.
     fn validate_route(&mut self, ctx: &TurnContext<'_>) -> bool {
-        if std::mem::replace(&mut self.planned_at, ctx.view_hash) != ctx.view_hash {
+        if std::mem::replace(&mut self.checked_hash, ctx.view_hash) != ctx.view_hash {
             (self.route, self.no_goals_near) = (None, None);
         }
         let Some(route) = &mut self.route else { return false };
@@ -225,7 +225,7 @@ impl Navigator {
         goal.action_on_arrival(ctx)
     }
 
-    /// A bot with no path walks to an arbitrary cell, so that time passes and the obstacle may move or end.
+    /// A route to an arbitrary cell, for a bot with no path. Walking passes time, so obstacles may clear.
     fn wander(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
         self.obstacles.clear();
         let (here, salt) = (ctx.me.pos(), self.steps.wrapping_mul(0x9e37_79b9) >> 16);
@@ -240,7 +240,7 @@ impl Navigator {
     fn step(&mut self, ctx: &TurnContext<'_>, next: Pos) -> Option<Action> {
         let occupant = ctx.view.actor_at(next);
         let friend = occupant.and_then(Entity::as_hero).filter(|hero| hero.state == HeroState::Standing);
-        // Different limits stop two bots from swapping back and forth for ever.
+        // Bots wait for different lengths of time by role, so that two never keep swapping back and forth.
         let max_waits = match ctx.leader().map(|leader| leader.id) {
             Some(leader) if leader == ctx.me.id => 0,
             Some(leader) if !ctx.is_companion() && friend.is_some_and(|friend| friend.id == leader) => 40,

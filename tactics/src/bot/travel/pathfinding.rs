@@ -6,7 +6,7 @@ use crate::paths::Footing;
 
 pub(super) const ANY_DISTANCE: u32 = u32::MAX;
 /// A leader waits for a follower who is more than this many steps away.
-pub(crate) const MAX_LAG: u32 = 6;
+pub(crate) const MAX_FOLLOWER_GAP: u32 = 6;
 /// A follower ignores goals that are more than this many steps from its leader.
 pub(super) const FOLLOWER_RADIUS: u32 = 12;
 
@@ -14,11 +14,11 @@ pub(super) struct Route {
     pub goal: Goal,
     /// In reverse: the next step is the last element.
     pub path: Vec<Pos>,
-    /// The worst footing that the path may cross.
+    /// The most hazardous kind of cell that the path may cross.
     pub footing: Footing,
 }
 
-/// A companion avoids cells with loose loot, because stepping there would pick the loot up.
+/// Whether a path may cross `pos`. A companion avoids loose loot, since stepping on it picks it up.
 fn is_open(ctx: &TurnContext<'_>, pos: Pos, footing: Footing) -> bool {
     let is_loot = |item: &Item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none();
     ctx.map.footing(pos) <= footing
@@ -41,8 +41,8 @@ pub(super) fn find_route(
     let route = search(limit, &open)?;
     let taken = |pos| ctx.friends().any(|friend| friend.pos() == pos);
     let meets_friend = ctx.is_companion() && route.path.iter().any(|&pos| taken(pos));
-    let detour =
-        meets_friend.then(|| search(route.path.len() as u32 + MAX_LAG, &|pos| open(pos) && !taken(pos)));
+    let detour = meets_friend
+        .then(|| search(route.path.len() as u32 + MAX_FOLLOWER_GAP, &|pos| open(pos) && !taken(pos)));
     detour.flatten().or(Some(route))
 }
 

@@ -13,7 +13,7 @@ pub(super) const MAX_ATTEMPTS: u32 = 5;
 #[derive(Default)]
 pub(super) struct RoutePlanner {
     entrance: Pos,
-    /// Cells that have been in sight. A revealed map is not enough, as it shows no monsters or items.
+    /// Cells that have been in sight. Merely mapped cells do not count: a map shows no monsters or items.
     seen: Option<CellSet>,
     attempts: BTreeMap<GoalKind, u32>,
     last_goal: Option<GoalKind>,
@@ -35,7 +35,7 @@ impl RoutePlanner {
     }
 
     pub(super) fn handle_refusal(&mut self, refused: Option<&Action>) {
-        // Stairs stay shut while the floor's boss lives, so explore again to find the boss.
+        // A refused descent means that a living boss seals the stairs, so explore again to find the boss.
         if refused == Some(&Action::Descend) {
             self.seen = None;
         }
@@ -44,24 +44,23 @@ impl RoutePlanner {
         }
     }
 
-    /// Setting out for the same goal after this call counts as another attempt.
+    /// Ends the current attempt at a goal, so that resuming it counts towards `MAX_ATTEMPTS`.
     pub(super) fn end_attempt(&mut self) {
         self.last_goal = None;
     }
 
     pub(super) fn mark_reached(&mut self, kind: GoalKind) {
         self.pinged.take_if(|goal| goal.kind == kind);
-        // A friend may fall again, but no other goal is worth a second visit.
+        // Never revisit a reached goal, except to lift a friend, who may fall again.
         self.attempts.insert(kind, if matches!(kind, GoalKind::Lift(_)) { 0 } else { MAX_ATTEMPTS });
     }
 
-    /// `None` if there is nothing to explore at this cell.
     pub(super) fn explore_goal(&self, ctx: &TurnContext<'_>, at: Pos) -> Option<Goal> {
         let is_seen = self.seen.as_ref().is_some_and(|seen| seen.contains(at));
         (!is_seen || ctx.map.is_frontier(at)).then_some(Goal { kind: GoalKind::Explore, at })
     }
 
-    /// The stairs if they are known, or else the frontier cell that leads furthest from the entrance.
+    /// The likeliest way out: the stairs if known, or else unexplored ground far from the entrance.
     pub(super) fn exits(&self, ctx: &TurnContext<'_>) -> Vec<Pos> {
         let (map, stairs) = (&ctx.map, ctx.map.stairs());
         if !stairs.is_empty() {
