@@ -38,7 +38,6 @@ fn next_cell(play: &TestGame, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
     nearer.min_by_key(|&pos| (ground::is_harmful(game, pos), !ground::is_free(game, pos), foes_beside(pos)))
 }
 
-/// Moves every hero towards the stairs, stage after stage, until the run ends.
 fn run_home(play: &mut TestGame) {
     let mut steps = steps_to_stairs(play);
     for _ in 0..1_000 {

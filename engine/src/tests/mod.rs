@@ -13,13 +13,13 @@ mod generated_floors;
 mod hearth;
 mod invariants;
 mod items;
+mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;
-mod party;
 mod party_size_scaling;
 mod puzzles;
 mod random_game_generator;
-mod scenarios;
+mod scenario_files;
 mod shared_turns;
 mod traps_and_props;
 

@@ -1,14 +1,14 @@
 //! Plays a hero using only what the view shows.
 
+mod action_planner;
 mod fight;
-mod floor_planner;
 mod gear_value;
 mod inventory;
 mod reckless;
 mod travel;
 mod turn_context;
 
-use floor_planner::FloorPlanner;
+use action_planner::ActionPlanner;
 use protocol::{Action, HeroState, Id, Pos, Status, View};
 pub use turn_context::PlayStyle;
 use turn_context::TurnContext;
@@ -23,7 +23,7 @@ pub struct Bot {
     people: Option<Vec<Id>>,
     /// The heroes played by companion bots. This bot never follows one of them as its leader.
     companions: Vec<Id>,
-    planner: Option<FloorPlanner>,
+    planner: Option<ActionPlanner>,
 }
 
 impl Bot {
@@ -45,7 +45,7 @@ impl Bot {
     pub fn choose(&mut self, view: &View) -> Option<Action> {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let me = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing && me.ready)?;
-        let planner = FloorPlanner::for_current_floor(&mut self.planner, view, me);
+        let planner = ActionPlanner::for_current_floor(&mut self.planner, view, me);
         let mut map = KnownMap::new(view);
         planner.navigator.block_remembered_obstacles(&mut map);
         planner.choose(&TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions))
@@ -53,17 +53,17 @@ impl Bot {
 
     /// Call when the bot's last act was refused, unless only because the bot's view was out of date.
     pub fn handle_refusal(&mut self) {
-        self.planner.iter_mut().for_each(FloorPlanner::handle_refusal);
+        self.planner.iter_mut().for_each(ActionPlanner::handle_refusal);
     }
 
     /// Call when nothing has happened for a while, so that the bot stops waiting for friends.
     pub fn stop_waiting(&mut self) {
-        self.planner.iter_mut().for_each(FloorPlanner::stop_waiting);
+        self.planner.iter_mut().for_each(ActionPlanner::stop_waiting);
     }
 
     /// The bot attacks the foe or collects the item on the pinged cell, or else goes to stand there.
     pub fn handle_ping(&mut self, view: &View, at: Pos) {
         let Some(me) = view.hero(self.hero) else { return };
-        FloorPlanner::for_current_floor(&mut self.planner, view, me).handle_ping(view, at);
+        ActionPlanner::for_current_floor(&mut self.planner, view, me).handle_ping(view, at);
     }
 }

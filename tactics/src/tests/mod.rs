@@ -4,7 +4,7 @@ mod auto_move;
 mod bosses;
 mod bot_alone;
 mod bot_with_friends;
-mod companions;
+mod companion_bots;
 mod distances;
 mod forecast;
 mod known_map;

@@ -63,7 +63,7 @@ fn a_lone_hero_of_any_class_can_catch_and_kill_every_monster() {
     for (kind, _) in ordinary_monsters() {
         for class in CONTENT.classes.keys() {
             let mut play = Encounter { class: class.as_str(), ..encounter(&[kind], &map) }.start(0);
-            assert!(play.fight(&strategies::just_attack()), "a {class} cannot finish a {kind}");
+            assert!(play.fight(&hero_strategies::just_attack()), "a {class} cannot finish a {kind}");
         }
     }
 }
@@ -75,7 +75,7 @@ fn every_monster_keeps_the_promises_of_time() {
         let mut play = encounter(&[kind, "troll"], &map).start(seed);
         let mut checker = TurnOrderChecker::new(play.game.clone());
         for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
-            let attack = play.request(hero, strategies::attack_nearest(&play, hero));
+            let attack = play.request(hero, hero_strategies::attack_nearest(&play, hero));
             if checker.step(&attack).is_err() {
                 checker.step(&play.request(hero, Action::Wait)).ok();
             }

@@ -1,6 +1,6 @@
 //! For each monster behaviour, a fight that shows that the advice in the monster's description works.
 
-use super::strategies::*;
+use super::hero_strategies::*;
 use super::*;
 
 macro_rules! counters {

@@ -2,15 +2,15 @@
 
 mod all_monsters;
 mod counterplay;
-mod fairness;
-mod strategies;
+mod hero_strategies;
+mod limits_on_monster_tricks;
 mod unkillable_monsters;
 
 use protocol::Team;
 
 use super::*;
 use crate::ai::sleep;
-use strategies::Strategy;
+use hero_strategies::Strategy;
 
 const SEEDS: u32 = 10;
 /// A fight that is not won within this many rounds counts as lost.
@@ -82,7 +82,7 @@ impl TestGame {
 
     fn round(&mut self, strategy: &Strategy) {
         for hero in self.game.world.heroes.ids() {
-            let action = strategy(self, hero).unwrap_or_else(|| strategies::attack_nearest(self, hero));
+            let action = strategy(self, hero).unwrap_or_else(|| hero_strategies::attack_nearest(self, hero));
             if self.try_act(hero, action).is_err() && time::is_ready(&self.game, hero) {
                 self.act(hero, Action::Wait);
             }
@@ -104,7 +104,7 @@ impl TestGame {
 fn assert_counter_works(behaviour: &str, encounter: Encounter, strategy: Strategy) {
     let has_it = CONTENT.breeds[encounter.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);
     assert!(has_it, "{} has no `{behaviour}`", encounter.monsters[0]);
-    let (plain, (lost, taken)) = (encounter.cost(&strategies::just_attack()), encounter.cost(&strategy));
+    let (plain, (lost, taken)) = (encounter.cost(&hero_strategies::just_attack()), encounter.cost(&strategy));
     println!("{behaviour}: (lost, taken) is {plain:?} plainly, and {:?} with the counter", (lost, taken));
     assert!(lost == 0 && (plain.0 > 0 || taken * 10 < plain.1 * 9));
 }

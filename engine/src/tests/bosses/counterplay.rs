@@ -70,7 +70,6 @@ fn assert_counter_works(behaviour: &str, encounter: Encounter, without: Skills, 
     assert!(with * 10 < naive.min(without) * 9);
 }
 
-/// The damage that the hero takes during the phase.
 fn damage_in_phase(behaviour: &str, (arena, nth, class): Encounter, skills: Skills, seed: u32) -> u32 {
     let (mut play, [hero]) = TestGame::on_stage(arena, [class], CONTENT.stages[arena].depth, seed);
     play.add_extra_hp(hero);

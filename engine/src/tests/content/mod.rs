@@ -5,7 +5,7 @@ mod documentation;
 mod extreme_numbers;
 mod large_packs;
 mod loading;
-mod reachability;
+mod runs_can_be_finished;
 mod size_limits;
 mod work_budget;
 

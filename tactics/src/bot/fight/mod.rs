@@ -1,7 +1,7 @@
 //! How a bot fights: it scores each possible action in hit points saved, and takes the best.
 
-mod battle;
-mod candidates;
+mod battle_model;
+mod candidate_actions;
 mod combatants;
 mod planner;
 mod positioning;

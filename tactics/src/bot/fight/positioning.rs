@@ -1,7 +1,7 @@
 use protocol::rules::STAIRS_REACH;
 use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Look, Occasion, Pos, line};
 
-use super::battle::Battle;
+use super::battle_model::Battle;
 use super::combatants::ME;
 use super::scoring::Scorer;
 use super::status_scoring::light_value;

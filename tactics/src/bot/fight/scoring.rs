@@ -3,7 +3,7 @@
 use protocol::rules::{PUSH_IMPACT_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT, is_missile_range};
 use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome, Pos, line};
 
-use super::battle::Battle;
+use super::battle_model::Battle;
 use super::combatants::ME;
 use super::status_scoring::{can_inflict, light_value, status_on_foe, status_on_friend};
 use crate::forecast::mean_damage;

@@ -3,7 +3,7 @@
 use protocol::rules::boss_status_rounds;
 use protocol::{Effect, Flag, Kind, Occasion, Outcome, Pos};
 
-use super::battle::Battle;
+use super::battle_model::Battle;
 use super::combatants::{Friend, ME};
 use crate::forecast::mean_damage;
 

@@ -1,9 +1,9 @@
 //! What a bot does between fights: collecting, exploring, following and going to the stairs.
 
+mod goal_selector;
 mod goals;
 mod navigator;
-mod pathfinding;
-mod route_planner;
+mod route_search;
 
 pub(super) use navigator::Navigator;
-pub(super) use pathfinding::MAX_FOLLOWER_GAP;
+pub(super) use route_search::MAX_FOLLOWER_GAP;

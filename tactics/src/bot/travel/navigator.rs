@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
+use super::goal_selector::{GoalSelector, MAX_ATTEMPTS};
 use super::goals::{Goal, GoalKind};
-use super::pathfinding::{FOLLOWER_RADIUS, MAX_FOLLOWER_GAP, Route, find_route, first_step_towards};
-use super::route_planner::{MAX_ATTEMPTS, RoutePlanner};
+use super::route_search::{FOLLOWER_RADIUS, MAX_FOLLOWER_GAP, Route, find_route, first_step_towards};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::{Footing, KnownMap};
 
@@ -19,7 +19,7 @@ const MAX_RESCUE_ACTIONS: u32 = 200;
 
 #[derive(Default)]
 pub(crate) struct Navigator {
-    planner: RoutePlanner,
+    selector: GoalSelector,
     route: Option<Route>,
     /// The view's hash when the route was last checked. The route is dropped when the hash changes.
     checked_hash: u64,
@@ -37,11 +37,11 @@ pub(crate) struct Navigator {
 
 impl Navigator {
     pub(crate) fn new(entrance: Pos) -> Self {
-        Self { planner: RoutePlanner::new(entrance), ..Self::default() }
+        Self { selector: GoalSelector::new(entrance), ..Self::default() }
     }
 
     pub(crate) fn observe(&mut self, ctx: &TurnContext<'_>) {
-        self.planner.observe(ctx.view);
+        self.selector.observe(ctx.view);
         self.decisions += 1;
     }
 
@@ -55,20 +55,20 @@ impl Navigator {
     }
 
     pub(crate) fn exits(&self, ctx: &TurnContext<'_>) -> Vec<Pos> {
-        self.planner.exits(ctx)
+        self.selector.exits(ctx)
     }
 
     pub(crate) fn handle_ping(&mut self, view: &View, at: Pos) {
         let item = view.items().find(|item| item.pos() == Some(at)).map(|item| GoalKind::PickUp(item.id));
         let actor = view.actor_at(at).map(|actor| GoalKind::Approach(actor.id()));
         let kind = actor.or(item).unwrap_or(GoalKind::StandOn(at));
-        self.planner.handle_ping(Goal { kind, at });
+        self.selector.handle_ping(Goal { kind, at });
         self.held_cell = Some(at).filter(|_| kind == GoalKind::StandOn(at));
         (self.route, self.no_goals_near) = (None, None);
     }
 
     pub(crate) fn handle_refusal(&mut self, refused: Option<&Action>) {
-        self.planner.handle_refusal(refused);
+        self.selector.handle_refusal(refused);
         self.route = None;
     }
 
@@ -78,7 +78,7 @@ impl Navigator {
 
     pub(crate) fn interrupt_for_fight(&mut self) {
         (self.route, self.no_goals_near) = (None, None);
-        self.planner.end_attempt();
+        self.selector.end_attempt();
         self.steps += 1;
     }
 
@@ -126,7 +126,7 @@ impl Navigator {
             if self.no_goals_near.is_some_and(|pos| pos.steps_to(centre) < MAX_FOLLOWER_GAP) {
                 return None;
             }
-            self.route = self.planner.plan_as_follower(ctx, centre);
+            self.route = self.selector.plan_as_follower(ctx, centre);
             self.no_goals_near = self.route.is_none().then_some(centre);
         }
         self.advance(ctx)
@@ -203,17 +203,17 @@ impl Navigator {
             None => ctx.me.pos().steps_to(route.goal.at) <= route.goal.reach(),
         };
         let wanted =
-            route.goal.kind != GoalKind::Explore || self.planner.explore_goal(ctx, route.goal.at).is_some();
+            route.goal.kind != GoalKind::Explore || self.selector.explore_goal(ctx, route.goal.at).is_some();
         self.route.take_if(|_| !(open && wanted)).is_none()
     }
 
     fn plan_as_leader(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
         let gives_up = self.is_stuck() && ctx.view.party.role != Role::Arena;
-        if gives_up { None } else { self.planner.plan_as_leader(ctx) }
+        if gives_up { None } else { self.selector.plan_as_leader(ctx) }
     }
 
     fn plan_to_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
-        self.planner.plan_to_stairs(ctx).or_else(|| self.wander(ctx))
+        self.selector.plan_to_stairs(ctx).or_else(|| self.wander(ctx))
     }
 
     fn advance(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
@@ -221,7 +221,7 @@ impl Navigator {
             return self.step(ctx, next);
         }
         let goal = self.route.take()?.goal;
-        self.planner.mark_reached(goal.kind);
+        self.selector.mark_reached(goal.kind);
         goal.action_on_arrival(ctx)
     }
 

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use protocol::{Action, CellSet, Pos, Role, View};
 
 use super::goals::{self, Goal, GoalKind};
-use super::pathfinding::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route};
+use super::route_search::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
 
@@ -11,7 +11,7 @@ use crate::paths::Footing;
 pub(super) const MAX_ATTEMPTS: u32 = 5;
 
 #[derive(Default)]
-pub(super) struct RoutePlanner {
+pub(super) struct GoalSelector {
     entrance: Pos,
     /// Cells that have been in sight. Merely mapped cells do not count: a map shows no monsters or items.
     seen: Option<CellSet>,
@@ -20,7 +20,7 @@ pub(super) struct RoutePlanner {
     pinged: Option<Goal>,
 }
 
-impl RoutePlanner {
+impl GoalSelector {
     pub(super) fn new(entrance: Pos) -> Self {
         Self { entrance, ..Self::default() }
     }

@@ -15,7 +15,7 @@ const MAX_IDLE_CHOICES: u32 = 30;
 
 /// Holds everything that a bot remembers. Each floor gets a new planner.
 #[derive(Default)]
-pub(super) struct FloorPlanner {
+pub(super) struct ActionPlanner {
     depth_and_place: (u32, Arc<str>),
     pub navigator: Navigator,
     fight: FightPlanner,
@@ -29,7 +29,7 @@ pub(super) struct FloorPlanner {
     inventory_checked_hash: Option<u64>,
 }
 
-impl FloorPlanner {
+impl ActionPlanner {
     pub(super) fn for_current_floor<'p>(slot: &'p mut Option<Self>, view: &View, me: &Hero) -> &'p mut Self {
         let depth_and_place = (view.depth, view.party.place.clone());
         slot.take_if(|planner| planner.depth_and_place != depth_and_place);

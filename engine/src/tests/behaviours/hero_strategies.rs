@@ -41,7 +41,6 @@ pub(super) fn stand_ground() -> Strategy {
     Box::new(|play, hero| (!combat::is_flanked(&play.game, hero, None)).then_some(Action::Wait))
 }
 
-/// Goes to a cell, and fights from there.
 pub(super) fn fall_back_to(x: i16, y: i16) -> Strategy {
     Box::new(move |play, hero| walk(play, hero, Pos::new(x, y)).or_else(|| stand_ground()(play, hero)))
 }

@@ -5,7 +5,7 @@ use protocol::{
     Action, Affects, Aim, Dir, Effect, Flag, ItemFacts, ItemGroup, Look, Occasion, Pos, Role, Shape, line,
 };
 
-use super::battle::Battle;
+use super::battle_model::Battle;
 use super::combatants::ME;
 use super::positioning::{Objective, is_mechanism};
 use super::scoring::Scorer;

@@ -17,7 +17,7 @@ fn a_thief_takes_only_what_is_loose_and_its_death_gives_it_back() {
     play.wait(ada, 12);
     assert_eq!(play.game.world.items_at(Location::Pack(thief)).collect::<Vec<_>>(), [potion]);
     assert!(play.view().entities.iter().all(|entity| entity.id() != potion));
-    assert!(play.fight(&strategies::just_attack()));
+    assert!(play.fight(&hero_strategies::just_attack()));
     assert!(play.game.world.pos(potion).is_some());
 }
 
@@ -27,7 +27,7 @@ fn stolen_gold_comes_back() {
     play.game.party.gold = 50;
     play.wait(ada, 12);
     assert_eq!(play.game.party.gold, 30);
-    assert!(play.fight(&strategies::just_attack()));
+    assert!(play.fight(&hero_strategies::just_attack()));
     assert_eq!(play.game.party.gold, 50);
 }
 
@@ -43,7 +43,7 @@ fn a_summoner_has_limited_summons_and_they_die_with_it() {
 #[test]
 fn splitting_adds_no_health_and_leaves_one_corpse() {
     let (mut play, _, _) = start_solo(encounter(&["cave_jelly"], "....\n.1A.\n...."));
-    assert!(play.fight(&strategies::just_attack()));
+    assert!(play.fight(&hero_strategies::just_attack()));
     let tally = &play.game.world.heroes.iter().next().unwrap().1.tally;
     assert!(tally.kills > 1);
     assert_eq!(tally.dealt, CONTENT.breeds["cave_jelly"].hp);
@@ -82,7 +82,7 @@ fn a_dragged_hero_is_soon_let_go_and_left_free_for_a_while() {
 fn two_heroes_on_two_sides_are_never_blocked() {
     let blocks = |map| {
         let mut play = encounter(&["shieldback_beetle"], map).start(0);
-        assert!(play.fight(&strategies::just_attack()));
+        assert!(play.fight(&hero_strategies::just_attack()));
         play.events
             .iter()
             .filter(|event| matches!(event, Event::Note { text } if text.contains("blocks")))
