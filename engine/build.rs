@@ -1,4 +1,4 @@
 fn main() {
-    // The folder is embedded whole, so a new file in it must rebuild the crate too.
+    // Rebuild when a file is added to `content/`, since the whole folder is embedded in the crate.
     println!("cargo::rerun-if-changed=content");
 }

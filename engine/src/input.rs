@@ -10,7 +10,7 @@ use crate::world::Game;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
-    /// Adds a hero. The event `joined` has their id.
+    /// Adds a hero. The resulting `Event::Joined` has the new hero's id.
     Join {
         name: Arc<str>,
         class: Option<Kind>,
@@ -22,7 +22,7 @@ pub enum Input {
     Resume {
         hero: Id,
     },
-    /// Like `Resume`, but the hero returns beside the party if no one is in danger.
+    /// Brings back an absent hero. Unlike `Resume`, puts them beside the party if no one is in danger.
     Regroup {
         hero: Id,
     },
@@ -35,7 +35,7 @@ pub enum Input {
     Unpause {
         by: Id,
     },
-    /// The countdown after a hero called the party to the stairs has run out.
+    /// The party leaves the floor, because the countdown that a hero started on the stairs has run out.
     Depart,
 }
 
@@ -53,8 +53,8 @@ pub struct ActionRequest {
 }
 
 impl Game {
-    /// Records the action's origin and target now, so that it means the same if the server holds it for
-    /// later. `seen` is the revision on the player's screen, and defaults to the current one.
+    /// Builds a request that records the hero's cell and target now, in case the server delays the action.
+    /// `seen` is the game revision on the player's screen, and defaults to the current one.
     pub fn request(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> ActionRequest {
         let (from, occupant) = match action {
             Action::Move { dir, from, target } => {

@@ -10,7 +10,7 @@ use crate::stable_hash::StableHasher;
 pub(crate) struct Rng(Pcg32);
 
 impl Rng {
-    /// Each `stream` is independent, so that combat rolls never change how floors are generated.
+    /// Each `stream` number gives an independent sequence, so that combat rolls never affect map generation.
     pub(crate) fn new(seed: &str, stream: u32) -> Self {
         let mut hasher = StableHasher::default();
         seed.bytes().for_each(|byte| hasher.add(byte.into()));

@@ -70,7 +70,7 @@ impl Scenario {
         let Floor { terrain, starts, pending_spawns: spawns, .. } = Self::parse(source, content)?.floor;
         let (reachability, plan) = (Reachability::new(content), FloorPlan { terrain, starts, spawns });
         let Some(problem) =
-            reachability.room_error(&plan, 0).or_else(|| reachability.exit_error(&plan, Role::Floor))
+            reachability.space_error(&plan, 0).or_else(|| reachability.exit_error(&plan, Role::Floor))
         else {
             return Ok(());
         };

@@ -4,12 +4,12 @@ use protocol::Event;
 
 /// Beyond this many entities, no more monsters or loot are spawned.
 pub(crate) const MAX_ENTITIES: usize = 5_000;
-/// The longest starting kit. Kits spawn even on a floor that has [`MAX_ENTITIES`].
+/// The most starting items that a class may have. They spawn even beyond [`MAX_ENTITIES`].
 pub(crate) const MAX_KIT_ITEMS: usize = 100;
 pub(crate) const MAX_STATUSES_PER_ACTOR: usize = 64;
 pub(crate) const MAX_STATUSES: usize = 10_000;
 pub(crate) const MAX_ABILITIES_PER_HERO: usize = 64;
-/// The total for all marks, which is enough for one mark to cover the largest floor.
+/// The limit on the cells of all marked attacks together. One attack can still cover the largest floor.
 pub(crate) const MAX_MARK_CELLS: usize = 70_000;
 pub(crate) const MAX_MEMORY_BYTES: usize = 8 * 1024;
 pub(crate) const MAX_EVENT_BYTES: usize = 384 * 1024;
@@ -49,8 +49,8 @@ fn is_essential(event: &Event) -> bool {
 fn max_json_bytes(event: &Event) -> usize {
     use Event::*;
     const OVERHEAD_BYTES: usize = 80;
-    /// JSON writes a control character as `\u0000`.
-    const ESCAPED: usize = 6;
+    /// The worst case for one byte of text: JSON writes a control character as `\u0000`.
+    const MAX_ESCAPE_BYTES: usize = 6;
     let (text, cells) = match event {
         Cast { name, cells, .. } => (name.len(), cells.len()),
         Hurt { cause: text, .. } | Marked { name: text, .. } | Removed { name: text } => (text.len(), 0),
@@ -60,5 +60,5 @@ fn max_json_bytes(event: &Event) -> usize {
         Threw { look, .. } | Dropped { look, .. } | Gave { look, .. } => (look.as_str().len(), 0),
         _ => (0, 0),
     };
-    OVERHEAD_BYTES + text * ESCAPED + cells * CELL_BYTES
+    OVERHEAD_BYTES + text * MAX_ESCAPE_BYTES + cells * CELL_BYTES
 }

@@ -41,10 +41,10 @@ impl Game {
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             self.budget.switch_to(WorkKind::Input);
             stairs::update_call(self);
-            downed::rekindle_or_defeat(self);
+            downed::revive_party_or_defeat(self);
             flight_home::ensure_bearer(self);
             scaling::rescale_monsters(self);
-            let Some(fight) = time::fight_due_a_round(self) else { break };
+            let Some(fight) = time::fight_awaiting_round(self) else { break };
             time::run_round(self, fight);
         }
         self.party.chapter = self.scene().or(self.party.chapter.take());

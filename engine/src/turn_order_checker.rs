@@ -14,8 +14,8 @@ use crate::world::{Game, Turn, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
-    /// T1: alone, you act and then one round runs for the whole floor.
-    Classic,
+    /// T1: in a solo game, each of the hero's actions is followed by one round for the whole floor.
+    SoloTurns,
     /// T2: you never wait for a friend who is not in your fight.
     OwnPace,
     /// T3: between two of your actions, at most one round can harm you, and nothing else can.
@@ -181,7 +181,7 @@ impl TurnOrderChecker {
                 turns[acted].world.heroes.iter().any(|(hero, _)| self.abnormal_speed.contains(&hero));
             let classic =
                 (rounds.len() == 1 || abnormal && rounds.len() <= 2) && rounds.iter().all(has_all_monsters);
-            self.verify(Promise::Classic, classic, || {
+            self.verify(Promise::SoloTurns, classic, || {
                 format!("{} rounds ran, or not for everyone", rounds.len())
             });
         }

@@ -1,4 +1,4 @@
-//! Limits the work of one step, so that no content pack can hang the server.
+//! Limits the work done for one input (one `Game::step`), so that no content pack can hang the server.
 //!
 //! Every search is charged here, and every loop that content can lengthen stops when the budget is spent.
 //! Work is counted, never timed, so the same inputs stop at the same place on every machine.
@@ -36,7 +36,7 @@ pub(crate) struct Budget {
     pub effects_applied: u32,
 }
 
-/// Like `Cell<usize>`, but `Sync`. Searches have only `&Game`, and must still be charged.
+/// A counter that path and sight searches can raise through `&Game`. Atomic, so that `Game` is `Sync`.
 #[derive(Debug, Default)]
 struct Counter(AtomicUsize);
 

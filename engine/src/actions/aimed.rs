@@ -38,18 +38,19 @@ pub(super) fn check_aim(
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
 }
 
-/// Refuses the fire's bearer every unidentified item. Refusing only attack items would reveal which they are.
-pub(super) fn can_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
+/// The hero who carries the fire may not attack. They are refused every unidentified item, since refusing
+/// only the attack items would identify them.
+pub(super) fn may_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
 
 pub(super) fn plan_shoot(game: &Game, request: &ActionRequest, at: Pos) -> Result<Plan, Refusal> {
     require(game.party.bearer != Some(request.hero), BEARER_CANNOT_ATTACK)?;
-    let shot = Power { range: combat::stats(game, request.hero).range, ..Power::inert_throw() };
+    let shot = Power { range: combat::stats(game, request.hero).range, ..Power::empty_throw() };
     let cells = effects::cells_hit(game, request.hero, &shot, check_aim(game, request, &shot, Some(at))?);
     let struck = cells.first().and_then(|&pos| game.actor_at(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, request.hero, other));
-    // Require a visible foe on the line, or players could find unseen monsters by which shots are refused.
+    // A visible foe must be in the line of fire. Otherwise players could probe for unseen monsters.
     let in_view = |pos| {
         game.actor_at(pos)
             .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, request.hero, other))
@@ -87,13 +88,13 @@ pub(super) fn plan_throw(game: &Game, request: &ActionRequest, item: Id, at: Pos
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // All unidentified potions are aimed alike, so that a refusal does not identify the potion.
     if identification::is_unknown(game, item) {
-        can_use_unknown(game, request.hero)?;
-        let throw = Power::inert_throw();
+        may_use_unknown(game, request.hero)?;
+        let throw = Power::empty_throw();
         let cells =
             effects::cells_hit(game, request.hero, &throw, check_aim(game, request, &throw, Some(at))?);
         return Ok(Plan::Throw(item, cells.first().copied().unwrap_or(at)));
     }
-    let power = def.thrown.clone().unwrap_or_else(Power::inert_throw);
+    let power = def.thrown.clone().unwrap_or_else(Power::empty_throw);
     check_aim(game, request, &power, Some(at)).map(|at| Plan::Throw(item, at))
 }
 
@@ -117,7 +118,7 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
         .for_each(|power| effects::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
-/// A missile falls short of walls, bars and chasms, so that it can always be fetched.
+/// Where a thrown item lands: short of any wall, bars or chasm, so that it can always be fetched.
 fn landing_cell(game: &Game, hero: Id, power: Power, at: Pos) -> Pos {
     let (terrain, from) = (&game.floor.terrain, game.actor_pos(hero).unwrap_or(at));
     let end = effects::cells_hit(game, hero, &Power { radius: 0, ..power }, at).last().copied().unwrap_or(at);

@@ -64,7 +64,7 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     }
 }
 
-/// Picks up the items under the hero at no cost, except gear, wares, chest loot and dropped items.
+/// Picks up the items under the hero for no turn. Skips gear, shop items, chest loot and dropped items.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
         let item = game.world.items.get(id);
@@ -92,7 +92,7 @@ pub(super) fn plan_use(
         return Ok(Plan::Wear(item));
     }
     if identification::is_unknown(game, item) {
-        return aimed::can_use_unknown(game, request.hero).map(|()| Plan::Use(item, Pos::default()));
+        return aimed::may_use_unknown(game, request.hero).map(|()| Plan::Use(item, Pos::default()));
     }
     let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
     let charged = game.world.items.get(item).is_some_and(|item| item.charges != Some(0));

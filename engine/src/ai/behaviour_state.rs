@@ -19,7 +19,7 @@ pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
     }
 }
 
-/// Decrements the number. Returns false if it was already 0.
+/// Decrements the number stored under `key`. Returns false if it was already 0.
 pub(super) fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
     let left = recall(game, me, key);
     if left > 0 {

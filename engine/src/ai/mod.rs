@@ -33,7 +33,7 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
     if let Some(hunted) = perception::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
         hunt::start(game, me, hunted);
     }
-    // A flier over a chasm skips its behaviours and closes in, so that melee heroes can hit back.
+    // A flying monster over a chasm only attacks or chases, so that it comes within reach of melee heroes.
     if movement::is_hovering(game, me) && (attack_adjacent(game, me) || movement::chase(game, me)) {
         return;
     }

@@ -40,7 +40,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     true
 }
 
-/// Used when the target is out of reach, or an unreachable taunter would make the monster harmless.
+/// The fallback when the target cannot be reached. Without it, a taunt from afar would disarm the monster.
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {

@@ -5,7 +5,7 @@ use super::{hunt, sleep};
 use crate::rules::{combat, conditions, health, teams, time, traits};
 use crate::world::Game;
 
-/// Uses the cached field of view of whichever actor is on the party's side, or else a line of sight.
+/// Whether `me` sees `other`. Uses the party's cached sight if either is on its side, or else traces a line.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     let (Some(mine), Some(theirs)) = (game.actor_pos(me), game.actor_pos(other)) else { return false };
     match (teams::team(game, me), teams::team(game, other)) {
@@ -23,7 +23,8 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let (here, is_ally) = (game.actor_pos(me), teams::team(game, me) == Team::Ally);
     let noticed = |other: Id, there: Pos| {
         let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
-        // Allies ignore sleeping and invulnerable monsters. Foes attack a berserk foe only if it is adjacent.
+        // The party's allies ignore sleeping and invulnerable monsters. A monster that is not berserk itself
+        // fights a berserk one only when adjacent.
         let attackable = match teams::owning_hero(game, other) {
             Some(hero) => time::can_be_harmed(game, hero),
             None if is_ally => sleep::is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),

@@ -39,7 +39,7 @@ pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     }
 }
 
-/// Leaves `opponents` set, so that the fight does not end before the monster has slept through a round.
+/// The monster keeps its `opponents`, so that its fight lasts until it has slept through one round.
 pub(crate) fn put_to_sleep(game: &mut Game, monster: Id) {
     if teams::team(game, monster) == Team::Foe {
         game.world.marks.remove(monster);

@@ -1,4 +1,4 @@
-//! Describes effects and traits in the legend, so that clients and bots can judge unfamiliar content.
+//! Describes effects and traits for the legend: the glossary of content that is sent to clients and bots.
 
 use protocol::{Effect as Wire, Look, Occasion, Outcome};
 
@@ -49,7 +49,7 @@ fn outcome_on(when: Occasion) -> Outcome {
     template
 }
 
-/// Appends an outcome for each innermost effect. `template` has the conditions of the enclosing effects.
+/// Flattens nested effects into `outcomes`. Each starts from `template`, which holds the outer conditions.
 fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) {
     for effect in effects {
         let mut inner = template.clone();

@@ -14,7 +14,7 @@ use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 /// The id of an entry of type `T`, for [`Content::get`]. Every `Ref` in a pack is checked when it loads.
 pub(crate) type Ref<T> = TaggedId<PhantomData<T>>;
 
-/// The tag is a type parameter so that the derives do not require `T: Clone + Ord`.
+/// An id with a marker type. `Tag` stands for `PhantomData<T>`, so that the derives put no bounds on `T`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(transparent)]
 pub(crate) struct TaggedId<Tag>(Kind, #[serde(skip)] Tag);
@@ -52,7 +52,7 @@ impl<T> From<&str> for Ref<T> {
 
 impl<'de, T: Section> Deserialize<'de> for Ref<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Outside `collect` this is a save being loaded, and MessagePack has no source positions.
+        // If no `Ref`s are being collected, the input is a save, which has no source positions to record.
         if COLLECTED.with_borrow(Option::is_none) {
             return Ok(TaggedId(Kind::deserialize(deserializer)?, PhantomData));
         }
@@ -66,7 +66,7 @@ impl<'de, T: Section> Deserialize<'de> for Ref<T> {
 pub(super) type RefUse = (&'static str, Spanned<Kind>);
 
 thread_local! {
-    /// `Some` only during [`collect`]. Serde has no other way to pass state to a `Deserialize` impl.
+    /// The `Ref`s parsed so far during [`collect`]. A thread-local, since serde cannot pass state in.
     static COLLECTED: RefCell<Option<Vec<RefUse>>> = const { RefCell::new(None) };
 }
 

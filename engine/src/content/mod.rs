@@ -37,7 +37,7 @@ macro_rules! sections {
         pub struct Content {
             sources: Sources,
             $(pub(crate) $table: Table<$def>,)*
-            /// The legend entry of everything that the party can meet.
+            /// The descriptions that clients can be sent, one for each thing that the party can meet.
             pub(crate) looks: Legend,
             /// Caches the worst-case size of a server message, excluding map tiles.
             message_bytes: std::sync::OnceLock<usize>,
@@ -126,7 +126,7 @@ impl Content {
         stages
     }
 
-    /// The deepest depth at which a run can start. Hearths do not count.
+    /// The deepest floor on which a run can start. Hearth stages are not counted as floors.
     pub fn max_depth(&self) -> u32 {
         let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
         floors.map(|stage| stage.depth).max().unwrap_or(0)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Content, ContentFile};
 use crate::toml_file::{Diagnostic, TomlFile};
 
-/// The text of each file. Names are left out, so that moving a pack does not make it different content.
+/// The text of each content file. File names are omitted, so that a moved pack still compares equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sources {
     pub built_in: Vec<String>,

@@ -10,7 +10,7 @@ use crate::toml_file::{Diagnostic, TomlFile};
 const MAX_NUMBER: i64 = 30_000;
 pub(crate) const MAX_NAME_CHARS: usize = 200;
 const MAX_TEXT_CHARS: usize = 20_000;
-/// An array under one of these keys is `[min, max]`. So is each value of `supplies`.
+/// The TOML keys whose value is a `[min, max]` range. The values in the `supplies` table are ranges too.
 const RANGE_KEYS: [&str; 6] = ["damage", "depths", "count", "size", "shrines", "vaults"];
 
 /// Takes `[parent key, key]` and the value, and returns a message if the value is invalid.
@@ -53,12 +53,12 @@ pub(super) fn number_error([parent, key]: [&str; 2], value: &DeValue) -> Option<
 
 pub(super) fn length_error([_, key]: [&str; 2], value: &DeValue) -> Option<String> {
     let (length, max) = match (value, key) {
-        // A map is limited by its rows and columns instead.
+        // A map string has no length limit here. Its rows and columns are limited when it is parsed.
         (DeValue::String(_), "map") => return None,
         (DeValue::String(text), "name") => (text.chars().count(), MAX_NAME_CHARS),
         (DeValue::String(text), _) => (text.chars().count(), MAX_TEXT_CHARS),
         (DeValue::Array(items), "kit") => (items.len(), MAX_KIT_ITEMS),
-        // A lower limit, because every trait lookup scans the actor's flags.
+        // Flags have a lower limit than other lists, because they are scanned at every trait lookup.
         (DeValue::Array(items), "flags") => (items.len(), 100),
         (DeValue::Array(items), "cues" | "says" | "perks") => (items.len(), 10_000),
         (DeValue::Array(items), _) => (items.len(), 1_000),

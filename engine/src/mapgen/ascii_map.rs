@@ -124,7 +124,7 @@ pub(crate) fn parse_floor(
     let plan = parse(map.get_ref(), legend, roller)
         .and_then(|plan| if plan.starts.is_empty() { Err(no_start) } else { Ok(plan) });
     plan.map_err(|(row, problem)| {
-        // Add a line if a line break follows the opening quotes, since TOML omits it from the string.
+        // TOML drops a line break right after the opening `"""`, so the error's line must add it back.
         let opening = source.text().get(map.span().start + 3..);
         let mut error = source.error_at(map.span().start, problem);
         error.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
@@ -137,7 +137,7 @@ pub(crate) fn count(map: &str, legend: &Symbols, per_symbol: fn(&Symbol) -> usiz
     symbols.map(|symbol| per_symbol(symbol.get_ref())).sum()
 }
 
-/// `None` if the map is empty or too large.
+/// The map's width and height. `None` if it is empty or too large.
 pub(crate) fn size(map: &str) -> Option<Size> {
     let (rows, _) = rows(map);
     let width = rows.iter().map(|row| row.chars().count()).max()?;

@@ -41,7 +41,8 @@ impl Plot {
     }
 }
 
-/// Returns a spanning tree and some loops, as indices of adjacent plots, the western or northern first.
+/// Picks adjacent plots to connect: a spanning tree plus some loops. Each pair of indices has the western or
+/// northern plot first.
 pub(super) fn pairs_to_join(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();

@@ -15,7 +15,7 @@ use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
 const AWAKE_PERCENT: u32 = 10;
-/// People are placed among this many cells nearest to the start, so that the party meets them.
+/// Neutral characters are placed in about this many cells nearest the start, so that the party meets them.
 const MAX_PERSON_OFFSET: u32 = 150;
 const ESCORT_RADIUS: u32 = 3;
 
@@ -53,7 +53,7 @@ struct Populator<'a, 'c> {
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
     monsters: u32,
-    /// Where each of a lone hero's monster groups stands. Larger parties' extra monsters join these in turn.
+    /// The position of each monster group. Monsters added for a larger party join these groups in turn.
     lairs: VecDeque<Pos>,
 }
 
@@ -100,7 +100,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         self.spawns.push(spawn);
     }
 
-    /// People block movement, so each gets eight free cells around them.
+    /// Places a neutral character with eight free cells around them, so that they block no path.
     fn add_person(&mut self, person: &Kind) {
         let (layout, free) = (self.layout, &self.free);
         let walk = layout.terrain.flood(layout.start, |pos| layout.open.contains(pos));
@@ -164,7 +164,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         self.free.contains(pos) && pos.steps_to(self.layout.start) > SAFE_RADIUS
     }
 
-    /// Returns a room's index and a cell in that room, on a `ground` tile if possible.
+    /// Picks a place for a monster group, on a `ground` tile if possible. Returns the room's index and cell.
     fn new_lair(&mut self, ground: Option<&Kind>, max_per_room: u32) -> Option<(usize, Pos)> {
         let mut rooms: Vec<_> =
             self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < max_per_room).collect();
@@ -176,7 +176,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         at_home.or_else(|| lairs.next())
     }
 
-    /// Extra heroes' monsters join existing groups, so that a larger party has bigger fights, not more fights.
+    /// A cell beside an existing monster group, so that a larger party gets bigger fights, not more fights.
     fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);

@@ -11,7 +11,7 @@ use crate::world::Spawn;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Random {
     Monster,
-    /// The monster with the most hit points out of four rolls.
+    /// The monster with the most hit points among four that are picked at random.
     Champion,
     Captive,
     Item,
@@ -26,12 +26,11 @@ pub(crate) struct SpawnRoller<'a> {
     pub content: &'a Content,
     pub rng: Rng,
     pub depth: u32,
-    /// Once the budget is spent, every roll gives `None`.
+    /// Limits the work of picking random spawns. Once it is spent, every pick gives `None`.
     pub budget: Budget,
 }
 
 impl<'a> SpawnRoller<'a> {
-    /// For maps outside a run, such as scenarios.
     pub(crate) fn with_fixed_seed(content: &'a Content) -> Self {
         Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
     }
@@ -81,7 +80,7 @@ impl<'a> SpawnRoller<'a> {
         loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item| wanted(item.group))
     }
 
-    /// Falls back to any item, so that a vault's prize is never missing.
+    /// Picks a random item of a `wanted` group, or else any item, so that a vault always has its prize.
     fn item_or_any(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
         self.item(pos, wanted).or_else(|| self.item(pos, |group| group != ItemGroup::Treasure))
     }

@@ -53,7 +53,7 @@ impl Layout {
     }
 }
 
-/// Prefers a clearing far from the vaults' monsters, then any cell far from them, then the furthest clearing.
+/// Picks a start far from the vaults' monsters, in an open area if possible.
 fn choose_start(
     mut cells: Vec<Pos>,
     is_clearing: impl Fn(&Pos) -> bool,

@@ -24,7 +24,7 @@ pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller
             .find(|&pos| layout.placeable.contains(pos) && layout.is_surrounded_by_open(pos));
         let (mut edge, mut left) = (Vec::from_iter(seed), roller.rng.roll(patch.size));
         while left > 0 && !edge.is_empty() && roller.budget.try_spend(1) {
-            // Picking from the older half of the edge keeps the patch round and free of holes.
+            // `edge` lists the cells to grow into, oldest first. Favouring old ones keeps the patch round.
             let pos = edge.remove(roller.rng.below(edge.len().div_ceil(2) as u32) as usize);
             let is_new = layout.placeable.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();
             if !is_new || is_obstacle && !can_be_walked_round(layout, pos) {

@@ -84,8 +84,8 @@ impl VaultSite {
     }
 }
 
-/// Chooses the vaults of the stage `last`. It first repeats the earlier stages' choices and excludes them, so
-/// that a run reuses a vault only if a floor would have none.
+/// Chooses the vaults for the stage `last`. Replays the earlier stages' choices first, to avoid the vaults
+/// that they used. A vault is reused only if the floor would otherwise have none.
 pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
     let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (full_deck(), Vec::new());

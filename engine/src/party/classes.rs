@@ -24,7 +24,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
     require(may_change_class(game, hero), "It is too late to change your class.")
 }
 
-/// Kit items are keepsakes, which cannot be given or sold, so changing class creates nothing to trade.
+/// A class's starting items cannot be given or sold, so that players cannot farm them by changing class.
 pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
     let (health, sparks) = (OldValue::health(game, id), OldValue::sparks(game, id));
@@ -56,7 +56,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
 
 /// A hero's health or sparks before a change of class.
 struct OldValue {
-    /// The amount left, minus perk bonuses, which a change of class removes.
+    /// The health or sparks that remain, not counting perk bonuses, since a change of class removes perks.
     left: u32,
     spent: u32,
 }

@@ -15,7 +15,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
     let pos = ground::nearest_free_cell(game, start_cell(game)).ok_or(Refusal::PartyFull)?;
     let class = classes::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
-    // While a friend is down a new hero starts down too, or joining would be cheaper than a lift.
+    // If any hero is down, a new hero starts down too. Otherwise rejoining would be a free revival.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
     let id = game.world.spawn(name.clone());

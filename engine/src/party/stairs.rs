@@ -24,7 +24,7 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     stranded_hero(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
-/// A living boss seals the stairs, unless the only standing hero bears the fire and so cannot attack.
+/// Whether a living boss blocks the stairs. It does not if only the fire's bearer, who cannot attack, is up.
 fn is_sealed(game: &Game) -> bool {
     let helpless = game.party.bearer.is_some() && game.world.standing().count() == 1;
     !helpless && game.world.bosses.iter().any(|(boss, _)| teams::team(game, boss) == Team::Foe)
@@ -120,7 +120,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
-    // An arena and the flight home leave no time to explore, so their maps are given.
+    // Reveal the whole map in an arena and on the flight home, where there is no time to explore.
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
@@ -139,7 +139,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     time::update_opponents(game);
 }
 
-/// Practice at the first hearth costs no embers, and does not count in the run's summary.
+/// Resets the embers and the heroes' statistics, so that sparring at the first hearth does not count.
 fn reset_after_hearth(game: &mut Game) {
     revival_embers::reset(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
@@ -164,6 +164,6 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
     game.party.difficulty = difficulty;
     revival_embers::reset(game);
-    // Cancel the call to the stairs, since heroes accepted it at the old difficulty.
+    // Cancel any countdown to leave by the stairs, since the heroes agreed to it at the old difficulty.
     game.party.call = None;
 }

@@ -60,7 +60,7 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
     CombatStats {
         damage: (damage(min), damage(max)),
         accuracy: with(accuracy, |traits| traits.accuracy),
-        // Only half of the armour's plus counts, or enchanted armour would soon block too much.
+        // Only half of the armour's enchantment bonus counts, or it would soon block too much damage.
         armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
         weak_up_close: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
@@ -79,7 +79,7 @@ pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     resolve_attack(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
 }
 
-/// A power's weapon attack. Unlike [`attack`], it skips `time::provoke`, which the power has already called.
+/// A weapon attack made by a power. Unlike [`attack`], it does not provoke the target: the power already has.
 pub(crate) fn power_attack(game: &mut Game, by: Id, target: Id, percent: u32) {
     resolve_attack(game, by, target, percent, false);
 }

@@ -15,8 +15,8 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         .heroes
         .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
     game.world.conditions.remove(hero);
-    // Refill energy, so that the hero can act once lifted. But not after their own action downed them: that
-    // would be a free attack.
+    // Refill energy, so that the hero can act as soon as they are lifted. Skip this if their own action
+    // downed them, or that action would have cost no turn.
     if game.turn != Turn::Action(hero) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
@@ -72,7 +72,7 @@ fn someone_left_mid_fight(game: &Game) -> bool {
 }
 
 /// Whether the party is all down, but not yet defeated because a hero who left in mid-fight may return.
-pub(crate) fn keeps_vigil(game: &Game) -> bool {
+pub(crate) fn is_defeat_deferred(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)
         && game.party.embers == 0
@@ -83,7 +83,7 @@ pub(crate) fn declare_defeat(game: &mut Game) {
     game.status = Status::Defeat;
 }
 
-pub(crate) fn rekindle_or_defeat(game: &mut Game) {
+pub(crate) fn revive_party_or_defeat(game: &mut Game) {
     if !all_present_are_down(game) {
         if someone_left_mid_fight(game)
             && game.world.standing().next().is_some()
@@ -93,7 +93,7 @@ pub(crate) fn rekindle_or_defeat(game: &mut Game) {
         }
     } else if game.party.embers > 0 {
         let fallen: Vec<Id> = game.world.down().collect();
-        revival_embers::pay_for_rekindle(game, fallen.len() as u32);
+        revival_embers::pay_for_party_revival(game, fallen.len() as u32);
         game.events.push(Event::Rekindled);
         for &hero in &fallen {
             stand_up(game, hero, REKINDLE_HP_PERCENT);

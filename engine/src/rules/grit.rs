@@ -1,5 +1,5 @@
-//! Grit is a handicap that helps a hero who falls much more often than their friends, so that one new player
-//! does not doom the party. See also `scaling`.
+//! Grit is a combat bonus for a hero who is downed much more often than their friends, so that one new player
+//! does not doom the party. See also `monster_scaling`.
 
 use protocol::Id;
 
@@ -9,7 +9,7 @@ use crate::world::{Game, Mode};
 /// Each point of grit raises the damage that a hero deals, and lowers the damage that they take.
 const PERCENT_PER_POINT: u32 = 30;
 const MAX_GRIT: u32 = 6;
-/// A fall earns grit if the hero has now fallen this many more times than every friend.
+/// A downed hero gains grit if they have now been downed this many more times than every other hero.
 const MIN_EXTRA_FALLS: u32 = 2;
 
 pub(crate) fn multiplier_percent(game: &Game, actor: Id) -> u32 {

@@ -5,7 +5,7 @@ use crate::percent;
 use crate::world::Game;
 
 const WOUND_PERCENT: u32 = 15;
-/// Wounds beyond this number do not lower maximum health any further.
+/// Each wound lowers a hero's maximum health, but only up to this many wounds.
 const MAX_WOUNDS: u32 = 4;
 
 pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {

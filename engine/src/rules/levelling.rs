@@ -11,7 +11,7 @@ use crate::size_limits;
 use crate::world::{Game, Mode};
 
 pub(crate) const MAX_LEVEL: u32 = 15;
-/// A common monster gives 100 experience.
+/// For scale, killing a common monster gives 100 experience.
 const XP_PER_LEVEL: u32 = 1_500;
 const BASE_SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;

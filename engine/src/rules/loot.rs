@@ -34,7 +34,7 @@ pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
     matches!(group, ItemGroup::Weapon | ItemGroup::Armour)
 }
 
-/// A wand's price falls with its charges, and an empty wand is worth as much as one charge.
+/// An item's price. A wand is priced by its charges plus one, so that an empty wand still has a value.
 pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
     let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
     (def.price * shares(charges.min(def.charges)) / shares(def.charges))
@@ -46,7 +46,7 @@ pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE_PERCENT))
 }
 
-/// Drops items of which each hero may take one. A separate RNG makes them independent of earlier play.
+/// Drops a pile from which each hero may take one item. It has its own RNG, so earlier play cannot alter it.
 pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource) {
     let salt = if source == PickSource::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
     let mut rng = Rng::new(&format!("{} {salt}", game.seed), game.floor.depth);

@@ -64,7 +64,7 @@ pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
     }
 }
 
-/// A hero who is moved onto a mark by someone else is spared until they have had an action.
+/// If someone else moves a hero onto a marked cell, the attack skips the hero until they have had an action.
 pub(crate) fn on_hero_moved(game: &mut Game, hero: Id) {
     if game.turn != Turn::Action(hero) {
         spare_and_alarm(game, hero, |_| true);
@@ -100,7 +100,7 @@ fn spend_on_search(game: &Game) {
     game.budget.spend_on_scan(game.world.marks.iter().map(|(_, mark)| 1 + mark.cells.len()).sum());
 }
 
-/// Returns false if the monster has no mark.
+/// Carries out the attack that the monster `by` has marked. Returns false if it has marked none.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     let Some(mut mark) = game.world.marks.remove(by) else { return false };
     let stop = |pos: &Pos| ground::is_free(game, *pos) || game.actor_pos(by) == Some(*pos);

@@ -19,8 +19,8 @@ pub(crate) fn reward_boss_kill(game: &mut Game) {
     log::note(game, "The torch flares with new embers.");
 }
 
-/// Reviving the whole party costs 1 ember for a lone hero, and otherwise 2 each, so that lifting is cheaper.
-pub(super) fn pay_for_rekindle(game: &mut Game, fallen: u32) {
+/// Costs 1 ember if one hero is down, or else 2 per downed hero, so that lifting them one by one is cheaper.
+pub(super) fn pay_for_party_revival(game: &mut Game, fallen: u32) {
     game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
 }
 

@@ -9,7 +9,7 @@ use super::combat::HitKind;
 use crate::percent;
 use crate::world::{Game, Health, Hero, Mode, Presence};
 
-/// These four are percentage bonuses for each hero after the first.
+/// Each hero after the first adds these percentages to the monsters' number, damage and health.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 const DAMAGE_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;
@@ -51,11 +51,11 @@ pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
         / 100
 }
 
-/// The party size that decides how many monsters appear. Heroes with grit (the handicap) are left out. They
-/// still raise monsters' health, or a weak friend would help more than a good one.
+/// The party size that decides how many monsters appear. It omits heroes with grit, the bonus for struggling
+/// players. They still count for monster health, or a weak player would help more than a good one.
 pub(crate) fn effective_party_size(game: &Game) -> usize {
     let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
-    // A pair always counts as two, or falling on purpose would halve the monsters.
+    // Count at least two heroes if there are two, or one could gain grit on purpose to halve the monsters.
     without_grit.max(game.world.heroes.len().clamp(1, 2))
 }
 

@@ -71,7 +71,7 @@ pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
         .filter(|&(id, pos)| game.sight.shows(pos) && game.world.monsters.has(id) && !is_hidden(game, id))
 }
 
-/// Returns whether any field of view changed.
+/// Recomputes the party's fields of view. Returns whether any changed.
 fn recompute_fov(game: &mut Game) -> bool {
     let terrain = &game.floor.terrain;
     let mut changed = false;
@@ -128,19 +128,19 @@ pub(crate) fn spot(game: &mut Game, id: Id) {
     add_to_legend(game, &identification::look(game, id));
 }
 
-/// Makes the hero's player look: any action that they chose before seeing this step will be refused.
+/// Warns the hero's player of a new danger. Any action that they chose before seeing it will be refused.
 pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
     let rev = game.rev + 1;
     game.world.heroes.edit(hero, |hero| hero.alarm_rev = rev);
     game.events.push(Event::Alarm { hero, cause });
 }
 
-/// Adds `kind` to the clients' legend, with every kind that its entry refers to.
+/// Adds `kind`, and every kind that it refers to, to the legend: the descriptions that clients are sent.
 pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
     if game.party.known_kinds.contains(kind) {
         return;
     }
-    // A loop, since content can chain enough entries to overflow the stack in a recursion.
+    // Use a work list and not recursion, since a long chain of references could overflow the stack.
     let mut pending = vec![kind];
     while let Some(kind) = pending.pop() {
         if let Some(look) =

@@ -28,7 +28,7 @@ fn assert_holds_with_content(content: &Arc<Content>, promise: Promise, heroes: i
 
 #[test]
 fn t1_alone_you_act_and_then_one_round_runs_for_the_whole_floor() {
-    assert_holds(Promise::Classic, Just(1));
+    assert_holds(Promise::SoloTurns, Just(1));
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl ViewDiffer {
         debug_assert!(*now == game.view(), "the kept view fell behind");
         let diff = now.diff_since(sent);
         sent.apply(&diff).expect("a diff fits the view that it was made from");
-        // `sent` equals `now` already. Sharing their `Arc`s lets the next diff compare by pointer.
+        // `sent` already equals `now`. Share the `Arc`s anyway, so that the next diff can compare pointers.
         sent.legend.clone_from(&now.legend);
         if !diff.tiles.is_empty() {
             sent.tiles.clone_from(&now.tiles);

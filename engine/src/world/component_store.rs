@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use protocol::Id;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// All components of one type, sorted by id. They are few and mostly read, so a `Vec` beats a tree.
+/// All components of one type, sorted by entity id. A `Vec` is faster than a tree for so few.
 #[derive(Clone, Debug)]
 pub(crate) struct ComponentStore<T> {
     ids: Vec<Id>,

@@ -13,7 +13,7 @@ pub(crate) struct Hero {
     pub seat: u8,
     pub presence: Presence,
     pub last_seq: u64,
-    /// The revision of the last alarm. Actions chosen before the player saw that revision are refused.
+    /// The game revision at which the player was last warned of danger. Actions chosen earlier are refused.
     pub alarm_rev: u64,
     #[serde(rename = "watching")]
     pub monsters_in_sight: Vec<Id>,
@@ -45,7 +45,7 @@ pub(crate) struct Absence {
     pub cell: Pos,
     /// Whether the party is still on the floor where the hero left.
     pub same_floor: bool,
-    /// The hero left during a fight that is still going on, so defeat waits for their return.
+    /// The hero left during a fight that is still going on. The party cannot be defeated until they return.
     #[serde(rename = "missed")]
     pub left_mid_fight: bool,
 }
@@ -124,7 +124,7 @@ pub(crate) struct Ally {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Boss {
-    /// `None` until the boss's first turn.
+    /// The index of the boss's current phase. `None` until its first turn.
     pub phase: Option<usize>,
 }
 

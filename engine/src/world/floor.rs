@@ -9,7 +9,7 @@ use crate::content::Content;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
-    /// `None` in a scenario.
+    /// The stage that the floor was made from. `None` for a scenario's hand-drawn floor.
     pub stage: Option<Kind>,
     pub role: Role,
     pub depth: u32,
@@ -19,8 +19,8 @@ pub(crate) struct Floor {
     /// For each timed mechanism, the rounds since its tile last changed.
     #[serde(default, rename = "ages")]
     pub tile_ages: BTreeMap<Pos, u32>,
-    /// For each seat whose hero was removed, that hero's `looted` set, so that rejoining gives no reward
-    /// twice.
+    /// The rewards that each seat's removed hero had taken, so that a player cannot rejoin to take them
+    /// again.
     #[serde(default, rename = "shares")]
     pub looted_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     #[serde(rename = "memory")]
@@ -30,10 +30,10 @@ pub(crate) struct Floor {
     /// Monsters and items that appear only when the party is larger.
     #[serde(rename = "reserves")]
     pub pending_spawns: Vec<Spawn>,
-    /// The rounds that the fire's bearer has played on this floor, for timing the waves of pursuers.
+    /// How many rounds the hero who carries the fire has played on this floor. Times the pursuing waves.
     #[serde(rename = "pursuit")]
     pub pursuit_rounds: u32,
-    /// The number of heroes after the first that monsters' health and damage are scaled for.
+    /// How many extra heroes (party size minus one) the monsters' health and damage are scaled for.
     #[serde(default, rename = "friends")]
     pub friends_present: u32,
     /// The number of heroes after the first for whom extra monsters have been spawned.
@@ -94,7 +94,7 @@ impl Floor {
 #[derive(Clone, Debug)]
 pub(crate) struct FloorPlan {
     pub terrain: Terrain,
-    /// Ordered by the digits that mark them on the map.
+    /// The cells where heroes arrive, in the order of the digits that mark them on the map.
     pub starts: Vec<Pos>,
     pub spawns: Vec<Spawn>,
 }

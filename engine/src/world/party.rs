@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub(crate) struct Party {
     pub difficulty: Difficulty,
-    /// The depth that the first hearth leads to. A run that starts deeper than floor 1 is a practice run.
+    /// The depth of the run's first floor. A run that starts deeper than floor 1 is a practice run.
     pub start_depth: u32,
     pub level: u32,
     pub xp: u32,
@@ -25,7 +25,7 @@ pub(crate) struct Party {
     /// The seats that have been given a practice run's starting potions.
     #[serde(rename = "provisioned")]
     pub given_potions: BTreeSet<u8>,
-    /// The kinds that the party has seen, and so has in its legend.
+    /// The kinds of thing that the party has seen. Clients are sent descriptions of only these.
     #[serde(rename = "met")]
     pub known_kinds: BTreeSet<Kind>,
     /// Maps each unidentified kind of item to the kind that it looks like.

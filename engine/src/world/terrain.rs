@@ -9,12 +9,12 @@ use crate::content::{Content, Ref, Tile};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
-    /// The kinds that `cells` index into. Index 0 is also used for cells beyond the edge.
+    /// The kinds of tile on the floor. Each cell stores an index into this list; off-map cells use index 0.
     palette: Vec<Kind>,
     cells: Grid<u8>,
     #[serde(skip)]
     tiles: Vec<Arc<Tile>>,
-    /// The cells whose tile has shifts, as `(y, x)` so that they sort in reading order.
+    /// The cells whose tile can change by itself, such as gates. Stored as `(y, x)`, to sort by row.
     #[serde(skip)]
     mechanisms: BTreeSet<(i16, i16)>,
     #[serde(skip)]
@@ -57,7 +57,7 @@ impl Terrain {
         self.mechanisms.iter().map(|&(y, x)| Pos::new(x, y))
     }
 
-    /// For rejecting a damaged save, whose cells may index past the palette.
+    /// False if the terrain came from a damaged save, for example if a cell's index is outside the palette.
     pub(crate) fn is_valid(&self) -> bool {
         self.cells.rows().flatten().all(|&index| usize::from(index) < self.palette.len())
     }
@@ -106,8 +106,7 @@ impl Terrain {
             self.counts.push(0);
             self.palette.len() - 1
         });
-        // Leave the cell unchanged if the index exceeds a byte, which only a palette with duplicates can
-        // cause.
+        // Do nothing if the palette index does not fit in a byte. Only duplicate entries can cause that.
         let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(index)) else { return };
         self.counts[usize::from(old)] -= 1;
         self.counts[index] += 1;

@@ -6,7 +6,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::{ground, marked_attacks, traits};
 
-/// Makes marked attacks on all enemies at once, in a fixed order that players can learn.
+/// Cycles through `attacks` in a fixed order that players can learn. Each is aimed at all enemies.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AttackSequence {
@@ -36,7 +36,7 @@ enum Pattern {
     Saltire(u8),
     /// A chequerboard of this radius around each enemy.
     Chequer(u8),
-    /// Every tile of this kind.
+    /// Every cell whose tile is of this kind.
     Tile(Ref<Tile>),
 }
 
@@ -67,7 +67,7 @@ impl Behaviour for AttackSequence {
 }
 
 impl Pattern {
-    /// Returns the cells sorted, for binary search.
+    /// The cells that the attack pattern covers, sorted for binary search.
     fn cells(&self, game: &Game, from: Pos, enemies: &[Pos]) -> Vec<Pos> {
         let terrain = &game.floor.terrain;
         let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {

@@ -43,8 +43,8 @@ impl Behaviour for BouncingRoll {
 }
 
 impl BouncingRoll {
-    /// Picks the path that hits the most heroes, then the earliest hit, then the end nearest to a hero. Paths
-    /// that crash are not avoided, so that players can lure the monster into a crash.
+    /// Picks the path that hits the most heroes. Ties go to the earliest hit, then to the path that ends
+    /// nearest to a hero. Paths that crash are not avoided, so that players can lure the monster into one.
     fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<RollPath> {
         let opponents = &game.world.monsters.get(me)?.opponents;
         let standing = opponents.iter().filter(|&&hero| game.world.is_standing(hero));

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::{perception, sleep};
 use crate::rules::conditions;
 
-/// Keeps a status on every awake friend within `cells`, but not on itself.
+/// Keeps a status on every other awake monster of its team that is at most `cells` steps away.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BuffNearbyFriends {

@@ -4,7 +4,7 @@ use super::*;
 use crate::ai::{perception, sleep};
 use crate::rules::{log, teams};
 
-/// Warns for `breath` turns, then wakes all foes within `cells`. A monster that was hurt never calls.
+/// Winds up for `breath` turns, then wakes the monsters within `cells` steps. Any damage prevents the call.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CallForHelp {

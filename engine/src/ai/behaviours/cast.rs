@@ -6,7 +6,7 @@ use crate::rules::marked_attacks;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cast {
-    /// If the name is empty, the log shows only the power's effects.
+    /// The power's name in the log. If it is empty, the log shows only the power's effects.
     #[serde(default)]
     name: Arc<str>,
     #[serde(default)]
@@ -46,7 +46,7 @@ impl Behaviour for Cast {
 }
 
 impl Cast {
-    /// A power with no range or radius is used whenever any enemy is in sight.
+    /// The target's cell, if it is within reach. A power with neither range nor radius has unlimited reach.
     fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
         let target = perception::power_target(game, me)?;
         let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::mapgen::Rect;
 
-/// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
+/// Applies `effects` to a tile, such as a brazier: the visible `tile` nearest to the monster's target.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CastOnTile {

@@ -12,7 +12,7 @@ pub(crate) struct Charge {
     range: u32,
     rest: i32,
     effects: Vec<Effect>,
-    /// Applied to the monster itself if it runs into no one.
+    /// Effects on the charging monster if its charge hits no one.
     #[serde(default)]
     on_miss: Vec<Effect>,
 }

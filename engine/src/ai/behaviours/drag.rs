@@ -9,7 +9,7 @@ use crate::rules::{combat, conditions, ground, traits};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Drag {
     status: Ref<StatusDef>,
-    /// How long the hold lasts. The monster moves on every other turn, so that a friend can catch up.
+    /// How long the hold lasts. The monster drags only every second turn, so that rescuers can catch up.
     turns: u32,
     damage: (u32, u32),
     rest: i32,

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::{combat, marked_attacks};
 
-/// When next to an enemy, marks the cells around itself. It dies when the mark lands.
+/// When next to an enemy, marks the cells around itself as a warning, then explodes on them and dies.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Explode {

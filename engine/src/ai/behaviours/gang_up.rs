@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::combat;
 
-/// After a hit, deals `damage` for each other monster of its team that is next to the victim.
+/// Each hit deals an extra `damage` for every teammate of the monster that is next to the victim.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GangUp {

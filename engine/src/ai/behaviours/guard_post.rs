@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{combat, ground};
 
-/// Stays on a `tile`, and leaves only to attack enemies who stand on a `ground` tile.
+/// Stays on its post, a tile of kind `tile`. Leaves only to attack enemies on tiles of kind `ground`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GuardPost {

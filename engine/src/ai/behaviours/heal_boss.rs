@@ -4,7 +4,7 @@ use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::{health, log, teams};
 
-/// Ignores the heroes and walks to the boss, then heals the boss by `mend` and vanishes.
+/// Ignores the heroes and walks to the boss, then heals the boss by `mend` hit points and vanishes.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HealBoss {

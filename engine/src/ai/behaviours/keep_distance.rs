@@ -18,7 +18,7 @@ impl Behaviour for KeepDistance {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let enemies = perception::enemies(game, me);
         let nearest = enemies.iter().filter_map(|&enemy| game.world.steps_between(me, enemy)).min();
-        // With no enemy in sight, keep `BACKED_OFF` set, or the monster would step to and fro at a corner.
+        // Return without clearing `BACKED_OFF`, or the monster would step in and out of sight at a corner.
         let Some(steps) = nearest else { return false };
         let backs_off =
             steps < self.cells && recall(game, me, BACKED_OFF) == 0 && movement::retreat(game, me);

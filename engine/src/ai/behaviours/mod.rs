@@ -17,9 +17,9 @@ use crate::world::{Game, Mark};
 /// How long a summoned monster lasts if its summoner is on the party's side.
 const ALLY_SUMMON_ROUNDS: u32 = 10;
 
-/// The hooks that a behaviour may implement. State goes in `ai::memory`, so that it is saved.
+/// The hooks that a behaviour may implement. Keep any state in `ai::behaviour_state`, so that it is saved.
 pub(super) trait Behaviour {
-    /// How the legend describes the behaviour to bots.
+    /// A summary of the behaviour, sent to clients so that bots can plan against it.
     fn habit(&self) -> Option<Habit> {
         None
     }
@@ -29,7 +29,7 @@ pub(super) trait Behaviour {
         false
     }
 
-    /// May change a hit's damage. Also called for a miss, whose damage is 0.
+    /// Called before the monster takes a hit, and may change the damage. A miss is a hit with 0 damage.
     fn before_damage(&self, _game: &mut Game, _me: Id, _hit: &mut Hit) {}
 
     /// Called only if the monster survives.
@@ -45,7 +45,7 @@ pub(super) trait Behaviour {
     /// Called for a death anywhere on the floor, seen or not.
     fn on_friend_died(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 
-    /// The monster has no position any more, and is despawned afterwards.
+    /// Called after the dead monster is taken off the map, and before its entity is removed.
     fn on_death(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 }
 

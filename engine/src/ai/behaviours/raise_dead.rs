@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::{ground, log};
 
-/// Turns a free corpse into a monster. Summoned monsters leave no corpse, so each corpse rises once.
+/// Raises an unoccupied corpse as a monster. That monster leaves no corpse, so it cannot rise again.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RaiseDead {
@@ -33,7 +33,7 @@ impl Behaviour for RaiseDead {
 }
 
 impl RaiseDead {
-    /// Picks only a corpse in the party's sight, since one vanishing from the map would reveal the monster.
+    /// Picks a corpse that the party sees. Removing an unseen one from their map would reveal the monster.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
         let from = game.actor_pos(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");

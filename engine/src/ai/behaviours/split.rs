@@ -7,7 +7,7 @@ use crate::world::Health;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Split {
-    /// The minimum hit points of a half.
+    /// The monster splits only if each half would have at least this many hit points.
     least: u32,
 }
 

@@ -3,7 +3,7 @@ use crate::ai::perception;
 use crate::percent;
 use crate::rules::{ground, log};
 
-/// Takes less damage while unlit, and harms enemies who stand unlit.
+/// Takes less damage while on an unlit cell, and harms enemies who stand on unlit cells.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StrongInDark {

@@ -1,14 +1,14 @@
 use super::*;
 use crate::rules::ground;
 
-/// Every `every` turns, summons one monster per standing hero at a `tile`. This does not use the turn.
+/// Periodically summons one monster per standing hero, at tiles of kind `tile`. This costs no turn.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SummonAtTiles {
     monster: Ref<Breed>,
     tile: Ref<Tile>,
     every: i32,
-    /// The maximum alive at once, per standing hero.
+    /// The limit on living summoned monsters, per standing hero.
     most: usize,
 }
 

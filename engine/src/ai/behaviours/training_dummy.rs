@@ -1,7 +1,7 @@
 use super::*;
 use crate::rules::health;
 
-/// A training dummy, which never acts and heals all damage at once.
+/// Never acts, and heals all damage at once.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TrainingDummy {}

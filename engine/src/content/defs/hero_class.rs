@@ -7,7 +7,7 @@ use crate::rules::effects::Power;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Class {
     pub look: Appearance,
-    /// Breaks ties, lowest first, when a new hero is given the party's least used class.
+    /// A new hero gets the party's least used class. In a tie, the class with the lowest `order` wins.
     pub order: u32,
     pub hp: u32,
     pub hp_per_level: u32,
@@ -38,7 +38,7 @@ impl Def for Class {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ability {
     pub look: Appearance,
-    /// In sparks.
+    /// The sparks that a hero spends to use the ability.
     pub cost: u32,
     pub power: Power,
 }

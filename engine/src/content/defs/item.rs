@@ -12,7 +12,7 @@ pub(crate) struct ItemDef {
     pub found: Rarity,
     #[serde(default)]
     pub price: u32,
-    /// A potion or a scroll that needs no identifying.
+    /// Whether a potion or a scroll is identified from the start.
     #[serde(default)]
     pub known: bool,
     pub damage: Option<(u32, u32)>,
@@ -21,7 +21,7 @@ pub(crate) struct ItemDef {
     pub range: u32,
     #[serde(default)]
     pub traits: Traits,
-    /// Cast when the item is used, which spends the item or one charge. Treasure is used on pickup.
+    /// Cast on use, which consumes the item or one charge. A treasure's power is cast when it is picked up.
     pub power: Option<Power>,
     /// Cast when the item is thrown. A missile can be picked up again; any other item breaks.
     pub thrown: Option<Power>,
@@ -83,12 +83,12 @@ impl Def for Disguise {
         let facts = look.item.insert(ItemFacts::default());
         (facts.group, facts.unknown) = (self.group, true);
         facts.aim = Some(Power::default().aim());
-        facts.thrown = (self.group == ItemGroup::Potion).then(|| Power::inert_throw().aim());
+        facts.thrown = (self.group == ItemGroup::Potion).then(|| Power::empty_throw().aim());
         Some(look)
     }
 }
 
-/// A corpse, a shrine or a chest.
+/// An object on the map that cannot be picked up: a corpse, a shrine or a chest.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PropDef {

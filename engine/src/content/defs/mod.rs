@@ -33,7 +33,7 @@ pub(super) trait Def {
         None
     }
 
-    /// Checks what the entry's types and `Ref`s do not already guarantee.
+    /// Checks the rules that parsing and the check for unknown ids do not cover.
     fn validate(&self, _context: &EntryContext) -> Result<(), Diagnostic> {
         Ok(())
     }

@@ -21,14 +21,14 @@ pub(crate) struct Stage {
     pub map: Option<Spanned<String>>,
     #[serde(default)]
     pub legend: Symbols,
-    /// Tiles to swap for others, in the stage's map and vaults too. The replacements' ids are not checked.
+    /// Tile replacements, which also apply to hand-drawn maps and vaults. The new tile ids are not validated.
     #[serde(default)]
     pub palette: BTreeMap<Ref<Tile>, Kind>,
     #[serde(default, rename = "maker")]
     pub generator: Generator,
     #[serde(default)]
     pub patches: Vec<Patch>,
-    /// How many monsters a lone hero meets.
+    /// How many monsters the floor has for a party of one.
     #[serde(default)]
     pub population: u32,
     /// No group of monsters spawns in a room that already holds this many monsters.
@@ -37,7 +37,7 @@ pub(crate) struct Stage {
     /// How many random items there are for each hero.
     #[serde(default)]
     pub loot: u32,
-    /// Guaranteed items, each with a `(min, max)` count. Each extra hero adds one, unless the minimum is 0.
+    /// Items to place, each with a `(min, max)` count. If `min` is above 0, each extra hero adds one more.
     #[serde(default)]
     pub supplies: BTreeMap<Ref<ItemDef>, (u32, u32)>,
     #[serde(default)]
@@ -45,7 +45,7 @@ pub(crate) struct Stage {
     /// Neutral characters who spawn near the start.
     #[serde(default)]
     pub people: Vec<Ref<Breed>>,
-    /// The `(min, max)` number of vaults, landmarks included.
+    /// The `(min, max)` number of vaults (hand-drawn rooms), including those listed in `landmarks`.
     #[serde(default)]
     pub vaults: (u32, u32),
     /// Vaults that the floor always has.
@@ -74,7 +74,7 @@ pub(crate) enum Generator {
 pub(crate) struct Patch {
     pub tile: Ref<Tile>,
     pub count: (u32, u32),
-    /// In cells.
+    /// The `(min, max)` number of cells in one patch.
     #[serde(default = "default_patch_size")]
     pub size: (u32, u32),
 }
@@ -83,11 +83,11 @@ fn default_patch_size() -> (u32, u32) {
     (1, 1)
 }
 
-/// Waves of monsters that spawn at the floor's start, during the flight home.
+/// Waves of monsters that chase the party on the flight home. They spawn where the party entered the floor.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pursuit {
-    /// Each breed's weight in the random choice.
+    /// The breeds that can spawn, each with its weight in the random choice.
     pub monsters: BTreeMap<Ref<Breed>, u32>,
     /// Rounds between waves. A wave has one monster for every two heroes.
     pub every: u32,

@@ -20,7 +20,7 @@ pub(crate) struct SceneDef {
     pub cues: Vec<Spanned<StrictCue>>,
 }
 
-/// A [`Cue`] that rejects unknown keys and kinds, which `Cue` ignores for the sake of old clients.
+/// Parses a [`Cue`], but rejects unknown keys and kinds. `Cue` itself ignores them, to suit old clients.
 #[derive(Debug)]
 pub(crate) struct StrictCue(pub Cue);
 
@@ -30,7 +30,7 @@ impl<'de> Deserialize<'de> for StrictCue {
     }
 }
 
-/// Validates in a visitor, so that an error gets the line of the cue and not of the whole list.
+/// Checks each cue while it is parsed, so that an error points at the cue's line and not at the list's.
 struct StrictCueVisitor;
 
 impl<'de> Visitor<'de> for StrictCueVisitor {

@@ -5,7 +5,7 @@ use protocol::{Occasion, TileFacts};
 use super::*;
 use crate::rules::effects::{Effect, Element};
 
-/// The effects on a tile, a cloud or an actor when each element touches it.
+/// For each element, such as fire, the effects that apply when it touches a tile, a cloud or an actor.
 pub(crate) type Reactions = BTreeMap<Element, Vec<Effect>>;
 
 #[derive(Debug, Default, Deserialize)]
@@ -26,7 +26,7 @@ pub(crate) struct Tile {
     pub trodden: Option<Ref<Tile>>,
     /// The tile that replaces this one when a hero spends a key on it.
     pub unlocks: Option<Ref<Tile>>,
-    /// The element that touches any actor or cloud on the tile.
+    /// The element, such as fire or water, that the tile applies to any actor or cloud on it.
     pub element: Option<Element>,
     /// Applied to an actor who steps on the tile, unless the actor flies.
     #[serde(default)]
@@ -36,10 +36,10 @@ pub(crate) struct Tile {
     pub on_bump: Vec<Effect>,
     #[serde(default)]
     pub reacts: Reactions,
-    /// Rules for turning into another tile, as a gate does. Only the first whose conditions hold is applied.
+    /// Rules that change this tile, as when a gate opens. The first rule whose conditions hold is applied.
     #[serde(default)]
     pub shifts: Vec<Arc<Shift>>,
-    /// The track along which a hero can push this tile, as with a cart.
+    /// Makes the tile pushable, like a cart. It can be pushed only onto tiles of this kind, such as rails.
     pub rolls_on: Option<Ref<Tile>>,
     #[serde(default)]
     pub slippery: bool,
@@ -52,7 +52,7 @@ pub(crate) struct Tile {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Shift {
-    /// The new tile. With `None`, the shift only logs its `note`.
+    /// The tile to change into. With `None`, the tile stays and only the `note` text is logged.
     pub tile: Option<Ref<Tile>>,
     pub note: Option<Arc<str>>,
     /// Condition: a hero has just walked into the tile.
@@ -62,7 +62,7 @@ pub(crate) struct Shift {
     /// Condition: the tile has been unchanged for this many rounds.
     pub after: u32,
     pub load: Option<TileLoad>,
-    /// `true`: a standing hero must be on or beside the tile. `false`: none may be.
+    /// Condition: whether a standing hero must (`true`) or must not (`false`) be on or beside the tile.
     pub attended: Option<bool>,
     pub lit: Option<bool>,
     pub next_to: Vec<Ref<Tile>>,
@@ -72,11 +72,10 @@ pub(crate) struct Shift {
     pub without: Vec<Ref<Tile>>,
 }
 
-/// What weighs on a tile such as a pressure plate. Flying actors do not count.
+/// What is on top of a tile such as a pressure plate. Flying actors do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TileLoad {
-    /// An actor or an item.
     Something,
     Nothing,
     Foe,

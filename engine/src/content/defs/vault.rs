@@ -5,17 +5,17 @@ use super::*;
 use crate::mapgen::Rect;
 use crate::mapgen::ascii_map::{self, Symbols};
 
-/// A hand-drawn room that is placed in a generated floor. Corridors join it at the digits on its edge.
+/// A hand-drawn room in a generated floor. Digits on the edge of its map mark where corridors connect.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Vault {
     pub map: Spanned<String>,
     #[serde(default)]
     pub legend: Symbols,
-    /// Without `found`, the vault appears only on stages that list it in `landmarks`.
+    /// The depths at which the vault appears at random. If omitted, it appears only where a stage names it.
     #[serde(default)]
     pub found: Rarity,
-    /// A floor has at most one puzzle, because mechanisms react to tiles anywhere on the floor.
+    /// Whether the vault is a puzzle. A floor has at most one, or their mechanisms would trigger each other.
     #[serde(default)]
     pub puzzle: bool,
 }

@@ -15,7 +15,7 @@ use crate::rules::sight::MAX_CELLS_IN_SIGHT;
 use crate::size_limits::{self, MAX_ABILITIES_PER_HERO, MAX_KIT_ITEMS, MAX_STATUSES_PER_ACTOR};
 use crate::toml_file::Diagnostic;
 
-/// These four are JSON sizes, excluding ids and names.
+/// The JSON size of one run of equal tiles, one entity, one status and one cloud, excluding ids and names.
 const TILE_RUN_BYTES: usize = 14;
 const ENTITY_BYTES: usize = 200;
 const STATUS_BYTES: usize = 25;
@@ -23,7 +23,7 @@ const CLOUD_BYTES: usize = 13;
 /// An allowance for the rest of a message: the party, visible cells, removed entities, essential events.
 const OTHER_BYTES: usize = 192 * 1024;
 
-/// Adds a margin, since kits, practice potions and summons spawn even on a full floor.
+/// The entity limit plus a margin, since starting items and summons spawn even when the limit is reached.
 const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (MAX_KIT_ITEMS + 10);
 const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * MAX_STATUSES_PER_ACTOR;
 const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;

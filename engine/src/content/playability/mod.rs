@@ -20,7 +20,6 @@ use crate::world::FloorPlan;
 
 const MAX_ID_BYTES: usize = 100;
 
-/// An entry's section and id.
 type EntryKey<'a> = (&'a str, &'a str);
 
 /// `content` must have been loaded with `files` as its pack.
@@ -69,7 +68,7 @@ struct ContentPack<'a> {
 }
 
 impl ContentPack<'_> {
-    /// Rejects a class that could never move. Rooting gear is allowed, since a hero can take it off.
+    /// Rejects a class that could never move. Gear that prevents movement is allowed: it can be taken off.
     fn check_class(&self, id: &Kind, class: &Class) -> Option<Diagnostic> {
         let stuns = |item: &ItemDef| item.group.is_gear() && item.traits.flags.contains(&Flag::Stunned);
         let gear = class.kit.iter().find(|item| self.content.get(item).is_some_and(|item| stuns(item)));
@@ -95,8 +94,8 @@ impl ContentPack<'_> {
         let mut plan = ascii_map::parse(map, &stage.legend, &mut SpawnRoller::disabled(content)).ok()?;
         plan.terrain.replace_tiles(&stage.palette, content);
         let random_monsters = ascii_map::count(map, &stage.legend, |symbol| symbol.rolls_a_monster().into());
-        let room_error = reachability.room_error(&plan, random_monsters);
-        let message = room_error.or_else(|| reachability.exit_error(&plan, stage.role))?;
+        let space_error = reachability.space_error(&plan, random_monsters);
+        let message = space_error.or_else(|| reachability.exit_error(&plan, stage.role))?;
         let walls = entries_used(&plan).filter(|(_, id)| content.tiles.get(*id).is_none_or(|t| !t.walkable));
         self.blame(key, &message, walls.chain(entries_used(&plan)))
     }
@@ -108,13 +107,13 @@ impl ContentPack<'_> {
         self.blame(("vault", id.as_str()), &message, entries_used(&plan))
     }
 
-    /// `None` if the entry `key` is not in the pack.
+    /// An error at the entry `key`. `None` if the pack does not define that entry.
     fn error_at(&self, key: EntryKey, message: &str) -> Option<Diagnostic> {
         self.positions.get(&key).map(|&(file, offset)| file.error_at(offset, message))
     }
 
-    /// Reports an error at the entry `key`. If that entry is built in, the pack broke it by replacing one of
-    /// its `parts`, so the error goes on the first such part.
+    /// Reports an error at the entry `key`. If that entry is built in, the error goes on the first of its
+    /// `parts` (the entries that it uses) that the pack has replaced.
     fn blame<'a>(
         &self,
         key: EntryKey,

@@ -37,7 +37,7 @@ impl<'a> Reachability<'a> {
     }
 
     /// Returns an error if a full party would not fit on the map, counting `random_monsters` extra monsters.
-    pub(crate) fn room_error(&self, plan: &FloorPlan, random_monsters: usize) -> Option<String> {
+    pub(crate) fn space_error(&self, plan: &FloorPlan, random_monsters: usize) -> Option<String> {
         let monsters = plan.spawns.iter().filter(|spawn| self.content.breeds.contains_key(&spawn.kind));
         let taken = monsters.filter(|spawn| spawn.party_size <= HEROES).count() + random_monsters;
         let room = plan.terrain.cells_where(|tile| tile.walkable).len().saturating_sub(taken);
@@ -45,7 +45,7 @@ impl<'a> Reachability<'a> {
     }
 
     pub(crate) fn exit_error(&self, plan: &FloorPlan, role: Role) -> Option<String> {
-        // Except on the flight home, one hero on the stairs takes the party along, so one start is enough.
+        // One start that reaches the stairs is enough, as all leave together. The flight home checks all.
         let starts_to_check = match role {
             Role::Hearth => 0,
             Role::Flight => HEROES,
@@ -87,7 +87,7 @@ impl<'a> Reachability<'a> {
         cells
     }
 
-    /// A boss that can be neither reached nor shot at would keep the stairs sealed forever.
+    /// Reports a boss that heroes can neither reach nor shoot, since the stairs open only when it dies.
     pub(super) fn walled_in_boss_error(&self, plan: &FloorPlan) -> Option<String> {
         let FloorPlan { terrain, starts, spawns } = plan;
         let is_boss = |spawn: &&Spawn| {
@@ -106,7 +106,7 @@ impl<'a> Reachability<'a> {
         Some(format!("the boss {boss} is walled in, and would seal the stairs for good; open a way"))
     }
 
-    /// The id of a tile that the stage's generator needs to be passable but is not, and the error message.
+    /// Finds an impassable tile that the stage's generator needs to be passable. Returns its id and an error.
     pub(super) fn unusable_tile<'s>(&self, stage: &'s Stage) -> Option<(&'s str, String)> {
         let path_tiles: &[&str] = match stage.generator {
             Generator::Rooms => &["floor", "door"],

@@ -118,7 +118,7 @@ impl Effect {
                     });
                 }
             }
-            // A boss is heard all over its arena.
+            // A boss's speech is logged even if the party does not see the boss.
             Self::Say(text) if game.world.bosses.has(target) || sight::is_seen(game, target) => {
                 game.events.push(Event::Said { by: target, text: text.clone() })
             }
@@ -140,7 +140,8 @@ fn stands_protected(game: &Game, actor: Id) -> bool {
     game.world.is_standing(actor) && !time::can_be_harmed(game, actor)
 }
 
-/// Never replaces a fixed tile or a plain wall, blocks open ground, or puts a hazard under a protected hero.
+/// Changes the tile, unless the old one is irreplaceable, or the new one would block a walkable cell or hurt
+/// a hero who cannot be harmed now.
 fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
     let old = game.tile(pos);

@@ -29,7 +29,7 @@ pub(crate) enum Effect {
     Strike(u32),
     /// Heals this percentage of maximum health.
     Heal(u32),
-    /// Heals this many hit points.
+    /// Heals a fixed number of hit points.
     Mend(u32),
     /// Adds a status for this many rounds.
     Status(Ref<StatusDef>, u32),
@@ -59,7 +59,7 @@ pub(crate) enum Effect {
 
     /// The user jumps to the cell, or next to it if it is occupied.
     Leap,
-    /// Replaces open ground, or a tile that reacts to something, with this tile.
+    /// Changes the cell's tile to this one. Plain walls, stairs and mechanisms are never changed.
     Tile(Ref<Tile>),
     /// Like `Tile`, but replaces only plain ground, never a door, trap or puzzle.
     Cover(Ref<Tile>),

@@ -91,7 +91,8 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     }
 }
 
-/// A hero climbs out on the side of the floor's start, so that falling neither crosses a chasm nor traps them.
+/// Drops an actor into a chasm. A hero climbs out on the side that connects to the floor's start, so that a
+/// fall neither takes them across nor strands them.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let Some(at) = game.actor_pos(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {

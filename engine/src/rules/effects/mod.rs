@@ -39,12 +39,12 @@ pub(crate) struct Power {
 }
 
 impl Power {
-    /// The aim of a thrown potion, with no effects.
-    pub(crate) fn inert_throw() -> Self {
+    /// A power with the range and shape of a throw, but no effects.
+    pub(crate) fn empty_throw() -> Self {
         Self { range: THROWING_RANGE, shape: Shape::Bolt, ..Self::default() }
     }
 
-    /// For marked attacks, which choose their own cells and so need no aim.
+    /// A power that applies `effects` to foes. It has no range or shape: the caller supplies the cells.
     pub(crate) fn on_foes(effects: &[Effect]) -> Self {
         Self { affects: Some(Affects::Foes), effects: effects.to_vec(), ..Self::default() }
     }
@@ -56,7 +56,7 @@ impl Power {
         aim
     }
 
-    /// Ignores damage inside `Chance`, `If` and other nested effects.
+    /// The most damage that the power deals, ignoring damage inside `Chance`, `If` and other nested effects.
     pub(crate) fn max_damage(&self) -> u32 {
         self.effects.iter().map(|effect| if let Effect::Damage(_, max) = effect { *max } else { 0 }).sum()
     }
@@ -77,7 +77,7 @@ pub(crate) struct Source {
     pub by: Option<Id>,
     pub name: Arc<str>,
     potency: u32,
-    /// Whether `by` is acting right now. Only deliberate harm provokes a monster.
+    /// True for an action by `by`, false for a lingering effect such as poison. Only actions provoke.
     deliberate: bool,
 }
 
@@ -94,7 +94,7 @@ impl Source {
         self.by.map(apply);
     }
 
-    /// For effects of a tile, a cloud or a condition.
+    /// The source for effects that no actor is performing: those of a tile, a cloud or a status.
     pub(crate) fn passive(by: Option<Id>, name: Arc<str>) -> Self {
         Self { by, name, potency: 100, deliberate: false }
     }

@@ -6,7 +6,7 @@ use crate::world::{Ally, Game, Health, Spawn};
 
 const MAX_SUMMONED: usize = 24;
 
-/// A party summon lasts `rounds`; a foe's is permanent. `None` if there is no room or there are too many.
+/// Summons a monster, which lasts `rounds` if it is on the party's side. `None` if there is no room for it.
 pub(crate) fn summon(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, rounds: u32) -> Option<Id> {
     if game.world.monsters.iter().filter(|(_, state)| state.summoned).count() >= MAX_SUMMONED {
         return None;

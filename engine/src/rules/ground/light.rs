@@ -14,7 +14,7 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
-    // A coarse filter for range queries on maps sorted by `Pos`. It includes every cell in light range.
+    // A range of `Pos` keys that includes every cell from which light could reach `pos`, and some others.
     let range =
         || pos.offset(-MAX_LIGHT_RADIUS, -MAX_LIGHT_RADIUS)..=pos.offset(MAX_LIGHT_RADIUS, MAX_LIGHT_RADIUS);
     let actors =

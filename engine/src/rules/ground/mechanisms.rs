@@ -14,7 +14,7 @@ use crate::rules::{log, teams, time, traits};
 use crate::work_budget::WorkKind;
 use crate::world::{Fight, Game, Location, Presence};
 
-/// Shifts can set each other off in a loop, so the number of passes is limited.
+/// Limits a chain reaction of tile changes, which could otherwise loop for ever.
 const MAX_CHAIN: usize = 8;
 const HEARING_RANGE: u32 = 10;
 
@@ -27,7 +27,7 @@ pub(crate) enum Trigger {
 pub(crate) fn apply_due_shifts(game: &mut Game) {
     let (mut logged, work_kind) = (BTreeSet::new(), game.budget.switch_to(WorkKind::Mechanisms));
     for _ in 0..MAX_CHAIN {
-        // Find all due shifts before applying any, so that a vault works the same in every orientation.
+        // Find all due tile changes before applying any, so that the order of the cells does not matter.
         let cells = game.floor.terrain.mechanisms();
         let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due_shift(game, pos, None)?))).collect();
         if shifts.into_iter().filter(|(pos, shift)| apply_shift(game, *pos, shift, &mut logged)).count() == 0
@@ -113,7 +113,7 @@ fn has_load(game: &Game, pos: Pos, load: TileLoad) -> bool {
     }
 }
 
-/// Returns whether the tile changed. `logged` keeps a note from being repeated for each tile.
+/// Returns whether the tile changed. `logged` holds the messages shown so far, so that none is repeated.
 fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<Arc<str>>) -> bool {
     let new = shift.tile.as_ref().and_then(|kind| game.content.get(kind));
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
@@ -138,7 +138,7 @@ fn is_noticed(game: &Game, pos: Pos) -> bool {
     game.sight.shows(pos) || game.floor.known_tiles.kind_at(pos).is_some() && game.world.standing().any(near)
 }
 
-/// A shift must not close on an actor or item, trap a hero, or put a hazard under anyone but a foe.
+/// False if the change would wall in an actor or item, trap a hero, or put a hazard under a non-foe.
 fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
     if !game.floor.terrain.walkable(pos) {
         true
@@ -158,7 +158,7 @@ fn is_clear(game: &Game, pos: Pos) -> bool {
     is_free(game, pos) && !has_items(game, pos)
 }
 
-/// Whether closing a cell would cut off a hero, or an away hero's cell, from the floor's start.
+/// Whether blocking the cell `closed` would cut off any hero, even an absent one, from the floor's start.
 fn would_trap_hero(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
     let (terrain, home) = (&game.floor.terrain, game.floor.starts[0]);
     let cells = game.world.heroes.iter().filter_map(|(id, hero)| match hero.presence {

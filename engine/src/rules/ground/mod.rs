@@ -146,7 +146,7 @@ pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: El
     mechanisms::trigger(game, pos, mechanisms::Trigger::Touch(element));
 }
 
-/// A sleeping monster has no rounds in which a cloud could harm it, so the cloud wakes it.
+/// Wakes a monster that is in a cloud, since clouds cannot harm a monster while it sleeps.
 fn wake_occupant(game: &mut Game, pos: Pos) {
     if let Some(sleeper) = game.actor_at(pos).filter(|&id| !teams::is_bystander(game, id)) {
         sleep::wake(game, sleeper);

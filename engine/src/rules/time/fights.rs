@@ -27,7 +27,8 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
         && game.world.monsters.iter().any(|(_, state)| state.opponents.contains(&hero))
 }
 
-/// The monsters that act in this fight's round. One just put to sleep is included, to drop its opponents.
+/// The monsters in this fight's round. Includes any just put to sleep, so that the round clears their
+/// opponents.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     game.world.monsters.ids_where(|id, state| {
         let active = state.awake || !state.opponents.is_empty();
@@ -77,7 +78,7 @@ fn add_opponents(game: &mut Game, monster: Id) {
     }
 }
 
-/// An attack, hit or miss, makes the hero (or the ally's owner) the monster's opponent until its next round.
+/// Makes the attacking hero, or an attacking ally's owner, the monster's opponent until its next round.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     sleep::wake(game, monster);
     if let Some(hero) = teams::owning_hero(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {

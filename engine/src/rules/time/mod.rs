@@ -54,7 +54,7 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
 }
 
 /// A fight's round is due once none of its heroes is ready to act.
-pub(crate) fn fight_due_a_round(game: &Game) -> Option<Fight> {
+pub(crate) fn fight_awaiting_round(game: &Game) -> Option<Fight> {
     let spent = game.world.standing().filter(|&hero| !is_ready(game, hero));
     spent.map(|hero| fight_of(game, hero)).find(|fight| !fight.iter().any(|&hero| is_ready(game, hero)))
 }
@@ -93,8 +93,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     }
 }
 
-/// A monster that marks an attack does nothing more this round. Next round, landing the attack costs one
-/// turn.
+/// Marking an attack ends the monster's round. Carrying the attack out costs it one turn of the next round.
 fn take_monster_turns(game: &mut Game, monster: Id) {
     gain_energy(game, monster);
     let mut placed_mark = false;

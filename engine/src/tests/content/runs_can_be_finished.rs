@@ -184,7 +184,7 @@ fn every_built_in_floor_passes_the_same_checks() {
     for (id, stage) in &CONTENT.stages {
         let (plan, _) = mapgen::make_plan(&CONTENT, "", stage).unwrap();
         assert_eq!(
-            reachability.room_error(&plan, 0).or(reachability.exit_error(&plan, stage.role)),
+            reachability.space_error(&plan, 0).or(reachability.exit_error(&plan, stage.role)),
             None,
             "{id}"
         );
