@@ -6,7 +6,7 @@ use crate::content::Content;
 use crate::mapgen;
 use crate::party::stairs;
 use crate::rng::Rng;
-use crate::rules::scaling::DifficultyParams;
+use crate::rules::monster_scaling::DifficultyParams;
 use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
 use crate::world::{Game, Mode, Party};

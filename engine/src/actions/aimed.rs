@@ -38,8 +38,7 @@ pub(super) fn check_aim(
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
 }
 
-/// The hero who carries the fire may not attack. They are refused every unidentified item, since refusing
-/// only the attack items would identify them.
+/// The fire's bearer cannot attack. Refuse them all unknown items, or a refusal would reveal an attack item.
 pub(super) fn may_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }

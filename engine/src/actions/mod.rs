@@ -117,7 +117,9 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
         Action::Lift { target } => downed::can_lift(game, hero, target).map(|()| Plan::Lift(target)),
         Action::Descend => stairs::can_descend(game, hero).map(|()| Plan::Descend),
         Action::Stay => require(game.party.call.is_some(), "No one has called.").map(|()| Plan::Stay),
-        Action::GiveUp => require(downed::is_defeat_deferred(game), "There is hope yet.").map(|()| Plan::GiveUp),
+        Action::GiveUp => {
+            require(downed::is_defeat_deferred(game), "There is hope yet.").map(|()| Plan::GiveUp)
+        }
         _ => Err(Refusal::Impossible("That action cannot be understood.")),
     }
 }

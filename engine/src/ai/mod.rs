@@ -1,6 +1,6 @@
+pub(crate) mod behaviour_hooks;
 pub(crate) mod behaviour_state;
 mod behaviours;
-pub(crate) mod hooks;
 pub(crate) mod hunt;
 mod movement;
 mod pathfinding;
@@ -41,7 +41,9 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
         game.spend_on_entity_scan();
         behaviour.take_turn(game, me)
     };
-    if !hooks::any_behaviour(game, me, take_turn) && !attack_adjacent(game, me) && !movement::chase(game, me)
+    if !behaviour_hooks::any_behaviour(game, me, take_turn)
+        && !attack_adjacent(game, me)
+        && !movement::chase(game, me)
     {
         movement::idle(game, me);
     }

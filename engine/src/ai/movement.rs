@@ -2,8 +2,8 @@
 
 use protocol::{Dir, Flag, Id, Pos, Team};
 
-use super::{hooks, hunt, pathfinding, perception};
-use crate::rules::{combat, conditions, ground, teams, traits};
+use super::{behaviour_hooks, hunt, pathfinding, perception};
+use crate::rules::{combat, ground, statuses, teams, traits};
 use crate::world::{Game, Hunt};
 
 const FOLLOW_DISTANCE: u32 = 2;
@@ -16,7 +16,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let seen = perception::enemies(game, me);
     let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
     let mut targets: Vec<Id> = state.opponents.iter().copied().filter(findable).chain(seen).collect();
-    let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
+    let taunter = statuses::inflicted_by(game, me, Flag::Taunted);
     let wanted = [taunter, game.party.bearer].into_iter().flatten().find(|id| targets.contains(id));
     targets.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
 
@@ -105,6 +105,6 @@ pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
         None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
         _ => return false,
     }
-    hooks::on_step(game, me, from);
+    behaviour_hooks::on_step(game, me, from);
     true
 }

@@ -2,7 +2,7 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
 
 use super::{hunt, sleep};
-use crate::rules::{combat, conditions, health, teams, time, traits};
+use crate::rules::{combat, health, statuses, teams, time, traits};
 use crate::world::Game;
 
 /// Whether `me` sees `other`. Uses the party's cached sight if either is on its side, or else traces a line.
@@ -46,7 +46,7 @@ pub(super) fn enemy_cells(game: &Game, me: Id) -> Vec<Pos> {
 /// Picks an enemy. In order of priority: the taunter, an adjacent enemy, the fire's bearer, the hunted hero
 /// (so that players can predict the attack), the nearest, the weakest.
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
-    let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
+    let taunter = statuses::inflicted_by(game, me, Flag::Taunted);
     let hunted =
         hunt::current(game, me).map(|hunt| hunt.target).filter(|_| !traits::has(game, me, Flag::Berserk));
     enemies(game, me).into_iter().min_by_key(|&enemy| {

@@ -41,8 +41,7 @@ impl Plot {
     }
 }
 
-/// Picks adjacent plots to connect: a spanning tree plus some loops. Each pair of indices has the western or
-/// northern plot first.
+/// Picks adjacent plots to join: a spanning tree plus loops. Each index pair is west-east or north-south.
 pub(super) fn pairs_to_join(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();

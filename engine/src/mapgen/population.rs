@@ -11,7 +11,7 @@ use super::spawn_roller::{Random, SpawnRoller};
 use super::start_and_stairs::{Layout, SAFE_RADIUS};
 use super::vaults::{VaultSite, free_plots};
 use crate::content::{Breed, Ref, Stage};
-use crate::rules::scaling::MONSTERS_PER_FRIEND;
+use crate::rules::monster_scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
 const AWAKE_PERCENT: u32 = 10;

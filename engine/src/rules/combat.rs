@@ -5,9 +5,9 @@ use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
 use super::effects::{self, Source};
 use super::{
-    bosses, downed, grit, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
+    bosses, downed, grit, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
 };
-use crate::ai::hooks;
+use crate::ai::behaviour_hooks;
 use crate::world::{Game, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
@@ -105,7 +105,7 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     }
     let cell = game.actor_pos(target).unwrap_or(struck);
     effects::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
-    hooks::on_hit(game, by, target);
+    behaviour_hooks::on_hit(game, by, target);
     if kind == HitKind::Melee && !when_hit.is_empty() {
         effects::apply_to(game, &Source::passive(Some(target), game.world.name(target)), by, &when_hit);
     }
@@ -126,13 +126,13 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     }
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
     let scale = match hit.by.map(|by| teams::owning_hero(game, by)) {
-        Some(None) => scaling::monster_damage_percent(game, hit.kind),
+        Some(None) => monster_scaling::monster_damage_percent(game, hit.kind),
         Some(Some(_)) => hit.by.map_or(100, |by| grit::multiplier_percent(game, by)),
         None => 100,
     };
     let scaled = rules::scale_damage(hit.damage, scale, frailty, grit::multiplier_percent(game, target));
     hit.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
-    hooks::before_damage(game, target, &mut hit);
+    behaviour_hooks::before_damage(game, target, &mut hit);
     hit.damage = bosses::cap_damage(game, target, hit.damage);
     let damage = hit.damage;
     match (hit.kind, hit.by) {
@@ -169,7 +169,7 @@ fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
         }
         (0, None) => kill(game, target, hit.by),
         (_, None) => {
-            hooks::on_damaged(game, target, hit);
+            behaviour_hooks::on_damaged(game, target, hit);
             bosses::advance_phase(game, target);
         }
     }
@@ -192,7 +192,7 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
         tally(game, by, |tally| tally.kills += 1);
         levelling::reward_kill(game, monster, by);
     }
-    hooks::on_death(game, monster, pos);
+    behaviour_hooks::on_death(game, monster, pos);
 
     let summoned = game.world.monsters.get(monster).is_some_and(|state| state.summoned);
     let mut drops = game.world.pack(monster);

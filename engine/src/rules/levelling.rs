@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Kind};
 
-use super::scaling::MONSTERS_PER_FRIEND;
+use super::monster_scaling::MONSTERS_PER_FRIEND;
 use super::{health, log, sight, teams, traits};
 use crate::content::{Perk, Ref};
 use crate::refusal::{Refusal, require};

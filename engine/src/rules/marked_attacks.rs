@@ -7,7 +7,7 @@ use protocol::{Alarm, CellSet, Event, Flag, Id, Pos};
 
 use super::effects::{self, Power, Source};
 use super::{ground, log, sight, traits};
-use crate::ai::hooks;
+use crate::ai::behaviour_hooks;
 use crate::size_limits;
 use crate::world::{Fight, Game, Mark, Turn};
 
@@ -110,6 +110,6 @@ pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     }
     let source = Source::deliberate(game, by, mark.name.clone());
     effects::cast_on_cells(game, &source, &mark.power, &mark.cells, &mark.spared);
-    hooks::on_mark_landed(game, by, &mark);
+    behaviour_hooks::on_mark_landed(game, by, &mark);
     true
 }

@@ -1,7 +1,7 @@
 //! Embers are the party's spare lives. They pay to lift a hero in danger, or to revive the whole party.
 
 use super::log;
-use super::scaling::DifficultyParams;
+use super::monster_scaling::DifficultyParams;
 use crate::world::{Game, Mode};
 
 pub(crate) fn reset(game: &mut Game) {

@@ -1,13 +1,13 @@
 use protocol::{Id, Pos, Role, Team};
 
-use super::{ground, loot, scaling};
+use super::{ground, loot, monster_scaling};
 use crate::world::{Boss, Game, Health, Item, Location, MonsterState, Spawn};
 
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp = breed.map(|breed| spawn.hp.unwrap_or(scaling::monster_hp(game, breed.hp, team)));
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(monster_scaling::monster_hp(game, breed.hp, team)));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
@@ -34,7 +34,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
 /// Spawns the pending monsters and items that the party is now large enough for, out of the party's sight.
 pub(crate) fn spawn_pending(game: &mut Game) {
     let (heroes, party_size, content) =
-        (game.world.heroes.len(), scaling::effective_party_size(game), &game.content);
+        (game.world.heroes.len(), monster_scaling::effective_party_size(game), &game.content);
     let is_due =
         |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { party_size } else { heroes };
     let due: Vec<Spawn> = game.floor.pending_spawns.extract_if(.., is_due).collect();

@@ -47,7 +47,7 @@ fn a_riposte_answers_a_blow_from_the_next_cell_and_no_shot() {
 fn an_effect_that_deals_no_damage_makes_no_event() {
     let (mut play, [ada]) = TestGame::new("1.");
     assert!(matches!(play.hurt_by_effect(ada, 5)[..], [Event::Hurt { damage: 5, .. }]));
-    play.during_action_of(ada, |game| conditions::add(game, ada, &"invulnerable".into(), 9, None));
+    play.during_action_of(ada, |game| statuses::add(game, ada, &"invulnerable".into(), 9, None));
     assert_eq!(play.hurt_by_effect(ada, 5), []);
 }
 

@@ -145,7 +145,7 @@ fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
     play.walk(ada, Dir::E, 1);
     assert!(play.has_status(ada, "wet") && !is_logged(&play.events));
     let orc = play.visible_monster().id;
-    conditions::add(&mut play.game, orc, &"wet".into(), 3, Some(ada));
+    statuses::add(&mut play.game, orc, &"wet".into(), 3, Some(ada));
     assert!(is_logged(&play.game.events));
 }
 

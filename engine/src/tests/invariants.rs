@@ -6,7 +6,7 @@ use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 use super::random_game_generator::for_all_scripts;
 use super::*;
 use crate::rules::{ground, traits};
-use crate::world::trace::TraceEntry;
+use crate::world::step_trace::TraceEntry;
 use crate::{Promise, TurnOrderChecker};
 
 fn assert_holds(promise: Promise, heroes: impl Strategy<Value = usize>) {
@@ -102,7 +102,7 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
         let mut game = script.new_game();
         // No built-in monster starts invisible, so make every fourth one invisible.
         for monster in game.world.monsters.ids().into_iter().step_by(4) {
-            conditions::add(&mut game, monster, &"unseen".into(), 20, None);
+            statuses::add(&mut game, monster, &"unseen".into(), 20, None);
         }
         let (mut sent, mut received) = (game.view(), game.view());
         let (mut ever_seen, mut view_cache) = (CellSet::new(sent.size()), crate::ViewCache::new(&game));

@@ -28,7 +28,7 @@ use std::sync::{Arc, LazyLock};
 use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
 
 use crate::rules::{
-    conditions, effects, health, identification, levelling, marked_attacks, sight, spawning, teams, time,
+    effects, health, identification, levelling, marked_attacks, sight, spawning, statuses, teams, time,
 };
 use crate::toml_file::TomlFile;
 use crate::world::{Location, Spawn, Turn};
@@ -191,11 +191,11 @@ impl TestGame {
     }
 
     fn has_status(&self, actor: Id, status: &str) -> bool {
-        conditions::has(&self.game, actor, &status.into())
+        statuses::has(&self.game, actor, &status.into())
     }
 
     fn add_status(&mut self, actor: Id, status: &str, rounds: u32) {
-        conditions::add(&mut self.game, actor, &status.into(), rounds, None);
+        statuses::add(&mut self.game, actor, &status.into(), rounds, None);
     }
 
     fn remove_all_monsters(&mut self) {

@@ -2,18 +2,19 @@
 
 mod component_store;
 mod components;
+mod current_turn;
 mod entities;
 mod floor;
 mod game;
 mod party;
 mod positions;
 mod sight_cache;
+pub(crate) mod step_trace;
 mod terrain;
-pub(crate) mod trace;
-mod turn;
 
 pub(crate) use component_store::ComponentStore;
 pub(crate) use components::*;
+pub(crate) use current_turn::{Fight, Turn};
 pub(crate) use entities::World;
 pub(crate) use floor::{Cloud, Floor, FloorPlan, Spawn};
 pub use game::Game;
@@ -21,4 +22,3 @@ pub(crate) use game::Mode;
 pub(crate) use party::{Party, StairsCall};
 pub(crate) use sight_cache::{FieldOfView, Sight};
 pub(crate) use terrain::Terrain;
-pub(crate) use turn::{Fight, Turn};

@@ -38,7 +38,6 @@ impl Terrain {
         terrain
     }
 
-    /// Rebuilds the `#[serde(skip)]` fields.
     pub(crate) fn resolve_tiles(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();

@@ -1,6 +1,6 @@
 use super::*;
 use crate::ai::{perception, sleep};
-use crate::rules::conditions;
+use crate::rules::statuses;
 
 /// Keeps a status on every other awake monster of its team that is at most `cells` steps away.
 #[derive(Debug, Deserialize)]
@@ -19,7 +19,7 @@ impl Behaviour for BuffNearbyFriends {
         if perception::power_target(game, me).is_some() {
             for friend in perception::friends(game, me, self.cells) {
                 if sleep::is_awake(game, friend) {
-                    conditions::add(game, friend, &self.status, 1, Some(me));
+                    statuses::add(game, friend, &self.status, 1, Some(me));
                 }
             }
         }

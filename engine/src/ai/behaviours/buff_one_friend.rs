@@ -1,6 +1,6 @@
 use super::*;
 use crate::ai::{perception, sleep};
-use crate::rules::{conditions, health};
+use crate::rules::{health, statuses};
 
 /// Keeps a status on one friend of another breed, preferring one in melee, then the weakest.
 #[derive(Debug, Deserialize)]
@@ -21,7 +21,7 @@ impl Behaviour for BuffOneFriend {
             .filter(|&friend| sleep::is_awake(game, friend) && game.world.kind(friend) != game.world.kind(me))
             .min_by_key(|&friend| (!perception::is_engaged(game, friend), health::hp(game, friend)));
         if let Some(protected) = protected.filter(|_| perception::power_target(game, me).is_some()) {
-            conditions::add(game, protected, &self.status, 1, Some(me));
+            statuses::add(game, protected, &self.status, 1, Some(me));
         }
         false
     }

@@ -2,7 +2,7 @@ use protocol::Flag;
 
 use super::*;
 use crate::ai::{movement, perception};
-use crate::rules::{combat, conditions, ground, traits};
+use crate::rules::{combat, ground, statuses, traits};
 
 /// Seizes the enemy that it hits, and drags them away. It lets go if cornered, or hit by anyone else.
 #[derive(Debug, Deserialize)]
@@ -25,9 +25,9 @@ const COOLDOWN: &str = "winded";
 impl Behaviour for Drag {
     fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
         let can_seize =
-            !traits::has(game, victim, Flag::Anchored) && !conditions::has(game, victim, &self.status);
+            !traits::has(game, victim, Flag::Anchored) && !statuses::has(game, victim, &self.status);
         if can_seize && recall(game, me, COOLDOWN) == 0 && perception::enemies(game, me).contains(&victim) {
-            conditions::add(game, victim, &self.status, self.turns, Some(me));
+            statuses::add(game, victim, &self.status, self.turns, Some(me));
             remember(game, me, VICTIM, victim.0.cast_signed());
             remember(game, me, TURNS_LEFT, self.turns.cast_signed());
         }
@@ -56,7 +56,7 @@ impl Behaviour for Drag {
 
 impl Drag {
     fn drag(&self, game: &mut Game, me: Id, victim: Id) -> bool {
-        let still_held = conditions::has(game, victim, &self.status)
+        let still_held = statuses::has(game, victim, &self.status)
             && perception::is_adjacent(game, me, victim)
             && perception::enemies(game, me).contains(&victim);
         let Some(from) = game.actor_pos(me).filter(|&pos| still_held && !game.tile(pos).harmful) else {
@@ -77,7 +77,7 @@ impl Drag {
 
     fn let_go(&self, game: &mut Game, me: Id) {
         if let Some(victim) = held(game, me) {
-            conditions::remove(game, victim, &self.status);
+            statuses::remove(game, victim, &self.status);
             remember(game, me, VICTIM, 0);
             remember(game, me, COOLDOWN, self.rest);
         }

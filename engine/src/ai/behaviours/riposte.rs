@@ -3,7 +3,7 @@ use protocol::Flag;
 use super::*;
 use crate::ai::perception;
 use crate::rules::combat::{self, HitKind};
-use crate::rules::{conditions, traits};
+use crate::rules::{statuses, traits};
 
 /// Spends a turn on guard. Until its next turn, it blocks every melee attack and strikes back.
 #[derive(Debug, Deserialize)]
@@ -22,17 +22,17 @@ impl Behaviour for Riposte {
     }
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        conditions::remove(game, me, &self.status);
+        statuses::remove(game, me, &self.status);
         if count_down(game, me, COOLDOWN) || !perception::is_engaged(game, me) {
             return false;
         }
         remember(game, me, COOLDOWN, self.rest);
-        conditions::add(game, me, &self.status, 1, Some(me));
+        statuses::add(game, me, &self.status, 1, Some(me));
         true
     }
 
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        let on_guard = conditions::has(game, me, &self.status) && !traits::has(game, me, Flag::Stunned);
+        let on_guard = statuses::has(game, me, &self.status) && !traits::has(game, me, Flag::Stunned);
         if let Some(by) = hit.by.filter(|_| on_guard && hit.kind == HitKind::Melee) {
             hit.damage = 0;
             let damage = game.rng.roll(self.damage);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::ai::perception;
-use crate::rules::conditions;
+use crate::rules::statuses;
 
 /// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
 /// leaves its sight or comes next to it.
@@ -25,14 +25,14 @@ impl Behaviour for Stare {
             game.world.steps_between(me, target).is_some_and(|steps| (2..=self.power.range).contains(&steps))
         };
         let target = perception::power_target(game, me).filter(in_range);
-        if !target.is_some_and(|target| conditions::has(game, target, &self.status)) {
+        if !target.is_some_and(|target| statuses::has(game, target, &self.status)) {
             remember(game, me, STARED, 0);
         }
         let Some((target, at)) = target.and_then(|id| Some((id, game.actor_pos(id)?))) else { return false };
         if count_up(game, me, STARED) <= self.turns {
-            conditions::add(game, target, &self.status, 1, Some(me));
+            statuses::add(game, target, &self.status, 1, Some(me));
         } else {
-            conditions::remove(game, target, &self.status);
+            statuses::remove(game, target, &self.status);
             effects::cast(game, me, self.name.clone(), &self.power, at);
         }
         true

@@ -38,7 +38,7 @@ pub(crate) struct Tile {
     pub reacts: Reactions,
     /// Rules that change this tile, as when a gate opens. The first rule whose conditions hold is applied.
     #[serde(default)]
-    pub shifts: Vec<Arc<Shift>>,
+    pub shifts: Vec<Arc<TileShift>>,
     /// Makes the tile pushable, like a cart. It can be pushed only onto tiles of this kind, such as rails.
     pub rolls_on: Option<Ref<Tile>>,
     #[serde(default)]
@@ -51,7 +51,7 @@ pub(crate) struct Tile {
 /// A rule by which a tile turns into another. `bumped` and the fields below it are the conditions.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Shift {
+pub(crate) struct TileShift {
     /// The tile to change into. With `None`, the tile stays and only the `note` text is logged.
     pub tile: Option<Ref<Tile>>,
     pub note: Option<Arc<str>>,
@@ -117,7 +117,7 @@ impl Def for Tile {
 
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
         let fires_forever =
-            |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
+            |shift: &Arc<TileShift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
         if self.shifts.iter().any(fires_forever) {
             return Err(context.error("a shift needs a `tile`, unless it is `bumped` or `touched`"));
         }

@@ -107,7 +107,6 @@ impl ContentPack<'_> {
         self.blame(("vault", id.as_str()), &message, entries_used(&plan))
     }
 
-    /// An error at the entry `key`. `None` if the pack does not define that entry.
     fn error_at(&self, key: EntryKey, message: &str) -> Option<Diagnostic> {
         self.positions.get(&key).map(|&(file, offset)| file.error_at(offset, message))
     }

@@ -8,7 +8,7 @@ use crate::content::{Ref, Tile};
 use crate::percent;
 use crate::rules::ground::{self, clouds};
 use crate::rules::{
-    combat, conditions, downed, health, identification, levelling, log, sight, teams, time, traits,
+    combat, downed, health, identification, levelling, log, sight, statuses, teams, time, traits,
 };
 use crate::world::{Game, Location};
 
@@ -91,11 +91,11 @@ impl Effect {
             Self::Mend(amount) => health::heal(game, source.by, target, scaled(*amount)),
             Self::Status(kind, rounds) => {
                 let user = source.by.filter(|_| source.deliberate);
-                let rounds = conditions::duration(game, target, kind, *rounds, user);
-                conditions::add(game, target, kind, rounds, source.by);
+                let rounds = statuses::duration(game, target, kind, *rounds, user);
+                statuses::add(game, target, kind, rounds, source.by);
             }
-            Self::End(kind) => conditions::remove(game, target, kind),
-            Self::Cure => conditions::cure(game, target),
+            Self::End(kind) => statuses::remove(game, target, kind),
+            Self::Cure => statuses::cure(game, target),
             Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::put_to_sleep(game, target),
             Self::Rouse => sleep::wake_and_hunt(game, target),
             Self::Charm(rounds) => source.with_user(|by| summons::charm(game, by, target, *rounds)),
@@ -124,7 +124,7 @@ impl Effect {
             }
             Self::If { has, below, lit, flanked, then, otherwise } => {
                 let (hp, max) = health::hp_and_max(game, target);
-                let holds = has.as_ref().is_none_or(|status| conditions::has(game, target, status))
+                let holds = has.as_ref().is_none_or(|status| statuses::has(game, target, status))
                     && below.is_none_or(|percent| u64::from(hp) * 100 < u64::from(max) * u64::from(percent))
                     && lit.is_none_or(|lit| lit == ground::is_lit(game, pos))
                     && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by));

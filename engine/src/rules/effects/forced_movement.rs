@@ -91,8 +91,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     }
 }
 
-/// Drops an actor into a chasm. A hero climbs out on the side that connects to the floor's start, so that a
-/// fall neither takes them across nor strands them.
+/// A hero climbs out of a chasm on the side where the floor starts, so they neither cross it nor get stuck.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let Some(at) = game.actor_pos(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {

@@ -1,4 +1,4 @@
-//! Plates, gates, winches and fuses: tiles that turn into other tiles. Each such change is a `Shift`.
+//! Plates, gates, winches and fuses: tiles that turn into other tiles by `TileShift` rules.
 //!
 //! A shift's timer advances when the standing hero nearest to the tile has a round.
 
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use protocol::{Flag, Pos, Team};
 
 use super::{change_tile, is_free, is_lit, on_arrival};
-use crate::content::{Ref, Shift, Tile, TileLoad};
+use crate::content::{Ref, Tile, TileLoad, TileShift};
 use crate::rules::effects::Element;
 use crate::rules::{log, teams, time, traits};
 use crate::work_budget::WorkKind;
@@ -76,8 +76,9 @@ pub(crate) fn roll(game: &mut Game, pos: Pos, to: Pos) {
     change_tile(game, to, &cart);
 }
 
-fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<Shift>> {
-    let wanted = |shift: &Shift| shift.touched.map(Trigger::Touch).or(shift.bumped.then_some(Trigger::Bump));
+fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<TileShift>> {
+    let wanted =
+        |shift: &TileShift| shift.touched.map(Trigger::Touch).or(shift.bumped.then_some(Trigger::Bump));
     let shifts = &game.tile(pos).shifts;
     shifts
         .iter()
@@ -86,7 +87,7 @@ fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<Shif
         .cloned()
 }
 
-fn conditions_hold(game: &Game, pos: Pos, shift: &Shift) -> bool {
+fn conditions_hold(game: &Game, pos: Pos, shift: &TileShift) -> bool {
     let terrain = &game.floor.terrain;
     game.budget.spend_on_scan(
         shift.next_to.len() * 8 + (shift.with.len() + shift.without.len()) * terrain.kinds().len(),
@@ -114,7 +115,7 @@ fn has_load(game: &Game, pos: Pos, load: TileLoad) -> bool {
 }
 
 /// Returns whether the tile changed. `logged` holds the messages shown so far, so that none is repeated.
-fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<Arc<str>>) -> bool {
+fn apply_shift(game: &mut Game, pos: Pos, shift: &TileShift, logged: &mut BTreeSet<Arc<str>>) -> bool {
     let new = shift.tile.as_ref().and_then(|kind| game.content.get(kind));
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
         return false;
@@ -139,7 +140,7 @@ fn is_noticed(game: &Game, pos: Pos) -> bool {
 }
 
 /// False if the change would wall in an actor or item, trap a hero, or put a hazard under a non-foe.
-fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
+fn is_safe(game: &Game, pos: Pos, shift: &TileShift, new: &Tile) -> bool {
     if !game.floor.terrain.walkable(pos) {
         true
     } else if new.walkable {

@@ -4,7 +4,7 @@ use protocol::{Id, Pos, Role, Team};
 
 use crate::ai::{hunt, sleep};
 use crate::rules::{sight, teams};
-use crate::world::trace::trace;
+use crate::world::step_trace::trace;
 use crate::world::{Fight, Game, MonsterState};
 
 pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
@@ -27,8 +27,7 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
         && game.world.monsters.iter().any(|(_, state)| state.opponents.contains(&hero))
 }
 
-/// The monsters in this fight's round. Includes any just put to sleep, so that the round clears their
-/// opponents.
+/// The monsters in this fight's round. Includes any just put to sleep, so that their opponents get cleared.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     game.world.monsters.ids_where(|id, state| {
         let active = state.awake || !state.opponents.is_empty();

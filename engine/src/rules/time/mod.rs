@@ -6,10 +6,10 @@ use protocol::rules::{MAX_SPEED, MIN_SPEED};
 use protocol::{Id, Role};
 
 use super::ground::{clouds, mechanisms};
-use super::{conditions, flight_home, marked_attacks, teams, traits};
+use super::{flight_home, marked_attacks, statuses, teams, traits};
 use crate::ai::{self, sleep};
 use crate::work_budget::WorkKind;
-use crate::world::trace::trace;
+use crate::world::step_trace::trace;
 use crate::world::{Fight, Game, Turn};
 
 pub(crate) use fights::{
@@ -72,7 +72,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     let in_play = |game: &Game, actor: Id| !game.world.heroes.has(actor) || game.world.is_standing(actor);
     for &actor in monsters.iter().chain(&fight) {
         if in_play(game, actor) {
-            conditions::tick(game, actor);
+            statuses::tick(game, actor);
             teams::tick(game, actor);
         }
     }

@@ -35,7 +35,7 @@ impl TestGame {
             play.act(hero, Action::Become { class: class.into() });
         }
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
-        crate::rules::scaling::rescale_monsters(&mut play.game);
+        crate::rules::monster_scaling::rescale_monsters(&mut play.game);
         sight::end_step(&mut play.game);
         play.game.rev += 1;
         play.game.events.clear();

@@ -63,7 +63,7 @@ pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32)
 fn arena_goal(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
     let (terrain, at, boss_pos) = (&game.floor.terrain, pos_of(game, hero), pos_of(game, boss));
     let nearest = |kind: &str| terrain.cells_of(&kind.into()).min_by_key(|pos| pos.distance_squared(at));
-    let has = |status: &str| conditions::has(game, boss, &status.into());
+    let has = |status: &str| statuses::has(game, boss, &status.into());
     match game.world.kind(boss).as_str() {
         "grund" => {
             nearest("toll_winch").filter(|winch| winch.steps_to(at) == 1 && winch.steps_to(boss_pos) <= 2)

@@ -127,7 +127,7 @@ impl ScriptRun {
             Wait(rounds) => (0..rounds).for_each(|_| self.wait_with_ready_heroes()),
             Inflict(who, status) => {
                 let (target, by) = (self.id(who), self.id(Me));
-                conditions::add(&mut self.play.game, target, &status.into(), 9, Some(by));
+                crate::rules::statuses::add(&mut self.play.game, target, &status.into(), 9, Some(by));
             }
             SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
             KnockDown(who) => self.play.knock_down(self.id(who)),

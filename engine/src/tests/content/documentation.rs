@@ -8,7 +8,7 @@ use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Patch, Perk, Phase, PropDef,
-    Rarity, SceneDef, Shift, Stage, StatusDef, Tile, TileLoad, Vault,
+    Rarity, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift, Vault,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
@@ -104,7 +104,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
         ("Props", vec![names::<PropDef>()]),
         ("Tiles", vec![names::<Tile>()]),
-        ("Mechanisms", vec![names::<Shift>(), names::<TileLoad>()]),
+        ("Mechanisms", vec![names::<TileShift>(), names::<TileLoad>()]),
         ("Clouds", vec![names::<CloudDef>()]),
         ("Stages", vec![names::<Stage>(), names::<Generator>(), names::<Patch>(), names::<protocol::Role>()]),
         ("Vaults", vec![names::<Vault>(), names::<Symbol>(), names::<Random>()]),
