@@ -1,12 +1,12 @@
 /** Draws box and block characters as shapes, because a font's glyphs leave gaps between cells. */
 
-/** The arms of each line character: left, right, up, down. */
+/** For each line character, the cell edges that its lines reach: (l)eft, (r)ight, (u)p, (d)own. */
 const ARMS = new Map(
   Object.entries({ "─": "lr", "│": "ud", "├": "rud", "┤": "lud", "┬": "lrd", "┴": "lru", "┼": "lrud" }),
 );
-/** The x and y directions of each corner's arms. */
+/** For each rounded corner, the directions in which its two lines leave the cell's centre, as [x, y]. */
 const CORNERS = new Map(Object.entries({ "╭": [1, 1], "╮": [-1, 1], "╰": [1, -1], "╯": [-1, -1] }));
-/** Left, top, right and bottom, in eighths of a cell. */
+/** For each block character, the rectangle to fill: [left, top, right, bottom], in eighths of a cell. */
 const BLOCKS = new Map(
   Object.entries({
     "█": [0, 0, 8, 8],
@@ -18,7 +18,7 @@ const BLOCKS = new Map(
 );
 
 /**
- * Draws in the context's fill colour.
+ * Draws a box or block character in a cell, using the canvas's current fill colour.
  * @param {CanvasRenderingContext2D} ctx
  * @param {string} char
  * @param {{x: number, y: number, width: number, height: number}} cell

@@ -3,7 +3,7 @@
 /** @typedef {(message: object) => void} Send */
 
 const MUTE_KEY = "F8";
-/** The Ctrl shortcuts that go to the game. The browser keeps all others. */
+/** The letters whose Ctrl shortcuts are sent to the game. The browser handles all other Ctrl shortcuts. */
 const CTRL_KEYS = "aeuk";
 const NAMED_KEYS = /^(Arrow.*|Home|End|PageUp|PageDown|Clear|Enter|Tab|Backspace|Delete|Escape|F[1-4])$/;
 const MOVE_KEYS = /^(Arrow.*|Home|End|PageUp|PageDown)$/;
@@ -12,7 +12,7 @@ const MAX_PASTE_CHARS = 4096;
 const NOTCH_PX = 40;
 
 /**
- * Text is read from a textarea, so that dead keys, input methods and phone keyboards work.
+ * Sends key presses to the gateway. Text is read from a textarea, so that accents, IMEs and phone keyboards work.
  * @param {HTMLTextAreaElement} field
  * @param {Send} send
  * @param {() => void} toggleSound
@@ -29,7 +29,7 @@ export function listenToKeys(field, send, toggleSound) {
     const text = field.value;
     field.value = "";
     if ([...text].length === 1) send({ type: "key", name: text === "\n" ? "Enter" : text });
-    // A word from an input method is sent as a paste, so that its letters are not taken for moves.
+    // An input method can enter a whole word at once. Send it as a paste, so that its letters do not move the hero.
     else if (text) send({ type: "paste", text: text.slice(0, MAX_PASTE_CHARS) });
   };
   field.addEventListener("input", (event) => {
@@ -53,7 +53,7 @@ export function listenToKeys(field, send, toggleSound) {
 function keyName({ key, ctrlKey, altKey, metaKey, shiftKey, isComposing }) {
   if (isComposing || metaKey || altKey) return null;
   if (ctrlKey) return key.length === 1 && CTRL_KEYS.includes(key) ? `Ctrl-${key}` : null;
-  // Letters are handled here, so that holding one repeats it instead of opening an accent menu.
+  // Handle printable keys on keydown, so that a held letter repeats instead of opening the system's accent menu.
   if ([...key].length === 1) return key;
   // Shift-Tab is left to the browser, so that keyboard users can move the focus out of the game.
   if (!NAMED_KEYS.test(key) || (key === "Tab" && shiftKey)) return null;
@@ -77,7 +77,7 @@ export function listenToPointer(canvas, screen, send) {
     sendGesture(scrolled < 0 ? "wheel_up" : "wheel_down", event);
     scrolled = 0;
   };
-  // Keeps the keyboard focus on the textarea.
+  // Stop a click on the canvas from taking the keyboard focus away from the textarea that receives keys.
   canvas.addEventListener("mousedown", (event) => event.preventDefault());
   canvas.addEventListener("click", (event) => sendGesture("click", event));
   canvas.addEventListener("contextmenu", (event) => {

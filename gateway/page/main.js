@@ -1,4 +1,4 @@
-/** The page's entry point. The client runs on the server: the page only paints cells and sends input. */
+/** The page's entry point. The game's client runs on the server, so the page only paints cells and sends input. */
 
 import { Connection } from "./connection.js";
 import { listenToKeys, listenToPointer } from "./input.js";
@@ -11,8 +11,8 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const keys = /** @type {HTMLTextAreaElement} */ (byId("keys"));
 
-importMovedIdentity();
-/** A personal link is a secret, so it is removed from the address bar at once. */
+importIdentityFromHttp();
+/** The personal link that the page was opened with, or null. It is secret, so it is removed from the address bar. */
 let linkToOpen = takePersonalLink();
 let personalLink = "";
 const screen = new Screen(canvas, byId("text"));
@@ -21,15 +21,15 @@ const connection = new Connection(`${location.origin.replace("http", "ws")}${sto
 /** @type {(message: object) => void} */
 const send = (message) => connection.send(message);
 
-/** @param {boolean} unattended */
-function hello(unattended) {
+/** @param {boolean} isAutoReconnect */
+function hello(isAutoReconnect) {
   const link = linkToOpen ?? location.origin + location.pathname;
   const seat = savedRejoinInfo()?.link === link ? savedRejoinInfo() : null;
-  return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended, ...screen.fit() };
+  return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended: isAutoReconnect, ...screen.fit() };
 }
 
-/** Imports the guest's secret and preferences, which the plain HTTP page passes in the URL fragment. */
-function importMovedIdentity() {
+/** After a switch from HTTP to HTTPS, imports the guest's secret and preferences from the URL fragment. */
+function importIdentityFromHttp() {
   const [, text] = location.hash.split("#moved=");
   if (text === undefined) return;
   history.replaceState(null, "", location.pathname);
@@ -38,11 +38,11 @@ function importMovedIdentity() {
     storage.importIdentity(moved);
     history.replaceState(null, "", location.pathname + moved.hash);
   } catch {
-    // Ignore a truncated fragment. The HTTP page can send the identity again.
+    // The fragment was cut short, so skip the import. The guest can follow the link from the HTTP page again.
   }
 }
 
-/** @returns {string | null} The link without the server's key, which a browser cannot check. */
+/** @returns {string | null} The personal link in the address bar, minus the TLS key, which only terminals can verify. */
 function takePersonalLink() {
   if (location.pathname !== `${storage.root}/secret`) return null;
   const link = location.hash && location.origin + location.pathname + location.hash.split(".")[0];
@@ -111,10 +111,10 @@ function setMuted(muted) {
 }
 
 /**
- * Uses `execCommand`, because `navigator.clipboard` needs HTTPS.
- * @param {string} button
+ * Copies text to the clipboard. It uses `execCommand`, because `navigator.clipboard` needs HTTPS.
+ * @param {string} button The id of the button that was clicked.
  * @param {string} text
- * @param {string} done The button's label for a few seconds afterwards.
+ * @param {string} done The label that the button shows for a few seconds after copying.
  */
 function copy(button, text, done) {
   const label = (byId(button).dataset.label ??= byId(button).textContent ?? "");
@@ -131,7 +131,7 @@ function copyPersonalLink() {
   byId("personal").classList.remove("attention");
 }
 
-/** Blurs the field, because a phone shows or hides its keyboard only when the click focuses it again. */
+/** Shows or hides a phone's on-screen keyboard. The change applies only on a new focus, so the textarea is blurred. */
 function toggleKeyboard() {
   keys.inputMode = keys.inputMode === "none" ? "text" : "none";
   keys.blur();

@@ -6,9 +6,9 @@ import { drawShape } from "./box-drawing.js";
 
 const FONT = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
 const [BOLD, DIM, ITALIC, UNDERLINED, REVERSED] = [1, 2, 4, 8, 64];
-/** The font is the largest that fits this many cells. */
+/** The page picks the largest font at which this many columns and rows fit in the window. */
 const IDEAL_GRID = { columns: 104, rows: 34 };
-/** The font shrinks below `COMFORTABLE_PX` only to fit this many cells. */
+/** The font goes below `COMFORTABLE_PX` only if this many columns and rows would not fit otherwise. */
 const MIN_GRID = { columns: 60, rows: 20 };
 const COMFORTABLE_PX = 14;
 const MAX_PX = 24;
@@ -19,7 +19,7 @@ export class Screen {
   #canvas;
   #ctx;
   #text;
-  /** In device pixels, so that no cell has a blurred edge. */
+  /** The cell size and font size, in whole device pixels so that cell edges are not blurred. */
   #cell = { width: 1, height: 1, font: 1 };
   /** @type {Cell[][]} */
   #rows = [];
@@ -91,7 +91,7 @@ export class Screen {
 
   /**
    * @param {number} y
-   * @returns {number[]} The columns of a row that no wide glyph covers.
+   * @returns {number[]} The columns of row `y` in which a glyph starts, skipping the second half of wide glyphs.
    */
   #glyphColumns(y) {
     const columns = [];

@@ -1,7 +1,7 @@
 /** Synthesises the sound effects and the title music. */
 
 /**
- * `from` and `to` are in hertz: the pitch of a tone, or the filter frequency of noise.
+ * One sound. Its pitch (or for noise, its filter frequency) slides between `from` and `to`, in hertz.
  * @typedef {[wave: OscillatorType | "noise", from: number, to: number, seconds: number, volume: number, delay?: number]} Note
  */
 
@@ -18,9 +18,9 @@ const CUES = {
 };
 
 const BEAT_SECONDS = 0.42;
-/** Four beats to a bar, in semitones from the D above middle C. A null holds the note before. */
+/** The melody, one entry per beat, in semitones from the D above middle C. A null prolongs the previous note. */
 const TUNE = [0, null, 3, 5, 7, null, 10, 7, 5, null, 3, 5, 2, null, null, -2, 0, null, 3, 7, 12, null, 10, 9, 7, 5, 2, 3, 0];
-/** One note for each bar. */
+/** The music's bass line: one note per four-beat bar, in semitones from the D above middle C. */
 const BASS = [-12, -9, -16, -14, -12, -7, -14, -12];
 
 export class Sound {
@@ -43,7 +43,7 @@ export class Sound {
     this.setMusic(this.#wantsMusic);
   }
 
-  /** Call on a key or click: browsers allow no sound before the first user input. */
+  /** Enables audio. Call this from a key or click handler, because browsers block sound until the first user input. */
   unlock() {
     if (!this.#context) {
       this.#context = new AudioContext();
@@ -61,7 +61,7 @@ export class Sound {
   }
 
   /**
-   * The music plays through once each time it is turned on.
+   * Starts or stops the title music. It plays once, and does not loop.
    * @param {boolean} wanted
    */
   setMusic(wanted) {

@@ -1,14 +1,14 @@
-/** Saves entries in browser storage. Where storage is forbidden, they last until the page is reloaded. */
+/** Saves key-value entries in browser storage. If the browser blocks storage, they are kept in memory instead. */
 
 /** The path prefix that a proxy serves the game under, or the empty string. */
 export const root = location.pathname.replace(/\/join\/.*|\/secret$|\/$/, "");
 
-/** Separates the entries of servers that share a host name. */
+/** Starts every storage key, so that two game servers under one host name do not share entries. */
 const PREFIX = `torchbound ${root} `;
-/** Entries that only the page uses. All others are the guest's preferences. */
-const PAGE_ENTRIES = ["secret", "muted", "seat", "copied"];
-/** Keeps the page's first message under the gateway's limit of 256 KiB. */
-const MAX_ENTRIES = 400;
+/** The entries that are not game preferences. Every other entry is sent to the gateway as a preference. */
+const NON_PREF_ENTRIES = ["secret", "muted", "seat", "copied"];
+/** The most preferences to send on connecting, so that the message stays under the gateway's limit of 256 KiB. */
+const MAX_PREFS = 400;
 
 /** @type {Map<string, string>} */
 const fallback = new Map();
@@ -36,7 +36,7 @@ export function set(name, value) {
   }
 }
 
-/** The secret that the tokens of this browser's heroes are derived from. */
+/** Returns this browser's secret, creating it on first use. The player's tokens for all games are derived from it. */
 export function secret() {
   const secret = get("secret") ?? randomHex();
   set("secret", secret);
@@ -44,16 +44,16 @@ export function secret() {
 }
 
 export function prefs() {
-  const names = [...storedNames(), ...fallback.keys()].filter((name) => !PAGE_ENTRIES.includes(name));
+  const names = [...storedNames(), ...fallback.keys()].filter((name) => !NON_PREF_ENTRIES.includes(name));
   names.sort((a, b) => Number(a.startsWith("run ")) - Number(b.startsWith("run ")));
-  return Object.fromEntries(names.slice(0, MAX_ENTRIES).map((name) => [name, get(name) ?? ""]));
+  return Object.fromEntries(names.slice(0, MAX_PREFS).map((name) => [name, get(name) ?? ""]));
 }
 
 /**
- * A random cookie, which the HTTP and HTTPS pages share. It proves that a moved identity came from this
- * browser. Without the proof, a stranger's link could plant a secret that the stranger knows.
+ * Returns a random cookie that the HTTP and HTTPS pages share. It proves that a link carrying a secret from HTTP to
+ * HTTPS was made in this browser. Otherwise an attacker's link could give the guest a secret that the attacker knows.
  */
-export function moveProof() {
+export function sameBrowserProof() {
   const proof = document.cookie.match(/(?:^|; )torchbound-move=(\w+)/)?.[1] ?? randomHex();
   document.cookie = `torchbound-move=${proof}; path=/; samesite=lax`;
   return proof;
@@ -64,11 +64,11 @@ function randomHex() {
 }
 
 /**
- * Imports what this browser stored for the same server over plain HTTP. An existing identity is kept.
+ * Imports the secret and preferences ("keepsake") from the HTTP page. An existing secret is never replaced.
  * @param {{proof: string, secret: string, keepsake: Record<string, string>}} moved
  */
 export function importIdentity(moved) {
-  if (moved.proof !== moveProof()) return;
+  if (moved.proof !== sameBrowserProof()) return;
   const own = get("secret");
   if (own === null) {
     for (const [name, value] of Object.entries(moved.keepsake)) set(name, value);
@@ -87,7 +87,7 @@ function storedNames() {
 }
 
 /**
- * The rejoin info ("seat") is stored per tab, so that two tabs can be two players.
+ * The "seat" entry, which names the game to rejoin, is stored per tab, so that two tabs can be two players.
  * @param {string} name
  */
 function storageFor(name) {

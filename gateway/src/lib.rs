@@ -1,6 +1,6 @@
 //! Runs the client on the server, for guests who play by browser or ssh. Internal: not a stable API.
 //!
-//! `web` and `ssh` carry keys in and changed cells out. Both run a `session`.
+//! The `web` and `ssh` modules receive keys and send screen changes. Both use `session` to run the client.
 
 mod screen_diff;
 mod session;

@@ -9,14 +9,14 @@ use ratatui::style::{Color, Modifier};
 use ratatui::{Frame, Terminal};
 use unicode_width::UnicodeWidthStr;
 
-/// Fits a whole floor. Capped, because every cell costs the server time and memory.
+/// The largest screen a guest can have. It fits a whole dungeon floor; more cells would waste CPU and memory.
 const MAX_SIZE: Size = Size::new(240, 80);
 
 pub(crate) struct VirtualScreen(Terminal<DiffBackend>);
 
 #[derive(Default)]
 pub(crate) struct ScreenDiff {
-    /// If set, the screen is cleared and resized before the spans are drawn.
+    /// If set, the receiver must clear its screen and resize it to this size before drawing the changes.
     pub cleared: Option<Size>,
     pub spans: Vec<Span>,
     pub cursor: Option<Position>,
@@ -28,7 +28,7 @@ pub(crate) struct Span {
     pub style: CellStyle,
     pub text: String,
     pub columns: u16,
-    /// Whether each `char` is one column. Otherwise `text` is a single wide or combined glyph.
+    /// True if each `char` of the text is one column wide. False if the text is one wide or combined glyph.
     pub is_narrow: bool,
 }
 

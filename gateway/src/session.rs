@@ -11,20 +11,20 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::screen_diff::{ScreenDiff, VirtualScreen};
 
-/// A peer that is silent, or takes no data, for this long is disconnected.
+/// A guest is disconnected after sending nothing, or accepting none of our output, for this long.
 pub(crate) const PEER_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(16);
-/// Input is rate-limited, because every key costs the server CPU time.
+/// The rate limit on a guest's input: one key per interval on average, because every key costs CPU time.
 const INPUT_INTERVAL: Duration = Duration::from_millis(4);
-/// How far input may run ahead of the limit. Some terminals send a paste as a burst of keys.
+/// A guest may send this much time's worth of rate-limited keys at once, as some terminals do for a paste.
 const INPUT_BURST: Duration = Duration::from_secs(2);
 const INPUT_QUEUE_SIZE: usize = 32;
 
 pub(crate) enum Input {
     User(UserInput, InputContext),
     Resized(Size),
-    /// The guest left on purpose. A broken connection drops the sender instead.
+    /// The guest closed the connection on purpose. If the connection breaks, the input channel just ends.
     Closed,
 }
 
@@ -34,8 +34,8 @@ pub(crate) enum EndReason {
     Disconnected,
 }
 
-/// `encode` returns `None` if there is nothing to send. `transfer` receives input and sends frames until the
-/// connection ends.
+/// Runs a guest's client until the session ends. `encode` turns screen changes into a frame, or `None` to
+/// skip it. `transfer` does the connection's I/O: it passes input in and sends frames out.
 pub(crate) async fn run<F: Future>(
     server: &Server,
     permit: &GuestPermit,
@@ -47,7 +47,7 @@ pub(crate) async fn run<F: Future>(
     let ((input_tx, input_rx), (frame_tx, frame_rx)) = (mpsc::channel(INPUT_QUEUE_SIZE), mpsc::channel(1));
     let permit = permit.clone();
     let guest = Guest::new(config, move || permit.connect());
-    // Do not end the session with the connection: `event_loop` must still handle the queued input.
+    // After the connection ends, wait for ever, so that `event_loop` can finish handling the queued input.
     let transfer = async {
         transfer(input_tx, frame_rx).await;
         std::future::pending().await
@@ -58,7 +58,7 @@ pub(crate) async fn run<F: Future>(
     }
 }
 
-/// Draws only when `frames` has room, so that a slow connection skips frames instead of lagging.
+/// Handles input and draws. It skips drawing while the last frame is unsent, so slow connections do not lag.
 async fn event_loop(
     server: &Server,
     mut guest: Guest,
@@ -70,7 +70,7 @@ async fn event_loop(
     let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
     let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
     loop {
-        // Flush only when a redraw is pending, so that anything it changes is drawn.
+        // Handle waiting server messages only when a redraw is due, so that their changes are always drawn.
         if needs_redraw {
             guest.flush().await;
         }
@@ -110,7 +110,7 @@ async fn event_loop(
 }
 
 async fn not_before<T>(time: Instant, work: impl Future<Output = T>) -> T {
-    // Skip an expired sleep, which Tokio would delay until the next millisecond.
+    // Do not sleep if the time has passed: Tokio would still wait until the next millisecond.
     if time > Instant::now() {
         sleep_until(time).await;
     }

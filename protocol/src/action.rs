@@ -14,7 +14,7 @@ pub enum Action {
     Move {
         /// The direction of the step.
         dir: Dir,
-        /// The cell that the player saw the hero on.
+        /// Where the player saw the hero. If the hero is now elsewhere, the move is refused as stale.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         from: Option<Pos>,
         /// The creature that the player meant to hit.
@@ -38,7 +38,7 @@ pub enum Action {
     UseAt {
         /// The item to use.
         item: Id,
-        /// A cell in the hero's own sight.
+        /// The target cell. This hero must be able to see it.
         at: Pos,
         /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -48,7 +48,7 @@ pub enum Action {
     Throw {
         /// The item to throw.
         item: Id,
-        /// A cell in the hero's own sight.
+        /// The target cell. This hero must be able to see it.
         at: Pos,
         /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -56,7 +56,7 @@ pub enum Action {
     },
     /// Attacks with the wielded weapon, at any distance within its range.
     Shoot {
-        /// A cell in the hero's own sight.
+        /// The target cell. This hero must be able to see it.
         at: Pos,
         /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,14 +66,14 @@ pub enum Action {
     Ability {
         /// The ability's key in the legend.
         ability: Kind,
-        /// A cell in the hero's own sight, if the ability has a range.
+        /// The target cell, if the ability has a range. This hero must be able to see it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Pos>,
         /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
-    /// Throws the fire to a standing friend in sight.
+    /// In the flight home, throws the fire that the hero carries to a friend who is in sight and not down.
     PassFire {
         /// The receiving hero.
         to: Id,
@@ -83,7 +83,7 @@ pub enum Action {
         /// The perk's key in the legend.
         perk: Kind,
     },
-    /// Changes class: at the hearth, or before the hero's first action. Costs no time.
+    /// Changes the hero's class. Allowed at the hearth, or before the hero's first action. Costs no time.
     Become {
         /// The class's key in the legend.
         class: Kind,
@@ -98,24 +98,24 @@ pub enum Action {
         /// The item to drop.
         item: Id,
     },
-    /// Gives a carried item to a friend in sight, or sells it to a merchant. A down hero can give too.
+    /// Gives an item to a friend in sight, or sells it to a merchant. A hero may give even while down.
     Give {
         /// The item to give.
         item: Id,
         /// The receiving hero or merchant.
         to: Id,
     },
-    /// Lifts a down friend from a neighbouring cell.
+    /// Revives a friend who is down (at 0 hit points) on an adjacent cell.
     Lift {
         /// The hero to lift.
         target: Id,
     },
-    /// Calls the party to descend if the hero is on the stairs, or accepts a call from anywhere. Costs no
-    /// time.
+    /// On the stairs, asks the party to descend. If a friend has already asked, agrees from any cell. Costs
+    /// no time.
     Descend,
-    /// Cancels a call to the stairs. Costs no time.
+    /// Cancels a pending request for the party to descend the stairs. Costs no time.
     Stay,
-    /// Ends the run in defeat, when every hero is down apart from some who are away.
+    /// Ends the run in defeat. Allowed when every hero on the map is down, and the others are away.
     GiveUp,
     /// An action that could not be parsed. The server refuses it as `bad_action`.
     #[serde(other)]
@@ -123,7 +123,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// Whether the action uses up a standing hero's turn, and so must wait until the hero is ready.
+    /// Whether the action uses up the hero's turn. The server holds such an action until the hero is ready.
     pub fn takes_time(&self) -> bool {
         !matches!(
             self,
@@ -136,7 +136,7 @@ impl Action {
         )
     }
 
-    /// A move with no `from` or `target`, which applies to whatever is there when it arrives.
+    /// A move without the optional `from` and `target` checks: it attacks or swaps with whoever is there.
     pub fn step(dir: Dir) -> Self {
         Self::Move { dir, from: None, target: None }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Pos;
 use crate::id::{Id, Kind};
 
-/// Something that the party saw happen. Events only explain a diff: the view is complete without them.
+/// Something that the party saw happen. Events are for narration: a client needs none to update its view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,19 +18,19 @@ pub enum Event {
     Hurt { target: Id, damage: u32, cause: Arc<str> },
     /// `by` used the power called `name`. `cells` are the cells in sight that it reached.
     Cast { by: Id, name: Arc<str>, cells: Vec<Pos> },
-    /// `by` marked cells for an attack of this `name`.
+    /// `by` announced the attack called `name`, by marking the cells that it will hit.
     Marked { by: Id, name: Arc<str> },
     /// `target` gained the status effect whose legend key is `look`.
     Afflicted { target: Id, look: Kind },
     /// `by` spoke.
     Said { by: Id, text: Arc<str> },
-    /// Something happened that has no event of its own, and `text` describes it.
+    /// A message for the log, about something that no other event type covers.
     Note { text: Arc<str> },
     /// The party reached a new level.
     LevelUp { level: u32 },
-    /// The party identified the unknown item kind `was` as `look`.
+    /// The party learned what an unidentified item is. Its legend key changes from `was` to `look`.
     Identified { was: Kind, look: Kind },
-    /// This hero now carries the fire.
+    /// This hero now carries the fire that the party must bring back in the flight home.
     TookFire { hero: Id },
     /// `target` regained `amount` hit points.
     Healed { target: Id, amount: u32 },
@@ -40,9 +40,9 @@ pub enum Event {
     Woke { target: Id },
     /// A hero fell to 0 hit points.
     Fell { hero: Id },
-    /// `by` lifted a down `hero`, which cost an ember if `ember` is true, and otherwise a wound.
+    /// `by` revived the fallen `hero`. If `ember` is true, that cost an ember. If not, `hero` took a wound.
     Lifted { hero: Id, by: Id, ember: bool },
-    /// Everyone was down, and the torch spent embers to raise them all.
+    /// Every hero was down, so the party's embers were spent to revive them all.
     Rekindled,
     /// `by` swapped places with `target`.
     Swapped { by: Id, target: Id },
@@ -58,15 +58,15 @@ pub enum Event {
     Gave { by: Id, to: Id, look: Kind },
     /// A new hero joined the party.
     Joined { hero: Id },
-    /// A hero went away.
+    /// A hero left the map, and is away until their player returns.
     Left { hero: Id },
     /// A hero who was away came back.
     Returned { hero: Id },
     /// The hero of this name was removed from the game.
     Removed { name: Arc<str> },
-    /// `by` called the party to the stairs.
+    /// `by` asked the party to descend the stairs.
     Called { by: Id },
-    /// The call to the stairs ended, because `by` asked to stay or is in `danger`.
+    /// The request to descend was cancelled: `by` is in danger if `danger` is true, or else chose to stay.
     Stayed { by: Id, danger: bool },
     /// The party reached a new floor.
     Arrived { depth: u32 },
@@ -74,9 +74,9 @@ pub enum Event {
     Paused { by: Id },
     /// `by` ended the pause.
     Unpaused { by: Id },
-    /// The hero's next act is refused as `stale` unless their player has seen this revision.
+    /// Warns the hero's player. Their acts are refused as `stale` until they have seen the warning.
     Alarm { hero: Id, cause: Alarm },
-    /// An event from a later version.
+    /// An event from a later protocol version.
     #[serde(other)]
     Unknown,
 }
@@ -91,11 +91,11 @@ pub enum Alarm {
     Monster,
     /// The hero's health fell below a third.
     Health,
-    /// An attack is marked on the hero's cell.
+    /// An enemy has announced an attack that will hit the hero's cell.
     Mark,
     /// The party reached a new floor.
     Floor,
-    /// A cause from a later version.
+    /// A cause from a later protocol version.
     #[serde(other)]
     Unknown,
 }

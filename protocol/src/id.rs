@@ -23,7 +23,7 @@ impl fmt::Display for Id {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "Arc<str>", into = "Arc<str>")]
 pub struct Kind {
-    /// The first bytes of `name` as big-endian integers, which makes most comparisons cheap.
+    /// The name's first 16 bytes as two integers, so that most comparisons need not read the string.
     prefix: (u64, u64),
     name: Arc<str>,
 }
@@ -31,7 +31,7 @@ pub struct Kind {
 const PREFIX_BYTES: usize = 16;
 
 impl Kind {
-    /// The name as it is on the wire.
+    /// The kind's name, such as `floor`.
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.name

@@ -24,11 +24,11 @@ pub const SERVER_MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 pub const FLOOR_SIDE: i16 = 256;
 /// How far a hero sees, in cells.
 pub const SIGHT_RADIUS: i32 = 10;
-/// The patience that a player can set, in milliseconds.
+/// The allowed range of patience (how long friends wait for a hero to act), in milliseconds.
 pub const PATIENCE_MS: RangeInclusive<u64> = 1_000..=3_600_000;
-/// Browsers and terminals signed in through one player's personal links.
+/// Browsers and terminals that one player can sign in with their personal links.
 pub const LINKED_DEVICES: usize = 64;
-/// Runs in one listing.
+/// Runs in one reply to a request for games, scores or replays.
 pub const LISTED_RUNS: usize = 100;
 /// Bytes in a replay file.
 pub const REPLAY_BYTES: usize = 64 * 1024 * 1024;

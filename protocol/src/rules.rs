@@ -4,27 +4,27 @@ use crate::view::Team;
 
 /// The least and the most damage of a hero with no weapon.
 pub const UNARMED_DAMAGE: (u32, u32) = (1, 3);
-/// Heroes and their allies deal one more damage each time the party gains this many levels.
+/// Heroes and their allies deal 1 extra point of damage for every this many party levels.
 pub const LEVELS_PER_DAMAGE: u32 = 3;
-/// The strength of an attack on a sleeping monster.
+/// The damage of an attack on a sleeping monster, as a percentage of normal.
 pub const SNEAK_ATTACK_PERCENT: u32 = 200;
-/// The strength of a missile weapon against an adjacent foe.
+/// The damage of a missile weapon against an adjacent foe, as a percentage of normal.
 pub const TOO_CLOSE_PERCENT: u32 = 50;
-/// Damage for each cell of a push that a wall or a creature cuts short.
+/// The damage to a pushed creature that hits an obstacle, for each cell that it had left to travel.
 pub const PUSH_IMPACT_DAMAGE: u32 = 2;
 /// The least energy that an actor gains in a round. An action costs 100.
 pub const MIN_SPEED: u32 = 50;
 /// The most energy that an actor gains in a round.
 pub const MAX_SPEED: u32 = 200;
-/// Items that a hero can carry, not counting keepsakes.
+/// The most items that a hero can carry, not counting their starting equipment.
 pub const PACK_SIZE: usize = 20;
 /// The furthest that any light reaches, in cells.
 pub const MAX_LIGHT_RADIUS: i16 = 5;
-/// A hero in danger can descend from this many steps off the stairs, so that an unreachable monster cannot
-/// trap the party.
+/// The party can descend only if each hero in danger is within this many steps of the stairs. Such heroes are
+/// allowed to descend so that a monster which no one can reach cannot trap the party.
 pub const STAIRS_REACH: i16 = 2;
 
-/// Whether a weapon with this range shoots. A spear has range 2, and does not.
+/// Whether a weapon with this range is a missile weapon. Melee weapons reach up to 2 cells, as a spear does.
 pub fn is_missile_range(range: u32) -> bool {
     range > 2
 }
@@ -39,27 +39,27 @@ pub fn hit_chance(accuracy: i64, evasion: i64) -> u32 {
     (accuracy - evasion).clamp(0, 100) as u32
 }
 
-/// The damage of a weapon hit, before [`scale_damage`]. Armour stops at most half of it, so that weak
-/// monsters still matter.
+/// The damage of a weapon hit after armour, and before [`scale_damage`]. Armour stops at most half of a hit,
+/// so that weak monsters stay dangerous.
 pub fn hit_damage(roll: u32, strength_percent: u32, armour: u32) -> u32 {
     let damage = saturate((u64::from(roll) * u64::from(strength_percent)).div_ceil(100));
     damage.saturating_sub(armour).max(damage.div_ceil(2)).max(1)
 }
 
-/// [`hit_damage`] without rounding, for bots, which work with mean rolls. A `strength` of 1 is 100 percent.
+/// [`hit_damage`] in floating point, for bots that estimate average damage. A normal `strength` is 1.0.
 pub fn mean_hit_damage(mean_roll: f32, strength: f32, armour: f32) -> f32 {
     let damage = mean_roll * strength;
     (damage - armour).max(damage / 2.0).max(1.0)
 }
 
-/// Multiplies damage by the attacker's `might` (grit or ferocity) and the target's `frailty`, and divides it
-/// by the target's `grit`. All three are in percent, where 100 has no effect.
+/// Multiplies damage by the attacker's bonus (`might`) and the target's vulnerability (`frailty`), and
+/// divides it by the target's resistance (`grit`). All three are percentages, where 100 has no effect.
 pub fn scale_damage(damage: u32, might: u32, frailty: u32, grit: u32) -> u32 {
     let scale = u64::from(frailty).saturating_mul(u64::from(might) * 100 / u64::from(grit));
     saturate(u64::from(damage).saturating_mul(scale).saturating_add(5_000) / 10_000)
 }
 
-/// Halves a hindering status on a boss, so that the party cannot disable it for a whole fight.
+/// Halves the duration of a hindering status on a boss, so that no boss is disabled for a whole fight.
 pub fn boss_status_rounds(rounds: u32) -> u32 {
     (rounds / 2).max(1)
 }
@@ -78,7 +78,7 @@ pub enum Contact {
 }
 
 impl Contact {
-    /// The contact with a creature of this team. Heroes count as [`Team::Ally`].
+    /// What a hero does by walking into a creature of this team. For another hero, pass [`Team::Ally`].
     pub fn with(team: Team, hero_carries_fire: bool) -> Self {
         match team {
             Team::Ally => Self::Swap,

@@ -1,15 +1,13 @@
-//! Functions for `#[serde(...)]` field attributes.
-
 use serde::de::value::{Error, StrDeserializer};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 
-/// Keeps default values off the wire.
+/// For `skip_serializing_if`: omits a field from a message when it has its default value.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Reads an unrecognised variant as `Unknown` in one field only. `#[serde(other)]` would do so everywhere,
-/// and hide typos in content files and requests.
+/// Deserializes an enum field, reading an unrecognised name as `Unknown`. It is applied per field, because
+/// `#[serde(other)]` on the enum would also hide typos in content files and requests.
 pub(crate) fn or_unknown<'de, D: Deserializer<'de>, T: HasUnknown>(deserializer: D) -> Result<T, D::Error> {
     let name = String::deserialize(deserializer)?;
     Ok(T::deserialize(StrDeserializer::<Error>::new(&name)).unwrap_or(T::UNKNOWN))

@@ -1,4 +1,4 @@
-//! Validates text that players write, so that it cannot act as terminal commands.
+//! Validates and cleans players' names and chat, so that they cannot inject terminal escape sequences.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -55,7 +55,7 @@ fn checked_name(name: &str, max_chars: usize) -> Result<&str, NameError> {
     }
 }
 
-/// Control characters, line separators, and the overrides that reorder the text after them.
+/// Whether `c` is a control character, a line separator, or a Unicode override of the text's direction.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -1,4 +1,4 @@
-//! Encodes screen diffs as ANSI escapes. crossterm is not used, as it obeys the server's own `NO_COLOR`.
+//! Encodes screen diffs as ANSI escapes, by hand: crossterm would apply the server's `NO_COLOR` to guests.
 
 use std::fmt::Write;
 
@@ -8,7 +8,7 @@ use ratatui::style::Modifier;
 
 use crate::screen_diff::{CellStyle, ScreenDiff};
 
-/// Turns on the alternate screen and bracketed paste.
+/// Sent when a session starts: turns on the terminal's alternate screen and bracketed paste mode.
 pub(super) const ENTER: &str = "\x1b[?1049h\x1b[?2004h";
 pub(super) const LEAVE: &str = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[m\x1b[?1049l\x1b[?25h";
 pub(super) const BELL: char = '\x07';
@@ -25,7 +25,7 @@ const NORMAL: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray
 const BRIGHT: [Color; 8] =
     [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
 
-/// Tracks the terminal's state, to send only changes.
+/// Remembers the style, cursor and mouse mode of the guest's terminal, so that only changes are sent.
 #[derive(Default)]
 pub(super) struct AnsiWriter {
     style: Option<CellStyle>,
@@ -57,7 +57,7 @@ impl AnsiWriter {
             }
             self.set_style(&mut out, span.style);
             out += &span.text;
-            // Terminals disagree on the width of wide glyphs, so the cursor is repositioned after one.
+            // After a wide glyph, treat the cursor's position as unknown: terminals disagree on such widths.
             next = span.is_narrow.then(|| Position::new(span.at.x + span.columns, span.at.y));
         }
         self.cursor = diff.cursor;
@@ -95,7 +95,7 @@ fn move_to(out: &mut String, Position { x, y }: Position) {
     _ = write!(out, "\x1b[{};{}H", y + 1, x + 1);
 }
 
-/// `base` is 30 for the foreground, and 40 for the background.
+/// Appends the ANSI code for a colour. `base` is 30 for a foreground colour, and 40 for a background.
 fn write_color(out: &mut String, color: Color, base: usize) {
     let index_in = |colors: [Color; 8]| colors.iter().position(|&named| named == color);
     let offset = index_in(NORMAL).or(index_in(BRIGHT).map(|index| 60 + index)).unwrap_or(9);

@@ -23,7 +23,7 @@ use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
 
 const THEME_VARIABLES: [&str; 6] = ["COLORTERM", "COLORFGBG", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const DEFAULT_SIZE: Size = Size::new(80, 24);
-/// Limits the store writes that a guest can cause by toggling options.
+/// The least time between saves of a guest's preferences, so that toggling options cannot flood the database.
 const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const NO_TERMINAL: &str = "There is only the game here, and it needs a terminal. Run ssh with no command.";
 
@@ -95,9 +95,9 @@ pub(super) async fn serve(
     close(&writer, ansi::LEAVE, message).await;
 }
 
-/// `None` if the client asks for a command instead of a shell, or has no terminal.
+/// Reads the ssh client's terminal settings. `None` if it has no terminal, or asks to run a command.
 async fn read_requests(reader: &mut ChannelReadHalf) -> Option<(Theme, Size)> {
-    // Many clients send no locale, and nearly all such clients support UTF-8.
+    // Default to a UTF-8 locale: many ssh clients send no locale, and nearly all of them support UTF-8.
     let (mut variables, mut size) = (BTreeMap::from([("LANG".to_owned(), "C.UTF-8".to_owned())]), None);
     loop {
         match reader.wait().await? {
@@ -129,13 +129,13 @@ fn web_address(service: &Service, local: SocketAddr) -> Option<Address> {
     Some(Address { endpoint: address.endpoint.with_key_if_direct(service.server.own_key()), ..address })
 }
 
-/// Anyone may know a public key, so the server's secret is mixed in.
+/// Derives a guest's secret from their ssh key. The key is public, so a server secret is hashed in too.
 fn derive_secret(service: &Service, key: &PublicKey, purpose: &str) -> String {
     let hasher = Sha256::new().chain_update(service.identity_secret).chain_update(purpose);
     hex::encode(hasher.chain_update(key.fingerprint(HashAlg::Sha256).as_bytes()).finalize())
 }
 
-/// Changes that fail to save are retried along with the next changes.
+/// Saves a guest's preference changes as they arrive. After a failed save, the next save includes them again.
 async fn save_prefs(server: Server, guest: String, mut queue: mpsc::UnboundedReceiver<PrefChanges>) {
     let (mut received, mut unsaved) = (Vec::new(), PrefChanges::new());
     while queue.recv_many(&mut received, usize::MAX).await > 0 {
@@ -183,7 +183,7 @@ async fn write_frames(writer: &Writer, mut frames: mpsc::Receiver<String>) -> Op
     }
 }
 
-/// An `Err` message gives the ssh client exit status 1.
+/// Prints `message` and closes the channel. The ssh client exits with status 1 if `message` is an `Err`.
 async fn close(writer: &Writer, escapes: &str, message: Result<&str, &str>) {
     let (Ok(text) | Err(text)) = message;
     let closing = async {

@@ -1,4 +1,4 @@
-//! Accepts any ssh user and records their key. russh rejects every request that is not handled here.
+//! Signs in any ssh user and opens their channel. The russh library rejects all requests not handled here.
 
 use russh::keys::PublicKey;
 use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
@@ -9,7 +9,7 @@ use super::keepalive::Keepalive;
 use super::latency::RoundTrip;
 
 pub(super) struct OpenChannel {
-    /// The ssh user name chooses the game.
+    /// The ssh user name, which names the game to join: `ssh GAME@server`.
     pub user: String,
     pub key: Option<PublicKey>,
     pub channel: Channel<Msg>,
@@ -21,14 +21,14 @@ pub(super) struct SshHandler {
     key: Option<PublicKey>,
     round_trip: RoundTrip,
     keepalive: Keepalive,
-    /// Taken by the first session channel, so that a connection cannot open a second.
-    opened: Option<oneshot::Sender<OpenChannel>>,
+    /// Hands over the connection's first session channel. `None` afterwards, so that a second is rejected.
+    channel_tx: Option<oneshot::Sender<OpenChannel>>,
 }
 
 impl SshHandler {
-    pub(super) fn new(opened: oneshot::Sender<OpenChannel>, keepalive: Keepalive) -> Self {
+    pub(super) fn new(channel_tx: oneshot::Sender<OpenChannel>, keepalive: Keepalive) -> Self {
         let (user, key, round_trip) = Default::default();
-        Self { user, key, round_trip, keepalive, opened: Some(opened) }
+        Self { user, key, round_trip, keepalive, channel_tx: Some(channel_tx) }
     }
 
     fn sign_in(&mut self, user: &str, key: Option<PublicKey>) -> Auth {
@@ -64,10 +64,10 @@ impl Handler for SshHandler {
         reply: ChannelOpenHandle,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let Some(opened) = self.opened.take() else { return Ok(()) };
+        let Some(channel_tx) = self.channel_tx.take() else { return Ok(()) };
         reply.accept().await;
         let (user, key, round_trip) = (self.user.clone(), self.key.take(), self.round_trip.clone());
-        opened.send(OpenChannel { user, key, channel, round_trip }).ok();
+        channel_tx.send(OpenChannel { user, key, channel, round_trip }).ok();
         self.round_trip.measure(session)
     }
 
@@ -89,7 +89,7 @@ impl Handler for SshHandler {
         session.channel_success(channel)
     }
 
-    /// Runs nothing, but reports success, or the ssh client would exit without showing our error message.
+    /// Accepts a command without running it. On a rejection, ssh would exit before showing our error message.
     async fn exec_request(
         &mut self,
         channel: ChannelId,

@@ -1,6 +1,6 @@
 //! Detects an ssh client that has stopped answering.
 //!
-//! russh's own keepalives start before sign-in, which OpenSSH treats as a fatal protocol error.
+//! The russh library's keepalives are not used: they start before sign-in, which makes OpenSSH disconnect.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,7 +24,7 @@ impl Keepalive {
         self.signed_in.notify_one();
     }
 
-    /// Input counts as a reply, because on a slow connection a probe queues behind screen data.
+    /// Counts a key press as a sign of life, since on a slow connection our probe waits behind screen data.
     pub(super) fn record_input(&self) {
         self.input.notify_waiters();
     }
@@ -35,7 +35,7 @@ impl Keepalive {
         loop {
             sleep(PROBE_INTERVAL).await;
             let reply = async {
-                // `Handle` has no keepalive, so the probe is a request that clients reject (RFC 4254, 7.1).
+                // With no keepalive API, probe by a request that any live client rejects (RFC 4254, 7.1).
                 tokio::select! {
                     _ = connection.cancel_forward_tcpip(String::new(), 0) => {}
                     () = self.input.notified() => {}

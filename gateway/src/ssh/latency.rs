@@ -1,4 +1,4 @@
-//! Estimates which revision an ssh guest saw when they pressed a key: the one sent a round trip earlier.
+//! Measures an ssh guest's round-trip time, to estimate which game state they saw when they pressed a key.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use russh::server::Session;
 use tokio::sync::oneshot;
 
 const PING_INTERVAL: Duration = Duration::from_secs(1);
-/// Without a cap, one slow pong would make the guest's keys count as stale for a long time.
+/// Caps the measured round trip. Otherwise, after one slow reply, the guest's keys would be refused as stale.
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(1);
 
-/// Clones share the latest measurement.
+/// Measures a connection's round-trip time with pings. All clones read the same latest measurement.
 #[derive(Clone, Default)]
 pub(super) struct RoundTrip {
     micros: Arc<AtomicU64>,
@@ -39,7 +39,7 @@ impl RoundTrip {
     }
 }
 
-/// When each recent revision was sent, oldest first.
+/// The recent revisions of the game view that were sent to the guest, each with its send time, oldest first.
 #[derive(Default)]
 pub(super) struct SentRevisions(VecDeque<(Instant, u64)>);
 

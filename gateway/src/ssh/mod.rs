@@ -26,7 +26,7 @@ use tokio::time::timeout;
 
 use crate::session::{CLOSE_TIMEOUT, PEER_TIMEOUT};
 
-/// Long enough to read a new host key's fingerprint, and type a passphrase.
+/// Gives a person time to check the server's fingerprint and to type their key's passphrase.
 const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(120);
 /// Kept small, so that stale frames do not pile up on a slow connection.
 const SEND_BUFFER_BYTES: usize = 32 * 1024;
@@ -39,7 +39,7 @@ struct Service {
     web_url: String,
 }
 
-/// Accepts ssh connections until the server stops. `web_url` is the [`Listener::url`] of the web listener.
+/// Accepts ssh connections until the server stops. `web_url` is the web listener's URL, for invite links.
 pub async fn serve_ssh(server: Server, listener: Listener, web_url: String) -> Result<(), Failure> {
     let key = PrivateKey::from(Ed25519Keypair::from_seed(&server.derive_secret("ssh host key").await?));
     tracing::info!(address = %listener.address(), host_key = %key.fingerprint(HashAlg::Sha256), "open to ssh");
@@ -57,7 +57,7 @@ pub async fn serve_ssh(server: Server, listener: Listener, web_url: String) -> R
 fn config(host_key: PrivateKey) -> Config {
     let mut config = Config::default();
     config.keys = vec![host_key];
-    // Keyboard-interactive accepts a client that has no key, without any prompt.
+    // Offering keyboard-interactive sign-in lets in clients that have no key. They are asked no questions.
     config.methods = MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]);
     config.auth_rejection_time = Duration::ZERO;
     (config.max_channels, config.event_buffer_size, config.channel_buffer_size) = (4, 2, 16);

@@ -16,7 +16,7 @@ macro_rules! file {
 
 pub(super) const INDEX: &str = include_str!("../../page/index.html");
 pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
-/// Inlined, because the front page cannot load scripts until this one has corrected its URL.
+/// Adds a missing final slash to the page's URL. Inlined, as script files cannot load without the slash.
 const ADD_SLASH: &str = include_str!("../../page/add-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),
@@ -59,7 +59,7 @@ fn respond(mime: &'static str, body: &'static str) -> Response {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         // The page's URL contains an invite code, which must not leak to other sites.
         (header::REFERRER_POLICY, "no-referrer"),
-        // No caching, because an old page might not understand an updated server.
+        // Make browsers check for newer files, because an old page might not understand an updated server.
         (header::CACHE_CONTROL, "no-cache"),
     ];
     (headers, body).into_response()

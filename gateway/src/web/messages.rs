@@ -13,21 +13,21 @@ use crate::session::Input;
 
 #[derive(Deserialize)]
 pub(super) struct PageHello {
-    /// The page's URL.
-    pub link: String,
+    #[serde(rename = "link")]
+    pub page_url: String,
     pub secret: String,
     #[serde(default, rename = "keepsake")]
     pub prefs: PrefEntries,
     #[serde(rename = "seat")]
     pub rejoin_info: Option<RejoinInfo>,
-    /// The page reconnected automatically, and not on a click.
-    #[serde(default)]
-    pub unattended: bool,
+    /// True if the page reconnected by itself, without a click from the player.
+    #[serde(default, rename = "unattended")]
+    pub is_auto_reconnect: bool,
     pub columns: u32,
     pub rows: u32,
 }
 
-/// `seen` is the last revision painted. `count` is the total number of frames painted.
+/// A message from the page. `seen` is the revision of the game view that was on screen during the input.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromPage {
@@ -55,10 +55,10 @@ impl FromPage {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum ToPage<'a> {
     Frame(Box<Frame>),
-    /// Shows that an idle connection is alive, since JavaScript cannot see WebSocket pings.
+    /// Tells the page that an idle connection is alive, because JavaScript cannot see WebSocket pings.
     #[serde(rename = "pulse")]
     Heartbeat,
-    /// The last message. With `retry`, the page reconnects automatically.
+    /// Ends the session, with a message to show. If `retry` is true, the page reconnects automatically.
     End {
         #[serde(rename = "words")]
         message: &'a str,
@@ -75,8 +75,8 @@ impl ToPage<'_> {
 #[derive(Serialize)]
 pub(super) struct Frame {
     rev: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cleared: Option<(u16, u16)>,
+    #[serde(rename = "cleared", skip_serializing_if = "Option::is_none")]
+    new_size: Option<(u16, u16)>,
     #[serde(rename = "runs")]
     spans: Vec<EncodedSpan>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,7 +89,7 @@ pub(super) struct Frame {
     prefs: PrefChanges,
 }
 
-/// x, y, foreground, background, ratatui's modifier bits, text, and the width of a wide glyph (or 0).
+/// Styled text as a JSON array: x, y, foreground, background, style bits, text, wide glyph width (or 0).
 #[derive(Serialize)]
 struct EncodedSpan(u16, u16, u32, u32, u16, String, u16);
 
@@ -120,9 +120,9 @@ impl Encoder {
         if is_same && spans.is_empty() && status.is_none() && prefs.is_empty() && sounds.is_empty() {
             return None;
         }
-        let (cleared, cursor) = (cleared.map(|size| (size.width, size.height)), cursor.map(Into::into));
+        let (new_size, cursor) = (cleared.map(|size| (size.width, size.height)), cursor.map(Into::into));
         let spans = spans.into_iter().map(EncodedSpan::from).collect();
-        Some(ToPage::Frame(Box::new(Frame { rev, cleared, spans, cursor, sounds, status, prefs })).encode())
+        Some(ToPage::Frame(Box::new(Frame { rev, new_size, spans, cursor, sounds, status, prefs })).encode())
     }
 }
 

@@ -9,7 +9,7 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use server::{PeerInfo, Server};
 
-/// The routes to pass to [`Server::listen`].
+/// The HTTP routes for browser play: the page, its files and its WebSocket. Pass them to [`Server::listen`].
 pub fn routes(server: Server) -> Router {
     let file = get(async |Path(name): Path<String>| {
         assets::file(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
@@ -24,7 +24,7 @@ pub fn routes(server: Server) -> Router {
         .with_state(server)
 }
 
-/// Also serves `…/page/NAME`: the page uses relative URLs, so that it works under a proxy's prefix.
+/// Serves the HTML page, or the asset NAME for a path ending in `/page/NAME`, since asset URLs are relative.
 async fn page(
     State(server): State<Server>,
     Extension(peer): Extension<PeerInfo>,

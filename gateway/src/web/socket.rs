@@ -20,13 +20,13 @@ use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
 pub(super) const MAX_MESSAGE_BYTES: usize = 256 * 1024;
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
-/// Must exceed the page's `ACK_EVERY`, or sending would stall.
+/// Sending pauses at this many unacknowledged frames. It must exceed the web page's `FRAMES_PER_ACK`.
 const MAX_UNACKED_FRAMES: u64 = 12;
 
 pub(super) struct Browser {
     pub address: IpAddr,
     pub is_encrypted: bool,
-    /// The server's TLS key. `None` behind a proxy, which has its own.
+    /// Identifies the server's TLS key. `None` behind a proxy, where clients see the proxy's key instead.
     pub key: Option<ServerKey>,
 }
 
@@ -60,10 +60,10 @@ pub(super) async fn serve(server: Server, browser: Browser, mut socket: Socket) 
 }
 
 fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestConfig, Size)> {
-    let PageHello { link, secret, prefs, rejoin_info, unattended, columns, rows } =
+    let PageHello { page_url, secret, prefs, rejoin_info, is_auto_reconnect, columns, rows } =
         serde_json::from_str(text).ok()?;
-    let (mut address, needs_password) = (link.parse::<Address>().ok()?, server.needs_password());
-    // Invite links include the key, so that friends who join from a terminal get encryption too.
+    let (mut address, needs_password) = (page_url.parse::<Address>().ok()?, server.needs_password());
+    // Put the server's TLS key in invite links, so that friends who join from a terminal get encryption too.
     address.endpoint = match browser.key {
         Some(key) if browser.is_encrypted => address.endpoint.with_key(key),
         key => address.endpoint.with_key_if_direct(key),
@@ -77,12 +77,12 @@ fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestC
         secret,
         prefs,
         rejoin_info,
-        unattended,
+        unattended: is_auto_reconnect,
     };
     is_valid.then(|| (config, saturating_size(columns, rows)))
 }
 
-/// Returns when the connection ends, with a close code if the page closed it or broke the protocol.
+/// Passes input in and frames out until the connection ends. Returns the close code to reply with, if any.
 async fn transfer(
     socket: &mut Socket,
     inputs: mpsc::Sender<Input>,
@@ -113,7 +113,7 @@ async fn transfer(
             }
             _ = heartbeats.tick() => {
                 (last_received.elapsed() < PEER_TIMEOUT).then_some(())?;
-                // Also ping, because the browser answers pings even while the tab's script is suspended.
+                // Send a WebSocket ping as well as our heartbeat: a suspended tab still answers pings.
                 send(socket, Message::Ping(Default::default())).await?;
                 send(socket, Message::text(ToPage::Heartbeat.encode())).await?;
             }

@@ -11,12 +11,12 @@ use crate::serde_fields::{has_unknown, or_unknown};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Aim {
-    /// How many steps away the target cell may be. With 0, the target is the user's own cell.
+    /// How many steps away the target cell may be. With 0, the target is the caster's own cell.
     pub range: u32,
     /// How the power travels to the target cell.
     #[serde(deserialize_with = "or_unknown")]
     pub shape: Shape,
-    /// How far the power spreads from where a `spot` or a `bolt` lands.
+    /// The radius of the area hit around the landing cell. Only the shapes `spot` and `bolt` use it.
     pub radius: u32,
     /// Which creatures the power affects.
     #[serde(deserialize_with = "or_unknown")]
@@ -38,25 +38,25 @@ pub enum Shape {
     Beam,
     /// Covers a quarter circle, out to the power's range.
     Cone,
-    /// A shape from a later version. It is previewed as a `spot`.
+    /// A shape from a later protocol version. Clients preview it as if it hit only around the target cell.
     #[serde(skip_deserializing)]
     Unknown,
 }
 
-/// Which creatures a power affects, relative to its user.
+/// Which creatures a power affects, relative to the creature that uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Affects {
-    /// Only creatures hostile to the user.
+    /// Only the caster's enemies.
     #[default]
     Foes,
-    /// The user and their side.
+    /// The caster and the caster's allies.
     Friends,
-    /// Anyone.
+    /// Every creature, friend or foe.
     All,
-    /// A choice from a later version.
+    /// A set of targets from a later protocol version.
     #[serde(skip_deserializing)]
     Unknown,
 }
@@ -69,8 +69,8 @@ impl Aim {
         Self { range, shape, radius, affects: Affects::Foes }
     }
 
-    /// The cells reached from `from` when aiming `at` a cell in sight. `open` says which cells are
-    /// transparent, and `foe` where a bolt stops.
+    /// The cells that a power hits when cast from the cell `from` at the visible cell `at`. `open` says
+    /// whether a cell is transparent, and `foe` whether it holds an enemy, which stops a bolt.
     pub fn cells(
         &self,
         size: Size,
@@ -87,7 +87,7 @@ impl Aim {
         match self.shape {
             Shape::Spot | Shape::Unknown => disc(at, self.radius),
             Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius),
-            // Up to the target, ignore walls: a visible cell can be hit even if the line clips a corner.
+            // Walls stop a beam only beyond its target, so that a corner cannot shield a visible target.
             Shape::Beam => {
                 let cells = line(from, at).take(self.range.min(64) as usize).enumerate();
                 cells.take_while(|&(nth, pos)| nth < near || open(pos)).map(|(_, pos)| pos).collect()
@@ -99,7 +99,7 @@ impl Aim {
     }
 }
 
-/// The straight line from `from` through `through` and beyond, without `from`. Empty if the two are equal.
+/// The cells of a ray that starts next to `from` and passes through `through`. Empty if the two are equal.
 pub fn line(from: Pos, through: Pos) -> impl Iterator<Item = Pos> {
     let steps = i64::from(from.steps_to(through));
     let along = move |start: i16, end: i16, nth: i64| {
@@ -121,8 +121,8 @@ fn within_45_degrees(origin: Pos, heading: Pos, pos: Pos) -> bool {
 mod tests {
     use super::*;
 
-    /// Aims from the west end of the middle row at its fourth cell, with a foe on the third and a wall on the sixth.
-    fn picture(aim: Aim) -> String {
+    /// Draws the cells hit as `*`. The aim is from (0, 1) at (3, 1), with a foe at (2, 1) and walls at x = 5.
+    fn draw_hits(aim: Aim) -> String {
         let size = Size::new(7, 3).unwrap();
         let cells =
             aim.cells(size, (Pos::new(0, 1), Pos::new(3, 1)), |pos| pos.x != 5, |pos| pos == Pos::new(2, 1));
@@ -133,9 +133,9 @@ mod tests {
 
     #[test]
     fn each_shape_covers_its_own_cells() {
-        assert_eq!(picture(Aim::new(6, Shape::Spot, 0)), "....... ...*... .......");
-        assert_eq!(picture(Aim::new(6, Shape::Bolt, 1)), ".***... .***... .***...");
-        assert_eq!(picture(Aim::new(6, Shape::Beam, 0)), "....... .****.. .......");
-        assert_eq!(picture(Aim::new(3, Shape::Cone, 0)), ".***... .***... .***...");
+        assert_eq!(draw_hits(Aim::new(6, Shape::Spot, 0)), "....... ...*... .......");
+        assert_eq!(draw_hits(Aim::new(6, Shape::Bolt, 1)), ".***... .***... .***...");
+        assert_eq!(draw_hits(Aim::new(6, Shape::Beam, 0)), "....... .****.. .......");
+        assert_eq!(draw_hits(Aim::new(3, Shape::Cone, 0)), ".***... .***... .***...");
     }
 }

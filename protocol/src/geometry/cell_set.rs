@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pos, Size};
 
-/// Cells side by side in a row: `[x, y, length]`.
+/// A horizontal strip of adjacent cells. On the wire it is `[x, y, length]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Run(pub i16, pub i16, pub i16);
@@ -20,7 +20,7 @@ impl Run {
         size.contains(Pos::new(x, y)) && (1..=size.width() - x).contains(&length)
     }
 
-    /// Adds `pos` if it is the next cell to the east, and returns whether it did.
+    /// Extends the strip by `pos` if that is the next cell to the east, and returns whether it did.
     pub(crate) fn extend_to(&mut self, pos: Pos) -> bool {
         let follows = pos == Pos::new(self.0 + self.2, self.1);
         self.2 += i16::from(follows);
@@ -47,7 +47,7 @@ impl CellSet {
         self.size.index(pos).is_some_and(|index| self.words[index / 64] >> (index % 64) & 1 == 1)
     }
 
-    /// Adds the cell, unless it is beyond the edge.
+    /// Adds the cell to the set, unless it is outside the floor.
     #[inline]
     pub fn insert(&mut self, pos: Pos) {
         if let Some(index) = self.size.index(pos) {
@@ -93,7 +93,7 @@ fn cells_of(size: Size, words: impl Iterator<Item = u64>) -> impl Iterator<Item 
     })
 }
 
-/// `cells` must come row by row, from west to east.
+/// Groups cells into horizontal strips. `cells` must come row by row, from west to east.
 pub(crate) fn runs(cells: impl Iterator<Item = Pos>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for pos in cells {

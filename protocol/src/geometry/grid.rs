@@ -15,7 +15,7 @@ impl Size {
     /// The size of most floors.
     pub const STANDARD: Self = Self { width: 80, height: 45 };
 
-    /// `None` unless both sides are within the limits.
+    /// Returns `None` unless the width and height are each from 1 to [`limits::FLOOR_SIDE`].
     pub fn new(width: i16, height: i16) -> Option<Self> {
         let allowed = 1..=limits::FLOOR_SIDE;
         (allowed.contains(&width) && allowed.contains(&height)).then_some(Self { width, height })
@@ -37,7 +37,7 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
-    /// Whether the cell is on the floor.
+    /// Whether the cell is within this width and height.
     #[inline]
     pub fn contains(self, pos: Pos) -> bool {
         (0..self.width).contains(&pos.x) && (0..self.height).contains(&pos.y)
@@ -107,13 +107,13 @@ impl<T: Copy> Grid<T> {
         self.size
     }
 
-    /// The value at a cell, or `None` beyond the edge.
+    /// The value at a cell, or `None` if the cell is outside the grid.
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<T> {
         self.size.index(pos).map(|index| self.cells[index])
     }
 
-    /// Sets the value at a cell. Does nothing beyond the edge.
+    /// Sets the value at a cell. Does nothing if the cell is outside the grid.
     #[inline]
     pub fn set(&mut self, pos: Pos, value: T) {
         if let Some(index) = self.size.index(pos) {

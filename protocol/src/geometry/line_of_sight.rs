@@ -1,4 +1,4 @@
-//! Symmetric shadowcasting: if one open cell can see another, the reverse holds too.
+//! Computes which cells are visible, by symmetric shadowcasting: if A can see B, then B can see A.
 
 use super::{CellSet, Pos};
 
@@ -11,7 +11,7 @@ pub fn cast_sight(origin: Pos, radius: i32, transparent: impl Fn(Pos) -> bool, s
     }
 }
 
-/// The exact fraction `across / out`.
+/// The slope of a sight line, as an exact fraction: cells sideways (`across`) over cells forward (`out`).
 #[derive(Clone, Copy)]
 struct Slope {
     across: i32,
@@ -19,8 +19,8 @@ struct Slope {
 }
 
 impl Slope {
-    /// The slope of the edge between a cell and the one before it in its row.
-    fn before(depth: i32, column: i32) -> Self {
+    /// The slope of the sight line between `column - 1` and `column`, at `depth` rows from the viewer.
+    fn of_left_edge(depth: i32, column: i32) -> Self {
         Self { across: 2 * column - 1, out: 2 * depth }
     }
 }
@@ -34,7 +34,7 @@ struct Quadrant<'a, F> {
 }
 
 impl<F: Fn(Pos) -> bool> Quadrant<'_, F> {
-    /// Marks the cells between two slopes in the row `depth` cells out, then recurses through each gap.
+    /// Marks as seen the cells between the two slopes in row `depth`, then scans the rows behind its gaps.
     fn scan(&mut self, depth: i32, mut low: Slope, high: Slope) {
         if depth > self.radius {
             return;
@@ -53,8 +53,8 @@ impl<F: Fn(Pos) -> bool> Quadrant<'_, F> {
                 self.seen.insert(pos);
             }
             match (was_open, open) {
-                (Some(false), true) => low = Slope::before(depth, column),
-                (Some(true), false) => self.scan(depth + 1, low, Slope::before(depth, column)),
+                (Some(false), true) => low = Slope::of_left_edge(depth, column),
+                (Some(true), false) => self.scan(depth + 1, low, Slope::of_left_edge(depth, column)),
                 _ => {}
             }
             was_open = Some(open);

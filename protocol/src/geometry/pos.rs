@@ -31,7 +31,7 @@ impl Pos {
         self.offset(dx, dy)
     }
 
-    /// The eight neighbouring cells, straight ones first.
+    /// The eight neighbouring cells: the four orthogonal ones first, then the diagonals.
     #[inline]
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
         Dir::ALL.into_iter().map(move |dir| self.step(dir))
@@ -49,7 +49,7 @@ impl Pos {
         u64::from(self.x.abs_diff(other.x)).pow(2) + u64::from(self.y.abs_diff(other.y)).pow(2)
     }
 
-    /// The direction of a step towards `other` along both axes. `None` if `other` is this cell.
+    /// The direction towards `other`: diagonal unless it shares a row or column. `None` if it is this cell.
     pub fn dir_to(self, other: Self) -> Option<Dir> {
         let delta = (other.x.cmp(&self.x) as i16, other.y.cmp(&self.y) as i16);
         Dir::ALL.into_iter().find(|dir| dir.delta() == delta)
@@ -87,7 +87,7 @@ pub enum Dir {
 }
 
 impl Dir {
-    /// Every direction. The straight ones come first, so that searches prefer them on a tie.
+    /// Every direction. Diagonals come last, so that a search prefers an orthogonal step on a tie.
     pub const ALL: [Self; 8] = [Self::N, Self::E, Self::S, Self::W, Self::NE, Self::SE, Self::SW, Self::NW];
 
     /// The change in `x` and `y` of one step.

@@ -8,30 +8,30 @@ use serde::{Deserialize, Serialize};
 pub enum RefusalCode {
     /// Something is in the way.
     Blocked,
-    /// An alarm came after the revision that the player had seen, or the act's `from` or `target` is out of
-    /// date.
+    /// The player acted on an old view: they had not yet seen an alarm, or the act's `from` cell or `target`
+    /// creature no longer matches the game.
     Stale,
-    /// The act was held, and a newer act replaced it.
+    /// While the act was waiting for the hero's turn, a newer act replaced it.
     Replaced,
-    /// The act was held, and the player cancelled it.
+    /// While the act was waiting for the hero's turn, the player cancelled it.
     Cancelled,
-    /// The hero is away.
+    /// The hero has left the map.
     Away,
-    /// The hero is down.
+    /// The hero is down, at 0 hit points.
     Down,
     /// The game is paused.
     Paused,
     /// The run has ended.
     Over,
-    /// The act's `seq` is not above every earlier one. The earlier act with that `seq` is unaffected.
+    /// The act's sequence number is not higher than all earlier ones. The earlier acts are unaffected.
     Duplicate,
-    /// The connection sends too fast.
+    /// The client is sending acts too fast.
     RateLimited,
     /// The server could not save the act.
     Unavailable,
     /// The action could not be parsed, or is impossible with these arguments or from this cell.
     BadAction,
-    /// A code from a later version.
+    /// A code from a later protocol version.
     #[serde(other)]
     Unknown,
 }
@@ -60,7 +60,7 @@ pub enum ErrorCode {
     NoGame,
     /// The game is full, or locked.
     GameFull,
-    /// A newer connection took this hero. Do not reconnect.
+    /// A newer connection now controls this hero. The client must not reconnect.
     Displaced,
     /// Whoever made the game removed this player. Do not reconnect.
     Removed,
@@ -72,9 +72,9 @@ pub enum ErrorCode {
     ShuttingDown,
     /// The saved game cannot be opened. The save is left untouched.
     BadSave,
-    /// The saved game can be opened only by undoing some actions. Send `hello` with `rewind` to accept that.
+    /// The save opens only if its latest actions are discarded. To agree, send `hello` with `rewind` set.
     NeedsRewind,
-    /// A code from a later version.
+    /// A code from a later protocol version.
     #[serde(other)]
     Unknown,
 }

@@ -16,13 +16,13 @@ use crate::view::Difficulty;
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
-    /// Asks about the server's runs. Allowed only before `hello`.
+    /// Queries the server's games, scores or replays. Allowed only before joining a game with `hello`.
     Ask(Ask),
     /// Joins a game. Every message except `ask` must come after this one.
     Hello(Box<Hello>),
-    /// Asks for an action.
+    /// Asks the server to have the hero perform an action.
     Act(Act),
-    /// Cancels the act that the server is holding until the hero is ready.
+    /// Cancels the player's pending act, which the server is holding until the hero's turn.
     Cancel,
     /// Says something to everyone in the game.
     Chat {
@@ -36,11 +36,11 @@ pub enum ClientMessage {
     },
     /// Asks for a fresh snapshot.
     Sync,
-    /// Takes the hero off the map, until `resume`.
+    /// Takes the hero off the map, until the client sends `resume`.
     Leave,
-    /// Brings the hero back to where they were.
+    /// Puts a hero who is away back on the map, where they left it.
     Resume,
-    /// Like `resume`, but brings the hero back beside the party if no one is in danger.
+    /// Puts a hero who is away back on the map: beside the party, if no one is in danger.
     Regroup,
     /// Reports that the player is active, so that friends wait longer for the hero.
     Alive,
@@ -48,7 +48,7 @@ pub enum ClientMessage {
     Pause,
     /// Ends the pause.
     Unpause,
-    /// Answers a [`Claim`](crate::Claim).
+    /// Approves or denies a [`Claim`](crate::Claim): a request to take over an absent hero.
     Vouch {
         /// The hero that is claimed.
         hero: Id,
@@ -65,28 +65,28 @@ pub enum ClientMessage {
         /// Whether the game is closed to newcomers.
         locked: bool,
     },
-    /// Adds a hero whom a companion plays.
+    /// Adds a hero played by a companion, which is a bot that the server runs.
     AddCompanion {
-        /// If omitted or unknown, the server picks the class that the party has fewest of.
+        /// The new hero's class. If omitted or unknown, the server picks the party's rarest class.
         #[serde(default, skip_serializing_if = "is_default")]
         class: Option<String>,
     },
-    /// Dismisses a companion. An added hero is removed, and a player's hero goes away.
+    /// Dismisses a companion bot. A player's hero then leaves the map, and a bot's own hero is removed.
     DismissCompanion {
         /// The hero that the companion plays.
         hero: Id,
     },
-    /// Has a companion play the player's hero until they come back.
+    /// Lets a companion bot play this player's hero until the player comes back.
     StandIn,
     /// Sets how long friends wait for a hero, for the rest of the run. Any player may send this.
     Patience {
-        /// Within [`PATIENCE_MS`](crate::limits::PATIENCE_MS). If omitted, friends wait for ever.
+        /// Milliseconds to wait, within [`PATIENCE_MS`](crate::limits::PATIENCE_MS). Omit it for no limit.
         #[serde(default, skip_serializing_if = "is_default")]
         ms: Option<u64>,
     },
     /// Asks for the player's [`PersonalLink`](crate::PersonalLink).
     PersonalLink {
-        /// Whether to first revoke the player's earlier links, and the other tokens signed in through them.
+        /// Whether to first revoke the player's earlier links, and sign out the other devices that used them.
         #[serde(default, skip_serializing_if = "is_default")]
         revoke: bool,
     },
@@ -95,9 +95,9 @@ pub enum ClientMessage {
 impl ClientMessage {
     /// Parses a text frame.
     ///
-    /// Two kinds of invalid message still parse, so that the server can answer them properly. An act with a
-    /// `seq` but an invalid action gets [`Action::Unknown`]. A `hello` of another protocol version keeps only
-    /// that version.
+    /// Two kinds of invalid message still parse, so that the server can reply with a specific error. An act
+    /// with an invalid action parses as [`Action::Unknown`]. A `hello` of another protocol version parses
+    /// with only its version set.
     pub fn parse(frame: &str) -> Result<Self, serde_json::Error> {
         // Serde would also accept a JSON array as a message.
         if !frame.trim_start().starts_with('{') {
@@ -146,25 +146,25 @@ pub struct Hello {
     /// Always create a game. If the name is taken, the server appends a number.
     #[serde(skip_serializing_if = "is_default")]
     pub new: bool,
-    /// The id of a finished run. Joins or creates that party's next run, with the same privacy.
+    /// The id of a finished run. Joins or creates that party's next run, which is private if the old one was.
     #[serde(skip_serializing_if = "is_default")]
     pub again: Option<String>,
-    /// Fail unless the game's run has this id. A later run may reuse a game's name.
+    /// If set, joining fails unless the game's run has this id. A name alone may now refer to a newer run.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<String>,
-    /// The dungeon's seed, if this creates the game.
+    /// If this message creates the game: the dungeon's seed.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<String>,
-    /// Start at the hearth, if this creates the game.
+    /// If this message creates the game: whether the party starts at the hearth.
     #[serde(skip_serializing_if = "is_default")]
     pub hearth: bool,
-    /// The difficulty, if this creates the game.
+    /// If this message creates the game: its difficulty.
     #[serde(skip_serializing_if = "is_default")]
     pub difficulty: Option<Difficulty>,
-    /// Start a practice run on this floor, if this creates the game.
+    /// If this message creates the game: makes it a practice run that starts on this floor.
     #[serde(skip_serializing_if = "is_default")]
     pub start_depth: Option<u32>,
-    /// Play today's daily run, if this creates the game. Excludes `seed` and `start_depth`.
+    /// If this message creates the game: makes it today's daily run. Do not also set `seed` or `start_depth`.
     #[serde(skip_serializing_if = "is_default")]
     pub daily: bool,
     /// A new hero's class. If omitted or unknown, the server picks the class that the party has fewest of.
@@ -179,13 +179,13 @@ pub struct Hello {
     /// Watch the game without a hero. A spectator never creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub spectate: bool,
-    /// Ask the party for the absent hero called `name`, whose token is lost.
+    /// For a player who lost their token: asks the party to hand back the absent hero called `name`.
     #[serde(skip_serializing_if = "is_default")]
     pub claim: bool,
-    /// Do not bring back a hero who is away or has a stand-in. Set this when reconnecting automatically.
+    /// If the hero is away or a bot is playing it, leave it so. Set this when reconnecting automatically.
     #[serde(skip_serializing_if = "is_default")]
     pub stay_away: bool,
-    /// Accept the loss of recent actions, after the error `needs_rewind`.
+    /// Agrees to discard the save's latest actions so that it opens. Answers the error `needs_rewind`.
     #[serde(skip_serializing_if = "is_default")]
     pub rewind: bool,
 }
@@ -204,14 +204,14 @@ impl fmt::Debug for Hello {
     }
 }
 
-/// Asks for an action. Unless it is refused, the action is done once the hero's `last_seq` reaches `seq`.
+/// A numbered request for an action. It has been done once the hero's `last_seq` reaches its number, `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Act {
-    /// Must be above the hero's `last_seq`, and above every earlier `seq` on the connection.
+    /// The act's sequence number. It must exceed the hero's `last_seq` and all earlier acts' numbers.
     pub seq: u64,
-    /// The last revision on the player's screen.
+    /// The revision of the view that was on the player's screen when they chose the action.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seen: Option<u64>,
     /// What to do.
@@ -219,7 +219,7 @@ pub struct Act {
 }
 
 impl Act {
-    /// An act with no `seen`, which the server treats as having seen every revision.
+    /// An act that does not say which revision the player saw. The server assumes that they saw the latest.
     pub fn new(seq: u64, action: Action) -> Self {
         Self { seq, seen: None, action }
     }

@@ -10,7 +10,7 @@ use crate::records::Ranking;
 use crate::serde_fields::is_default;
 use crate::view::{Diff, Snapshot};
 
-/// What a server sends, in the order in which things happen.
+/// A message from the server to a client. Messages arrive in the order in which things happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -22,7 +22,7 @@ pub enum ServerMessage {
     Snapshot(Box<Snapshot>),
     /// The next revision of the view.
     Diff(Box<Diff>),
-    /// An act must wait for friends.
+    /// The player's act is delayed until friends in the same fight have acted.
     Held(Held),
     /// An act did not happen, and never will.
     Refused(Refused),
@@ -32,19 +32,19 @@ pub enum ServerMessage {
     Ping(Ping),
     /// Who is connected, who waits for whom, and for how long.
     Table(Table),
-    /// Someone without a token asks for an absent hero.
+    /// Someone who has lost their token asks to take over an absent hero.
     Claim(Claim),
     /// Answers an `ask` about games, scores or replays.
     Listing(Listing),
-    /// One of the parts that answer an `ask` for a replay.
+    /// One piece of a replay file that the client asked for.
     Replay(ReplayPart),
-    /// Answers a `personal_link`.
+    /// The player's personal link, which the client asked for.
     PersonalLink(PersonalLink),
-    /// Answers an `ask` to sign in.
+    /// Answers a request to sign in with a personal link: says whose link it is.
     Identity(Identity),
     /// Something went wrong.
     Error(Failure),
-    /// A message from a later version.
+    /// A message from a later protocol version.
     #[serde(other)]
     Unknown,
 }
@@ -101,12 +101,12 @@ impl fmt::Debug for Welcome {
     }
 }
 
-/// An act waits until its hero is ready.
+/// Tells a player that their act is delayed until friends in the same fight have acted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Held {
-    /// The act's `seq`.
+    /// The sequence number of the delayed act.
     pub seq: u64,
     /// The heroes in the same fight who have yet to act.
     pub waiting_for: Vec<Id>,
@@ -124,11 +124,11 @@ impl Held {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refused {
-    /// The act's `seq`.
+    /// The sequence number of the refused act.
     pub seq: u64,
-    /// The reason, for programs.
+    /// The reason, as a code for programs to match on.
     pub code: RefusalCode,
-    /// The reason, for people.
+    /// The reason, as text to show to the player.
     pub message: String,
 }
 
@@ -181,8 +181,8 @@ impl Ping {
     }
 }
 
-/// The state of a game's players and clocks, which is not part of the view. Each `table` replaces the last.
-/// After a `welcome`, assume the default until one arrives.
+/// Who is connected to a game, and who waits for whom. Each `table` message replaces the last. Until the
+/// first one arrives on a connection, clients should assume that every field has its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -197,19 +197,19 @@ pub struct Table {
     /// Heroes whose player is not connected.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub offline: Vec<Id>,
-    /// Heroes that companions play.
+    /// Heroes that are played by companions, the server's bots.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub companions: Vec<Id>,
-    /// The `companions` that are standing in for a player.
+    /// Heroes that belong to a player, but that a companion bot is playing for now.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lent: Vec<Id>,
     /// Heroes whose act is held until friends have acted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holding: Vec<Id>,
-    /// Heroes that a held act waits for.
+    /// The heroes that friends are waiting for, each with the time left to act.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub awaited: Vec<Countdown>,
-    /// Milliseconds until the call to the stairs makes everyone descend.
+    /// Milliseconds until the whole party descends, after a hero has called it to the stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs_ms: Option<u64>,
     /// How many milliseconds friends wait for a hero. Omitted if they wait for ever.
@@ -230,7 +230,7 @@ pub struct Table {
 pub struct Countdown {
     /// The hero that friends are waiting for.
     pub hero: Id,
-    /// Milliseconds until the hero is sent away. Omitted if friends wait for ever.
+    /// Milliseconds until the idle hero is taken off the map. Omitted if friends wait for ever.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ms: Option<u64>,
 }
@@ -242,7 +242,7 @@ impl Countdown {
     }
 }
 
-/// A request to take over an absent hero. A player who has played with that hero answers with `vouch`.
+/// A request to take over an absent hero. A past teammate of that hero answers with a `vouch` message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -266,11 +266,11 @@ impl Claim {
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
-    /// The error, for programs.
+    /// The error, as a code for programs to match on.
     pub code: ErrorCode,
-    /// The error, for people.
+    /// The error, as text to show to the player.
     pub message: String,
-    /// If a newcomer was rejected: the names of the absent heroes that a `hello` can `claim`.
+    /// If a request to join was rejected: the names of absent heroes that the client could ask to take over.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub absent: Vec<String>,
 }

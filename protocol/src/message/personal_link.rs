@@ -1,5 +1,5 @@
-//! Personal links, which let another browser or terminal play a player's heroes.
-//! Their `Debug` output omits secrets, to keep them out of logs.
+//! Personal links, which let a player use their heroes from another browser or terminal. These types omit
+//! secrets from their `Debug` output, to keep the secrets out of logs.
 
 use std::fmt;
 
@@ -41,7 +41,7 @@ pub struct SignIn {
 }
 
 impl SignIn {
-    /// A request to sign `token` in with `code`.
+    /// A request to link `token` to the player whose personal link contains `code`.
     pub fn new(code: String, token: String) -> Self {
         Self { code, token }
     }
@@ -53,14 +53,14 @@ impl fmt::Debug for SignIn {
     }
 }
 
-/// The player that a token has been signed in as.
+/// Answers a sign-in: describes the player whose personal link was used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Identity {
     /// The player's name.
     pub name: String,
-    /// The SHA-256 of the player's original token, in hex. A client that has the original can keep using it.
+    /// The hex SHA-256 of the player's first token, so that a client can tell if it already has that token.
     pub player: String,
     /// The player's unfinished runs, most recently played first.
     pub runs: Vec<RunCard>,

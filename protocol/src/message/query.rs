@@ -1,4 +1,4 @@
-//! What a client can ask a server before it says `hello`, and the answers.
+//! Queries that a client can send without joining a game (open games, scores, replays), and their answers.
 
 use std::fmt;
 
@@ -36,8 +36,8 @@ impl fmt::Debug for Ask {
     }
 }
 
-/// What to ask about. The answer is a [`Listing`], but [`ReplayPart`]s for `replay`, and an
-/// [`Identity`](crate::Identity) for `sign_in`.
+/// What a client can ask without joining a game. `replay` is answered with [`ReplayPart`]s, `sign_in` with an
+/// [`Identity`](crate::Identity), and every other question with a [`Listing`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "snake_case")]
@@ -49,18 +49,18 @@ pub enum Question {
     Scores,
     /// The best daily runs of one day. First attempts are listed before retries.
     Daily {
-        /// Defaults to today.
+        /// The day whose scores are wanted. Defaults to today.
         #[serde(default, skip_serializing_if = "is_default")]
         day: Option<Day>,
     },
-    /// The latest runs that can be watched, ranked or not.
+    /// The most recent runs that have a replay, including unranked runs.
     Replays,
     /// One run's [`ReplayFile`](crate::ReplayFile).
     Replay {
         /// The run's id.
         run: String,
     },
-    /// Signs a token in through a personal link, and asks whose link it is.
+    /// Links the client's token to the owner of a personal link, and asks who that player is.
     SignIn(SignIn),
 }
 
@@ -70,7 +70,7 @@ pub enum Question {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Listing {
-    /// At most [`LISTED_RUNS`](crate::limits::LISTED_RUNS).
+    /// The runs found: at most [`LISTED_RUNS`](crate::limits::LISTED_RUNS) of them.
     pub runs: Vec<RunCard>,
     /// The server's date.
     pub today: Day,

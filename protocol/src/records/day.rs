@@ -14,7 +14,7 @@ const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 #[serde(try_from = "String", into = "String")]
 pub struct Day(u32);
 
-/// The text is not a [`Day`].
+/// The error for text that is not a valid date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a day is written like 2026-12-25")]
 #[non_exhaustive]

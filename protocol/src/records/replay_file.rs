@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::RunCard;
 use crate::limits;
 
-/// The line break detects a transfer that converted line endings.
+/// Starts every replay file. It ends in a newline, so that it stops matching if line endings get converted.
 const MAGIC: &[u8] = b"Torchbound replay\n";
 const FORMAT: u8 = 1;
 
@@ -14,8 +14,8 @@ const FORMAT: u8 = 1;
 pub struct ReplayFile<'a> {
     /// A summary of the run.
     pub card: RunCard,
-    /// Each chunk is zstd-compressed, with one message per line: a snapshot of the starting view, then a
-    /// snapshot or a diff for each step.
+    /// The recording, in zstd-compressed chunks. A chunk has one message per line: first a snapshot of the
+    /// view, then a snapshot or a diff for each step of the game.
     pub chunks: Vec<&'a [u8]>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Sections<'a> {
         let (checksum, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let (section, rest) =
             rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)?;
-        // Reject empty sections: their checksum is 0, so a run of zero bytes would look valid.
+        // Reject empty sections: their checksum is 0, so a zero-filled region would pass as valid sections.
         if section.is_empty() || crc32fast::hash(section) != u32::from_le_bytes(*checksum) {
             return Err(ReplayFileError::Damaged { at: self.at(), part: name() });
         }

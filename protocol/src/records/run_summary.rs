@@ -22,7 +22,7 @@ pub struct RunCard {
     pub depth: u32,
     /// The name of the party's current or final floor.
     pub place: String,
-    /// The kind of floor that `place` names.
+    /// What kind of floor the party is on, such as a hearth or a boss's arena.
     #[serde(deserialize_with = "or_unknown")]
     pub role: Role,
     /// The party's level.
@@ -39,10 +39,10 @@ pub struct RunCard {
     /// The score. Present once the run is over, unless it is unranked.
     #[serde(skip_serializing_if = "is_default")]
     pub points: Option<u32>,
-    /// Whether a companion has played in the run.
+    /// Whether a companion bot has played a hero in the run.
     #[serde(skip_serializing_if = "is_default")]
     pub assisted: bool,
-    /// Whether this is a daily run, and one of its players had already played that day's.
+    /// Whether this is a retry of a daily run: one of its players had already played that day's dungeon.
     #[serde(skip_serializing_if = "is_default")]
     pub retry: bool,
     /// Whether the run is in progress and someone was connected within the last minute.
@@ -60,7 +60,7 @@ pub struct HeroCard {
     pub name: String,
     /// The display name of the hero's class.
     pub class: String,
-    /// Whether the hero was added as a companion.
+    /// Whether the hero was added for a companion bot to play.
     #[serde(skip_serializing_if = "is_default")]
     pub companion: bool,
 }
@@ -75,7 +75,7 @@ pub enum Ranking {
     Ranked,
     /// The scoreboard of the day on which the run began.
     Daily,
-    /// No scoreboard: the run has a chosen seed, or is a practice run or a scenario.
+    /// No scoreboard: the players chose the seed, or the run is for practice or plays a hand-made scenario.
     #[default]
     #[serde(other)]
     Unranked,

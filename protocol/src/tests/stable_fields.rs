@@ -1,5 +1,5 @@
-//! A new field on any of these variants would break programs that use this crate. The patterns have no `..`,
-//! so they stop compiling if a field is added. Add a new variant instead, and list it here.
+//! Stops compiling if one of the enum variants below gains a field, which would break programs that use this
+//! crate. To carry more data, add a new variant instead, and list it here.
 
 #![expect(dead_code, reason = "it has only to compile")]
 

@@ -9,7 +9,7 @@ use crate::serde_fields::is_default;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Traits {
-    /// Added to full health.
+    /// Added to maximum hit points.
     #[serde(skip_serializing_if = "is_default")]
     pub max_hp: i32,
     /// Added to the damage of each weapon attack.
@@ -24,7 +24,7 @@ pub struct Traits {
     /// Subtracted from an attacker's chance to hit, in percentage points.
     #[serde(skip_serializing_if = "is_default")]
     pub evasion: i32,
-    /// Added to the normal 100 energy per round.
+    /// Added to the energy gained per round, which is normally 100: enough for one action.
     #[serde(skip_serializing_if = "is_default")]
     pub speed: i32,
     /// Added to a weapon's range.
@@ -33,7 +33,7 @@ pub struct Traits {
     /// Added to the most sparks that can be held.
     #[serde(skip_serializing_if = "is_default")]
     pub sparks: i32,
-    /// Added to the damage and mending of effects, in percent.
+    /// A percentage added to the damage and healing of the creature's abilities and items.
     #[serde(skip_serializing_if = "is_default")]
     pub potency: i32,
     /// Added to all damage taken, in percent.
@@ -50,7 +50,7 @@ pub struct Traits {
     pub abilities: Vec<Kind>,
 }
 
-/// Declares [`Flag`] and its strict parser from one list.
+/// Declares the [`Flag`] enum, and a parser that rejects unknown flag names, from one list of variants.
 macro_rules! flags {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// A property that a hero or a monster either has or lacks.
@@ -60,7 +60,7 @@ macro_rules! flags {
         #[non_exhaustive]
         pub enum Flag {
             $($(#[$doc])* $name,)*
-            /// A flag from a later version.
+            /// A flag from a later protocol version.
             #[serde(other)]
             Unknown,
         }
@@ -83,17 +83,17 @@ macro_rules! flags {
 flags! {
     /// Cannot be pushed, pulled, teleported, charmed or put to sleep.
     Anchored,
-    /// A monster runs from its enemies.
+    /// A monster with this flag runs from its enemies.
     Afraid,
-    /// A monster attacks whoever is nearest, on any side.
+    /// A monster with this flag attacks whoever is nearest, even its own side.
     Berserk,
     /// Can aim only at adjacent cells.
     Blind,
-    /// A monster staggers at random.
+    /// A monster with this flag often moves at random.
     Confused,
     /// Is unaffected by the tile underneath.
     Flying,
-    /// A monster is shown only where it is lit. A hero is attacked only from adjacent cells.
+    /// An invisible monster is shown only on lit cells. Only adjacent monsters notice an invisible hero.
     Invisible,
     /// Takes no damage.
     Invulnerable,
@@ -105,36 +105,36 @@ flags! {
     Rooted,
     /// Can use no ability or power.
     Silenced,
-    /// Can only wait.
+    /// Can take no action other than waiting.
     Stunned,
-    /// A monster attacks the creature that taunted it.
+    /// A monster with this flag attacks the creature that taunted it.
     Taunted,
 }
 
-/// How a kind of monster differs from one that only approaches and attacks.
+/// A special way of fighting, beyond just approaching and attacking, that a kind of monster has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Habit {
-    /// Attacks from up to `range` cells away, without marking the cell first.
+    /// Attacks from up to `range` cells away, with no advance warning.
     Shoots { range: u32 },
     /// Does not approach the heroes.
     Aloof,
     /// Strengthens or summons other monsters.
     Supports,
-    /// Takes only `percent` of damage while it is unlit.
+    /// Takes only `percent` percent of normal damage while it stands in darkness.
     Shrouded { percent: u32 },
-    /// Blocks and counters attacks from adjacent cells while it has the status `look`.
+    /// Blocks melee attacks and strikes back, while it has the status whose legend key is `look`.
     Parries { look: Kind },
-    /// Blocks shots unless an enemy is adjacent.
+    /// Blocks ranged attacks, except while one of its enemies is next to it.
     Deflects,
-    /// Blocks most of an attack that comes from the same side as the previous one.
+    /// Blocks most of an attack's damage if it comes from the same direction as the previous attack.
     Blocks,
-    /// Rolls at a target in a straight line, and is hurt if the tile `look` is behind the target.
+    /// Rolls at a target in a straight line, and is hurt if it crashes into a tile of kind `look`.
     Rolls { look: Kind },
-    /// A habit from a later version.
+    /// A habit from a later protocol version.
     #[serde(other)]
     Unknown,
 }

@@ -22,15 +22,15 @@ pub struct Snapshot {
     pub status: Status,
     /// See [`View::depth`].
     pub depth: u32,
-    /// The floor's columns.
+    /// The floor's width, in cells.
     pub width: i16,
-    /// The floor's rows.
+    /// The floor's height, in cells.
     pub height: i16,
     /// See [`View::party`].
     pub party: Party,
     /// See [`View::legend`].
     pub legend: Arc<Legend>,
-    /// The known cells.
+    /// The tiles of every cell that the party has discovered.
     pub tiles: Vec<TileRun>,
     /// The cells in sight.
     pub shown: Vec<Run>,
@@ -51,13 +51,13 @@ pub struct Snapshot {
 pub struct Diff {
     /// The new revision, which is one above the last.
     pub rev: u64,
-    /// Replaces the status.
+    /// The run's new status (playing, won or lost), if it changed.
     #[serde(skip_serializing_if = "is_default")]
     pub status: Option<Status>,
-    /// Replaces the party.
+    /// The party's new shared state, if any of it changed.
     #[serde(skip_serializing_if = "is_default")]
     pub party: Option<Party>,
-    /// Adds to the legend.
+    /// New entries for the legend.
     #[serde(skip_serializing_if = "Legend::is_empty")]
     pub legend: Legend,
     /// Cells that are newly known, or changed.
@@ -69,7 +69,7 @@ pub struct Diff {
     /// Cells that go out of sight.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<Run>,
-    /// Replaces the hazards.
+    /// The new list of all fire, gas and announced attacks in sight, if it changed.
     #[serde(skip_serializing_if = "is_default")]
     pub hazards: Option<Hazards>,
     /// Entities to remove.
@@ -111,7 +111,7 @@ impl View {
         Ok(view)
     }
 
-    /// The whole view, with no events.
+    /// A snapshot of the whole view. Its list of events is empty.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             rev: self.rev,
@@ -129,7 +129,7 @@ impl View {
         }
     }
 
-    /// What changed since an earlier view of the same floor, with no events.
+    /// The changes since an earlier view of the same floor. The diff's list of events is empty.
     pub fn diff_since(&self, old: &Self) -> Diff {
         let (entities, gone) = entity_changes(&old.entities, &self.entities);
         Diff {
@@ -192,7 +192,7 @@ impl View {
     }
 }
 
-/// The new or changed entities, and the ids of those removed. Both lists are sorted by id.
+/// Returns the new or changed entities, and the ids of removed ones. `old` and `new` must be sorted by id.
 fn entity_changes(old: &[Entity], new: &[Entity]) -> (Vec<Entity>, Vec<Id>) {
     let (mut changed, mut gone) = (Vec::new(), Vec::new());
     let mut old = old.iter().peekable();

@@ -12,11 +12,11 @@ use crate::serde_fields::is_default;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The trigger.
+    /// What triggers the effect.
     pub when: Occasion,
     /// What happens.
     pub effect: Effect,
-    /// Whether the effect applies to the user instead of the target.
+    /// Whether the effect applies to the creature that causes it, instead of the target.
     #[serde(skip_serializing_if = "is_default")]
     pub to_user: bool,
     /// If set, the effect applies to the creatures within this radius of the target or user.
@@ -33,45 +33,45 @@ pub struct Outcome {
     pub sometimes: bool,
 }
 
-/// What triggers an outcome. The "bearer" is the creature that has the class, breed, perk, status or gear.
+/// What triggers an effect. A creature has the effects of its class, breed, perks, statuses and gear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occasion {
-    /// The item or ability is used. Targets whatever its aim reaches.
+    /// The item or ability is used. The effect applies to everything in the area aimed at.
     Used,
-    /// The item is thrown. Targets whatever its aim reaches.
+    /// The item is thrown. The effect applies to everything in the area where it lands.
     Thrown,
-    /// A creature enters the tile. Targets that creature.
+    /// A creature enters the tile. The effect applies to that creature.
     Entered,
-    /// A hero walks into the solid tile. Targets the tile's cell.
+    /// A hero walks into the solid tile. The effect applies to the tile's cell.
     Bumped,
-    /// A round passes. Targets the bearer, or the creature in the cloud.
+    /// A round passes. The effect applies to the creature that has it, or a cloud's to whoever is inside.
     Round,
-    /// The bearer's weapon attack hits. Targets the victim.
+    /// The creature that has the effect hits with a weapon. The effect applies to the victim.
     Hit,
-    /// The bearer is hit from an adjacent cell. Targets the attacker.
+    /// The creature that has the effect is hit from an adjacent cell. The effect applies to the attacker.
     Struck,
-    /// The bearer kills. Targets the bearer.
+    /// The creature that has the effect makes a kill. The effect applies to the killer.
     Kill,
-    /// The bearer's health falls below a third. Targets the bearer.
+    /// The creature that has the effect falls below a third of its health. The effect applies to itself.
     BadlyHurt,
-    /// The bearer spends sparks. Targets the bearer.
+    /// The creature that has the effect spends sparks on an ability. The effect applies to that creature.
     Ability,
-    /// The bearer dies. Targets the bearer's cell.
+    /// The creature that has the effect dies. The effect applies to the cell where it died.
     Death,
-    /// Fire touches the tile or bearer.
+    /// Fire touches the tile or creature that has the effect.
     Fire,
-    /// Water touches the tile or bearer.
+    /// Water touches the tile or creature that has the effect.
     Water,
-    /// Cold touches the tile or bearer.
+    /// Cold touches the tile or creature that has the effect.
     Cold,
-    /// Lightning touches the tile or bearer.
+    /// Lightning touches the tile or creature that has the effect.
     Shock,
-    /// A blast touches the tile or bearer.
+    /// A blast touches the tile or creature that has the effect.
     Force,
-    /// An occasion from a later version.
+    /// A trigger from a later protocol version.
     #[default]
     #[serde(other)]
     Unknown,
@@ -92,7 +92,7 @@ pub enum Effect {
     Heal { percent: u32 },
     /// Restores `amount` hit points.
     Mend { amount: u32 },
-    /// Applies the status `look` for `rounds` rounds.
+    /// Applies the status whose legend key is `look`, for `rounds` rounds.
     Status { look: Kind, rounds: u32 },
     /// Ends every harmful status.
     Cure,
@@ -100,11 +100,11 @@ pub enum Effect {
     Sleep,
     /// Makes a monster change sides for `rounds` rounds.
     Charm { rounds: u32 },
-    /// Lifts a down hero with `percent` of full health.
+    /// Revives a hero who is down, with `percent` percent of full health.
     Lift { percent: u32 },
-    /// Pushes the target `cells` cells away from the user.
+    /// Pushes the target away from the caster, by a distance of `cells`.
     Push { cells: u32 },
-    /// Pulls the target `cells` cells towards the user.
+    /// Pulls the target towards the caster, by a distance of `cells`.
     Pull { cells: u32 },
     /// Moves the user to the target cell, or next to the creature on it.
     Leap,
@@ -112,7 +112,7 @@ pub enum Effect {
     Teleport,
     /// Drops the target into a chasm, which removes a monster and badly hurts a hero.
     Fall,
-    /// Adds `change` sparks, which may be negative.
+    /// Changes the target's number of sparks by `change`, which may be negative.
     Sparks { change: i32 },
     /// Permanently improves a hero, their gear or the party.
     Boon,
@@ -122,11 +122,11 @@ pub enum Effect {
     Summon { rounds: u32 },
     /// Applies an `element` (fire, water, cold, shock or force) to the cell and the creature on it.
     Touch { element: Occasion },
-    /// Turns the cell into the tile `look`.
+    /// Changes the cell's tile to the kind whose legend key is `look`.
     Tile { look: Kind },
-    /// Covers the cell with the fire or gas `look` for `rounds` rounds.
+    /// Covers the cell for `rounds` rounds with the fire or gas whose legend key is `look`.
     Cloud { look: Kind, rounds: u32 },
-    /// An effect from a later version.
+    /// An effect from a later protocol version.
     #[default]
     #[serde(other)]
     Unknown,

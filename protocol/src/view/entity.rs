@@ -6,7 +6,7 @@ use crate::geometry::Pos;
 use crate::id::{Id, Kind};
 use crate::serde_fields::{has_unknown, is_default, or_unknown};
 
-/// Something in the view other than a tile. A diff replaces an entity as a whole.
+/// A hero, monster, item or prop. When any of its fields changes, a diff resends the whole entity.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,9 +18,9 @@ pub enum Entity {
     Monster(Monster),
     /// An item, listed once it has been seen.
     Item(Item),
-    /// A prop, listed once it has been seen.
+    /// A fixed object such as a corpse, a shrine or a chest, listed once it has been seen.
     Prop(Prop),
-    /// An entity from a later version. Views omit it.
+    /// An entity from a later protocol version. Views omit it.
     #[serde(other)]
     Unknown,
 }
@@ -111,9 +111,9 @@ pub struct Hero {
     pub max_hp: u32,
     /// Whether the hero is standing, down or away.
     pub state: HeroState,
-    /// Whether the hero's next act would be done at once instead of held.
+    /// Whether the hero can act now, without waiting for friends.
     pub ready: bool,
-    /// The `seq` of the hero's last completed act.
+    /// The sequence number of the hero's last completed act.
     pub last_seq: u64,
     /// A number from 0 to 7 that no other hero has. Clients use it to pick a colour.
     #[serde(skip_serializing_if = "is_default")]
@@ -121,13 +121,13 @@ pub struct Hero {
     /// Whether a monster is hunting or fighting the hero.
     #[serde(skip_serializing_if = "is_default")]
     pub danger: bool,
-    /// The id of the hero's fight, if friends are in it too. It is the lowest hero id among them.
+    /// Identifies the fight that the hero shares with friends, if any. It is the lowest hero id in the fight.
     #[serde(skip_serializing_if = "is_default")]
     pub fight: Option<Id>,
-    /// Each wound lowers `max_hp` until the next floor.
+    /// How many wounds the hero has. Each lowers their maximum hit points until the next floor.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
-    /// A bonus for a hero who keeps falling, in percent. It multiplies damage dealt and divides damage taken.
+    /// A percentage bonus for a hero who is often downed. It raises damage dealt and lowers damage taken.
     #[serde(skip_serializing_if = "is_default")]
     pub grit: u32,
     /// Sparks pay for abilities, and are regained from kills, levels, shrines and stairs.
@@ -158,11 +158,11 @@ pub enum HeroState {
     /// On the map and able to act.
     #[default]
     Standing,
-    /// On the map at 0 hit points, until lifted.
+    /// On the map at 0 hit points, until a friend revives the hero.
     Down,
-    /// Off the map, safe, and not waited for.
+    /// Off the map. The hero cannot be hurt, and friends do not wait for them to act.
     Away,
-    /// A state from a later version.
+    /// A state from a later protocol version.
     #[serde(other)]
     Unknown,
 }
@@ -221,7 +221,7 @@ pub enum Mood {
     Asleep,
     /// Chasing a target.
     Hunting,
-    /// Awake with no target. Moods from later versions are read as this.
+    /// Awake with no target. An unrecognised mood from a later protocol version is also read as this one.
     #[default]
     #[serde(other)]
     Wandering,
@@ -242,7 +242,7 @@ pub enum Team {
     Neutral,
     /// A prisoner, who becomes an ally when a hero walks into it.
     Captive,
-    /// A side from a later version.
+    /// A side from a later protocol version.
     #[serde(skip_deserializing)]
     Unknown,
 }
@@ -257,7 +257,7 @@ has_unknown!(Team);
 pub struct Condition {
     /// The status's key in the legend.
     pub look: Kind,
-    /// The rounds left, counted in the affected creature's rounds.
+    /// How many more of the affected creature's own rounds the status lasts.
     pub rounds: u32,
 }
 
@@ -297,7 +297,7 @@ pub struct Item {
     /// What a merchant in the party's sight would pay, if the item is carried and identified.
     #[serde(skip_serializing_if = "is_default")]
     pub resale: Option<u32>,
-    /// If each hero may take just one item from its chest or boss: the heroes who already have.
+    /// Set on loot from a chest or boss that gives each hero only one item. Lists the heroes who took theirs.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,
     /// Whether this is starting equipment, which cannot leave its hero's pack.
@@ -329,7 +329,7 @@ pub struct Prop {
     pub x: i16,
     /// The prop's row.
     pub y: i16,
-    /// Set for a shrine or a chest, which an adjacent hero can `use`: the heroes who can no longer use it.
+    /// For a shrine or a chest, lists the heroes who can no longer use it. Absent for all other props.
     #[serde(skip_serializing_if = "is_default")]
     pub used_by: Option<Vec<Id>>,
 }

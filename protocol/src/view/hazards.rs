@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Pos;
 use crate::id::{Id, Kind};
 
-/// The temporary dangers in sight. A diff replaces them as a whole.
+/// The temporary dangers in sight. When any of them changes, a diff resends them all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hazards {
-    /// Fire and gas: each cell with its key in the legend.
+    /// The cells that are covered by fire or gas, each with the legend key of what covers it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clouds: Vec<(Pos, Kind)>,
     /// Attacks that are about to land.
@@ -41,8 +41,8 @@ pub struct Mark {
     pub by: Id,
     /// The attack's name.
     pub name: Arc<str>,
-    /// The attack's cells that are in sight.
+    /// The cells that the attack will hit, limited to those in sight.
     pub cells: Vec<Pos>,
-    /// An estimate of the attack's highest damage, before the victim's traits apply.
+    /// An estimate of the attack's highest damage, ignoring the victim's defences.
     pub damage: u32,
 }

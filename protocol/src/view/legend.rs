@@ -8,10 +8,10 @@ use crate::geometry::Aim;
 use crate::id::Kind;
 use crate::serde_fields::{has_unknown, is_default, or_unknown};
 
-/// How each kind looks and what it does, so that a client needs no content of its own.
+/// Describes each kind of tile, monster, item and so on, so that a client needs no game data of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;
 
-/// One entry of the legend.
+/// One entry of the legend: the appearance and behaviour of one kind of tile, monster, item and so on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -24,42 +24,42 @@ pub struct Look {
     pub about: Arc<str>,
     /// The character to draw, one column wide.
     pub glyph: char,
-    /// A fallback for a `glyph` that is not ASCII.
+    /// The character to draw on ASCII-only terminals, if the usual glyph is not ASCII.
     #[serde(skip_serializing_if = "is_default")]
     pub ascii: Option<char>,
     /// The glyph's colour in full light.
     pub color: Rgb,
-    /// Present for tiles, fire and gas.
+    /// Terrain properties, if this entry describes a tile, a fire or a gas.
     #[serde(skip_serializing_if = "is_default")]
     pub tile: Option<TileFacts>,
-    /// Present for monsters.
+    /// Combat properties, if this entry describes a monster.
     #[serde(skip_serializing_if = "is_default")]
     pub monster: Option<MonsterFacts>,
-    /// Present for items.
+    /// Item properties, if this entry describes an item.
     #[serde(skip_serializing_if = "is_default")]
     pub item: Option<ItemFacts>,
-    /// Present for abilities.
+    /// The cost and aim, if this entry describes an ability.
     #[serde(skip_serializing_if = "is_default")]
     pub ability: Option<AbilityFacts>,
-    /// Present for classes, which are all in the legend from the start.
+    /// Starting stats, if this entry describes a class. Every class is in the legend from the start of a run.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<ClassFacts>,
-    /// Present for scenes.
+    /// The script to play, if this entry describes a story scene.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Scene>,
-    /// The radius of the light that this kind gives off, in its own `color`.
+    /// The radius of the light that this thing gives off. The light has the same colour as the glyph.
     #[serde(skip_serializing_if = "is_default")]
     pub light: u32,
     /// The traits that this class, breed, perk, status or gear gives.
     #[serde(skip_serializing_if = "is_default")]
     pub traits: Traits,
-    /// The effects of this kind, and what triggers each.
+    /// The effects that this item, ability, tile, perk or status causes, each with its trigger.
     #[serde(skip_serializing_if = "is_default")]
     pub outcomes: Vec<Outcome>,
 }
 
 impl Look {
-    /// The outcomes that an occasion triggers.
+    /// This entry's effects that have the given trigger.
     pub fn on(&self, occasion: Occasion) -> impl Iterator<Item = &Outcome> + Clone {
         self.outcomes.iter().filter(move |outcome| outcome.when == occasion)
     }
@@ -113,10 +113,10 @@ pub struct MonsterFacts {
     /// Whether the party must kill this monster to leave the floor.
     #[serde(skip_serializing_if = "is_default")]
     pub boss: bool,
-    /// Whether the monster buys items, through `give`.
+    /// Whether the monster is a merchant. A hero sells it an item with the `give` action.
     #[serde(skip_serializing_if = "is_default")]
     pub buys: bool,
-    /// How the monster differs from one that only approaches and attacks.
+    /// The monster's special ways of fighting, beyond just approaching and attacking.
     #[serde(skip_serializing_if = "is_default")]
     pub habits: Vec<Habit>,
 }
@@ -133,10 +133,10 @@ pub struct ItemFacts {
     /// The item's category.
     #[serde(deserialize_with = "or_unknown")]
     pub group: ItemGroup,
-    /// How using the item is aimed, if it can be used. An aim with a range needs `use_at`.
+    /// The range and shape of the item's effect, if it can be used. With a range, use it through `use_at`.
     #[serde(skip_serializing_if = "is_default")]
     pub aim: Option<Aim>,
-    /// How throwing the item is aimed, if it can be thrown.
+    /// The range and shape of a throw, if the item can be thrown.
     #[serde(skip_serializing_if = "is_default")]
     pub thrown: Option<Aim>,
     /// For a weapon: the least and the most damage of a hit.
@@ -153,7 +153,7 @@ pub struct ItemFacts {
     pub unknown: bool,
 }
 
-/// A category of item. `use` equips or unequips a weapon, an armour or a charm.
+/// A category of item. Weapons, armour and charms are equipped and unequipped with the `use` action.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -170,7 +170,7 @@ pub enum ItemGroup {
     /// Gold, keys and the like, which go to the party when picked up.
     #[default]
     Treasure,
-    /// A category from a later version.
+    /// A category from a later protocol version.
     #[serde(skip_deserializing)]
     Unknown,
 }
@@ -178,7 +178,7 @@ pub enum ItemGroup {
 has_unknown!(ItemGroup);
 
 impl ItemGroup {
-    /// Whether items of this category are equipped, one at a time.
+    /// Whether items of this category can be equipped. A hero can equip one item of each such category.
     pub fn is_gear(self) -> bool {
         matches!(self, Self::Weapon | Self::Armour | Self::Charm)
     }

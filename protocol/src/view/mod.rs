@@ -40,13 +40,13 @@ pub struct View {
     pub depth: u32,
     /// What belongs to the party as a whole.
     pub party: Party,
-    /// How each kind that the party has met looks, and what it does.
+    /// The appearance and behaviour of each kind of tile, monster and item that the party has met.
     pub legend: Arc<Legend>,
     /// The known cells, as they were last seen.
     pub tiles: TileMap,
     /// The cells in sight now.
     pub shown: CellSet,
-    /// Fire, gas and marked attacks in sight.
+    /// The fire, gas and announced attacks that are in sight.
     pub hazards: Hazards,
     /// Every known entity, in order of id.
     pub entities: Vec<Entity>,
@@ -110,7 +110,7 @@ impl View {
         self.entities.iter().find(|entity| acts(entity) && entity.pos() == Some(pos))
     }
 
-    /// The legend's entry for a kind.
+    /// The legend's entry for a kind of tile, monster, item and so on.
     #[inline]
     pub fn look(&self, kind: &Kind) -> Option<&Look> {
         self.legend.get(kind).map(Arc::as_ref)
@@ -133,19 +133,19 @@ impl View {
         seen
     }
 
-    /// A hero's class, abilities and numbers.
+    /// A hero's character sheet: their class, abilities and stats.
     pub fn sheet(&self, hero: Id) -> Option<&Sheet> {
         self.party.sheets.iter().find(|sheet| sheet.hero == hero)
     }
 
-    /// Whether a cell has a harmful tile, a harmful cloud or a marked attack.
+    /// Whether a cell has a harmful tile or cloud, or is about to be hit by an announced attack.
     pub fn is_harmful(&self, pos: Pos) -> bool {
         let cloud = self.hazards.cloud_at(pos).and_then(|kind| self.look(kind)?.tile.as_ref());
         self.tile(pos).into_iter().chain(cloud).any(|tile| tile.harmful)
             || self.hazards.mark_at(pos).is_some()
     }
 
-    /// The cells that a hero would reach by aiming `from` one cell `at` another.
+    /// The cells that a power would hit, if a hero on the cell `from` aimed it at the cell `at`.
     pub fn aimed_cells(&self, aim: &Aim, from: Pos, at: Pos) -> Vec<Pos> {
         let foe = |pos| self.monsters().any(|monster| monster.pos() == pos && monster.team == Team::Foe);
         aim.cells(self.size(), (from, at), |pos| self.is_transparent(pos), foe)

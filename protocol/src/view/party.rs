@@ -18,12 +18,12 @@ pub enum Status {
     Victory,
     /// The party lost.
     Defeat,
-    /// An ending from a later version.
+    /// An ending from a later protocol version.
     #[serde(other)]
     Unknown,
 }
 
-/// The state that the whole party shares. A diff replaces it as a whole.
+/// The state that the whole party shares. When any field changes, a diff resends all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -31,15 +31,15 @@ pub enum Status {
 pub struct Party {
     /// The name of the floor that the party is on.
     pub place: Arc<str>,
-    /// An ember pays for lifting one hero in danger, or for raising everyone when all are down.
+    /// The party's embers. They are spent to revive a hero during a fight, or everyone when all are down.
     pub embers: u32,
     /// Who paused the game, while it is paused.
     #[serde(skip_serializing_if = "is_default")]
     pub paused_by: Option<Id>,
-    /// The call to the stairs, while there is one.
+    /// The pending request for the party to descend the stairs, if any.
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<Call>,
-    /// Whether everyone present is down with no ember left, so that only a hero who is away can save the run.
+    /// Whether only an away hero's return can save the run: all others are down, and no embers are left.
     #[serde(skip_serializing_if = "is_default")]
     pub vigil: bool,
     /// The kind of floor that the party is on.
@@ -48,13 +48,13 @@ pub struct Party {
     /// The legend key of the story scene for this floor, or for the run's ending.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Kind>,
-    /// The legend key of the latest story scene so far. Its `about` is a recap.
+    /// The legend key of the most recent story scene. That legend entry's `about` text recaps the story.
     #[serde(skip_serializing_if = "is_default")]
     pub chapter: Option<Kind>,
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
-    /// The percentage that difficulty and party size add to the damage of monsters' weapon attacks.
+    /// Extra damage of monsters' weapon attacks, in percent, due to the difficulty and the party's size.
     #[serde(skip_serializing_if = "is_default")]
     pub ferocity: i32,
     /// Whether this is an unranked run that started below the first floor.
@@ -71,23 +71,23 @@ pub struct Party {
     pub gold: u32,
     /// The party's keys. Each opens one locked door.
     pub keys: u32,
-    /// Who carries the fire, in the flight home.
+    /// The hero who carries the fire during the flight home.
     #[serde(skip_serializing_if = "is_default")]
     pub bearer: Option<Id>,
     /// The dungeon's seed. Sent only once the run is over.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<Arc<str>>,
-    /// Each hero's sheet. It is not part of the hero's entity, so that moving does not resend it.
+    /// Each hero's character sheet. Sheets are kept out of the hero entities, which are resent on every move.
     pub sheets: Vec<Sheet>,
 }
 
-/// A call to the stairs.
+/// One hero's request for the whole party to descend the stairs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Call {
-    /// Who called.
+    /// The hero who asked to descend.
     pub by: Id,
     /// The heroes who have agreed to descend, the caller included.
     pub accepted: Vec<Id>,
@@ -102,13 +102,13 @@ pub enum Role {
     /// An ordinary floor.
     #[default]
     Floor,
-    /// Where the party gathers. A hero can `descend` from any cell, and there is no countdown.
+    /// A safe floor where the party gathers. Heroes can `descend` from any cell, with no countdown.
     Hearth,
     /// A boss's floor, whose stairs open when the boss dies.
     Arena,
     /// The flight home, in which the party carries the fire while being pursued.
     Flight,
-    /// A role from a later version.
+    /// A role from a later protocol version.
     #[serde(skip_deserializing)]
     Unknown,
 }
@@ -126,7 +126,7 @@ pub enum Difficulty {
     Normal,
     /// Stronger monsters, and fewer embers.
     Hard,
-    /// A difficulty from a later version. A server never accepts this value.
+    /// A difficulty from a later protocol version. A server never accepts this value.
     #[serde(skip_deserializing)]
     Unknown,
 }
@@ -143,7 +143,7 @@ pub struct Sheet {
     pub hero: Id,
     /// The legend key of the hero's class.
     pub class: Kind,
-    /// Whether the hero may still use `become`.
+    /// Whether the hero may still change class, with the `become` action.
     #[serde(skip_serializing_if = "is_default")]
     pub may_change_class: bool,
     /// The least and the most damage of a hit.
@@ -154,7 +154,7 @@ pub struct Sheet {
     pub armour: u32,
     /// How far `shoot` reaches: 1 for most weapons, 2 for a spear, more for a bow.
     pub range: u32,
-    /// The strength of the damage and mending from the hero's abilities and items, in percent.
+    /// Multiplies the damage and healing of the hero's abilities and items, in percent.
     pub potency: u32,
     /// The legend keys of the hero's abilities.
     pub abilities: Vec<Kind>,
@@ -187,8 +187,8 @@ pub struct Tally {
     pub lifts: u32,
     /// Items handed over.
     pub gifts: u32,
-    /// Times down.
+    /// How many times the hero was knocked down.
     pub falls: u32,
-    /// What last brought the hero down.
+    /// The name of whatever last knocked the hero down.
     pub felled_by: Option<Arc<str>>,
 }

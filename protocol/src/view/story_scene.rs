@@ -2,35 +2,35 @@ use serde::{Deserialize, Serialize};
 
 use super::Rgb;
 
-/// A story scene. Each client plays it locally, on a stage of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
+/// A cutscene. Each client plays it locally, in an area of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Scene {
-    /// The cues, in playing order.
+    /// The scene's steps, in playing order.
     pub cues: Vec<Cue>,
 }
 
 impl Scene {
-    /// The stage's columns.
+    /// The width of the scene's stage, in cells.
     pub const WIDTH: i16 = 56;
-    /// The stage's rows.
+    /// The height of the scene's stage, in cells.
     pub const HEIGHT: i16 = 11;
 }
 
-/// One step of a scene. The next cue waits for `wait` and `say` to finish, but not for the others.
+/// One step of a scene. `wait` and `say` steps delay the next step until they finish. All others do not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Cue {
-    /// Puts an `actor` on the stage, above earlier ones. `glyphs` may have many rows, and spaces are
-    /// transparent.
+    /// Shows a figure named `actor`, drawn over earlier figures. `glyphs` is its picture: one or more rows of
+    /// text, in which spaces are transparent.
     #[non_exhaustive]
     Show { actor: String, glyphs: String, color: Rgb, at: (i16, i16) },
-    /// Puts the party's own heroes on the stage in a row, as the actor `party`.
+    /// Shows the players' heroes in a row. Later steps refer to the row as the actor named `party`.
     #[non_exhaustive]
     Party { at: (i16, i16) },
     /// Takes an actor off the stage.
@@ -51,7 +51,7 @@ pub enum Cue {
     /// Lets `ms` milliseconds pass.
     #[non_exhaustive]
     Wait { ms: u32 },
-    /// A cue from a later version.
+    /// A cue from a later protocol version.
     #[serde(other)]
     Unknown,
 }

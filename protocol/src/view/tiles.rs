@@ -3,13 +3,13 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::{Grid, Pos, Run, Size};
 use crate::id::Kind;
 
-/// Cells of one kind side by side in a row: `[x, y, length, kind]`.
+/// A horizontal strip of cells with the same kind of tile. On the wire it is `[x, y, length, kind]`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TileRun(pub i16, pub i16, pub i16, pub Kind);
 
 impl TileRun {
-    /// The cells that the run covers.
+    /// The strip's position and length, without its kind of tile.
     pub fn run(&self) -> Run {
         Run(self.0, self.1, self.2)
     }
@@ -19,15 +19,15 @@ impl TileRun {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct TileMap {
     palette: Vec<Kind>,
-    /// 0 is unknown, and any other value is one more than an index into `palette`.
+    /// Each cell's index into the list of tile kinds, `palette`, plus one. 0 means an undiscovered cell.
     cells: Grid<u8>,
 }
 
 impl TileMap {
-    /// How many kinds one floor can hold.
+    /// The most kinds of tile that one floor can hold.
     pub const MOST_KINDS: usize = u8::MAX as usize;
 
-    /// A floor of which nothing is known.
+    /// A map in which every cell is undiscovered.
     pub fn new(size: Size) -> Self {
         Self { palette: Vec::new(), cells: Grid::filled(size, 0) }
     }
@@ -38,19 +38,19 @@ impl TileMap {
         self.cells.size()
     }
 
-    /// The kind on a cell, if it is known.
+    /// The kind of tile on a cell, if the cell has been discovered.
     #[inline]
     pub fn kind_at(&self, pos: Pos) -> Option<&Kind> {
         self.palette.get(self.index_at(pos)?)
     }
 
-    /// The index in [`Self::kinds`] of the kind on a cell, if the cell is known.
+    /// The index into [`Self::kinds`] of a cell's tile, if the cell has been discovered.
     #[inline]
     pub fn index_at(&self, pos: Pos) -> Option<usize> {
         usize::from(self.cells.get(pos)?).checked_sub(1)
     }
 
-    /// The known cells of the wanted kinds, row by row. `wanted` has one entry for each of [`Self::kinds`].
+    /// The cells whose tile is of a wanted kind, row by row. `wanted[i]` says whether `kinds()[i]` is wanted.
     pub fn cells_where(&self, wanted: &[bool]) -> Vec<Pos> {
         let codes: Vec<u8> =
             (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
@@ -60,12 +60,12 @@ impl TileMap {
         cells.filter(|(_, code)| codes.contains(code)).map(|(pos, _)| pos).collect()
     }
 
-    /// Every kind that has been on the floor.
+    /// Every kind of tile that this map has held, including kinds that no cell has any more.
     pub fn kinds(&self) -> &[Kind] {
         &self.palette
     }
 
-    /// Sets the kind on a cell. If the map already has [`Self::MOST_KINDS`] others, the cell becomes unknown.
+    /// Sets a cell's tile. If that would exceed [`Self::MOST_KINDS`] kinds, the cell becomes undiscovered.
     pub fn set(&mut self, pos: Pos, kind: &Kind) {
         let index = self.palette.iter().position(|known| known == kind).unwrap_or(self.palette.len());
         let code = u8::try_from(index + 1).unwrap_or(0);
@@ -75,9 +75,9 @@ impl TileMap {
         self.cells.set(pos, code);
     }
 
-    /// The known cells whose kind differs from an earlier map of the same floor.
+    /// The discovered cells whose tile differs from `old`, an earlier map of the same floor.
     pub(crate) fn changes_since(&self, old: &Self) -> Vec<TileRun> {
-        // If the palette has only grown, equal bytes mean equal kinds.
+        // If the list of tile kinds was only appended to, both maps use the same byte for the same kind.
         let same_codes = self.palette.starts_with(&old.palette);
         if same_codes && self.cells == old.cells {
             return Vec::new();
@@ -102,7 +102,7 @@ impl Clone for TileMap {
         Self { palette: self.palette.clone(), cells: self.cells.clone() }
     }
 
-    /// Copies only what changed, which is usually nothing.
+    /// Copies each field only if it differs. Usually the two maps are already equal.
     fn clone_from(&mut self, source: &Self) {
         if self.palette != source.palette {
             self.palette.clone_from(&source.palette);
@@ -113,7 +113,7 @@ impl Clone for TileMap {
     }
 }
 
-/// Compares the cells' kinds, whatever the order of the palettes.
+/// Two maps are equal if every cell has the same kind of tile, even if they number the kinds differently.
 impl PartialEq for TileMap {
     fn eq(&self, other: &Self) -> bool {
         let same_bytes = self.palette == other.palette && self.cells == other.cells;
