@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Dir, Pos};
-use crate::id::{Id, Kind};
+use crate::id_and_kind::{Id, Kind};
 use crate::view::Difficulty;
 
 /// Something that a hero does.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pos;
-use crate::id::{Id, Kind};
+use crate::id_and_kind::{Id, Kind};
 
 /// Something that the party saw happen. Events are for narration: a client needs none to update its view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

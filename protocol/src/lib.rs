@@ -29,13 +29,13 @@
 mod action;
 mod event;
 mod geometry;
-mod id;
+mod id_and_kind;
 pub mod limits;
 mod message;
 mod records;
 #[doc(hidden)]
 pub mod rules;
-mod serde_fields;
+mod serde_field_attrs;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -44,7 +44,7 @@ mod view;
 pub use action::Action;
 pub use event::{Alarm, Event};
 pub use geometry::*;
-pub use id::{Id, Kind};
+pub use id_and_kind::{Id, Kind};
 pub use message::*;
 pub use records::*;
 pub use view::*;

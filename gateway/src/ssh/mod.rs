@@ -1,16 +1,15 @@
 //! The ssh server. It offers only the game: no shell, command, subsystem or forwarding.
 
 mod ansi;
-mod channel;
-mod handler;
 mod keepalive;
 mod latency;
+mod sign_in;
+mod terminal_io;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use handler::SshHandler;
 use keepalive::Keepalive;
 use protocol::Failure;
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -18,6 +17,7 @@ use russh::keys::{HashAlg, PrivateKey};
 use russh::server::Config;
 use russh::{Disconnect, MethodKind, MethodSet};
 use server::{Listener, Server};
+use sign_in::SshHandler;
 use socket2::SockRef;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
@@ -93,7 +93,7 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
         () = service.server.shutdown_token().cancelled() => return None,
         opened = timeout(SIGN_IN_TIMEOUT, opened_rx) => opened.ok()?.ok()?,
     };
-    let mut playing = std::pin::pin!(channel::serve(&service, &permit, opened, local_address));
+    let mut playing = std::pin::pin!(terminal_io::serve(&service, &permit, opened, local_address));
     tokio::select! {
         // The connection has closed. Give the guest's session a moment to leave the game.
         _ = &mut connection => drop(timeout(CLOSE_TIMEOUT, playing).await),

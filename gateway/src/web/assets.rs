@@ -17,7 +17,7 @@ macro_rules! file {
 pub(super) const INDEX: &str = include_str!("../../page/index.html");
 pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
 /// Adds a missing final slash to the page's URL. Inlined, as script files cannot load without the slash.
-const ADD_SLASH: &str = include_str!("../../page/add-slash.js");
+const ADD_TRAILING_SLASH: &str = include_str!("../../page/add-trailing-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),
     file!("icon.svg", "image/svg+xml"),
@@ -31,8 +31,9 @@ const FILES: &[(&str, &str, &str)] = &[
     file!("sound.js", SCRIPT),
 ];
 
-pub(super) static FRONT_PAGE: LazyLock<String> =
-    LazyLock::new(|| INDEX.replacen("<title>", &format!("<script>{ADD_SLASH}</script>\n    <title>"), 1));
+pub(super) static FRONT_PAGE: LazyLock<String> = LazyLock::new(|| {
+    INDEX.replacen("<title>", &format!("<script>{ADD_TRAILING_SLASH}</script>\n    <title>"), 1)
+});
 
 /// The Content-Security-Policy. It allows the inline script by its hash.
 static POLICY: LazyLock<String> = LazyLock::new(|| {
@@ -40,7 +41,7 @@ static POLICY: LazyLock<String> = LazyLock::new(|| {
         "default-src 'none'; script-src 'self'; script-src-elem 'self' 'sha256-{}'; style-src 'self'; \
          img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
          require-trusted-types-for 'script'",
-        BASE64_STANDARD.encode(Sha256::digest(ADD_SLASH))
+        BASE64_STANDARD.encode(Sha256::digest(ADD_TRAILING_SLASH))
     )
 });
 

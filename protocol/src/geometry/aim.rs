@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CellSet, Pos, Size, cast_sight};
-use crate::serde_fields::{has_unknown, or_unknown};
+use crate::serde_field_attrs::{has_unknown, or_unknown};
 
 /// How an attack or a power is aimed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use super::Ask;
 use crate::VERSION;
 use crate::action::Action;
 use crate::geometry::Pos;
-use crate::id::Id;
-use crate::serde_fields::is_default;
+use crate::id_and_kind::Id;
+use crate::serde_field_attrs::is_default;
 use crate::view::Difficulty;
 
 /// What a client sends.

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{ErrorCode, Identity, Listing, PersonalLink, RefusalCode, ReplayPart};
 use crate::VERSION;
 use crate::geometry::Pos;
-use crate::id::Id;
+use crate::id_and_kind::Id;
 use crate::records::Ranking;
-use crate::serde_fields::is_default;
+use crate::serde_field_attrs::is_default;
 use crate::view::{Diff, Snapshot};
 
 /// A message from the server to a client. Messages arrive in the order in which things happened.

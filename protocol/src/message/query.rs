@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::SignIn;
 use crate::records::{Day, RunCard};
-use crate::serde_fields::is_default;
+use crate::serde_field_attrs::is_default;
 
 /// A question, with the server's password if it has one.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]

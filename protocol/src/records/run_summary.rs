@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Day;
-use crate::serde_fields::{is_default, or_unknown};
+use crate::serde_field_attrs::{is_default, or_unknown};
 use crate::view::{Difficulty, Role, Status};
 
 /// A summary of one run, as shown in a lobby, on a scoreboard or in a replay file.

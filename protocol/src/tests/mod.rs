@@ -1,3 +1,3 @@
 mod newer_server;
 mod schema;
-mod stable_fields;
+mod variants_gain_no_fields;

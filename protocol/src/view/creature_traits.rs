@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::id::Kind;
-use crate::serde_fields::is_default;
+use crate::id_and_kind::Kind;
+use crate::serde_field_attrs::is_default;
 
 /// The bonuses and properties that a class, a breed, a perk, a status or worn gear gives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, Hazards, Legend, Party, Status, TileMap, TileRun, View};
 use crate::event::Event;
 use crate::geometry::{Run, Size, runs};
-use crate::id::Id;
-use crate::serde_fields::is_default;
+use crate::id_and_kind::Id;
+use crate::serde_field_attrs::is_default;
 
 /// A whole view, which replaces the client's current view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

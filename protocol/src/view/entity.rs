@@ -3,8 +3,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pos;
-use crate::id::{Id, Kind};
-use crate::serde_fields::{has_unknown, is_default, or_unknown};
+use crate::id_and_kind::{Id, Kind};
+use crate::serde_field_attrs::{has_unknown, is_default, or_unknown};
 
 /// A hero, monster, item or prop. When any of its fields changes, a diff resends the whole entity.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

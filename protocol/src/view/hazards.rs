@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pos;
-use crate::id::{Id, Kind};
+use crate::id_and_kind::{Id, Kind};
 
 /// The temporary dangers in sight. When any of them changes, a diff resends them all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

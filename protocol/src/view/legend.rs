@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Habit, Occasion, Outcome, Scene, Traits};
 use crate::geometry::Aim;
-use crate::id::Kind;
-use crate::serde_fields::{has_unknown, is_default, or_unknown};
+use crate::id_and_kind::Kind;
+use crate::serde_field_attrs::{has_unknown, is_default, or_unknown};
 
 /// Describes each kind of tile, monster, item and so on, so that a client needs no game data of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;

@@ -2,19 +2,18 @@
 
 mod creature_traits;
 mod diff;
-mod effects;
 mod entity;
 mod hazards;
 mod legend;
 mod party;
 mod story_scene;
 mod tiles;
+mod triggers_and_effects;
 
 use std::sync::Arc;
 
 pub use creature_traits::{Flag, Habit, Traits};
 pub use diff::{Diff, Snapshot, ViewError};
-pub use effects::{Effect, Occasion, Outcome};
 pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
 pub use hazards::{Hazards, Mark};
 pub use legend::{
@@ -23,9 +22,10 @@ pub use legend::{
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use story_scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
+pub use triggers_and_effects::{Effect, Occasion, Outcome};
 
 use crate::geometry::{Aim, CellSet, Pos, Size, cast_sight};
-use crate::id::{Id, Kind};
+use crate::id_and_kind::{Id, Kind};
 use crate::limits::SIGHT_RADIUS;
 
 /// Everything that the party knows at one revision. The server sends no other game state.

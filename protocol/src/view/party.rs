@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{Id, Kind};
-use crate::serde_fields::{has_unknown, is_default, or_unknown};
+use crate::id_and_kind::{Id, Kind};
+use crate::serde_field_attrs::{has_unknown, is_default, or_unknown};
 
 /// Whether a run is in progress, won or lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

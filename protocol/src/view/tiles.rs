@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Grid, Pos, Run, Size};
-use crate::id::Kind;
+use crate::id_and_kind::Kind;
 
 /// A horizontal strip of cells with the same kind of tile. On the wire it is `[x, y, length, kind]`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Aim;
-use crate::id::Kind;
-use crate::serde_fields::is_default;
+use crate::id_and_kind::Kind;
+use crate::serde_field_attrs::is_default;
 
 /// One effect of an ability, an item, a tile, a perk or a status.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,8 +16,8 @@ use tokio::time::{Duration, sleep, timeout};
 
 use super::Service;
 use super::ansi::{self, AnsiWriter};
-use super::handler::OpenChannel;
 use super::latency::SentRevisions;
+use super::sign_in::OpenChannel;
 use crate::screen_diff::{ScreenDiff, saturating_size};
 use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
 

@@ -18,6 +18,6 @@ pub(crate) trait HasUnknown: DeserializeOwned {
 }
 
 macro_rules! has_unknown {
-    ($($name:ident),*) => { $(impl crate::serde_fields::HasUnknown for $name { const UNKNOWN: Self = Self::Unknown; })* };
+    ($($name:ident),*) => { $(impl crate::serde_field_attrs::HasUnknown for $name { const UNKNOWN: Self = Self::Unknown; })* };
 }
 pub(crate) use has_unknown;
