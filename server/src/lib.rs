@@ -1,7 +1,7 @@
 //! The game server. Internal to the project: nothing here is a stable API.
 //!
 //! `server` builds the parts. Each layer imports only from the layers to its right:
-//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`, `client_errors`.
+//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`, errors.
 
 pub mod admin;
 mod client_errors;

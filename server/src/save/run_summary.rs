@@ -4,12 +4,7 @@ use super::run_state::Run;
 use super::score::points;
 use crate::store::{RunId, StoredSummary};
 
-pub(crate) fn build_card(
-    id: &RunId,
-    name: &str,
-    Run { roster, score, .. }: &Run,
-    view: &View,
-) -> StoredSummary {
+pub(crate) fn build(id: &RunId, name: &str, Run { roster, score, .. }: &Run, view: &View) -> StoredSummary {
     let mut summary = RunCard::default();
     (summary.run, summary.game, summary.status) = (id.to_string(), name.to_owned(), view.status);
     (summary.depth, summary.level) = (score.deepest.max(view.depth), view.party.level);

@@ -64,15 +64,10 @@ pub(super) fn checkpoint_commit(run: &str, marker: u8, status: Status) -> Commit
 }
 
 /// Creates a run whose summary has these JSON fields.
-pub(super) fn add_run(
-    store: &mut impl Store,
-    run: &str,
-    fields: &str,
-    change: impl FnOnce(&mut StoredSummary),
-) {
-    let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
+pub(super) fn add_run(store: &mut impl Store, run: &str, json: &str, edit: impl FnOnce(&mut StoredSummary)) {
+    let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{json}}}"#)).unwrap();
     let mut card = Box::new(public_card(summary));
-    change(&mut card);
+    edit(&mut card);
     commit_ok(store, Commit { card: Some(card), ..create(run, run) });
 }
 

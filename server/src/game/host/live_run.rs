@@ -13,7 +13,7 @@ use crate::save::journal::Entry;
 use crate::save::replay::ReplayRecorder;
 use crate::save::roster::Roster;
 use crate::save::run_state::{Run, enters_floor};
-use crate::save::run_summary::build_card;
+use crate::save::run_summary;
 use crate::store::{Change, Checkpoint, Commit, RunId};
 
 pub(super) struct LiveRun {
@@ -91,7 +91,7 @@ impl LiveRun {
             replay_chunk: self.recorder.take_chunk(),
         })?;
         if std::mem::take(&mut self.summary_is_stale) || !matches!(commit.change, Change::Append(_)) {
-            commit.card = Some(Box::new(build_card(self.id(), name, &self.state, self.view())));
+            commit.card = Some(Box::new(run_summary::build(self.id(), name, &self.state, self.view())));
         }
         Some(commit)
     }
