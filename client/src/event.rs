@@ -7,7 +7,7 @@ use transport::tls::ServerKey;
 use crate::address::Endpoint;
 
 pub(crate) enum Event {
-    /// Holds the server's endpoint as verified by TLS. `None` for the in-process server.
+    /// Carries the server's endpoint, as verified by TLS. `None` for the in-process server.
     Connected(Option<Endpoint>),
     Received(String),
     Disconnected(String),

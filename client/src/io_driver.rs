@@ -39,7 +39,7 @@ impl<P: Platform> Driver<P> {
         Self { app, platform, connection: Connection::Closed }
     }
 
-    /// Waits for the network or the app's deadline. Cancel-safe.
+    /// Waits for the network or the app's deadline. Safe to cancel.
     pub(crate) async fn next_event(&mut self) -> Event {
         let deadline = self.app.deadline();
         tokio::select! {
@@ -48,13 +48,13 @@ impl<P: Platform> Driver<P> {
         }
     }
 
-    /// Also handles the frames that have already arrived, so that a burst is drawn once.
+    /// Performs pending I/O, and handles the server messages already received, so that they share a redraw.
     pub(crate) async fn flush(&mut self) {
         self.perform_io().await;
         for _ in 0..MAX_FRAMES_PER_DRAW {
             let Some(event) = self.connection.try_recv() else { break };
             self.app.handle_event(event, Instant::now());
-            // A frame may close the connection, and the frames behind it must then be dropped.
+            // Perform I/O after each message, so that a disconnect drops the messages still queued.
             self.perform_io().await;
         }
     }

@@ -1,6 +1,6 @@
 use crate::address::ServerLocation;
 
-/// The I/O that a session or the app asks its owner to perform. A session makes only the first three.
+/// I/O that the app or a `GameSession` asks for. A session asks only to connect, send or disconnect.
 #[derive(Debug, PartialEq)]
 pub enum IoRequest {
     /// Closes any open connection first.

@@ -10,7 +10,7 @@ use url::Host;
 use crate::address::{Address, AddressError};
 
 /// Starts the fragment that holds a link's server key. Browsers and older clients ignore the fragment.
-pub(crate) const KEY_PREFIX: &str = "#k=";
+pub(crate) const KEY_FRAGMENT_PREFIX: &str = "#k=";
 pub(crate) const HTTP_PORT: u16 = 80;
 pub(crate) const HTTPS_PORT: u16 = 443;
 
@@ -18,9 +18,9 @@ pub(crate) const HTTPS_PORT: u16 = 443;
 pub(crate) enum Security {
     /// Plain text, because the player wrote `ws://` or `http://`.
     Plain,
-    /// TLS if the server offers it. Used for loopback addresses and for `ws://` addresses from the profile.
+    /// TLS if the server offers it, else plain text. For loopback addresses and saved `ws://` addresses.
     Opportunistic,
-    /// TLS, with a CA certificate or else the key first seen at this address.
+    /// TLS. The server must present a CA certificate, or the same key as on the first connection.
     Tls,
     Pinned(ServerKey),
 }
@@ -48,7 +48,7 @@ impl Endpoint {
         self.with(Security::Pinned(key))
     }
 
-    /// Pins `key` unless the address looks like a reverse proxy, which has its own certificate.
+    /// Pins `key`, except for an address that looks like a reverse proxy: a proxy would not present `key`.
     pub fn with_key_if_direct(self, key: Option<ServerKey>) -> Self {
         let is_direct = !self.is_tls() && self.port != HTTP_PORT && self.prefix.is_empty();
         key.filter(|_| is_direct).into_iter().fold(self, Self::with_key)
@@ -58,7 +58,7 @@ impl Endpoint {
         self.with(Security::Tls)
     }
 
-    /// Turns opportunistic TLS off, for a client that stores no tokens and so needs no pinned key.
+    /// Turns opportunistic TLS into plain text. For a client that saves no token, and so need not pin a key.
     pub fn without_upgrade(self) -> Self {
         if self.security == Security::Opportunistic { self.with(Security::Plain) } else { self }
     }
@@ -115,14 +115,14 @@ impl Endpoint {
         format!("{}/{route}", self.base(if self.is_tls() { ("wss", HTTPS_PORT) } else { ("ws", HTTP_PORT) }))
     }
 
-    /// The URL has no trailing slash. A server with a pinned key gets `http`, because browsers warn about
-    /// self-signed certificates.
+    /// The URL of the server's web page, with no trailing slash. It is `http` for a server with a pinned key,
+    /// because browsers warn about self-signed certificates.
     pub fn front_page(&self) -> String {
         self.base(if self.security == Security::Tls { ("https", HTTPS_PORT) } else { ("http", HTTP_PORT) })
     }
 
     pub(crate) fn key_fragment(&self) -> String {
-        self.key().map(|key| format!("{KEY_PREFIX}{key}")).unwrap_or_default()
+        self.key().map(|key| format!("{KEY_FRAGMENT_PREFIX}{key}")).unwrap_or_default()
     }
 
     fn base(&self, (scheme, default_port): (&str, u16)) -> String {
@@ -146,7 +146,8 @@ impl From<Endpoint> for String {
     }
 }
 
-/// Release 0.1.0 stored an address with no scheme as `ws://`, so a stored `ws://` may still upgrade to TLS.
+/// Reads a saved address. `ws://` is read as "TLS if offered", because release 0.1.0 saved every address
+/// that was typed without a scheme as `ws://`.
 impl TryFrom<String> for Endpoint {
     type Error = AddressError;
 

@@ -16,7 +16,7 @@ pub(crate) struct Invitation {
 #[derive(Clone, Copy)]
 pub(crate) struct SshListener {
     pub port: u16,
-    /// `None` if ssh is reachable at the link's host.
+    /// The one IP address that ssh listens on. `None` if ssh is reachable at the invite link's host.
     pub only_at: Option<IpAddr>,
 }
 
@@ -51,7 +51,7 @@ impl Invitation {
 }
 
 impl Reach {
-    /// Guesses from the host alone. A firewall may still block the connection.
+    /// Guesses who can reach `endpoint`, from its host name or IP address. Firewalls are not considered.
     fn of(endpoint: &Endpoint) -> Self {
         let name = endpoint.bare_host();
         match endpoint.ip() {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 pub use endpoint::Endpoint;
 use endpoint::HTTP_PORT;
-pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
+pub(crate) use endpoint::{HTTPS_PORT, KEY_FRAGMENT_PREFIX, Security};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
 pub use server_location::ServerLocation;
@@ -17,20 +17,20 @@ use transport::tls::ServerKey;
 use url::Url;
 
 pub(crate) const MAX_ADDRESS_LEN: usize = 1024;
-/// Escapes every character that a shell might interpret.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+/// The characters to percent-encode in a link: all that a shell might interpret.
+const TO_ESCAPE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// Trimmed from a pasted link. No generated link ends in such a character.
+/// Punctuation that is trimmed from both ends of a pasted link. No generated link ends in it.
 const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
 const PERSONAL_LINK_PATH: &str = "/secret";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     pub endpoint: Endpoint,
-    /// From an invite link: `http://HOST/join/GAME/CODE#k=KEY`.
+    /// The GAME part of an invite link, `http://HOST/join/GAME/CODE#k=KEY`.
     pub game: Option<String>,
     pub invite: Option<String>,
-    /// From a personal link, `http://HOST/secret#CODE.KEY`. Proxies never see the fragment.
+    /// The CODE part of a personal link, `http://HOST/secret#CODE.KEY`. Proxies never see what follows `#`.
     pub personal_code: Option<String>,
 }
 
@@ -75,7 +75,7 @@ fn parse(text: &str) -> Result<Address, String> {
                     secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
                 (Some(code.to_ascii_lowercase()), key)
             }
-            _ => (None, fragment.strip_prefix(KEY_PREFIX)),
+            _ => (None, fragment.strip_prefix(KEY_FRAGMENT_PREFIX)),
         };
     if let Some(key) = key {
         endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|reason| reason.to_string())?);
@@ -126,9 +126,10 @@ impl Address {
     }
 }
 
-/// Escapes with `=`, because OpenSSH expands `%`. A leading `-` is escaped so that it is not read as a flag.
+/// Builds the ssh user name `GAME` or `GAME+CODE`. The escape character is `=`, because OpenSSH expands `%`.
+/// A leading `-` is escaped too, or ssh would read the name as a flag.
 pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
-    let parts = [game].into_iter().chain(invite).map(|part| utf8_percent_encode(part, ESCAPED).to_string());
+    let parts = [game].into_iter().chain(invite).map(|part| utf8_percent_encode(part, TO_ESCAPE).to_string());
     let user = parts.collect::<Vec<_>>().join("+").replace('%', "=");
     user.strip_prefix('-').map_or(user.clone(), |rest| format!("=2D{rest}"))
 }
@@ -137,13 +138,13 @@ pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>)
     // Browsers drop a path segment "." or "..", so such a name gets a space, which the server trims.
     let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
     let parts =
-        [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
+        [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, TO_ESCAPE)));
     format!("{}/join{}{}", endpoint.front_page(), parts.collect::<String>(), endpoint.key_fragment())
 }
 
 pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
     let key = endpoint.key().map(|key| format!(".{key}")).unwrap_or_default();
-    format!("{}{PERSONAL_LINK_PATH}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, ESCAPED))
+    format!("{}{PERSONAL_LINK_PATH}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, TO_ESCAPE))
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ impl ServerLocation {
         if let Self::Remote(endpoint) = self { endpoint.key() } else { None }
     }
 
-    /// Compares pinned keys if there are any, and otherwise the address and the use of TLS.
+    /// Servers with a pinned key match by key. Others must have the same address, and agree on using TLS.
     pub(crate) fn is_same_server(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Remote(this), Self::Remote(other)) if this.key().or(other.key()).is_none() => {

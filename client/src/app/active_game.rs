@@ -99,7 +99,7 @@ impl ActiveGame {
                 let id = player_id.clone().or_else(last_used);
                 chosen = Some(profile.credentials(server, &hello.name, id.as_deref()));
             });
-            // Never send a new token that could not be saved, or the player could not get its hero back.
+            // Do not join with a new token that failed to save: its hero would be lost after a restart.
             let Some(credentials) = chosen.filter(|it| saved.is_ok() || !it.is_new) else { return saved };
             *player_id = Some(credentials.player_id);
             let password = hello.password.clone().or(credentials.password);
@@ -128,14 +128,14 @@ impl ActiveGame {
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
         let Some(run) = self.screen.saved_run() else { return };
-        // Forget a run only when it ends. An error may just mean that the server has the wrong database.
+        // Forget a run only once it has ended, never on an error: the server may have the wrong database.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
                 player.stored_runs.retain(|stored| stored.run != run.run);
                 self.save(player, |profile| profile.forget_run(&run.run, &run.name));
             }
         } else if self.saved_run.as_ref() != Some(&run) {
-            // Remember a server for "Host on" only if the player can create games there.
+            // The title menu offers "Host on SERVER" only for servers where the player can create games.
             let can_create_games = run.server != ServerLocation::Local
                 && (run.invite.is_none() || self.screen.target.creates_private_game());
             self.save(player, |profile| {

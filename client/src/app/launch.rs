@@ -54,7 +54,7 @@ impl App {
         (self.practice_depth, self.practice_seed) = (practice_depth, practice_seed);
     }
 
-    /// Lists the local database's runs under Continue, even if the profile was lost.
+    /// Adds the local database's runs to the Continue menu, so that they survive the loss of the profile.
     pub fn offer_stored_runs(&mut self, private_runs: &[RunCard]) {
         self.player.stored_runs = private_runs.iter().filter_map(SavedRun::from_local_store).collect();
         self.title = TitleScreen::new(self.player.title_context());

@@ -13,7 +13,7 @@ pub(super) struct LocalPlayer {
     /// The runs that the local database held at startup.
     pub stored_runs: Vec<SavedRun>,
     pub guest_server: Option<GuestServer>,
-    /// This and `public_url` are cached, so that the profile is written only on a change.
+    /// `tips_seen` and `public_url` are copies of the profile's values, kept to detect when to save them.
     pub tips_seen: BTreeSet<String>,
     pub public_url: Option<String>,
 }
@@ -55,7 +55,7 @@ impl LocalPlayer {
     pub(super) fn how_to_resume(&self, server: &ServerLocation) -> &'static str {
         match server {
             _ if self.guest_server.is_some() => "come back the same way",
-            // Say "the same command", because --ssh and --content are not saved with the run.
+            // The advice says "the same command" because the flags --ssh and --content are not saved.
             ServerLocation::Local => "run the same command and choose Continue",
             ServerLocation::Remote(_) => "run torchbound and choose Continue",
         }

@@ -48,7 +48,7 @@ pub struct App {
     settings: Settings,
     practice_depth: Option<u32>,
     practice_seed: Option<String>,
-    /// The command line named a game or a replay, so a rejected join or a closed replay ends the program.
+    /// The command line named a game or a replay. If so, a rejected join or closing the replay exits.
     skipped_title: bool,
     color_cache: RefCell<ui::ColorCache>,
     requests: VecDeque<IoRequest>,
@@ -58,7 +58,7 @@ pub struct App {
 }
 
 impl App {
-    /// `context` is `None` unless the input comes from a guest.
+    /// `context` says what was on a browser or ssh player's screen. It is `None` in a local terminal.
     pub fn handle_input(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
         self.now = now;
         match &mut self.screen {

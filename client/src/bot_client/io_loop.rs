@@ -70,7 +70,7 @@ impl BotClient {
         Ok(())
     }
 
-    /// Does not reconnect: the server starts a new companion if it needs one.
+    /// Plays until the connection ends. It never reconnects, because the server starts a new bot if needed.
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
         let mut runner = Runner::new(Self::companion(hello), None, Some(pipe));
         while runner.client.session.failure().is_none()
@@ -107,7 +107,7 @@ impl Runner {
         Self { client, connection: Connection::Closed, connector, companion_pipe }
     }
 
-    /// Cancel-safe.
+    /// Cancel-safe: no event is lost if the future is dropped.
     async fn handle_next_event(&mut self) {
         self.perform_io();
         let deadline = self.client.deadline();

@@ -15,7 +15,7 @@ use crate::address::ServerLocation;
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
-/// An idle bot is polled again, because it makes way for a friend only after a few polls.
+/// How many times to ask an idle bot for an action. It steps out of a friend's way only after a few tries.
 const MAX_IDLE_POLLS: u32 = 5;
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// After this long with no change, the bot is told to stop waiting for its friends.
@@ -35,7 +35,7 @@ pub struct BotClient {
     last_chat: Option<Instant>,
 }
 
-/// `since` is the time at which the game last changed.
+/// When to ask the bot for an action again. `since` is the time at which the game last changed.
 struct PollSchedule {
     since: Instant,
     next_poll: Instant,
@@ -61,7 +61,7 @@ impl BotClient {
         Self { is_companion: true, ..Self::new(session, PlayStyle::Careful, pace) }
     }
 
-    /// The bot acts only on `Tick`, so that it answers a burst of frames once.
+    /// The bot acts only on `Event::Tick`, so that a burst of server messages leads to only one action.
     pub(crate) fn handle_event(&mut self, event: Event, now: Instant) {
         match event {
             Event::Connected(_) => self.session.handle_connected(),
@@ -71,7 +71,7 @@ impl BotClient {
                 for event in self.session.handle_frame(&frame, now) {
                     self.handle_session_event(event, now);
                 }
-                // Cancel an act that the server holds for a later turn, since it will be out of date by then.
+                // Cancel an action that the server has queued for a later turn: it would be outdated by then.
                 if self.session.state().held_act().is_some() {
                     self.session.send(&ClientMessage::Cancel);
                 }
@@ -99,7 +99,7 @@ impl BotClient {
     /// The human players' heroes that a companion follows. `None` if this bot is not a companion.
     fn humans(&self) -> Option<Vec<Id>> {
         let state = self.session.state();
-        // Before the first `Table` arrives, other companions cannot be told from humans.
+        // Until the server has sent the `Table` of who plays each hero, bots cannot be told from humans.
         let present = |hero: &&Hero| hero.state != HeroState::Away && state.table().is_some();
         self.is_companion.then(|| state.human_heroes().filter(present).map(|hero| hero.id).collect())
     }
@@ -136,7 +136,7 @@ impl BotClient {
             return;
         }
         bot.handle_ping(view, ping.at);
-        // Every companion reacts to the ping, but only the nearest standing one replies.
+        // Every companion reacts to the ping, but only the nearest who is not downed replies in chat.
         let companions = self.session.state().companions();
         let speaker = companions
             .min_by_key(|hero| (hero.state != HeroState::Standing, hero.pos().distance_squared(ping.at)));
@@ -174,7 +174,7 @@ impl BotClient {
         if me.danger {
             return self.pace.in_danger();
         }
-        // Among bots that are not companions, the hero with the lowest id leads.
+        // A companion keeps up with any friend. Any other bot keeps up with the heroes that have a lower id.
         let leaders = friends().filter(|friend| self.is_companion || friend.id < me.id);
         self.pace.when_behind_by(leaders.map(|leader| leader.pos().steps_to(me.pos())).min().unwrap_or(0))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// Well inside a server's default limit of 100 messages a second.
+/// The shortest time between acts. It keeps a bot under a server's default limit of 100 messages a second.
 const MIN_INTERVAL: Duration = Duration::from_millis(15);
 const MAX_BACKOFF: Duration = Duration::from_secs(1);
 /// A bot speeds up when it is more than this many steps behind its leader.
@@ -28,7 +28,7 @@ impl Pace {
         self.min_interval
     }
 
-    /// Slow, so that people can read each round and come to help.
+    /// The interval between acts in danger. It is long, so that human players can follow and come to help.
     pub(super) fn in_danger(self) -> Duration {
         self.min_interval.max(self.step * 3)
     }

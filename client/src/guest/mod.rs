@@ -24,14 +24,14 @@ use crate::ui::Theme;
 pub struct GuestConfig {
     pub address: Address,
     pub front_end: FrontEnd,
-    /// `None` for a browser.
+    /// The theme detected for an ssh guest's terminal. `None` for a browser.
     pub terminal_theme: Option<Theme>,
     pub needs_password: bool,
     /// The guest's tokens are derived from this, so it must be the same on each visit.
     pub secret: String,
     pub prefs: PrefEntries,
     pub rejoin_info: Option<RejoinInfo>,
-    /// The front end reconnected by itself, so a hero who is away stays away.
+    /// The page reconnected without the player's input, so a hero who is marked as away must stay away.
     pub unattended: bool,
 }
 
@@ -71,7 +71,7 @@ impl Guest {
         let password = profile.password_for(&guest_server.server);
         let target = game.map(|_| JoinTarget::remote(address.clone(), &name, None, password));
 
-        // Rejoin a saved run unasked only over ssh without a password, because browsers are often shared.
+        // Rejoin automatically only if no password is needed, and never in a browser, which may be shared.
         let saved = saved.filter(|_| front_end != FrontEnd::Browser && !needs_password);
         let rejoin = config.rejoin_info.map(|rejoin| (rejoin.run, rejoin.name, rejoin.spectating));
         let rejoin = rejoin.or(saved.map(|it| (it.run.clone(), it.name.clone(), false)));
@@ -96,7 +96,7 @@ impl Guest {
         &mut self.driver.app
     }
 
-    /// Waits for the server or the clock. Cancel-safe.
+    /// Waits for the server or the clock. Safe to cancel.
     pub async fn handle_next_event(&mut self) {
         let event = self.driver.next_event().await;
         self.driver.app.handle_event(event, Instant::now());
@@ -134,7 +134,7 @@ impl Guest {
         self.driver.app.game_screen()?.sharing().personal_link
     }
 
-    /// The entries to store for the guest's next visit. An ssh guest has none until they have played.
+    /// The changes to store for the guest's next visit. Empty for an ssh guest who has not played yet.
     pub fn take_pref_changes(&mut self) -> PrefChanges {
         let app = &self.driver.app;
         let current = GuestPrefs::new(app.profile(), app.settings(), &self.guest_server);

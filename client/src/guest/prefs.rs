@@ -14,7 +14,7 @@ use crate::profile::{Identity, Profile, SavedRun, derived_token, hash};
 use crate::settings::Settings;
 
 pub type PrefEntries = BTreeMap<String, String>;
-/// `None` deletes an entry.
+/// New values by key. A value of `None` deletes the entry.
 pub type PrefChanges = BTreeMap<String, Option<String>>;
 
 /// Release 0.1.0 stored all preferences as JSON under this one key.
@@ -33,22 +33,23 @@ pub(super) struct GuestPrefs {
     pub options: BTreeMap<String, String>,
 }
 
-/// `at` is a timestamp in milliseconds, by which the list is ordered.
+/// A list item with a timestamp, `at`, in milliseconds. Sorting by `at` restores the list's order.
 #[derive(Serialize, Deserialize)]
-struct Dated<T> {
+struct Timestamped<T> {
     at: u64,
     item: T,
 }
 
 /// How the server stores an ssh guest's entries.
 #[derive(Serialize, Deserialize)]
-struct Row {
+struct SshPrefsRow {
     entries: PrefEntries,
 }
 
 pub fn parse_prefs_row(row: Option<String>) -> PrefEntries {
     let legacy = |row: String| PrefEntries::from([(LEGACY_KEY.into(), row)]);
-    row.map(|row| parse(&row).map_or_else(|| legacy(row), |Row { entries }| entries)).unwrap_or_default()
+    row.map(|row| parse(&row).map_or_else(|| legacy(row), |SshPrefsRow { entries }| entries))
+        .unwrap_or_default()
 }
 
 pub fn update_prefs_row(row: Option<String>, changes: &PrefChanges) -> String {
@@ -59,7 +60,7 @@ pub fn update_prefs_row(row: Option<String>, changes: &PrefChanges) -> String {
             None => entries.remove(&key),
         };
     }
-    encode(&Row { entries })
+    encode(&SshPrefsRow { entries })
 }
 
 pub(super) fn diff(old: &PrefEntries, new: &PrefEntries) -> PrefChanges {
@@ -80,7 +81,7 @@ impl GuestPrefs {
         Self { name, password, runs, identities, tips_seen, options: settings.changed_options() }
     }
 
-    /// Assigns every run to this server, because the guest may have stored it under another address.
+    /// Builds a profile whose runs all point at `guest_server`, whichever address they were saved under.
     pub(super) fn to_profile(&self, secret: String, guest_server: &GuestServer) -> Profile {
         let (mut profile, server) = (Profile::with_secret(secret), &guest_server.server);
         profile.name = self.name.as_deref().and_then(|name| text::player_name(name).ok()).map(Into::into);
@@ -115,14 +116,16 @@ impl GuestPrefs {
         let single = single.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.clone()?)));
         let tips = self.tips_seen.iter().map(|tip| (format!("tip {tip}"), String::new()));
         let options = self.options.iter().map(|(name, choice)| (format!("option {name}"), choice.clone()));
-        let runs = encode_dated(
+        let runs = encode_timestamped(
             self.runs.iter().rev().map(|run| (format!("run {} {}", run.run, run.name), run)),
             old,
         );
-        let identities =
-            encode_dated(self.identities.iter().map(|it| (format!("identity {}", it.player_id()), it)), old);
-        // A `moved` entry holds prefs from the site's old HTTP origin. They were merged on loading, so empty
-        // the entry. Its key stays, so that the page does not import them again.
+        let identities = encode_timestamped(
+            self.identities.iter().map(|it| (format!("identity {}", it.player_id()), it)),
+            old,
+        );
+        // A `moved` entry holds prefs imported from the site's old HTTP address, and was merged on loading.
+        // Keep its key with an empty value, so that the web page does not import those prefs again.
         let moved = with_prefix(old, "moved").map(|(secret, _)| (format!("moved {secret}"), String::new()));
         single.chain(tips).chain(options).chain(runs).chain(identities).chain(moved).collect()
     }
@@ -166,19 +169,23 @@ fn parse_dated<T: DeserializeOwned>(
     entries: &PrefEntries,
     prefix: &str,
 ) -> impl DoubleEndedIterator<Item = T> {
-    let mut list: Vec<Dated<T>> = with_prefix(entries, prefix).filter_map(|(_, text)| parse(text)).collect();
+    let mut list: Vec<Timestamped<T>> =
+        with_prefix(entries, prefix).filter_map(|(_, text)| parse(text)).collect();
     list.sort_by_key(|it| it.at);
     list.into_iter().map(|it| it.item)
 }
 
-/// `list` is oldest first. An item keeps its timestamp from `old` unless that would reorder the list.
-fn encode_dated<T: Serialize>(list: impl Iterator<Item = (String, T)>, old: &PrefEntries) -> PrefEntries {
+/// Encodes `list`, which is oldest first, with rising timestamps. It reuses those in `old` where it can.
+fn encode_timestamped<T: Serialize>(
+    list: impl Iterator<Item = (String, T)>,
+    old: &PrefEntries,
+) -> PrefEntries {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
     let mut last = 0_u64;
     let date = |(key, item): (String, T)| {
-        let before = old.get(&key).and_then(|text| parse::<Dated<serde::de::IgnoredAny>>(text));
+        let before = old.get(&key).and_then(|text| parse::<Timestamped<serde::de::IgnoredAny>>(text));
         last = before.map(|it| it.at).filter(|&at| at >= last).unwrap_or(now.max(last.saturating_add(1)));
-        (key, encode(&Dated { at: last, item }))
+        (key, encode(&Timestamped { at: last, item }))
     };
     list.map(date).collect()
 }
@@ -199,7 +206,7 @@ mod tests {
         {"run":"new","place":"home","game":"a","name":"Ada","invite":null,"port":null,"depth":1,"party":[]},
         {"run":"old","place":"home","game":"b","name":"Ada","invite":null,"port":null,"depth":1,"party":[]}]}"#;
 
-    /// The changes written by a window that loaded `row` and then applied `change`.
+    /// Loads the prefs stored in `row`, applies `change`, and returns the entries that would be written.
     fn changes_by(row: &str, change: impl FnOnce(&mut GuestPrefs)) -> PrefChanges {
         let entries = parse_prefs_row(Some(row.into()));
         let mut prefs = GuestPrefs::from_entries(&entries);

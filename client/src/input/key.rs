@@ -16,7 +16,7 @@ pub enum Key {
     PageDown,
     /// The middle of the keypad, with NumLock off.
     Centre,
-    /// An arrow, or a corner of the keypad, with Shift.
+    /// Shift with an arrow key, or with a diagonal key of the numeric keypad.
     Shifted(Dir),
     Function(u8),
     Enter,

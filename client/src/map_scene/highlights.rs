@@ -5,13 +5,13 @@ use super::{SceneInput, is_occupied};
 
 pub(crate) struct Highlights {
     pub cursor: Option<MapCursor>,
-    /// The cells that a bolt would cross on its way to `aimed`.
+    /// The cells that the shot being aimed would cross on the way to its target.
     pub bolt_path: Vec<Pos>,
     pub aimed: Vec<Pos>,
     pub pings: Vec<Ping>,
     pub marked: Vec<Pos>,
     pub warning: Option<Pos>,
-    /// The cells of the walking route where a dot would hide nothing.
+    /// The cells of the planned walk to mark with a dot. Cells where a dot would hide something are left out.
     pub route: Vec<Pos>,
     pub hover: Option<Pos>,
 }

@@ -47,7 +47,7 @@ impl LightMap {
     }
 
     fn add_glow(&mut self, view: &View, source: Pos, Rgb(red, green, blue): Rgb, radius: u32) {
-        // Squaring saturates the colour. A pale glow would look grey on dark ground.
+        // Square each channel to make the colour more vivid, because a pale glow looks grey on dark ground.
         let color = [red, green, blue].map(|channel| (f32::from(channel) / 255.0).powi(2));
         for (pos, distance) in lit_cells(view, source, radius) {
             let (old, strength) = (self.at(pos), (1.0 - distance / (radius as f32 + 1.0)).max(0.0));

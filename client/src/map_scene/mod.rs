@@ -33,7 +33,7 @@ pub(crate) struct MapScene<'a> {
     /// In drawing order, the oldest first.
     pub animations: Vec<(&'a Animation, Phase)>,
     pub highlights: Highlights,
-    /// Cells are looked up on demand, so that only cells on screen cost time.
+    /// The scene borrows the view instead of copying its cells, so that off-screen cells cost no time.
     view: &'a View,
     pub light: LightMap,
 }
@@ -63,7 +63,7 @@ impl<'a> MapScene<'a> {
         self.view.look(kind)
     }
 
-    /// The cell's cloud, or else its tile. `None` for an unexplored cell.
+    /// How the cloud on the cell looks, or the tile if there is no cloud. `None` for an unexplored cell.
     pub(crate) fn ground(&self, pos: Pos) -> Option<&'a Look> {
         let cloud = self.view.hazards.cloud_at(pos).and_then(|kind| self.look(kind));
         cloud.filter(|look| look.tile.is_some()).or(self.view.tile_look(pos))

@@ -4,7 +4,7 @@ use protocol::{Entity, Hero, HeroState, Kind, Pos, Team};
 
 use super::{MapScene, is_occupied};
 
-/// When several cells share one character, the latest variant among them is shown.
+/// In rising priority: when several map cells share one screen character, the greatest value is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Terrain {
     Unknown,
@@ -21,7 +21,7 @@ pub(crate) struct Landmark<'a> {
     pub label: &'a str,
 }
 
-/// When landmarks overlap, the earliest variant is shown.
+/// Kinds of landmark, in falling priority: of two that overlap, the one declared first is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Category {
     Me,
@@ -56,7 +56,7 @@ impl<'a> MapScene<'a> {
         }
     }
 
-    /// Of several cells that share one character, the cell that a click most likely means.
+    /// Picks the cell to travel to when the player clicks a screen character that covers all of `cells`.
     pub(crate) fn best_destination(&self, cells: &[Pos]) -> Option<Pos> {
         let known = cells.iter().filter_map(|&pos| Some((pos, self.view.tile(pos)?)));
         let best = known.max_by_key(|&(pos, tile)| {
@@ -94,7 +94,7 @@ impl<'a> MapScene<'a> {
             Entity::Monster(monster) if monster.team == Team::Foe => (Category::Foe, "foe"),
             Entity::Monster(_) => (Category::FriendlyMonster, "friendly"),
             Entity::Item(_) => (Category::Item, "item"),
-            // "shrine of mending" is labelled "shrine".
+            // A prop that this hero can still use gets a short label: "shrine of mending" becomes "shrine".
             Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&self.me.id) => {
                 (Category::Fixture, prop.name.split(" of ").next()?)
             }

@@ -19,7 +19,7 @@ pub(crate) enum Connection {
 }
 
 impl Connection {
-    /// Uses `in_process` if `server` is local, or if there is no `connector`.
+    /// Connects to the `in_process` server if `server` is local or `connector` is `None`.
     pub(crate) fn open(
         server: ServerLocation,
         connector: Option<Connector>,
@@ -33,7 +33,7 @@ impl Connection {
         })
     }
 
-    /// Cancel-safe.
+    /// Cancel-safe: no event is lost if the future is dropped.
     pub(crate) async fn next_event(&mut self) -> Event {
         let (next, event) = match self {
             Self::Closed => pending().await,
@@ -55,7 +55,7 @@ impl Connection {
         pipe.incoming.try_recv().ok().map(Event::Received)
     }
 
-    /// A full send queue closes the connection, and returns `Disconnected`.
+    /// If the send queue is full, closes the connection and returns `Event::Disconnected`.
     pub(crate) fn send(&mut self, frame: String) -> Option<Event> {
         let Self::Open(pipe) = self else { return None };
         let Err(TrySendError::Full(_)) = pipe.outgoing.try_send(frame) else { return None };

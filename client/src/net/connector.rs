@@ -22,7 +22,7 @@ use url::Host;
 
 use super::known_servers::{KnownServers, Trust};
 use super::{tcp, websocket};
-use crate::address::{Endpoint, HTTPS_PORT, KEY_PREFIX, Security};
+use crate::address::{Endpoint, HTTPS_PORT, KEY_FRAGMENT_PREFIX, Security};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 
@@ -55,13 +55,13 @@ impl Connector {
         Self { known_servers: KnownServers::new(folder) }
     }
 
-    /// Requires a CA certificate of servers that a profile from release 0.1.0 reached over TLS. That release
-    /// had no `known_servers` file.
+    /// Records that `endpoints` must present a CA certificate. This is for servers in a profile from release
+    /// 0.1.0, which did not keep a `known_servers` file.
     pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
         endpoints.iter().for_each(|it| self.known_servers.assume_authority(it.host_and_port()));
     }
 
-    /// Also returns `endpoint` with the security that the handshake verified.
+    /// Returns the connection, and a copy of `endpoint` whose `security` is what the handshake verified.
     pub async fn connect(&self, endpoint: &Endpoint) -> Result<(Pipe, Endpoint), String> {
         let (socket, verified) = with_timeout(endpoint, self.open_game(endpoint)).await?;
         Ok((websocket::into_pipe(socket), verified))
@@ -77,7 +77,7 @@ impl Connector {
     async fn open_game(&self, endpoint: &Endpoint) -> Result<(Socket, Endpoint), ConnectError> {
         let open = async |endpoint: &Endpoint| self.open(endpoint, "ws", HeaderMap::new()).await;
         let is_opportunistic = endpoint.security == Security::Opportunistic;
-        // An attacker could hide the server's offer of TLS, so an address that once had TLS always gets it.
+        // Require TLS at an address that has used it before, since an attacker could hide the offer of TLS.
         let (socket, verified, offered_key) = if is_opportunistic
             && !endpoint.is_loopback()
             && self.known_servers.get(&endpoint.host_and_port())?.is_some()
@@ -91,14 +91,14 @@ impl Connector {
         };
         websocket::close(socket, CloseCode::Normal).await;
         let (socket, verified, _) = match open(&endpoint.clone().with_key(key)).await {
-            // A proxy in front of the server takes only plain text, so fall back to that.
+            // The server offered TLS, but a proxy in front of it does not speak TLS. Fall back to plain text.
             Err(ConnectError::NoTls(_)) => open(endpoint).await?,
             other => other?,
         };
         Ok((socket, verified))
     }
 
-    /// Returns the socket, the verified endpoint, and the TLS key that an unencrypted server offers.
+    /// Returns the socket, the verified endpoint, and any key that the server offered for upgrading to TLS.
     async fn open(
         &self,
         endpoint: &Endpoint,
@@ -126,7 +126,7 @@ impl Connector {
     async fn connect_tls(&self, endpoint: &Endpoint) -> Result<(Box<dyn Stream>, Endpoint), ConnectError> {
         let address = endpoint.host_and_port();
         let known = self.known_servers.get(&address)?;
-        // A self-signed key is checked after the handshake, so that the error can name the key.
+        // Accept any self-signed key here. It is checked after the handshake, so that errors can name it.
         let mut config = transport::tls::client_config(|presented| {
             match ServerKey::from_certificate(presented.certificate) {
                 Some(_) => Ok(()),
@@ -164,8 +164,8 @@ impl Connector {
 
 fn check_pin(endpoint: &Endpoint, known: Option<Trust>, key: ServerKey) -> Result<(), String> {
     // A domain on port 443 should have a CA certificate, so its key is not trusted on first use.
-    let is_a_web_site = matches!(endpoint.host, Host::Domain(_)) && endpoint.port == HTTPS_PORT;
-    let problem = match (endpoint.key().map(Trust::Key).or(known), is_a_web_site) {
+    let is_web_site = matches!(endpoint.host, Host::Domain(_)) && endpoint.port == HTTPS_PORT;
+    let problem = match (endpoint.key().map(Trust::Key).or(known), is_web_site) {
         (Some(Trust::Key(pinned)), _) if pinned == key => return Ok(()),
         (None, false) => return Ok(()),
         (Some(Trust::Key(_)), _) => format!("The key of {endpoint} has changed"),
@@ -175,7 +175,7 @@ fn check_pin(endpoint: &Endpoint, known: Option<Trust>, key: ServerKey) -> Resul
     };
     Err(format!(
         "{problem}, so nothing was sent. It may be an impostor, or the server may have lost its data. Ask its host \
-         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_PREFIX}{key}",
+         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_FRAGMENT_PREFIX}{key}",
         endpoint.bare_address(),
     ))
 }

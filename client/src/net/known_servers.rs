@@ -1,4 +1,4 @@
-//! Remembers how each address last identified itself over TLS, in a file like ssh's `known_hosts`.
+//! Remembers each server's TLS key, or that it has a CA certificate, in a file like ssh's `known_hosts`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -22,7 +22,7 @@ pub(super) enum Trust {
 #[derive(Clone)]
 pub(super) struct KnownServers {
     path: Option<PathBuf>,
-    /// Keeps new pins for this process even if the file cannot be written.
+    /// Holds what this process has learnt about each address, in case the file cannot be written.
     cache: Arc<Mutex<BTreeMap<String, Trust>>>,
 }
 

@@ -68,7 +68,7 @@ impl ProfileStore for ProfileFile {
         };
         // `decode` strips a byte-order mark, and reads UTF-16 if the mark says so.
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        // Pass malformed bytes on undecoded, so that the JSON error names their line.
+        // If the text is malformed, give the JSON parser the raw bytes, so that its error names the bad line.
         let bytes = if malformed { &bytes } else { text.as_bytes() };
         let damaged = |error| ProfileError::Damaged(self.path(), error);
         if serde_json::from_slice::<Stored<FormatOnly>>(bytes).map_err(damaged)?.format > FORMAT {

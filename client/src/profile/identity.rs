@@ -18,7 +18,7 @@ pub(crate) struct Identity {
     pub linked: Option<LinkOrigin>,
 }
 
-/// Marks a token that was registered through a personal link.
+/// Records which player and which personal link a token came from, if it was registered through a link.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LinkOrigin {
     /// The hash of the token on the player's first device.
@@ -55,7 +55,7 @@ pub(crate) fn derived_token(secret: &str, name: &str) -> String {
 }
 
 impl Profile {
-    /// Creates an identity if `server` has none for `name`. `player_id` selects among several.
+    /// The token and password for `name` on `server`, newly created if need be. Prefers `player_id`'s token.
     pub(crate) fn credentials(
         &mut self,
         server: &ServerLocation,
@@ -94,26 +94,26 @@ impl Profile {
         on_server.for_each(|identity| identity.password = Some(password.into()));
     }
 
-    /// Reuses the token from an earlier sign-in with `code`, so that the server still counts one device.
+    /// The token to register with a personal link. A reused link gets the same one, to count as one device.
     pub(crate) fn token_for_link(&self, server: &ServerLocation, code: &str) -> String {
         let is_from_link =
             |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.code_hash == hash(code));
         self.identities_for(server).find(is_from_link).map_or_else(|| random_hex(16), |it| it.token.clone())
     }
 
-    /// Makes `new` the identity for new games under its name. Existing identities keep their runs.
+    /// Saves an identity from a personal link, as the default for its name. Older identities keep their runs.
     pub(crate) fn add_linked_identity(&mut self, new: Identity, runs: Vec<SavedRun>) {
         let is_same =
             |it: &Identity| it.server.is_same_server(&new.server) && it.player_id() == new.player_id();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
-        // The server treats a revoked token as a separate player, so keep it for the heroes that it created.
+        // An earlier link's token is now revoked, but still owns any heroes created with it since. Keep it.
         for old in linked.into_iter().filter(|old| old.token != new.token) {
             let runs_of_old = self.runs.iter_mut().filter(|run| run.player_id == Some(new.player_id()));
             runs_of_old.for_each(|run| run.player_id = Some(hash(&old.token)));
             self.identities.push(Identity { linked: None, ..old });
         }
-        // Prefer the player's original token, because it cannot be revoked as a linked token can.
+        // If this device has the player's original token, use that: only a token from a link can be revoked.
         let identity = own.last().unwrap_or(&new).clone();
         self.identities.push(identity);
         new.password.iter().for_each(|password| self.remember_password(&new.server, password));
@@ -142,9 +142,9 @@ impl Profile {
         else {
             return identity.server == *server;
         };
-        // A token created without TLS is normally tied to the first key seen at its address. Delay that until
-        // all its runs have been found, in case that first server has the wrong database.
-        let is_unbound = || {
+        // A token created without TLS is tied to the first server key that it is sent to. That limit
+        // is lifted while any of its runs is still missing, in case that server had the wrong database.
+        let may_send_to_this_key = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
             let is_still_here = |run: &SavedRun| {
                 run.player_id == Some(identity.player_id()) && run.server.is_same_server(&identity.server)
@@ -156,11 +156,11 @@ impl Profile {
             (Pinned(known), Pinned(verified)) => known == verified,
             _ if !known.has_same_address(verified) => false,
             (Tls, Tls) | (Plain | Opportunistic, Plain | Tls) => true,
-            (Plain | Opportunistic, Pinned(_) | Opportunistic) => is_unbound(),
-            // Allowed on loopback, which needs no encryption: scripts often connect there without TLS.
+            (Plain | Opportunistic, Pinned(_) | Opportunistic) => may_send_to_this_key(),
+            // Send a pinned server's token unencrypted only on loopback, where scripts often skip TLS.
             (Pinned(_), Plain) => verified.is_loopback(),
-            // A matching address is not enough: an attacker could proxy the real server until we save the
-            // attacker's address, and then present their own certificate.
+            // Refuse any other kind of proof, even at the saved address. An attacker could relay the real
+            // server until the attacker's address is saved, and then present their own certificate.
             (Pinned(_), Opportunistic | Tls) | (Tls, _) => false,
         }
     }
@@ -181,7 +181,7 @@ mod tests {
     use super::*;
     use crate::address::Address;
 
-    /// A final ` K` or ` X` in `address` stands for one of two server keys.
+    /// Parses `address`, in which a final ` K` or ` X` is shorthand for one of two different server keys.
     fn location(address: &str) -> ServerLocation {
         let key = |seed| format!("#k={}", transport::tls::SelfSignedCertificate::from_seed([seed; 32]).key);
         let address = address.replace(" K", &key(1)).replace(" X", &key(2));

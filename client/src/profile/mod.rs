@@ -66,7 +66,7 @@ impl SavedRun {
         }
     }
 
-    /// `None` for a game that the title screen did not create: a dedicated server may share the database.
+    /// `None` unless the title screen created the game. Other games belong to a server sharing the database.
     pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
         let has_local_name = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
             && card.game.bytes().all(|it| it.is_ascii_hexdigit());
@@ -107,7 +107,7 @@ impl Profile {
         self.identities.iter().filter(move |it| !is_derived(it))
     }
 
-    /// Release 0.1.0 had one identity per address and name, so its runs have no `player_id`.
+    /// Gives a `player_id` to runs saved by release 0.1.0, from the identity with the same server and name.
     fn fill_missing_player_ids(mut self) -> Self {
         for run in self.runs.iter_mut().filter(|run| run.player_id.is_none()) {
             let own = self.identities.iter().find(|it| it.server == run.server && it.is_named(&run.name));

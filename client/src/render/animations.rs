@@ -4,7 +4,7 @@ use protocol::{Id, Kind, Pos, Rgb};
 use ratatui::style::{Color, Modifier};
 
 use super::canvas::{Canvas, WHITE};
-use super::lighting::at_level;
+use super::lighting::with_peak;
 use crate::map_scene::MapScene;
 use crate::map_scene::animations::{Animation, HealthChange, Missile, Phase, Side};
 use crate::ui::{FLAME, GOOD, HARM, NIGHT};
@@ -15,9 +15,9 @@ const BLOOD: Color = Color::Rgb(110, 12, 16);
 const BONE: Color = Color::Rgb(225, 215, 195);
 /// A hit or healed actor flashes for this fraction of the animation.
 const FLASH_END: f32 = 0.22;
-/// Gives under three flashes a second, as advised for photosensitive people.
+/// On and off phases per blink animation. Under three flashes a second is safe for photosensitive people.
 const BLINK_TOGGLES: f32 = 7.0;
-/// The map shakes sideways only, because a row is twice as tall as a column is wide.
+/// The map's shift in columns at each stage of a shake. It never shifts by rows, which would be too far.
 const SHAKE_OFFSETS: [i16; 6] = [1, -1, 1, -1, 0, 1];
 
 pub(super) fn draw(canvas: &mut Canvas<'_>) {
@@ -82,7 +82,7 @@ fn draw_flight(
             let (glyph, level) =
                 if behind == 0 { (head_glyph, 255.0) } else { (tail_glyph, 130.0 + 70.0 / behind as f32) };
             let bg_level = 30.0 + 60.0 / (behind + 1) as f32;
-            canvas.set(pos, glyph, at_level(color, level), at_level(color, bg_level));
+            canvas.set(pos, glyph, with_peak(color, level), with_peak(color, bg_level));
         }
     }
 }
@@ -107,9 +107,9 @@ fn draw_blast(canvas: &mut Canvas<'_>, color: Rgb, centre: Pos, cells: &[Pos], p
             _ => 0.7,
         };
         if brightness > 0.5 {
-            canvas.fill(pos, '*', NIGHT, at_level(color, 60.0 + 195.0 * brightness));
+            canvas.fill(pos, '*', NIGHT, with_peak(color, 60.0 + 195.0 * brightness));
         } else if brightness > 0.0 && canvas.scene.is_clear(pos) {
-            canvas.fill(pos, '·', at_level(color, 255.0), at_level(color, 40.0 + 160.0 * brightness));
+            canvas.fill(pos, '·', with_peak(color, 255.0), with_peak(color, 40.0 + 160.0 * brightness));
         }
     }
 }
@@ -143,7 +143,7 @@ fn draw_health_number(canvas: &mut Canvas<'_>, at: Pos, side: Side, change: Heal
 fn draw_death(canvas: &mut Canvas<'_>, at: Pos, kind: &Kind, phase: Phase) {
     let Canvas { scene, theme, .. } = *canvas;
     let Some(look) = scene.look(kind) else { return };
-    let color = at_level(look.color, 255.0);
+    let color = with_peak(look.color, 255.0);
     if let Phase::Running(progress @ 0.2..0.6) = phase {
         for (dx, dy, shard) in [(-1, -1, '\\'), (1, -1, '/'), (-1, 1, '/'), (1, 1, '\\')] {
             let pos = at.offset(dx, dy);

@@ -71,7 +71,7 @@ fn edge_slots(area: Rect, width: u16, ideal: Position) -> Vec<Rect> {
     };
     let slots = area.positions().map(|point| Rect::new(point.x, point.y, width, 1));
     let mut slots: Vec<Rect> = slots.filter(|slot| slot.right() <= area.right()).filter(on_edge).collect();
-    // The distance is in half columns. A row is as tall as four half columns.
+    // Sort by distance from `ideal`, measured in half columns. One row counts as four half columns.
     slots.sort_by_key(|slot| (2 * slot.x + width).abs_diff(2 * ideal.x + 1) + 4 * slot.y.abs_diff(ideal.y));
     slots
 }

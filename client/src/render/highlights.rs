@@ -1,4 +1,4 @@
-//! Highlights have bright backgrounds, which a terminal without colour shows in reverse video.
+//! Draws highlights on map cells. Each has a bright background, or reverse video if there is no colour.
 
 use protocol::Pos;
 use ratatui::style::Color;
@@ -42,7 +42,7 @@ pub(super) fn draw_route(canvas: &mut Canvas<'_>) {
 fn draw_mark(canvas: &mut Canvas<'_>, pos: Pos) {
     match canvas.scene.actor_at(pos) {
         None => canvas.set(pos, 'X', WHITE, MARKED),
-        // Without colour the hero may be in reverse video already, so the glyph must change.
+        // Without colour, a highlight cannot show on a hero already in reverse video, so draw `!` instead.
         Some(Figure::Hero(..)) if !canvas.theme.has_color() => canvas.set(pos, '!', WHITE, MARKED),
         Some(Figure::Hero(hero, _)) => canvas.set_colors(pos, ui::hero_color(hero.seat), MARKED),
         Some(_) => canvas.set_colors(pos, WHITE, MARKED),

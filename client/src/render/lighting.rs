@@ -7,20 +7,20 @@ use ratatui::style::Color;
 
 use crate::map_scene::light::Light;
 
-/// Red, green and blue. For a light, each is a factor on the surface's colour.
+/// Red, green and blue: either a colour, or a light's multipliers for the colour that it falls on.
 type Channels = [f32; 3];
 
 const GROUND_AMBIENT: Channels = [0.62, 0.58, 0.60];
-/// Brighter than the ground's ambient light, so that glyphs are readable at the edge of sight.
+/// The base light on glyphs. It exceeds `GROUND_AMBIENT`, so that glyphs far from a torch are readable.
 const GLYPH_AMBIENT: Channels = [0.76, 0.72, 0.72];
 const TORCH: Channels = [0.95, 0.60, 0.16];
 const REMEMBERED: Channels = [0.36, 0.40, 0.66];
-/// Added to lit ground, so that even black ground brightens beside a fire.
+/// How much of a light's own colour is added to the ground, so that even black ground brightens by a fire.
 const HAZE: f32 = 34.0;
 const TEXTURE_STRENGTH: f32 = 0.11;
-/// Above this, a terminal with few colours would show the background as a highlight.
+/// The cap on a background's channels. With few colours, anything brighter would look like a highlight.
 const MAX_BG: f32 = 127.0;
-/// Above this, ordinary ground would look blotchy instead of grey with 256 colours.
+/// The cap on ordinary ground's channels. With 256 colours, anything brighter would look blotchy.
 const MAX_PLAIN_BG: f32 = 86.0;
 
 pub(super) fn lit_colors(
@@ -29,7 +29,7 @@ pub(super) fn lit_colors(
     look: &Look,
     tile: &TileFacts,
 ) -> (Color, Color) {
-    // A glow dims the torchlight, which would otherwise wash out the glow's colour.
+    // Dim the torchlight where a coloured glow is strong, or it would wash out the glow's colour.
     let light: Channels = from_fn(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
     let (fg, bg, texture) = (channels(look.color), channels(tile.background), texture(pos));
     let bg = from_fn(|i| (bg[i] * (GROUND_AMBIENT[i] + light[i] * 0.45) + HAZE * light[i]) * texture);
@@ -50,13 +50,13 @@ pub(super) fn scaled(color: Rgb, brightness: f32) -> Color {
     capped(255.0, channels(color).map(|value| value * brightness))
 }
 
-/// The same hue, with its strongest channel at `level`.
-pub(super) fn at_level(color: Rgb, level: f32) -> Color {
+/// Scales `color` so that its strongest channel equals `level`, which keeps its hue.
+pub(super) fn with_peak(color: Rgb, level: f32) -> Color {
     let color = channels(color).map(|value| value.max(1.0));
     capped(255.0, color.map(|value| value * level / peak(color)))
 }
 
-/// A brightness factor near 1. It is a hash of the position, so that the ground does not flicker.
+/// A brightness factor near 1 that varies from cell to cell. It depends only on `pos`, so it never flickers.
 fn texture(pos: Pos) -> f32 {
     let hash = (pos.x as u32).wrapping_mul(0x9e37_79b1) ^ (pos.y as u32).wrapping_mul(0x85eb_ca6b);
     let noise = (hash ^ hash >> 15).wrapping_mul(0x2c1b_3c6d) >> 24;

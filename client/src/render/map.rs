@@ -15,7 +15,7 @@ const NEUTRAL_BG: Color = Color::Rgb(28, 48, 96);
 const BEARER_BG: Color = Color::Rgb(255, 130, 20);
 const BOSS_PANEL_ROWS: u16 = 4;
 
-/// Returns the viewport without screen shake, so that a click during a shake hits the intended cell.
+/// Draws the map. The returned viewport ignores screen shake, so that clicks hit the intended cell.
 pub(crate) fn draw(
     scene: &MapScene<'_>,
     theme: Theme,
@@ -47,7 +47,7 @@ pub(crate) fn draw(
     steady
 }
 
-/// Returns the boss panel's area and the map's. If rows are short, a one-row panel overlaps the map.
+/// Returns the areas of the boss panel and the map. In a short window, the panel covers one row of the map.
 fn split_off_boss_panel(scene: &MapScene<'_>, area: Rect) -> (Rect, Rect) {
     let spare_rows = i32::from(area.height) - i32::from(scene.size().height());
     if scene.is_arena() && spare_rows >= BOSS_PANEL_ROWS.into() {

@@ -53,7 +53,7 @@ impl Viewport {
     }
 }
 
-/// The first visible row or column: centres the hero, but keeps the cursor visible and stops at the edge.
+/// The first map row (or column) to show. It centres the hero, as far as the cursor and the map's edge allow.
 fn first_visible(hero: i16, cursor: i16, floor_length: i16, screen_length: u16) -> i16 {
     let visible = screen_length.min(i16::MAX as u16) as i16;
     if floor_length <= visible {

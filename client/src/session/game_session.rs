@@ -1,4 +1,4 @@
-//! Joins one game, keeps its view up to date, numbers acts, and reconnects. An act is never sent twice.
+//! Joins one game, keeps its view up to date, sends each action at most once, and reconnects.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -24,7 +24,7 @@ pub enum SessionEvent {
         events: Vec<Event>,
     },
     ActDone(u64),
-    /// The server has begun to hold this act until other heroes have moved.
+    /// The server has queued the act with this sequence number until other heroes have moved.
     ActHeld(u64),
     /// How long the party now waits for a slow player, in milliseconds. `None` for no limit.
     PatienceChanged(Option<u64>),
@@ -60,7 +60,7 @@ impl GameSession {
         }
     }
 
-    /// A session that retries until the server is up and another player has created the game.
+    /// A session that keeps trying to join until the server is up and another player has created the game.
     pub fn waiting_for_game(server: ServerLocation, hello: Hello) -> Self {
         Self { waits_for_game: true, ..Self::new(server, hello) }
     }
@@ -92,7 +92,7 @@ impl GameSession {
         self.requests.push_back(IoRequest::Send(hello.encode()));
     }
 
-    /// Call this for a failed connection attempt too.
+    /// Call this when the connection drops, and also when an attempt to connect fails.
     pub fn handle_disconnected(&mut self, reason: String, now: Instant) {
         if self.is_joining_or_live() {
             self.retry_or_close(Failure::new(ErrorCode::Unavailable, reason), now);
@@ -100,7 +100,7 @@ impl GameSession {
     }
 
     pub fn handle_frame(&mut self, frame: &str, now: Instant) -> Vec<SessionEvent> {
-        // Frames that were already queued may arrive after a disconnect, and must not make the session live.
+        // Ignore messages that arrive after a disconnect, or the session could seem connected again.
         if !self.is_joining_or_live() {
             return Vec::new();
         }
@@ -153,7 +153,7 @@ impl GameSession {
         Vec::new()
     }
 
-    /// Returns the act's `seq`, or `None` if it could not be sent.
+    /// Returns the act's sequence number, or `None` if it could not be sent.
     pub fn send_act(&mut self, action: Action) -> Option<u64> {
         let (seq, rev) = (self.state.next_seq()?, self.view()?.rev);
         self.state.last_seq = seq;
@@ -238,7 +238,7 @@ impl GameSession {
             self.state.claim = None;
             (self.state.phase, self.backoff, self.state.disconnect_reason) = (Phase::Live, MIN_BACKOFF, None);
         }
-        // The bot that played this hero meanwhile may have used later sequence numbers.
+        // Skip the sequence numbers that a stand-in bot used while the player was away.
         self.state.last_seq = self.state.last_seq.max(last_seq);
         session_events
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use protocol::{Act, Countdown, Failure, Hero, Id, Table, View};
 
-/// Further acts are dropped, since the player has not seen the results of the earlier ones.
+/// With this many acts unanswered, new acts are dropped: the player is acting on an outdated view.
 const MAX_PENDING_ACTS: usize = 16;
 
 #[derive(Default, PartialEq)]
@@ -23,16 +23,16 @@ pub(super) enum Phase {
 #[derive(Default)]
 pub(crate) struct GameState {
     pub(super) phase: Phase,
-    /// Why the connection dropped, until it is live again.
+    /// Why the connection dropped. Cleared once the session has rejoined.
     pub disconnect_reason: Option<String>,
     pub is_spectator: bool,
     /// The player's hero, or the hero whom a spectator follows.
     pub hero: Option<Id>,
     pub view: Option<View>,
     pub table: Option<(Table, Instant)>,
-    /// The hero that someone without a token asks to play.
+    /// A hero that someone who lost their token asks to take back. The players can allow or deny it.
     pub claim: Option<Id>,
-    /// Whether a bot plays the player's hero. Unlike `table`, this survives a disconnect.
+    /// Whether a bot plays the player's hero for now. `table` says so too, but is cleared on a disconnect.
     pub has_stand_in: bool,
     /// Acts that the server has not answered yet, oldest first.
     pub pending_acts: VecDeque<Act>,
@@ -62,17 +62,17 @@ impl GameState {
         self.table.as_ref().map(|(table, _)| table)
     }
 
-    /// The `seq` that the next act will get, or `None` if no act can be sent now.
+    /// The sequence number that the next act will get, or `None` if no act can be sent now.
     pub(crate) fn next_seq(&self) -> Option<u64> {
         self.last_seq.checked_add(1).filter(|_| self.is_live() && self.pending_acts.len() < MAX_PENDING_ACTS)
     }
 
-    /// The act that the server holds until other heroes have moved.
+    /// The player's act that the server has queued until other heroes have moved.
     pub(crate) fn held_act(&self) -> Option<&Act> {
         self.pending_acts.iter().find(|act| Some(act.seq) == self.held_seq)
     }
 
-    /// `None` unless friends are waiting for this hero to move.
+    /// The time left for `hero` to move. `None` unless friends are waiting for that hero.
     pub(crate) fn countdown(&self, hero: Id) -> Option<&Countdown> {
         self.table()?.awaited.iter().find(|countdown| countdown.hero == hero)
     }
@@ -89,7 +89,7 @@ impl GameState {
         self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
     }
 
-    /// Whether the hero was created for a bot, rather than for a player who is away.
+    /// Whether a bot plays `hero` as its own, rather than standing in for a player who is away.
     pub(crate) fn is_recruit(&self, hero: Id) -> bool {
         self.is_companion(hero) && self.table().is_some_and(|table| !table.lent.contains(&hero))
     }

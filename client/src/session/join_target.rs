@@ -25,7 +25,7 @@ pub struct JoinTarget {
     pub(crate) hello: Hello,
     /// The port on which to host the game for friends. `None` if this machine does not host it.
     pub(crate) port: Option<u16>,
-    /// Selects among the profile's identities that share this name. `None` until one has been chosen.
+    /// Which of the profile's identities to join with, if several have the same name. `None` until chosen.
     pub(crate) player_id: Option<String>,
 }
 
@@ -35,7 +35,7 @@ impl JoinTarget {
     }
 
     pub fn remote(address: Address, name: &str, game: Option<String>, password: Option<String>) -> Self {
-        // A game named only by a link must already exist. A name that the player typed may create a game.
+        // Forbid creating the game if its name came from a link. A name that the player typed may create one.
         let create = (game.is_none() && address.game.is_some()).then_some(false);
         let mut hello =
             Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME).trim());
@@ -44,7 +44,7 @@ impl JoinTarget {
         Self::new(ServerLocation::Remote(address.endpoint), hello)
     }
 
-    /// This invite code may create a private game, whereas a code from a link can only join.
+    /// Sets an invite code that the player typed. If this join creates the game, the game is private.
     pub fn with_invite(mut self, invite: Option<String>) -> Self {
         self.hello.invite = invite.or(self.hello.invite);
         self
@@ -60,7 +60,7 @@ impl JoinTarget {
         invite.is_some() && *create != Some(false) && run.is_none() && again.is_none() && !spectate
     }
 
-    /// Generates a token if none is given, so that a reconnect never creates a second hero.
+    /// Sets the hero's class and token. The default is a random token, so that a reconnect finds the hero.
     pub fn with_hero(mut self, class: Option<String>, token: Option<String>) -> Self {
         (self.hello.class, self.hello.token) = (class, token.or_else(|| Some(random_hex(16))));
         self
@@ -94,7 +94,7 @@ impl JoinTarget {
     pub(crate) fn resumed(saved: &SavedRun) -> Self {
         let mut hello = Hello::new(&saved.name, &saved.game);
         (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
-        // Claiming gets the hero back from the local server even if the profile's token was lost.
+        // On the local server, ask for the hero by name, which works even if the profile's token was lost.
         hello.claim = saved.server == ServerLocation::Local;
         Self { server: saved.server.clone(), hello, port: saved.port, player_id: saved.player_id.clone() }
     }
@@ -107,14 +107,14 @@ impl JoinTarget {
         self
     }
 
-    /// Targets a new game with the name of one that was not found. A private game gets a new invite code.
+    /// Targets a new game under the same name, after a game was not found. Any invite code is replaced.
     pub(crate) fn recreated(mut self) -> Self {
         (self.hello.new, self.hello.create) = (true, None);
         self.hello.invite = self.hello.invite.map(|_| new_invite_code());
         self
     }
 
-    /// Targets the party's next run. It is never the daily run, because a second try would be unranked.
+    /// Targets the party's next run, with a random seed: repeating a daily run would not be ranked.
     pub(crate) fn next_run(self, last_run: &str) -> Self {
         let mut target = self.by_name().with_seed_choice(SeedChoice::Random);
         (target.hello.create, target.hello.again) = (None, Some(last_run.into()));

@@ -49,7 +49,7 @@ impl Query {
         }
     }
 
-    /// Call once connected: only a verified server may be sent a password from the profile.
+    /// Call this only once connected, because a saved password may be sent only to a verified server.
     pub(crate) fn send(&mut self, login: &ServerLogin, profile: &Profile) {
         self.ask.password = login.password.clone().or_else(|| profile.password_for(&login.server));
         self.request = Some(IoRequest::Send(ClientMessage::Ask(self.ask.clone()).encode()));

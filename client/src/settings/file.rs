@@ -1,4 +1,4 @@
-//! Saving changes only the edited values, and keeps the player's comments.
+//! Loads and saves the settings file. Saving changes only the edited values, and keeps the player's comments.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -101,7 +101,7 @@ impl FileText {
         }
         Ok(Self {
             normalized: text.replace("\r\n", "\n").replace('\r', "\n"),
-            // Valid text differs from its bytes only if decoding removed a byte-order mark.
+            // The text is valid UTF-8 here, so it differs from `bytes` only if a byte-order mark was removed.
             has_bom: text.as_bytes() != bytes,
             crlf: text.contains("\r\n"),
         })

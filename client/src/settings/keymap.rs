@@ -21,7 +21,7 @@ pub(crate) struct Keymap {
     custom: Vec<(Key, Command)>,
 }
 
-/// `custom` is the command that the player bound to `key`.
+/// Two commands on one key: the player bound `key` to `custom`, but `other` has it too.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("`{key}` is the key for both `{}` and `{}`", custom.name(), other.name())]
 pub(crate) struct KeyConflict {
@@ -63,7 +63,7 @@ impl Keymap {
         custom.chain(preset.unwrap_or_default().iter().copied())
     }
 
-    /// The movement keys in short form, such as "wasd qezc": straight moves, then diagonals.
+    /// The movement keys for a hint line: four straight moves, then four diagonals, as in "wasd qezc".
     pub(crate) fn movement_hint(&self) -> String {
         const STRAIGHT: [Dir; 4] = [Dir::N, Dir::W, Dir::S, Dir::E];
         let arrows_move =

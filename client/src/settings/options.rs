@@ -20,7 +20,7 @@ pub(crate) struct Choice {
     value: Value,
 }
 
-/// An inner `None` means "auto": use what was detected for the terminal.
+/// A value of one option. A variant that contains `None` means "auto": use what was detected.
 #[derive(Clone, Copy, PartialEq)]
 enum Value {
     Preset(Preset),

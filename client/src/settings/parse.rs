@@ -40,7 +40,7 @@ pub(super) fn settings(text: &str, mut settings: Settings) -> Result<Settings, D
             _ => return Err(parser.error(span, unknown("setting", name, setting_names()))),
         }
     }
-    // Keys are parsed last, because conflicts depend on the preset.
+    // The key bindings are parsed last, because whether they conflict depends on the chosen preset.
     if let Some((_, item, span)) = entries(document.as_table()).find(|(name, ..)| *name == KEYS) {
         let invalid = "`keys` is a heading, written `[keys]`; a whole set of keys is chosen with `preset`";
         let table = item.as_table_like().ok_or_else(|| parser.error(span, invalid))?;
@@ -158,7 +158,7 @@ impl Parser<'_> {
 
     fn syntax(&self, error: &TomlError) -> Diagnostic {
         let line = self.text.lines().nth(self.line(error.span()) - 1).unwrap_or_default();
-        // Characters pasted from a web page are hard to see, so name them in place of TOML's error.
+        // If the line has a hard-to-see character pasted from a web page, report that, not TOML's error.
         let problem = match error.message().trim() {
             _ if line.starts_with("```") => "take out this Markdown fence",
             _ if line.contains('\u{a0}') => "there is a no-break space here; type a plain one",

@@ -59,7 +59,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
     let mut output = TerminalOutput::take_over()?;
     while driver.app.exit().is_none() {
         driver.flush().await;
-        // `flush` may have handled a rejected join, which ends the program.
+        // Check for an exit before waiting, because the server may just have rejected the join.
         if driver.app.exit().is_some() {
             break;
         }
@@ -69,7 +69,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
             output.ring_bell();
         }
         tokio::select! {
-            // Handle keys before frames, so that an act reports only a view that the player has seen.
+            // Handle keys before server messages, so that a key applies to the view that the player saw.
             biased;
             event = events.next() => match event {
                 TerminalEvent::Input(burst) => {
@@ -98,7 +98,7 @@ fn is_hover(input: &UserInput) -> bool {
     matches!(input, UserInput::Mouse(Gesture::Hover, _))
 }
 
-/// Keeps only the last of consecutive hovers. Drops mouse input that arrives after the mouse is turned off.
+/// Drops each mouse movement that is directly followed by another, and all mouse input if `mouse` is off.
 fn filter_burst(burst: Vec<UserInput>, mouse: bool) -> impl Iterator<Item = UserInput> {
     let mut burst =
         burst.into_iter().filter(move |input| mouse || !matches!(input, UserInput::Mouse(..))).peekable();

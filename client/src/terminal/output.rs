@@ -28,13 +28,13 @@ impl TerminalOutput {
     pub(super) fn take_over() -> io::Result<Self> {
         let (previous, ui_thread) = (panic::take_hook(), thread::current().id());
         panic::set_hook(Box::new(move |panic| {
-            // Restore first, or the panic message would vanish with the alternate screen.
+            // Restore the terminal first, or the panic message would vanish with the game's screen.
             if thread::current().id() == ui_thread {
                 restore();
             }
             previous(panic);
         }));
-        // Stop crossterm from obeying `NO_COLOR`: the theme does that, and settings can override it.
+        // Make crossterm ignore `NO_COLOR`. The theme handles it instead, so that settings can override it.
         style::force_color_output(true);
         let frame_buffer = FrameBuffer::default();
         let terminal = enter(&frame_buffer).inspect_err(|_| restore())?;
@@ -49,7 +49,7 @@ impl TerminalOutput {
         });
         let window = drawn?.area;
         let bytes = self.frame_buffer.0.take();
-        // ratatui writes a few closing bytes even if no cell changed. Skip a frame that has only those.
+        // Skip the write if nothing changed. ratatui then emits only the codes that end every frame.
         if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
             write(&bytes);
             self.last_frame = (bytes, window);
@@ -90,8 +90,8 @@ impl Drop for TerminalOutput {
 fn enter(frame_buffer: &FrameBuffer) -> io::Result<Terminal<CrosstermBackend<FrameBuffer>>> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // Not on Windows, where crossterm reads a paste as keys and bracketed paste would disable the terminal's
-    // paste warning.
+    // Enable bracketed paste only on Unix. On Windows crossterm cannot read it, and it would turn off the
+    // terminal's own warning about pastes.
     if cfg!(unix) {
         execute!(io::stdout(), EnableBracketedPaste)?;
     }

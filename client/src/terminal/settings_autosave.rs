@@ -11,7 +11,7 @@ use crate::ui::{self, HARM, NIGHT};
 
 pub(super) struct Autosave {
     file: SettingsFile,
-    /// The settings of the last attempt to save, so that a failed write is not retried on every frame.
+    /// The settings as of the last attempt to save, kept so that a failed write is not retried every frame.
     last_attempt: Settings,
     pub error: Option<String>,
 }

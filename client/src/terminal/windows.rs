@@ -29,5 +29,5 @@ impl EventSource {
     }
 }
 
-/// Windows has no job control.
+/// Does nothing, because Windows cannot suspend a process with Ctrl-Z.
 pub(super) fn suspend() {}

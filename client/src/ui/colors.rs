@@ -8,7 +8,7 @@ pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);
 pub(crate) const FLAME: Color = Color::Rgb(255, 180, 70);
 pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
-/// The background of the top line, when nothing is urgent.
+/// The background of the game screen's top line, when it shows nothing urgent.
 pub(crate) const BANNER: Color = Color::Rgb(40, 32, 26);
 pub(crate) const HERO_COLORS: [Color; 8] = [
     Color::Rgb(255, 220, 90),

@@ -27,7 +27,7 @@ pub(crate) fn capitalised(text: &str) -> String {
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
-/// `None` is "for ever".
+/// Formats milliseconds as minutes or seconds, and `None` as "for ever".
 pub(crate) fn duration(ms: Option<u64>) -> String {
     match ms.map(|ms| u32::try_from(ms.div_ceil(1000)).unwrap_or(u32::MAX)) {
         None => "for ever".into(),
@@ -45,12 +45,12 @@ pub(crate) fn bearing(from: Pos, to: Pos) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("-")
 }
 
-/// Shortens "Grund the Tollkeeper" to "Grund".
+/// Drops a name's title: "Grund the Tollkeeper" becomes "Grund".
 pub(crate) fn without_title(name: &str) -> &str {
     name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
 }
 
-/// Joins names, but counts duplicates and any beyond the limit: "the orc and 2 more".
+/// Joins names into a phrase. Repeated names, and those past a limit, are only counted: "the orc and 2 more".
 pub(crate) fn summarised(all: Vec<String>) -> String {
     let (count, mut seen) = (all.len(), BTreeSet::new());
     let mut names: Vec<String> = all.into_iter().filter(|name| seen.insert(name.clone())).collect();

@@ -46,7 +46,7 @@ impl<T: Clone> HitMap<T> {
         self.0.borrow_mut().clear();
     }
 
-    /// A later target covers an earlier target.
+    /// Where two areas overlap, the target that was added later gets the click.
     pub(crate) fn add(&self, area: Rect, target: T) {
         self.0.borrow_mut().push((area, target));
     }
@@ -59,7 +59,7 @@ impl<T: Clone> HitMap<T> {
         self.0.borrow().iter().rev().find(|(area, _)| area.contains(point)).map(|(_, target)| target.clone())
     }
 
-    /// Clicking a hint presses its key.
+    /// Draws a line of key hints, and makes a click on each hint act as a press of its key.
     pub(crate) fn draw_hints<'a>(
         &self,
         buffer: &mut Buffer,

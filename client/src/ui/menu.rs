@@ -12,23 +12,22 @@ use crate::input::{Gesture, Key, UserInput};
 
 const PROSE_WIDTH: usize = 52;
 const MAX_DETAIL_WIDTH: usize = 68;
-/// In a small window, prose and details are cut to keep this many choices visible.
+/// In a small window, the menu's other text is cut to keep this many choices visible.
 const MIN_VISIBLE_CHOICES: usize = 4;
-/// A menu with more choices is likely to scroll, so its footer leaves room for "3 of 20".
+/// A menu with more choices than this may scroll, so its footer leaves room for a position like "3 of 20".
 const LONG_LIST: usize = 12;
 
 pub(crate) struct Menu<T> {
     title: String,
     /// Blocks of text above the choices, separated by blank lines.
     prose: Vec<Prose>,
-    /// Lines that are cut, never wrapped.
+    /// Lines of a table. They are cut at the menu's width, never wrapped.
     table: Prose,
     choices: Vec<Choice<T>>,
     cursor: usize,
     hints_esc: bool,
     shows_all_details: bool,
-    /// The index of the first visible choice.
-    top: Cell<usize>,
+    scroll: Cell<usize>,
     hit_map: HitMap,
 }
 
@@ -50,9 +49,9 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        let (prose, table, choices, cursor, shows_all_details, top, hit_map) = Default::default();
+        let (prose, table, choices, cursor, shows_all_details, scroll, hit_map) = Default::default();
         let title = title.into();
-        Self { title, prose, table, choices, cursor, hints_esc: true, shows_all_details, top, hit_map }
+        Self { title, prose, table, choices, cursor, hints_esc: true, shows_all_details, scroll, hit_map }
     }
 
     pub(crate) fn show_all_details(self) -> Self {
@@ -89,7 +88,7 @@ impl<T: Clone> Menu<T> {
         self.entry(Some(key), label, value)
     }
 
-    /// Applies to the choice that was added last.
+    /// Sets the description of the choice that was added last.
     pub(crate) fn detail(mut self, detail: Prose) -> Self {
         if let Some(choice) = self.choices.last_mut() {
             choice.detail = detail;
@@ -103,7 +102,7 @@ impl<T: Clone> Menu<T> {
 
     pub(crate) fn with_position_of(self, old: &Self) -> Self {
         let cursor = old.cursor.min(self.choices.len().saturating_sub(1));
-        Self { cursor, top: old.top.clone(), hit_map: old.hit_map.clone(), ..self }
+        Self { cursor, scroll: old.scroll.clone(), hit_map: old.hit_map.clone(), ..self }
     }
 
     pub(crate) fn choice_if(self, condition: bool, key: char, label: impl Into<String>, value: T) -> Self {
@@ -221,9 +220,9 @@ impl<T: Clone> Menu<T> {
         let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare);
 
         let room = (height - detail_rows).max(1);
-        let top = self.top.get().min(self.choices.len().saturating_sub(room));
-        self.top.set(top.clamp((self.cursor + 1).saturating_sub(room), self.cursor));
-        let rows = (self.top.get()..self.choices.len()).take(room).map(|i| (self.row(i, width), Some(i)));
+        let top = self.scroll.get().min(self.choices.len().saturating_sub(room));
+        self.scroll.set(top.clamp((self.cursor + 1).saturating_sub(room), self.cursor));
+        let rows = (self.scroll.get()..self.choices.len()).take(room).map(|i| (self.row(i, width), Some(i)));
         let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
         let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
         rows.chain(padded.take(detail_rows).map(|line| (line, None))).collect()

@@ -44,7 +44,7 @@ pub(crate) fn begin_frame(frame: &mut Frame<'_>) -> bool {
 /// Draws a framed box in the middle of `within`, and returns its inner area.
 pub(crate) fn popup(buffer: &mut Buffer, within: Rect, title: &str, (width, height): (u16, u16)) -> Rect {
     let area = within.centered(Constraint::Length(width + 4), Constraint::Length(height + 2));
-    // A wide character just left of the box would cover its border.
+    // Blank any double-width character just left of the box, because it would cover the border.
     for y in area.top()..area.bottom() {
         let beside = area.x.checked_sub(1).and_then(|x| buffer.cell_mut((x, y)));
         beside.filter(|cell| cell.symbol().width() > 1).map(|cell| cell.set_symbol(" "));

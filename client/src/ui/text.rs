@@ -1,4 +1,4 @@
-//! Wraps and fits text. Control characters are removed, since the text may come from a peer.
+//! Wraps and fits text. Control characters are removed, since the text may come from the network.
 
 use protocol::text::printable;
 use ratatui::style::{Color, Stylize};

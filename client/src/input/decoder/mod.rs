@@ -22,7 +22,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// How long the rest of an escape sequence may take before its first byte counts as the Esc key.
+    /// How long to wait after an Esc byte for the rest of a sequence, before reporting the Esc key.
     pub const ESC_TIMEOUT: Duration = Duration::from_millis(120);
 
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<UserInput> {
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
     use crate::input::Gesture::{self, *};
 
-    /// Checks the result for every way to split `bytes` into two packets.
+    /// Asserts that `bytes` decode as expected, wherever they are split into two packets.
     #[track_caller]
     fn check(bytes: &[u8], expected: &[UserInput]) {
         for split in 0..bytes.len() {

@@ -77,7 +77,7 @@ fn escape_key(sequence: &[u8]) -> Option<Key> {
         }
         _ => return None,
     };
-    // The modifier parameter is a bit set plus one, and Shift is the lowest bit.
+    // The terminal sends 1 plus a bit mask in which Shift is 1, so an even number means that Shift is held.
     Some(if modifiers.is_some_and(|sum| sum % 2 == 0) { key.shifted() } else { key })
 }
 
@@ -109,7 +109,7 @@ fn lettered_key(letter: u8) -> Option<Key> {
     })
 }
 
-/// Converts from 1-based coordinates. `None` for a release or an unused button.
+/// Decodes a mouse report, whose `x` and `y` count from 1. `None` for a button release or an unused button.
 fn mouse_input([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
     const SHIFT_ALT_CTRL: u16 = 0b1_1100;
     let gesture = match button? & !SHIFT_ALT_CTRL {

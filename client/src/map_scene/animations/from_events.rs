@@ -10,9 +10,9 @@ const PARTY_ATTACK: Rgb = Rgb(255, 225, 150);
 const FOE_SPELL: Rgb = Rgb(215, 120, 255);
 const FOE_SHOT: Rgb = Rgb(255, 120, 100);
 const FIRE: Rgb = Rgb(255, 150, 40);
-/// A blow is heavy if it takes at least `max_hp / HEAVY_DIVISOR` from the player's hero.
-const HEAVY_DIVISOR: u32 = 4;
-/// These two limits cap the drawing work that a malformed event can cause.
+/// A hit on the player's hero counts as heavy if its damage is at least `max_hp` divided by this.
+const HEAVY_HIT_DIVISOR: u32 = 4;
+/// Missile paths and blasts are capped, so that a malformed event cannot cause unbounded drawing.
 const MAX_FLIGHT_CELLS: u32 = 32;
 const MAX_BLAST_CELLS: usize = 512;
 
@@ -33,11 +33,11 @@ struct Animator<'a> {
     before: &'a View,
     view: &'a View,
     animations: Vec<(Animation, Duration)>,
-    /// Summed for each actor, so that several blows show as one number.
+    /// Each actor's total damage and healing, shown as one number, and the delay before it appears.
     changes: BTreeMap<Id, (HealthChange, Duration)>,
-    /// The latest missile's flight time, by which the animations of its effects are delayed.
+    /// The latest missile's flight time. Animations of what the missile does start after this delay.
     delay: Duration,
-    /// The user and colour of a wand that has just been used. No event says where it was aimed.
+    /// Who has just used a wand, and its bolt's colour. Kept until a later event reveals the wand's target.
     wand: Option<(Id, Rgb)>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Animator<'a> {
                 let change = self.health_change(target);
                 change.regained = change.regained.saturating_add(amount);
             }
-            Event::Afflicted { target, .. } => self.resolve_wand(target),
+            Event::Afflicted { target, .. } => self.animate_wand_bolt(target),
             Event::Died { target } => self.die(target),
             Event::Lifted { hero, .. } => self.fire_burst(hero, 1),
             Event::Rekindled => self.view.heroes().for_each(|hero| self.fire_burst(hero.id, 2)),
@@ -74,7 +74,7 @@ impl<'a> Animator<'a> {
 
     fn attack(&mut self, by: Id, target: Id, damage: u32) {
         self.delay = Duration::ZERO;
-        // Check previous positions too, or a melee hit and a step in one round would look like a shot.
+        // Compare previous positions too, or a melee attacker who then stepped away would seem to have shot.
         let adjacent = self.positions(by).any(|from| self.positions(target).any(|to| from.steps_to(to) <= 1));
         if let Some(at) = self.pos(target).filter(|_| !adjacent) {
             let color = if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT };
@@ -96,7 +96,7 @@ impl<'a> Animator<'a> {
         let ability = self.view.legend.values().find(|look| look.ability.is_some() && *look.name == *name);
         let party_color = ability.map_or(PARTY_ATTACK, |look| look.color);
         let color = if self.side(by) == Side::Party { party_color } else { FOE_SPELL };
-        // No missile flies for a marked attack, or for a beam or cone that starts beside the caster.
+        // Show no missile for an attack on cells marked in advance, or one whose area touches the caster.
         let marked = self.before.hazards.marks.iter().any(|mark| mark.by == by && *mark.name == *name);
         let origin = self.pos(by).filter(|from| cells.iter().any(|&pos| from.steps_to(pos) <= 1));
         if !marked && origin.is_none() {
@@ -154,15 +154,15 @@ impl<'a> Animator<'a> {
         self.delay = arrival;
     }
 
-    /// If a wand was just used, `target` is assumed to be what it was aimed at, and gets a bolt.
-    fn resolve_wand(&mut self, target: Id) {
+    /// If a wand was just used, assumes that it was aimed at `target`, and animates a bolt flying there.
+    fn animate_wand_bolt(&mut self, target: Id) {
         if let Some(((by, color), at)) = self.wand.take().zip(self.pos(target)) {
             self.fly(Missile::Bolt, color, by, at);
         }
     }
 
     fn health_change(&mut self, target: Id) -> &mut HealthChange {
-        self.resolve_wand(target);
+        self.animate_wand_bolt(target);
         &mut self.changes.entry(target).or_insert((HealthChange::default(), self.delay)).0
     }
 
@@ -173,7 +173,7 @@ impl<'a> Animator<'a> {
             };
             let hurt_me = self.view.hero(actor).filter(|_| actor == me && change.lost > 0);
             change.is_heavy |= hurt_me
-                .is_some_and(|me| me.hp == 0 || change.lost.saturating_mul(HEAVY_DIVISOR) >= me.max_hp);
+                .is_some_and(|me| me.hp == 0 || change.lost.saturating_mul(HEAVY_HIT_DIVISOR) >= me.max_hp);
             self.animations.push((Animation::Health { actor, at, side: self.side(actor), change }, delay));
             self.animations.extend(change.is_heavy.then_some((Animation::Shake, delay)));
         }

@@ -8,7 +8,7 @@ const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
 /// A long shot flies faster to fit in this time, so that its hit is never shown late.
 const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
 
-/// `Flight::path` is never empty and excludes `from`. `Health::at` is used if the actor is gone.
+/// A `Flight`'s `path` is never empty and excludes `from`. `Health` is drawn at `at` if its actor is gone.
 pub(crate) enum Animation {
     Flight { missile: Missile, color: Rgb, from: Pos, path: Vec<Pos> },
     Blast { color: Rgb, centre: Pos, cells: Vec<Pos> },
@@ -39,7 +39,7 @@ pub(crate) struct HealthChange {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Phase {
-    /// Waiting for the missile that causes the animation to arrive.
+    /// The animation has not started, because the missile that causes it is still in flight.
     Pending,
     /// The progress, in `0.0..1.0`.
     Running(f32),

@@ -1,4 +1,4 @@
-//! Pings and animations. They are drawn over the current view, so they never delay the game.
+//! The pings and animations now showing. They are drawn over the latest view, so they never delay play.
 
 mod from_events;
 mod kinds;

@@ -34,7 +34,7 @@ pub(super) fn draw(
 fn draw_marker(theme: Theme, layout: &OverviewLayout, buffer: &mut Buffer, marker: &Marker<'_>) {
     let &(Landmark { category, pos, .. }, glyph, color) = marker;
     let Some(point) = layout.to_screen(pos) else { return };
-    // Without colour, reverse video cannot be seen among half blocks, so it is not used there.
+    // On a colourless map of half-block characters, a reverse-video landmark would blend in, so avoid that.
     let can_reverse = theme.has_color() || theme.ascii || layout.is_full_size();
     let (fg, bg) = match category {
         Category::Me | Category::Stairs | Category::Ping if can_reverse => (NIGHT, color),

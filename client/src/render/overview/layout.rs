@@ -12,7 +12,7 @@ type Band = RangeInclusive<i16>;
 
 pub(super) struct OverviewLayout {
     pub area: Rect,
-    /// 1 at full size, or 2 when drawn with half blocks.
+    /// How many bands of map rows fit in one screen row: 1 at full size, or 2 with half-block characters.
     bands_per_row: usize,
     columns: Vec<Band>,
     rows: Vec<Band>,
@@ -50,7 +50,7 @@ impl OverviewLayout {
         Some(Position::new(self.area.x + column as u16, self.area.y + row as u16))
     }
 
-    /// The cells shown by the upper and lower halves of a character. At full size, all are in the upper.
+    /// The map cells in the upper and lower half of a screen character. At full size, all count as upper.
     pub(super) fn halves(&self, point: Position) -> [Vec<Pos>; 2] {
         let cells = |half: usize| {
             let column = self.columns.get(usize::from(point.x.checked_sub(self.area.x)?))?;

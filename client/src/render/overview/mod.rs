@@ -1,4 +1,4 @@
-//! Draws the whole explored floor: at full size if it fits, or else with half blocks.
+//! Draws the whole explored floor: at full size if it fits, or else shrunk, with `▀` and `▄` characters.
 
 mod landmarks;
 mod layout;
@@ -40,7 +40,7 @@ pub(crate) fn draw(
     targets
 }
 
-/// Floor is drawn as the foreground, so that its shape shows on a terminal without colour.
+/// Draws two terrains in one character. Open ground is the foreground, so that it shows without colour.
 fn draw_half_blocks(theme: Theme, cell: &mut Cell, [upper, lower]: [Terrain; 2]) {
     let (fg, bg) = (upper.max(lower), upper.min(lower));
     let (both, top, bottom, wall) =
@@ -60,7 +60,7 @@ fn draw_half_blocks(theme: Theme, cell: &mut Cell, [upper, lower]: [Terrain; 2])
     }
 }
 
-/// A thin glyph needs a brighter colour than a block.
+/// `for_thin_glyph` gives a brighter colour, since a glyph such as `#` looks dimmer than a solid block.
 fn color(terrain: Terrain, for_thin_glyph: bool) -> Color {
     match terrain {
         Terrain::Unknown => NIGHT,

@@ -16,8 +16,8 @@ const COMPASS: [[Option<Dir>; 3]; 3] = [
 ];
 const GUTTER: &str = "  ";
 const MAX_DESCRIPTION_WIDTH: usize = 45;
-/// The minimum and the maximum width.
-const KEY_COLUMNS: (usize, usize) = (9, 21);
+const MIN_KEY_WIDTH: usize = 9;
+const MAX_KEY_WIDTH: usize = 21;
 
 pub(super) fn page(page: &Page, keymap: &Keymap, room: Size) -> Vec<Line<'static>> {
     let layout = PageLayout { keymap, width: room.width.into() };
@@ -54,7 +54,7 @@ impl PageLayout<'_> {
     }
 
     fn key_columns(&self) -> usize {
-        self.width.saturating_sub(MAX_DESCRIPTION_WIDTH).clamp(KEY_COLUMNS.0, KEY_COLUMNS.1)
+        self.width.saturating_sub(MAX_DESCRIPTION_WIDTH).clamp(MIN_KEY_WIDTH, MAX_KEY_WIDTH)
     }
 
     /// Puts `text` beside `keys`, or below them if they overflow the key column.
@@ -76,7 +76,7 @@ impl PageLayout<'_> {
         lines
     }
 
-    /// Lists the first key of every command, then the second key of every command, as far as they fit.
+    /// One label for several commands: all their first keys, then all their second keys if there is room.
     fn group(&self, commands: &[Command]) -> String {
         let nth_keys = |index| {
             let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(index));
@@ -115,7 +115,7 @@ impl PageLayout<'_> {
         rows.into_iter().zip(text).map(|(keys, text)| Line::from(vec![keys.fg(FLAME), text.into()])).collect()
     }
 
-    /// The grid made of each direction's key at `index`. `None` if a direction has too few keys.
+    /// A 3×3 grid of movement keys, from each direction's `index`th key. `None` if any is missing.
     fn compass(&self, index: usize) -> Option<[String; 3]> {
         let label = |dir: Option<Dir>| match dir {
             Some(dir) => self.keymap.keys(Command::Move(dir)).nth(index).map(Key::label),

@@ -19,7 +19,7 @@ pub(super) enum Entry {
     Keys(Command, &'static str),
     Group(fn() -> Vec<Command>, &'static str),
     Mouse(&'static str, &'static str),
-    /// Map glyphs, their foreground and background colours, and their meaning.
+    /// A line of the map legend: the glyphs, their (foreground, background) colours, and their meaning.
     Sign(&'static str, (Color, Color), &'static str),
     Text(&'static str),
 }

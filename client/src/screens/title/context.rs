@@ -14,7 +14,7 @@ impl TitleContext {
         self.guest_server.as_ref().is_some_and(|it| it.needs_password)
     }
 
-    /// The server whose scores and replays the main menu shows.
+    /// The login for the server whose scores and replays the main menu shows.
     pub(super) fn login(&self) -> ServerLogin {
         let (server, password) =
             self.guest_server.clone().map_or((ServerLocation::Local, None), |it| (it.server, it.password));
@@ -22,7 +22,7 @@ impl TitleContext {
     }
 }
 
-/// The server that a guest's client runs in.
+/// The server on which this client runs, when the player came by browser or ssh.
 #[derive(Clone)]
 pub(crate) struct GuestServer {
     pub server: ServerLocation,

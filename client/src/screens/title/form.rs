@@ -26,7 +26,7 @@ pub(super) enum FormKind {
         seed: SeedChoice,
         taken_names: Vec<String>,
     },
-    /// Asks for the name to use in a known game: for a guest, or after a rejected join.
+    /// Asks for the player's name when the game is already chosen: for a guest, or after a rejected join.
     JoinGame(JoinTarget),
     LobbyPassword(ServerLogin),
     SignInPassword(PersonalLink),
@@ -88,7 +88,7 @@ impl Form {
             ServerLocation::Local => Self::new(FormKind::Address, context),
             ServerLocation::Remote(endpoint) if is_by_link => {
                 let link = invite_link(endpoint, &target.hello.game, target.hello.invite.as_deref());
-                // Drop the scheme, because typing `http://` would forbid the upgrade to TLS.
+                // Show the link without `http://`, because submitting it with that scheme would rule out TLS.
                 let link = if endpoint.security == Security::Opportunistic {
                     link.trim_start_matches("http://")
                 } else {

@@ -67,7 +67,7 @@ pub(super) fn rejection(
     Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(target)))
 }
 
-/// The run is forgotten only if the player asks, because the server may just have the wrong database.
+/// The "game not found" menu. Forgetting the run is optional, as the server may have the wrong database.
 fn no_game(menu: Menu<Choice>, target: JoinTarget, context: &TitleContext) -> Menu<Choice> {
     let saved = context
         .runs

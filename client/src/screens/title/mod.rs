@@ -32,7 +32,7 @@ use crate::ui::{Menu, Pick};
 const MENU_ROWS: u16 = 14;
 const LIST_ROWS: u16 = 22;
 /// A guest's server browser shows the logo if the window has at least this many rows.
-const MIN_LOGO_LIST_ROWS: u16 = 30;
+const MIN_ROWS_FOR_LOGO: u16 = 30;
 
 pub(crate) enum TitleOutcome {
     Join(JoinTarget),
@@ -166,7 +166,7 @@ impl TitleScreen {
         });
     }
 
-    /// Returns the request of the top page's query, or `Disconnect` once no query is running.
+    /// The next I/O that the open page's server query needs, or `Disconnect` once that query has ended.
     pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
         let query = match self.pages.last_mut()? {
             Page::ServerBrowser(list) => list.query.as_mut(),
@@ -186,7 +186,7 @@ impl TitleScreen {
 
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
-        // A guest cannot retry from a command line, so show the join form instead of a menu with no choices.
+        // If the error menu has no choices, a guest gets the join form instead, having no other way to retry.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
         let retry = || Page::Form(Form::for_retry(&target, &failure.message, &self.context));
         self.open(menu.map_or_else(retry, Page::Menu));
@@ -196,7 +196,7 @@ impl TitleScreen {
         let area = frame.area();
         let ascii = settings.theme.ascii;
         let Some(page) = self.pages.last() else { return };
-        let logo_over_list = self.context.guest_server.is_some() && area.height >= MIN_LOGO_LIST_ROWS;
+        let logo_over_list = self.context.guest_server.is_some() && area.height >= MIN_ROWS_FOR_LOGO;
         let area = match page {
             Page::ServerBrowser(_) if logo_over_list => {
                 logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS)

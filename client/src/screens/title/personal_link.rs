@@ -39,7 +39,7 @@ pub(super) fn confirmation(link: PersonalLink) -> Menu<Choice> {
 
 impl SignIn {
     pub(super) fn new(link: PersonalLink) -> Self {
-        // The token is chosen in `handle_connected`, once the server has been verified.
+        // The token is left empty here. `handle_connected` fills it in once the server has been verified.
         let question = Question::SignIn(protocol::SignIn::new(link.code.clone(), String::new()));
         Self { query: Query::new(&link.login, question), token: String::new(), link }
     }

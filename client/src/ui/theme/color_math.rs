@@ -17,7 +17,7 @@ fn luminance(color: Srgb) -> f32 {
     0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
-/// The amount of light in each channel, from 0 to 1.
+/// Converts from sRGB to linear light, from 0 to 1 in each channel.
 pub(crate) fn linear(color: Srgb) -> [f32; 3] {
     color.map(|value| match f32::from(value) / 255.0 {
         value if value <= 0.04045 => value / 12.92,

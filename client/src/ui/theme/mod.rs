@@ -16,10 +16,10 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{NIGHT, TEXT};
 
-/// WCAG's minimum for text.
+/// The lowest contrast ratio that the WCAG accessibility guidelines allow for text.
 const READABLE_CONTRAST: f32 = 4.5;
 const MAX_CACHED_PAIRS: usize = 6000;
-/// `TERM` values that imply true colour. ssh and sudo often drop `COLORTERM`.
+/// Words in `TERM` that imply true colour. `COLORTERM` is not enough, because ssh and sudo often drop it.
 const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,14 +51,14 @@ pub(crate) enum Palette {
     ColorBlind,
 }
 
-/// Converted (foreground, background) pairs.
+/// Caches the (foreground, background) pairs that have already been converted for a theme.
 #[derive(Default)]
 pub(crate) struct ColorCache {
     theme: Option<Theme>,
     pairs: HashMap<(Srgb, Srgb), (Color, Color)>,
 }
 
-/// The player's settings. `None` keeps the detected value.
+/// The theme settings that the player chose. A field that is `None` keeps the detected value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ThemeOverrides {
     pub colors: Option<ColorDepth>,
@@ -85,7 +85,7 @@ impl Theme {
         let variable =
             |name: &str| get_env(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
         let term = variable("TERM").unwrap_or_default();
-        // Not `cfg!(windows)`: an ssh guest's terminal may be on another system than the server.
+        // `cfg!(windows)` would be wrong for an ssh guest, whose system may differ from the server's.
         let windows = variable("OS").is_some_and(|system| system == "windows_nt");
         let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
             ColorDepth::None
@@ -140,8 +140,8 @@ impl Theme {
             if !is_plain_ascii && (self.ascii || !text::is_printable(symbol)) {
                 cell.set_char(ascii::fallback(symbol));
             }
-            // ratatui leaves the cell after a wide character uncoloured. Colour it, since it shows when ASCII
-            // replaces that character.
+            // ratatui leaves the second cell of a wide character uncoloured. Copy the first's background,
+            // because the second cell shows if the character is replaced by ASCII.
             if cell.bg == Color::Reset {
                 cell.set_fg(TEXT).set_bg(previous_bg);
             }
@@ -163,7 +163,7 @@ impl Theme {
     fn convert(self, fg: Srgb, bg: Srgb) -> (Color, Color) {
         let rgb = |[red, green, blue]: Srgb| Color::Rgb(red, green, blue);
         let adapt = |color| palettes::adapt(color, self.palette, self.background);
-        // Keeps nine tenths of the original contrast, up to the level that text needs.
+        // Require about 90% of the original contrast, but never more than readable text needs.
         let min = (1.0 + (contrast(fg, bg) - 1.0) * 0.9).min(READABLE_CONTRAST);
         match self.colors {
             ColorDepth::True => {
@@ -175,7 +175,7 @@ impl Theme {
                 (Color::Indexed(quantize::indexed(fg).0), Color::Indexed(bg_index))
             }
             ColorDepth::Sixteen => {
-                // 16 colours cannot show the colour-blind palette, so only the hue is shifted.
+                // 16 colours are too few for the colour-blind palette, so only shift greens towards blue.
                 let is_color_blind = self.palette == Palette::ColorBlind;
                 let adapt = |color| if is_color_blind { palettes::without_green(color) } else { color };
                 quantize::sixteen(adapt(fg), adapt(bg), self.background)

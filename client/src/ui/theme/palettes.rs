@@ -19,8 +19,8 @@ const SAFE_ON_LIGHT: [Srgb; 10] = [
     [28, 28, 28], [0, 0, 95], [108, 108, 108], [68, 68, 68],
 ];
 
-/// Maps lightness for a light background. Each row is (original, result for a grey, result for a vivid
-/// colour). Vivid colours stay lighter to keep their hue.
+/// Converts a colour's lightness for use on a light background. Each row is (original lightness, new
+/// lightness of a grey, new lightness of a vivid colour). Vivid colours stay lighter to keep their hue.
 const LIGHTNESS_CURVE: [(f32, f32, f32); 6] = [
     (0.0, 1.0, 1.0),
     (0.15, 0.985, 0.985),

@@ -19,7 +19,7 @@ pub(super) fn indexed(color: Srgb) -> (u8, Srgb) {
     if error(grey.1) < error(cube.1) { grey } else { cube }
 }
 
-/// Returns readable (foreground, background) colours. Only a bright `bg` keeps its hue.
+/// Picks a readable (foreground, background) pair from the 16 ANSI colours. A dim `bg` loses its hue.
 pub(super) fn sixteen(fg: Srgb, bg: Srgb, background: Background) -> (Color, Color) {
     const DIM: [Color; 8] = [DarkGray, Red, Green, Yellow, LightBlue, Magenta, Cyan, Gray];
     const BRIGHT: [Color; 8] =

@@ -6,11 +6,11 @@ use crate::ui::{FAINT, FLAME, GOOD, TEXT};
 
 pub(super) struct Column {
     pub heading: &'static str,
-    /// `None` takes an equal share of the remaining width.
+    /// `None` means that the column takes an equal share of the remaining width.
     pub width: Option<usize>,
     /// Hidden in a narrow window.
     pub optional: bool,
-    /// The first argument is the run's position in the list, counted from 1.
+    /// Gives the text and colour of a run's cell. The `usize` is the run's position in the list, from 1.
     pub cell: fn(usize, &RunCard) -> (String, Color),
 }
 

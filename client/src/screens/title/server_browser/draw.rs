@@ -13,7 +13,7 @@ use crate::ui::{self, ClickTarget, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT}
 
 const MAX_SIZE: (u16, u16) = (100, 28);
 /// Optional columns are shown only in a table at least this wide.
-const WIDE: u16 = 70;
+const MIN_FULL_WIDTH: u16 = 70;
 const GAP: &str = "  ";
 
 impl ServerBrowser {
@@ -63,7 +63,7 @@ impl ServerBrowser {
         }
     }
 
-    /// `first` is the cursor index of the table's first row, which comes after the "New game" rows.
+    /// `first` is the cursor position that selects the table's first row. The "New game" rows come before.
     fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
         let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
         if runs.is_empty() {
@@ -80,9 +80,9 @@ impl ServerBrowser {
             format!(" {}", headings.join(GAP)).fg(FAINT).render(line, buffer);
         }
         let (available, cursor) = (usize::from(area.height.max(2) - 1), self.cursor.saturating_sub(first));
-        let top = self.top.get().min(runs.len().saturating_sub(available));
-        self.top.set(top.clamp((cursor + 1).saturating_sub(available), cursor));
-        for ((index, run), line) in runs.iter().enumerate().skip(self.top.get()).zip(lines) {
+        let top = self.scroll.get().min(runs.len().saturating_sub(available));
+        self.scroll.set(top.clamp((cursor + 1).saturating_sub(available), cursor));
+        for ((index, run), line) in runs.iter().enumerate().skip(self.scroll.get()).zip(lines) {
             let cells = columns.iter().map(|(column, width)| {
                 let (text, color) = (column.cell)(index + 1, run);
                 (ui::fit(&text, *width), color)
@@ -147,7 +147,7 @@ impl ServerBrowser {
 }
 
 fn fit_columns(columns: &[Column], available: u16) -> Vec<(&Column, usize)> {
-    let shown = || columns.iter().filter(|column| !column.optional || available >= WIDE);
+    let shown = || columns.iter().filter(|column| !column.optional || available >= MIN_FULL_WIDTH);
     let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();
     let sharing = shown().filter(|column| column.width.is_none()).count().max(1);
     let share = usize::from(available).saturating_sub(fixed) / sharing;

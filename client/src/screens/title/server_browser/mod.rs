@@ -23,7 +23,7 @@ const PAGE_ROWS: usize = 10;
 pub(crate) enum ListKind {
     Games,
     Best,
-    /// `None` means today, by the server's clock.
+    /// The scores of one day's daily run. `None` means today, by the server's clock.
     Daily(Option<Day>),
     Replays,
 }
@@ -45,15 +45,14 @@ pub(super) struct ServerBrowser {
     pub query: Option<Query>,
     error: Option<String>,
     cursor: usize,
-    /// The index of the first visible run.
-    top: Cell<usize>,
+    scroll: Cell<usize>,
     hit_map: HitMap,
 }
 
 impl ServerBrowser {
     pub(super) fn new(login: ServerLogin, kind: ListKind) -> Self {
-        let (listing, today, query, error, cursor, top, hit_map) = Default::default();
-        let mut list = Self { login, kind, listing, today, query, error, cursor, top, hit_map };
+        let (listing, today, query, error, cursor, scroll, hit_map) = Default::default();
+        let mut list = Self { login, kind, listing, today, query, error, cursor, scroll, hit_map };
         list.refresh();
         list
     }
