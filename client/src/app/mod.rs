@@ -1,8 +1,8 @@
 //! The client's top-level state machine, which switches between screens.
 
 mod active_game;
-mod launch;
 mod local_player;
+mod startup;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};

@@ -3,8 +3,8 @@
 use protocol::{Id, Kind, Pos, Rgb};
 use ratatui::style::{Color, Modifier};
 
-use super::canvas::{Canvas, WHITE};
 use super::lighting::with_peak;
+use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::MapScene;
 use crate::map_scene::animations::{Animation, HealthChange, Missile, Phase, Side};
 use crate::ui::{FLAME, GOOD, HARM, NIGHT};

@@ -4,8 +4,8 @@ use protocol::{Hero, HeroState, Pos};
 use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
-use super::canvas::Canvas;
 use super::hero_glyph;
+use super::map_canvas::Canvas;
 use crate::map_scene::entities::Figure;
 use crate::ui::{self, HARM, NIGHT, Theme};
 

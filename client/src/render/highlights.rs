@@ -3,8 +3,8 @@
 use protocol::Pos;
 use ratatui::style::Color;
 
-use super::canvas::{Canvas, WHITE};
 use super::friend_arrows::arrow;
+use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::animations::Ping;
 use crate::map_scene::entities::Figure;
 use crate::map_scene::highlights::{CursorMode, MapCursor};

@@ -3,7 +3,7 @@ use ratatui::buffer::Cell;
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph};
 
-use super::canvas::Canvas;
+use super::map_canvas::Canvas;
 use super::viewport::Viewport;
 use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, lighting};
 use crate::map_scene::MapScene;

@@ -1,11 +1,11 @@
 //! Draws a `MapScene` in a terminal, as glyphs and colours.
 
 mod animations;
-mod canvas;
 mod friend_arrows;
 mod highlights;
 mod lighting;
 pub(crate) mod map;
+mod map_canvas;
 pub(crate) mod overview;
 pub(crate) mod viewport;
 

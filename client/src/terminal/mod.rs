@@ -1,9 +1,9 @@
 #[cfg(any(not(unix), test))]
 mod crossterm_events;
+mod draw_and_restore;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
-mod output;
 mod settings_autosave;
 #[cfg(all(test, unix))]
 #[expect(dead_code, reason = "it is here only so that every system type-checks it")]
@@ -13,7 +13,7 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::time::Instant;
 
-use output::TerminalOutput;
+use draw_and_restore::TerminalOutput;
 use settings_autosave::Autosave;
 
 use crate::app::{App, Exit};

@@ -1,6 +1,6 @@
 use protocol::{ErrorCode, Failure, Hello};
 
-use super::form::FormKind;
+use super::game_setup_forms::FormKind;
 use super::server_browser::ListKind;
 use super::{Choice, TitleContext};
 use crate::address::ServerLocation;

@@ -1,18 +1,18 @@
 //! The title screen, and the forms and lists that lead from it to a game or a replay.
 
-mod context;
-mod form;
+mod game_setup_forms;
 mod logo;
 mod menus;
-mod personal_link;
+mod personal_link_sign_in;
+mod player_and_server_info;
 mod server_browser;
 
-pub use context::FrontEnd;
-pub(crate) use context::{GuestServer, TitleContext};
-use form::{Form, FormKind};
+use game_setup_forms::{Form, FormKind};
+pub use player_and_server_info::FrontEnd;
+pub(crate) use player_and_server_info::{GuestServer, TitleContext};
 
-use personal_link::SignIn;
-pub(crate) use personal_link::{PersonalLink, SignedIn};
+use personal_link_sign_in::SignIn;
+pub(crate) use personal_link_sign_in::{PersonalLink, SignedIn};
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
 pub(crate) use server_browser::ListKind;
@@ -156,7 +156,7 @@ impl TitleScreen {
 
     pub(crate) fn confirm_sign_in(&mut self, link: PersonalLink) {
         self.close_pages();
-        self.open_menu(personal_link::confirmation(link));
+        self.open_menu(personal_link_sign_in::confirmation(link));
     }
 
     pub(crate) fn show_signed_in(&mut self, saved: Result<(), ProfileError>) {
@@ -229,7 +229,7 @@ impl TitleScreen {
             Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
             Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(OptionsScreen::new(settings))),
-            Choice::ConfirmSignIn(link) => self.open_menu(personal_link::confirmation(link)),
+            Choice::ConfirmSignIn(link) => self.open_menu(personal_link_sign_in::confirmation(link)),
             Choice::SignIn(link) => {
                 self.pages.pop_if(|page| matches!(page, Page::Form(_)));
                 self.open(Page::SignIn(SignIn::new(link)))

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use protocol::{Day, Failure, Listing, Question, RunCard};
 
 use super::Choice;
-use super::form::FormKind;
+use super::game_setup_forms::FormKind;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
