@@ -10,7 +10,7 @@ use url::Host;
 use crate::address::{Address, AddressError};
 
 /// Starts the fragment that holds a link's server key. Browsers and older clients ignore the fragment.
-pub(crate) const KEY_FRAGMENT_PREFIX: &str = "#k=";
+pub(crate) const KEY_PREFIX: &str = "#k=";
 pub(crate) const HTTP_PORT: u16 = 80;
 pub(crate) const HTTPS_PORT: u16 = 443;
 
@@ -122,7 +122,7 @@ impl Endpoint {
     }
 
     pub(crate) fn key_fragment(&self) -> String {
-        self.key().map(|key| format!("{KEY_FRAGMENT_PREFIX}{key}")).unwrap_or_default()
+        self.key().map(|key| format!("{KEY_PREFIX}{key}")).unwrap_or_default()
     }
 
     fn base(&self, (scheme, default_port): (&str, u16)) -> String {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 pub use endpoint::Endpoint;
 use endpoint::HTTP_PORT;
-pub(crate) use endpoint::{HTTPS_PORT, KEY_FRAGMENT_PREFIX, Security};
+pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
 pub use server_location::ServerLocation;
@@ -75,7 +75,7 @@ fn parse(text: &str) -> Result<Address, String> {
                     secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
                 (Some(code.to_ascii_lowercase()), key)
             }
-            _ => (None, fragment.strip_prefix(KEY_FRAGMENT_PREFIX)),
+            _ => (None, fragment.strip_prefix(KEY_PREFIX)),
         };
     if let Some(key) = key {
         endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|reason| reason.to_string())?);

@@ -22,7 +22,7 @@ use url::Host;
 
 use super::known_servers::{KnownServers, Trust};
 use super::{tcp, websocket};
-use crate::address::{Endpoint, HTTPS_PORT, KEY_FRAGMENT_PREFIX, Security};
+use crate::address::{Endpoint, HTTPS_PORT, KEY_PREFIX, Security};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 
@@ -175,7 +175,7 @@ fn check_pin(endpoint: &Endpoint, known: Option<Trust>, key: ServerKey) -> Resul
     };
     Err(format!(
         "{problem}, so nothing was sent. It may be an impostor, or the server may have lost its data. Ask its host \
-         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_FRAGMENT_PREFIX}{key}",
+         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_PREFIX}{key}",
         endpoint.bare_address(),
     ))
 }

@@ -36,24 +36,24 @@ pub(super) fn lit_colors(
     // Tiles that the player must recognise keep their glyph's colour in any light.
     let is_special = look.light > 0 || tile.harmful || tile.stairs || tile.usable;
     let fg = if is_special { fg } else { from_fn(|i| fg[i] * (GLYPH_AMBIENT[i] + light[i] * 0.75)) };
-    (capped(255.0, fg), capped(if is_special { MAX_BG } else { MAX_PLAIN_BG }, bg))
+    (scale_down_to(255.0, fg), scale_down_to(if is_special { MAX_BG } else { MAX_PLAIN_BG }, bg))
 }
 
 pub(super) fn remembered_colors(pos: Pos, tile: &TileFacts) -> (Color, Color) {
     let (bg, texture) = (channels(tile.background), texture(pos));
     let grey = bg.iter().sum::<f32>() / 3.0;
     let bg = from_fn(|i| 4.0 + (grey * 0.7 + bg[i] * 0.3) * REMEMBERED[i] * texture);
-    (scaled(tile.remembered, 1.1), capped(MAX_BG, bg))
+    (scaled(tile.remembered, 1.1), scale_down_to(MAX_BG, bg))
 }
 
 pub(super) fn scaled(color: Rgb, brightness: f32) -> Color {
-    capped(255.0, channels(color).map(|value| value * brightness))
+    scale_down_to(255.0, channels(color).map(|value| value * brightness))
 }
 
 /// Scales `color` so that its strongest channel equals `level`, which keeps its hue.
 pub(super) fn with_peak(color: Rgb, level: f32) -> Color {
     let color = channels(color).map(|value| value.max(1.0));
-    capped(255.0, color.map(|value| value * level / peak(color)))
+    scale_down_to(255.0, color.map(|value| value * level / peak(color)))
 }
 
 /// A brightness factor near 1 that varies from cell to cell. It depends only on `pos`, so it never flickers.
@@ -63,8 +63,7 @@ fn texture(pos: Pos) -> f32 {
     1.0 + TEXTURE_STRENGTH * (noise as f32 / 127.5 - 1.0)
 }
 
-/// Scales all channels down together, which keeps the hue.
-fn capped(max: f32, color: Channels) -> Color {
+fn scale_down_to(max: f32, color: Channels) -> Color {
     let [red, green, blue] = color.map(|value| (value * (max / peak(color)).min(1.0)) as u8);
     Color::Rgb(red, green, blue)
 }

@@ -1,5 +1,3 @@
-//! English articles, plurals, lists and directions.
-
 use std::collections::BTreeSet;
 
 use protocol::Pos;

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{ClickTarget, FAINT, FLAME, Hint, HitMap, NIGHT, Prose, TEXT, fit, paragraphs, popup};
+use super::{ClickTarget, ColoredText, FAINT, FLAME, Hint, HitMap, NIGHT, TEXT, fit, paragraphs, popup};
 use crate::input::{Gesture, Key, UserInput};
 
 const PROSE_WIDTH: usize = 52;
@@ -20,9 +20,9 @@ const LONG_LIST: usize = 12;
 pub(crate) struct Menu<T> {
     title: String,
     /// Blocks of text above the choices, separated by blank lines.
-    prose: Vec<Prose>,
+    prose: Vec<ColoredText>,
     /// Lines of a table. They are cut at the menu's width, never wrapped.
-    table: Prose,
+    table: ColoredText,
     choices: Vec<Choice<T>>,
     cursor: usize,
     hints_esc: bool,
@@ -38,7 +38,7 @@ struct Choice<T> {
     key: Option<char>,
     label: String,
     value: T,
-    detail: Prose,
+    detail: ColoredText,
 }
 
 pub(crate) enum Pick<T> {
@@ -70,12 +70,12 @@ impl<T: Clone> Menu<T> {
         self.prose(vec![(paragraph.into(), color)])
     }
 
-    pub(crate) fn prose(mut self, prose: Prose) -> Self {
+    pub(crate) fn prose(mut self, prose: ColoredText) -> Self {
         self.prose.extend((!prose.is_empty()).then_some(prose));
         self
     }
 
-    pub(crate) fn table(self, table: Prose) -> Self {
+    pub(crate) fn table(self, table: ColoredText) -> Self {
         Self { table, ..self }
     }
 
@@ -89,7 +89,7 @@ impl<T: Clone> Menu<T> {
     }
 
     /// Sets the description of the choice that was added last.
-    pub(crate) fn detail(mut self, detail: Prose) -> Self {
+    pub(crate) fn detail(mut self, detail: ColoredText) -> Self {
         if let Some(choice) = self.choices.last_mut() {
             choice.detail = detail;
         }

@@ -1,5 +1,3 @@
-//! The widgets, colours and themes that screens are built from.
-
 mod colors;
 mod form;
 pub(crate) mod grammar;

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, FLAME};
 
-pub(crate) type Prose = Vec<(String, Color)>;
+pub(crate) type ColoredText = Vec<(String, Color)>;
 
 pub(crate) fn hints<'a>(pairs: impl IntoIterator<Item = (impl ToString, &'a str)>) -> Line<'a> {
     let spans = pairs

@@ -31,7 +31,6 @@ use crate::ui::{Menu, Pick};
 
 const MENU_ROWS: u16 = 14;
 const LIST_ROWS: u16 = 22;
-/// A guest's server browser shows the logo if the window has at least this many rows.
 const MIN_ROWS_FOR_LOGO: u16 = 30;
 
 pub(crate) enum TitleOutcome {

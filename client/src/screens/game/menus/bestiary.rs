@@ -3,7 +3,7 @@ use tactics::{AttackForecast, Forecast};
 
 use super::text::{creature_traits, describe};
 use super::{Context, Intent};
-use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, Theme, grammar};
+use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, Theme, grammar};
 
 const NAME_COLUMNS: usize = 28;
 
@@ -63,7 +63,7 @@ impl Entry<'_> {
         format!("{glyph}  {} {note}", ui::fit(&self.look.name, NAME_COLUMNS))
     }
 
-    fn detail(&self, cx: Context<'_>) -> Prose {
+    fn detail(&self, cx: Context<'_>) -> ColoredText {
         let mut detail = vec![(grammar::capitalised(&self.look.name), ui::color(self.look.color))];
         detail.extend(describe::about(Some(self.look)));
         let traits = creature_traits::sentences(cx.view, self.look).join(" ");

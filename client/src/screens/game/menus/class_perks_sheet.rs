@@ -5,7 +5,7 @@ use protocol::{Action, Difficulty, Hero, Kind, Look, View};
 use super::text::describe;
 use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
-use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, grammar};
+use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
 
 pub(crate) fn class_menu_id(cx: Context<'_>) -> MenuId {
     if cx.is_at_hearth() { MenuId::Hearth } else { MenuId::Classes }
@@ -74,7 +74,7 @@ fn max_hp(view: &View, class: &Look) -> u32 {
     class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
 }
 
-pub(super) fn class_detail(view: &View, look: &Look) -> Prose {
+pub(super) fn class_detail(view: &View, look: &Look) -> ColoredText {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
     [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()

@@ -6,7 +6,7 @@ use super::pack::{Stack, stacks};
 use super::text::{describe, items};
 use super::{Context, Intent, MenuId, prediction};
 use crate::settings::keymap::Command;
-use crate::ui::{Menu, Prose, grammar};
+use crate::ui::{ColoredText, Menu, grammar};
 
 /// Picks up a lone, free item at once. Opens the menu for anything that has a price or is a one-time choice.
 pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
@@ -34,7 +34,7 @@ pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
 }
 
 /// The label, action and description of each thing within reach.
-pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Action, Prose)> {
+pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Action, ColoredText)> {
     let Some(here) = prediction::expected_cell(cx) else { return Vec::new() };
     let items = stacks(cx, cx.items_on(here)).into_iter().map(|Stack { item, label, .. }| {
         let verb = if item.price.is_some() { "Buy" } else { "Take" };

@@ -10,11 +10,11 @@ use tactics::Forecast;
 use super::{fight_forecast, items};
 use crate::screens::game::Context;
 use crate::ui::grammar::counted;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
+use crate::ui::{self, ColoredText, FAINT, FLAME, GOOD, HARM, TEXT};
 
 /// Describes what is on the map cell at `pos`, the most urgent facts first.
-pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
-    let mut prose = Prose::new();
+pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> ColoredText {
+    let mut prose = ColoredText::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
         prose.push((format!("Marked: {} lands here next round.", mark.name), HARM));
     }
@@ -51,7 +51,7 @@ pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> Prose {
     prose
 }
 
-fn hero(view: &View, hero: &Hero) -> Prose {
+fn hero(view: &View, hero: &Hero) -> ColoredText {
     let sheet = view.sheet(hero.id);
     let class = sheet.map(|sheet| format!(", {}", name(view, &sheet.class))).unwrap_or_default();
     let mut prose = vec![
@@ -64,7 +64,7 @@ fn hero(view: &View, hero: &Hero) -> Prose {
     prose
 }
 
-fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> Prose {
+fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredText {
     let look = view.look(&monster.look);
     let state = match (monster.team, monster.mood, monster.after.and_then(|hero| view.hero(hero))) {
         (Team::Ally, ..) => "an ally".into(),
@@ -106,7 +106,7 @@ pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
         .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
 
-fn conditions(view: &View, conditions: &[Condition]) -> Prose {
+fn conditions(view: &View, conditions: &[Condition]) -> ColoredText {
     let explain = |condition: &Condition| {
         let look = view.look(&condition.look)?;
         Some((format!("{} ({}): {}", look.name, condition.rounds, look.about), ui::color(look.color)))
@@ -146,7 +146,7 @@ pub(super) fn aim_range(aim: &Aim) -> Option<String> {
     }
 }
 
-pub(crate) fn about(look: Option<&Look>) -> Prose {
+pub(crate) fn about(look: Option<&Look>) -> ColoredText {
     look.iter().filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT)).collect()
 }
 

@@ -1,9 +1,9 @@
 use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
 use crate::ui::grammar::{counted, joined};
-use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
+use crate::ui::{ColoredText, FAINT, FLAME, GOOD, HARM, TEXT};
 
-pub(super) fn describe(forecast: &Forecast) -> Prose {
+pub(super) fn describe(forecast: &Forecast) -> ColoredText {
     let outnumbered = forecast.caveats.iter().any(|caveat| matches!(caveat, Caveat::OtherFoes(_)));
     let (verdict, color) = match forecast.verdict {
         Verdict::Futile => ("Your blows cannot hurt it.", HARM),

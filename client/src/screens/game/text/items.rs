@@ -6,7 +6,7 @@ use ratatui::style::Color;
 use super::describe::{about, aim_range};
 use crate::screens::game::Context;
 use crate::ui::grammar::{capitalised, counted};
-use crate::ui::{FAINT, GOOD, HARM, Prose};
+use crate::ui::{ColoredText, FAINT, GOOD, HARM};
 
 pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
     let weapon = cx.item_group(item) == Some(ItemGroup::Weapon);
@@ -19,7 +19,7 @@ pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
 }
 
-pub(crate) fn details(cx: Context<'_>, item: &Item) -> Prose {
+pub(crate) fn details(cx: Context<'_>, item: &Item) -> ColoredText {
     let mut prose = about(cx.view.look(&item.look));
     let Some(facts) = cx.item_facts(item) else { return prose };
     prose.extend(gear_stats(cx, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));

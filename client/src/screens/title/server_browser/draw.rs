@@ -9,11 +9,10 @@ use super::{ListKind, Row, ServerBrowser};
 use crate::address::ServerLocation;
 use crate::input::Key;
 use crate::session::{Query, SeedChoice};
-use crate::ui::{self, ClickTarget, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
+use crate::ui::{self, ClickTarget, ColoredText, FAINT, FLAME, HARM, Hint, NIGHT, TEXT};
 
 const MAX_SIZE: (u16, u16) = (100, 28);
-/// Optional columns are shown only in a table at least this wide.
-const MIN_FULL_WIDTH: u16 = 70;
+const MIN_WIDTH_FOR_ALL_COLUMNS: u16 = 70;
 const GAP: &str = "  ";
 
 impl ServerBrowser {
@@ -95,7 +94,7 @@ impl ServerBrowser {
         }
     }
 
-    fn draw_row(&self, buffer: &mut Buffer, area: Rect, index: usize, cells: Prose) {
+    fn draw_row(&self, buffer: &mut Buffer, area: Rect, index: usize, cells: ColoredText) {
         let chosen = index == self.cursor;
         let cell = |(text, color): (String, Color)| (text + GAP).fg(if chosen { NIGHT } else { color });
         let line: Line<'_> = [Span::from(" ")].into_iter().chain(cells.into_iter().map(cell)).collect();
@@ -147,7 +146,7 @@ impl ServerBrowser {
 }
 
 fn fit_columns(columns: &[Column], available: u16) -> Vec<(&Column, usize)> {
-    let shown = || columns.iter().filter(|column| !column.optional || available >= MIN_FULL_WIDTH);
+    let shown = || columns.iter().filter(|column| !column.optional || available >= MIN_WIDTH_FOR_ALL_COLUMNS);
     let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();
     let sharing = shown().filter(|column| column.width.is_none()).count().max(1);
     let share = usize::from(available).saturating_sub(fixed) / sharing;
