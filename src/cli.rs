@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    admin, backup, bot, check, completions, join, migrate, play, replay, restore, serve, simulate,
+    admin, backup, bot, check, completions, join, migrate_to_postgres, play, replay, restore, serve, simulate,
 };
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
@@ -62,7 +62,7 @@ pub(crate) enum Command {
     /// Copy every saved game into a PostgreSQL database, and check the copy
     #[command(after_help = "Examples:
   torchbound migrate --database postgres://torchbound@db.example.org/torchbound")]
-    Migrate(migrate::Args),
+    Migrate(migrate_to_postgres::Args),
     /// Give an order to a running server
     #[command(after_help = "Examples:
   torchbound admin list --server example.org

@@ -7,8 +7,8 @@ mod data_folder;
 mod embedded_server;
 mod file_io;
 mod listen;
-mod signals;
 mod simulation;
+mod stop_signal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,7 +35,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),
             Some(Command::Restore(args)) => restore::run(args),
-            Some(Command::Migrate(args)) => tokio::task::block_in_place(|| migrate::run(args)),
+            Some(Command::Migrate(args)) => tokio::task::block_in_place(|| migrate_to_postgres::run(args)),
             Some(Command::Admin(args)) => admin::run(args).await,
             Some(Command::Check(args)) => check::run(args),
             Some(Command::Completions(args)) => completions::run(&args, Cli::command()),

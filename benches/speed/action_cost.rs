@@ -6,8 +6,8 @@ use std::{env, fs};
 use engine::{Input, ViewDiffer};
 use protocol::Event;
 
-use crate::act_scripts::{Recording, Script};
 use crate::load_generator::{Load, MAX_WARM_UP, Sample};
+use crate::prepared_actions::{Recording, Script};
 use crate::server_process::{Server, number_after};
 use crate::{figure, median, row};
 

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{interval, sleep};
 
-use crate::act_scripts::Script;
 use crate::load_generator::Load;
+use crate::prepared_actions::Script;
 use crate::server_process::Server;
 use crate::{figure, row};
 

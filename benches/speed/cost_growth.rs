@@ -10,9 +10,9 @@ use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::act_scripts::{CONTENT, Script, frame};
 use crate::action_cost::SCRIPT_LEN;
 use crate::load_generator::{Load, idle, join};
+use crate::prepared_actions::{CONTENT, Script, frame};
 use crate::server_process::Server;
 use crate::{median, row};
 

@@ -11,9 +11,9 @@ use tokio::task::JoinSet;
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::act_scripts::Script;
 use crate::action_cost::SCRIPT_LEN;
 use crate::load_generator::{Load, connect};
+use crate::prepared_actions::Script;
 use crate::server_process::{HALL, Server};
 use crate::{median, row};
 

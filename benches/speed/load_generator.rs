@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use crate::act_scripts::{CLASSES, Script};
+use crate::prepared_actions::{CLASSES, Script};
 use crate::quantile;
 use crate::server_process::Server;
 

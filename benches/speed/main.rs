@@ -4,7 +4,6 @@
 
 #![expect(clippy::unwrap_used, reason = "in a benchmark, a failure is the report")]
 
-mod act_scripts;
 mod action_cost;
 mod baseline_relay;
 mod capacity;
@@ -13,6 +12,7 @@ mod cost_growth;
 mod guest_cpu;
 mod load_generator;
 mod memory;
+mod prepared_actions;
 #[path = "../../tests/rig/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;

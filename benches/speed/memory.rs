@@ -4,9 +4,9 @@ use protocol::Hello;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::act_scripts::Script;
 use crate::action_cost::{PLAYERS, SCRIPT_LEN};
 use crate::load_generator::{Load, connect, idle, join};
+use crate::prepared_actions::Script;
 use crate::server_process::Server;
 use crate::{figure, row};
 

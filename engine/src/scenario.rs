@@ -5,8 +5,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
+use crate::content::playability::floor_crossing::Reachability;
 use crate::content::playability::message_size::message_size_error;
-use crate::content::playability::reachability::Reachability;
 use crate::content::value_limits::MAX_NAME_CHARS;
 use crate::mapgen::ascii_map::{self, Hp, Symbols};
 use crate::mapgen::spawn_roller::SpawnRoller;

@@ -9,7 +9,7 @@ use protocol::{Event, Id, Status};
 use crate::input::Input;
 use crate::refusal::Refusal;
 use crate::rules::time::{ACTION_COST, NORMAL_SPEED};
-use crate::world::step_trace::TraceEntry;
+use crate::world::turn_trace_for_tests::TraceEntry;
 use crate::world::{Game, Turn, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

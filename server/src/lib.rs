@@ -27,6 +27,6 @@ pub use net::{Certificate, CertificateError, Listener, PeerInfo, TrustPolicy, we
 #[cfg(any(test, feature = "test-support"))]
 pub use save::decode_for_tests::{DecodedSave, decode_save, read_replay};
 pub use save::error::OpenRunError;
-pub use save::replay::{ReplayError, replay_file};
+pub use save::replay_recorder::{ReplayError, replay_file};
 pub use server::{Server, StartCompanion};
 pub use settings::Settings;

@@ -6,7 +6,7 @@ use protocol::{ErrorCode, text};
 
 use super::simulate::Style;
 use crate::data_folder::DataFolder;
-use crate::signals::stop_signal;
+use crate::stop_signal::stop_signal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

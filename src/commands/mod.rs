@@ -5,7 +5,7 @@ pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod join;
 pub(crate) mod man;
-pub(crate) mod migrate;
+pub(crate) mod migrate_to_postgres;
 pub(crate) mod play;
 pub(crate) mod replay;
 pub(crate) mod restore;

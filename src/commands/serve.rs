@@ -8,7 +8,7 @@ use crate::companions;
 use crate::config::{Config, LogFormat};
 use crate::file_io::print;
 use crate::listen::bind;
-use crate::signals::stop_signal;
+use crate::stop_signal::stop_signal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -3,12 +3,12 @@
 
 mod auto_move;
 mod bot;
-mod forecast;
+mod duel_forecast;
 mod paths;
 #[cfg(test)]
 mod tests;
 
 pub use auto_move::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason, travel_path};
 pub use bot::{Bot, PlayStyle};
-pub use forecast::{AttackForecast, AttacksToKill, Caveat, Fighter, Forecast, Verdict};
+pub use duel_forecast::{AttackForecast, AttacksToKill, Caveat, Fighter, Forecast, Verdict};
 pub use paths::{Distances, Footing, KnownMap};

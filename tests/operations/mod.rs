@@ -1,8 +1,8 @@
 //! How the server works with OpenSSH, signals and systemd.
 
-mod sighup;
 mod ssh_timeouts;
 #[cfg(target_os = "linux")]
 mod systemd;
+mod terminal_hangup;
 
 use crate::rig::*;

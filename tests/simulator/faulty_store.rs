@@ -7,7 +7,7 @@ use server::store::{Change, MemoryStore, Reply, Request, StoreError};
 
 use super::coverage::{Case, Coverage};
 use super::event_queue::{Event, EventQueue};
-use super::oracle::Oracle;
+use super::reference_game::Oracle;
 use super::rng::SimRng;
 
 #[derive(Clone, Copy, PartialEq)]

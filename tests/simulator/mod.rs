@@ -7,10 +7,10 @@ mod coverage;
 mod event_queue;
 mod faulty_store;
 mod network;
-mod oracle;
 mod player;
+mod reference_game;
 mod rng;
-mod server_process;
+mod simulated_server;
 mod world;
 
 use std::ops::Range;

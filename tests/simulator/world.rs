@@ -15,10 +15,10 @@ use super::coverage::{Case, Coverage};
 use super::event_queue::{Event, EventQueue};
 use super::faulty_store::{CommitMode, FaultyStore};
 use super::network::Network;
-use super::oracle::Oracle;
 use super::player::Player;
+use super::reference_game::Oracle;
 use super::rng::SimRng;
-use super::server_process::ServerProcess;
+use super::simulated_server::ServerProcess;
 
 const FAULT_PHASE: Duration = Duration::from_secs(45);
 /// The time allowed for recovery after the faults end. It exceeds the longest outage plus all timeouts.

@@ -1,8 +1,8 @@
 //! Parses and formats server addresses, invite links and personal links.
 
 mod endpoint;
-pub(crate) mod invitation;
-mod server_location;
+pub(crate) mod invite_instructions;
+mod local_or_remote;
 
 use std::net::Ipv6Addr;
 use std::str::FromStr;
@@ -10,9 +10,9 @@ use std::str::FromStr;
 pub use endpoint::Endpoint;
 use endpoint::HTTP_PORT;
 pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
+pub use local_or_remote::ServerLocation;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
-pub use server_location::ServerLocation;
 use transport::tls::ServerKey;
 use url::Url;
 

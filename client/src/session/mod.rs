@@ -3,10 +3,10 @@
 mod game_session;
 mod game_state;
 mod join_target;
-mod query;
+mod one_off_query;
 
 pub use game_session::{GameSession, SessionEvent};
 pub(crate) use game_state::GameState;
 pub use join_target::JoinTarget;
 pub(crate) use join_target::{SeedChoice, Visibility};
-pub(crate) use query::{Answer, Query, ServerLogin};
+pub(crate) use one_off_query::{Answer, Query, ServerLogin};

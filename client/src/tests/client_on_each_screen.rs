@@ -50,7 +50,7 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
         after("bestiary", playing(hall_with_traits()), |client| client.keys("X")),
         ("watching", Client::spectating(environment)),
     ];
-    screens.extend(server_browser::screens(environment));
+    screens.extend(games_scores_replays::screens(environment));
     screens.extend(replays::screens(environment));
     screens
 }

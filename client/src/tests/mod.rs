@@ -1,31 +1,31 @@
 //! Tests of the whole client without I/O: keys and server frames go in, and I/O requests and screens come out.
 
+mod advice_banner;
 mod aiming;
 mod animations;
 mod arena_and_flight_home;
 mod auto_move;
-mod banner;
 mod bot_client;
 mod chat;
 mod client_on_each_screen;
 mod companions;
+mod creature_descriptions;
 mod cutscenes;
+mod games_scores_replays;
+mod hazards_and_predicted_steps;
 mod help_and_settings;
 mod hero_menus;
 mod hosting;
 mod key_handling;
-mod look_cursor;
 mod map_drawing;
 mod message_fixtures;
 mod message_log;
 mod mouse;
 mod replays;
 mod screen_snapshots;
-mod server_browser;
 mod sidebar;
 mod spectators;
 mod stale_guest_input;
-mod step_prediction;
 mod terminal_compatibility;
 mod themes;
 mod tips;

@@ -1,6 +1,6 @@
 use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
 
-use super::server_browser::{card, scores};
+use super::games_scores_replays::{card, scores};
 use super::*;
 use crate::screens::replay::Recording;
 

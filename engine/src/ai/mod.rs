@@ -1,11 +1,11 @@
 pub(crate) mod behaviour_hooks;
 pub(crate) mod behaviour_state;
 mod behaviours;
-pub(crate) mod hunt;
 mod movement;
 mod pathfinding;
 pub(crate) mod perception;
 pub(crate) mod sleep;
+pub(crate) mod target_memory;
 
 use protocol::{Flag, Id};
 
@@ -31,7 +31,7 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
         return;
     }
     if let Some(hunted) = perception::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
-        hunt::start(game, me, hunted);
+        target_memory::start(game, me, hunted);
     }
     // A flying monster over a chasm only attacks or chases, so that it comes within reach of melee heroes.
     if movement::is_hovering(game, me) && (attack_adjacent(game, me) || movement::chase(game, me)) {

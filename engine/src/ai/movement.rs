@@ -2,7 +2,7 @@
 
 use protocol::{Dir, Flag, Id, Pos, Team};
 
-use super::{behaviour_hooks, hunt, pathfinding, perception};
+use super::{behaviour_hooks, pathfinding, perception, target_memory};
 use crate::rules::{combat, ground, statuses, teams, traits};
 use crate::world::{Game, Hunt};
 
@@ -20,7 +20,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let wanted = [taunter, game.party.bearer].into_iter().flatten().find(|id| targets.contains(id));
     targets.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
 
-    let trail = hunt::current(game, me)
+    let trail = target_memory::current(game, me)
         .and_then(|hunt| Some(Hunt { turns_left: hunt.turns_left.checked_sub(1)?, ..hunt }));
     let lost_sight = targets.is_empty();
     targets.extend(trail.map(|hunt| hunt.target).filter(|hunted| lost_sight && findable(hunted)));
@@ -32,7 +32,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
         return !targets.is_empty();
     };
     if let Some(hero) = game.actor_at(route.goal).filter(|&id| !lost_sight && game.world.heroes.has(id)) {
-        hunt::start(game, me, hero);
+        target_memory::start(game, me, hero);
     }
     if !step(game, me, route.first_step) {
         attack_any_adjacent(game, me);

@@ -1,7 +1,7 @@
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
 
-use super::{hunt, sleep};
+use super::{sleep, target_memory};
 use crate::rules::{combat, health, statuses, teams, time, traits};
 use crate::world::Game;
 
@@ -47,8 +47,9 @@ pub(super) fn enemy_cells(game: &Game, me: Id) -> Vec<Pos> {
 /// (so that players can predict the attack), the nearest, the weakest.
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     let taunter = statuses::inflicted_by(game, me, Flag::Taunted);
-    let hunted =
-        hunt::current(game, me).map(|hunt| hunt.target).filter(|_| !traits::has(game, me, Flag::Berserk));
+    let hunted = target_memory::current(game, me)
+        .map(|hunt| hunt.target)
+        .filter(|_| !traits::has(game, me, Flag::Berserk));
     enemies(game, me).into_iter().min_by_key(|&enemy| {
         let steps = game.world.steps_between(me, enemy);
         let is = |wanted: Option<Id>| Some(enemy) == wanted;

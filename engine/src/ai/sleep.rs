@@ -1,6 +1,6 @@
 use protocol::{Event, Flag, Id, Team};
 
-use super::hunt;
+use super::target_memory;
 use crate::rules::{log, sight, teams, time, traits};
 use crate::world::Game;
 
@@ -35,7 +35,7 @@ pub(crate) fn wake(game: &mut Game, monster: Id) {
 pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     wake(game, monster);
     if let Some(hero) = game.actor_pos(monster).and_then(|pos| time::nearest_hero(game, pos)) {
-        hunt::start_if_idle(game, monster, hero);
+        target_memory::start_if_idle(game, monster, hero);
     }
 }
 

@@ -1,11 +1,11 @@
 //! Monsters, items, floors and the game's other data, loaded from TOML. See `docs/content.md`.
 
-mod client_legend;
 mod defs;
+mod effect_descriptions;
 mod entry_ref;
 mod load;
 pub(crate) mod playability;
-mod source_text;
+mod stored_sources;
 pub(crate) mod value_limits;
 
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ pub(crate) use defs::*;
 pub(crate) use entry_ref::Ref;
 use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend, Role};
-pub use source_text::Sources;
+pub use stored_sources::Sources;
 
 use crate::toml_file::{Diagnostic, TomlFile};
 

@@ -4,7 +4,7 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{Alarm, CellSet, Event, Flag, Habit, Id, Kind, Look, Pos, Team, cast_sight};
 
 use super::{ground, identification, teams, traits};
-use crate::world::step_trace::trace;
+use crate::world::turn_trace_for_tests::trace;
 use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 
 pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);

@@ -6,7 +6,7 @@ use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 use super::random_game_generator::for_all_scripts;
 use super::*;
 use crate::rules::{ground, traits};
-use crate::world::step_trace::TraceEntry;
+use crate::world::turn_trace_for_tests::TraceEntry;
 use crate::{Promise, TurnOrderChecker};
 
 fn assert_holds(promise: Promise, heroes: impl Strategy<Value = usize>) {

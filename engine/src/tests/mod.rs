@@ -2,24 +2,24 @@
 
 mod behaviours;
 mod bosses;
+mod cheat_prevention;
 mod classes;
 mod combat;
 mod content;
 mod damaged_saves;
-mod exploits;
 mod fire_and_terrain;
 mod flight_home;
 mod generated_floors;
-mod hearth;
 mod invariants;
 mod items;
 mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;
 mod party_size_scaling;
+mod pre_run_hearth;
 mod puzzles;
 mod random_game_generator;
-mod scenario_files;
+mod scenario_parsing;
 mod shared_turns;
 mod traps_and_props;
 

@@ -153,7 +153,7 @@ fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
          ####2#",
     );
     let orc = play.first_monster();
-    crate::ai::hunt::start_if_idle(&mut play.game, orc, ada);
+    crate::ai::target_memory::start_if_idle(&mut play.game, orc, ada);
     play.add_status(orc, "hasted", 9);
     assert!(!play.hero(bo).danger);
     play.wait(ada, 1);

@@ -1,7 +1,7 @@
 use protocol::{Entity, Team, View};
 
 use super::entities::{hero_view, item_view, monster_view, prop_view};
-use super::party::{hazards_view, party_view, sheet};
+use super::party_sheets_and_hazards::{hazards_view, party_view, sheet};
 use crate::rules::{health, levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::{Game, Location};

@@ -3,7 +3,7 @@
 mod cache;
 mod differ;
 mod entities;
-mod party;
+mod party_sheets_and_hazards;
 
 pub use cache::ViewCache;
 pub use differ::ViewDiffer;

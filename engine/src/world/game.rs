@@ -33,7 +33,7 @@ pub struct Game {
     /// `Some` only while a `TurnOrderChecker` or a test is recording a step.
     #[serde(skip)]
     #[cfg(any(test, feature = "test-support"))]
-    pub(crate) trace: Option<Vec<super::step_trace::TraceEntry>>,
+    pub(crate) trace: Option<Vec<super::turn_trace_for_tests::TraceEntry>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

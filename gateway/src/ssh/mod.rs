@@ -1,10 +1,10 @@
 //! The ssh server. It offers only the game: no shell, command, subsystem or forwarding.
 
 mod ansi;
+mod guest_session;
 mod keepalive;
 mod latency;
 mod sign_in;
-mod terminal_io;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -93,7 +93,7 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
         () = service.server.shutdown_token().cancelled() => return None,
         opened = timeout(SIGN_IN_TIMEOUT, opened_rx) => opened.ok()?.ok()?,
     };
-    let mut playing = std::pin::pin!(terminal_io::serve(&service, &permit, opened, local_address));
+    let mut playing = std::pin::pin!(guest_session::serve(&service, &permit, opened, local_address));
     tokio::select! {
         // The connection has closed. Give the guest's session a moment to leave the game.
         _ = &mut connection => drop(timeout(CLOSE_TIMEOUT, playing).await),

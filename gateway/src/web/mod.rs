@@ -1,6 +1,6 @@
 mod assets;
+mod guest_session;
 mod messages;
-mod socket;
 
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, StatusCode};
@@ -52,8 +52,8 @@ async fn upgrade(
         return Err((StatusCode::FORBIDDEN, "From a public address, the page needs HTTPS. Reload it.\n"));
     }
     let key = server.own_key().filter(|_| !PeerInfo::is_behind_http_proxy(&headers));
-    let browser = socket::Browser { address, is_encrypted: peer.is_encrypted, key };
-    Ok(server::websocket::upgrade(request, socket::MAX_MESSAGE_BYTES, move |socket| {
-        socket::serve(server, browser, socket)
+    let browser = guest_session::Browser { address, is_encrypted: peer.is_encrypted, key };
+    Ok(server::websocket::upgrade(request, guest_session::MAX_MESSAGE_BYTES, move |socket| {
+        guest_session::serve(server, browser, socket)
     }))
 }

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::access_policy::{AccessPolicy, PeerKind, banned, check_token_length};
 use super::personal_link::linked_player;
 use super::queries::{Answer, QueryService};
-use super::transport::{CloseReason, Incoming, Transport};
+use super::transport_trait::{CloseReason, Incoming, Transport};
 use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};

@@ -1,13 +1,13 @@
 //! Serves one client: does the handshake, finds the game, and then forwards messages.
 
 mod access_policy;
-mod forwarder;
 mod free_game_name;
 mod gateway_guest_permit;
 mod handshake;
 mod personal_link;
 mod queries;
-pub(crate) mod transport;
+pub(crate) mod transport_trait;
+mod two_way_forwarder;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,7 +15,6 @@ use std::time::Duration;
 
 use ::transport::Pipe;
 pub(crate) use access_policy::{AccessPolicy, PeerKind, banned};
-use forwarder::Forwarder;
 pub use gateway_guest_permit::GuestPermit;
 pub(crate) use handshake::HANDSHAKE_TIMEOUT;
 use handshake::{recv_hello, validate_hello};
@@ -25,7 +24,8 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use transport::{CloseCode, CloseReason, Transport};
+use transport_trait::{CloseCode, CloseReason, Transport};
+use two_way_forwarder::Forwarder;
 
 use crate::client_errors::{Result, bad_message, shutting_down, unavailable};
 use crate::cluster::{self, Node};
@@ -68,7 +68,7 @@ impl ConnectionService {
             }
             // Use the close code `Normal` even for errors, because many client libraries throw on any other.
             CloseReason::Error(error) => (Some(error), CloseCode::Normal),
-            CloseReason::Oversized => (Some(bad_message(transport::too_long())), CloseCode::Size),
+            CloseReason::Oversized => (Some(bad_message(transport_trait::too_long())), CloseCode::Size),
             CloseReason::Code(code) => (None, code),
             CloseReason::TimedOut => {
                 self.metrics.drops.inc();

@@ -10,7 +10,7 @@ use super::personal_link::sign_in;
 use crate::client_errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
 use crate::game::GameRegistry;
 use crate::limits::Source;
-use crate::save::replay::replay_file;
+use crate::save::replay_recorder::replay_file;
 use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, StoreWorker};
 
 pub(crate) enum Answer {

@@ -13,7 +13,7 @@ use super::api_routes::HttpClient;
 use super::websocket::{self, CloseCode, Message, Socket};
 use crate::admin::{AdminHandler, AdminReport};
 use crate::client_errors::not_allowed;
-use crate::connection::transport::Transport;
+use crate::connection::transport_trait::Transport;
 use crate::connection::{ConnectionService, HANDSHAKE_TIMEOUT};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";

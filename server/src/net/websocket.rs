@@ -20,8 +20,8 @@ pub use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 
-use crate::connection::transport::{CloseReason, Incoming, Transport};
-use crate::save::replay::Frame;
+use crate::connection::transport_trait::{CloseReason, Incoming, Transport};
+use crate::save::replay_recorder::Frame;
 
 const BUFFER_BYTES: usize = 1024;
 /// A larger frame closes the connection. Below this size, an overlong message only gets an error.

@@ -4,8 +4,8 @@ use engine::{Content, Game, Input};
 use protocol::ServerMessage;
 
 use super::error::OpenRunError;
-use super::journal;
-use super::replay::ReplayError;
+use super::journal_entry;
+use super::replay_recorder::ReplayError;
 use super::run_state::Run;
 use crate::store::{JournalRow, SavedRun, envelope};
 
@@ -28,7 +28,7 @@ impl DecodedSave {
 
 fn read_inputs(after: u64, rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
     let mut inputs = Vec::new();
-    for (checked, row) in journal::decode(after, rows)?.into_iter().zip(rows) {
+    for (checked, row) in journal_entry::decode(after, rows)?.into_iter().zip(rows) {
         inputs.extend(checked.ok_or(OpenRunError::OtherRules(row.position))?.entry.input().cloned());
     }
     Ok(inputs)

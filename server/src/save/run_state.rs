@@ -5,7 +5,7 @@ use protocol::Event;
 use serde::{Deserialize, Serialize};
 
 use super::error::OpenRunError;
-use super::journal::{CheckedEntry, Entry};
+use super::journal_entry::{CheckedEntry, Entry};
 use super::roster::Roster;
 use super::score::ScoreState;
 use crate::secret::SecretHash;

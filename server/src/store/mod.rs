@@ -2,10 +2,10 @@
 mod conformance_tests;
 mod credentials_prefs_bans;
 pub(crate) mod envelope;
-mod maintenance;
 #[cfg(any(test, feature = "test-support"))]
 mod memory;
 mod postgres;
+mod prune_and_repair;
 mod request;
 mod saved_run_types;
 mod sqlite;
@@ -13,12 +13,12 @@ mod summaries;
 mod worker;
 
 pub use credentials_prefs_bans::{Access, Credential, TextRow, TextTables};
-pub use maintenance::Maintenance;
 #[cfg(any(test, feature = "test-support"))]
 pub use memory::MemoryStore;
 pub(crate) use postgres::NodeLease;
 pub use postgres::{DatabaseConfig, ImportProgress, PostgresStore};
 use protocol::RunCard;
+pub use prune_and_repair::Maintenance;
 pub use request::{Reply, Request};
 pub use saved_run_types::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};

@@ -4,7 +4,7 @@ use protocol::{Action, Aim, Alarm, Entity, Id, Monster, Mood, Pos, Shape, Team};
 
 use super::pathfinder::Pathfinder;
 use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
-use crate::forecast::Fighter;
+use crate::duel_forecast::Fighter;
 
 const LOW_HEALTH_PERCENT: u64 = 50;
 /// Auto-fight stops after this many acts that hurt no foe. A lone guard stops after as many waits.

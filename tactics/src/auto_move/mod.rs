@@ -14,7 +14,7 @@ pub use pathfinder::travel_path;
 use protocol::{Action, Dir, Entity, Event, Flag, Hero, HeroState, Id, Mood, Pos, Status, Team, View};
 pub use stop_reason::StopReason;
 
-use crate::forecast::Fighter;
+use crate::duel_forecast::Fighter;
 
 /// A follower stops this many steps from their leader, unless the leader is in danger.
 const FOLLOW_DISTANCE: usize = 2;

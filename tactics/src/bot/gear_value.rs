@@ -5,7 +5,7 @@ use protocol::{
     Effect, Flag, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View,
 };
 
-use crate::forecast::mean_damage;
+use crate::duel_forecast::mean_damage;
 
 const UNARMED_MEAN: f32 = (UNARMED_DAMAGE.0 + UNARMED_DAMAGE.1) as f32 / 2.0;
 const ABILITY_VALUE: f32 = 16.0;

@@ -9,7 +9,7 @@ use rustls::sign::CertifiedKey;
 use sha2::{Digest, Sha256};
 
 use super::crypto_provider::provider;
-use super::server_key::{SELF_SIGNED_NAME, ServerKey};
+use super::server_key_fingerprint::{SELF_SIGNED_NAME, ServerKey};
 
 /// A client that has pinned a key offers this ALPN protocol. The server then presents its self-signed
 /// certificate, even if it also has one from an authority.

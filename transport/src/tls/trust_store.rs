@@ -3,9 +3,9 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, Error, RootCertStore};
 
+use super::callback_verifier::PresentedChain;
 use super::crypto_provider::provider;
 use super::legacy_x509::X509;
-use super::verifier::PresentedChain;
 
 pub struct TrustStore {
     roots: RootCertStore,

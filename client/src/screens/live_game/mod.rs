@@ -1,6 +1,6 @@
 //! Connects a `GameScreen` to a `GameSession`: events go to the screen, and its outputs go to the server.
 
-mod rematch_choices;
+mod rematch_carry_over;
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, Role, Status, View};
 use ratatui::Frame;
-pub(crate) use rematch_choices::Rematch;
+pub(crate) use rematch_carry_over::Rematch;
 
 use super::game::{Context, Ending, GameScreen, Output, Sharing, Tone};
-use crate::address::invitation::{Invitation, SshListener};
+use crate::address::invite_instructions::{Invitation, SshListener};
 use crate::address::{Address, Endpoint, ServerLocation, personal_link};
 use crate::event::{Event, HostingInfo};
 use crate::input::Gesture::{Click, RightClick};

@@ -1,7 +1,7 @@
 use protocol::{ErrorCode, Failure, Hello};
 
 use super::game_setup_forms::FormKind;
-use super::server_browser::ListKind;
+use super::games_scores_replays::ListKind;
 use super::{Choice, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;

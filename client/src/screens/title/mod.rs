@@ -1,22 +1,22 @@
 //! The title screen, and the forms and lists that lead from it to a game or a replay.
 
+mod context;
 mod game_setup_forms;
+mod games_scores_replays;
 mod logo;
 mod menus;
 mod personal_link_sign_in;
-mod player_and_server_info;
-mod server_browser;
 
+pub use context::FrontEnd;
+pub(crate) use context::{GuestServer, TitleContext};
 use game_setup_forms::{Form, FormKind};
-pub use player_and_server_info::FrontEnd;
-pub(crate) use player_and_server_info::{GuestServer, TitleContext};
 
+pub(crate) use games_scores_replays::ListKind;
+use games_scores_replays::ServerBrowser;
 use personal_link_sign_in::SignIn;
 pub(crate) use personal_link_sign_in::{PersonalLink, SignedIn};
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
-pub(crate) use server_browser::ListKind;
-use server_browser::ServerBrowser;
 
 use super::options::OptionsScreen;
 use super::replay::Recording;

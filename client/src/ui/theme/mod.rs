@@ -1,9 +1,9 @@
 //! Screens draw in true colour and Unicode on a dark background. A [`Theme`] then converts the frame
 //! to what the terminal supports and the player prefers.
 
+mod adapt_colors;
 mod ascii;
 pub(crate) mod color_math;
-mod palettes;
 mod quantize;
 
 use std::collections::HashMap;
@@ -162,7 +162,7 @@ impl Theme {
 
     fn convert(self, fg: Srgb, bg: Srgb) -> (Color, Color) {
         let rgb = |[red, green, blue]: Srgb| Color::Rgb(red, green, blue);
-        let adapt = |color| palettes::adapt(color, self.palette, self.background);
+        let adapt = |color| adapt_colors::adapt(color, self.palette, self.background);
         // Require about 90% of the original contrast, but never more than readable text needs.
         let min = (1.0 + (contrast(fg, bg) - 1.0) * 0.9).min(READABLE_CONTRAST);
         match self.colors {
@@ -177,7 +177,7 @@ impl Theme {
             ColorDepth::Sixteen => {
                 // 16 colours are too few for the colour-blind palette, so only shift greens towards blue.
                 let is_color_blind = self.palette == Palette::ColorBlind;
-                let adapt = |color| if is_color_blind { palettes::without_green(color) } else { color };
+                let adapt = |color| if is_color_blind { adapt_colors::without_green(color) } else { color };
                 quantize::sixteen(adapt(fg), adapt(bg), self.background)
             }
             ColorDepth::None => (Color::Reset, Color::Reset),

@@ -1,5 +1,5 @@
 use super::*;
-use crate::ai::hunt;
+use crate::ai::target_memory;
 use crate::rules::ground;
 
 /// While hunting, applies `effects` after each step to the free cells behind and beside it.
@@ -11,7 +11,7 @@ pub(crate) struct LeaveTrail {
 
 impl Behaviour for LeaveTrail {
     fn on_step(&self, game: &mut Game, me: Id, from: Pos) {
-        let Some(to) = game.actor_pos(me).filter(|_| hunt::current(game, me).is_some()) else { return };
+        let Some(to) = game.actor_pos(me).filter(|_| target_memory::current(game, me).is_some()) else { return };
         let source = Source::passive(None, game.world.name(me));
         for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
             let tile = game.tile(pos);

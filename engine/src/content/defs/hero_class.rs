@@ -48,7 +48,7 @@ impl Def for Ability {
         let mut look = self.look.to_look();
         let facts = look.ability.insert(AbilityFacts::default());
         (facts.cost, facts.aim) = (self.cost, self.power.aim());
-        client_legend::add_power(&mut look, Occasion::Used, &self.power);
+        effect_descriptions::add_power(&mut look, Occasion::Used, &self.power);
         Some(look)
     }
 }

@@ -46,8 +46,10 @@ impl Def for ItemDef {
         facts.damage = self.damage;
         facts.range = self.damage.map_or(0, |_| self.range);
         facts.armour = self.traits.armour;
-        self.power.iter().for_each(|power| client_legend::add_power(&mut look, Occasion::Used, power));
-        self.thrown.iter().for_each(|power| client_legend::add_power(&mut look, Occasion::Thrown, power));
+        self.power.iter().for_each(|power| effect_descriptions::add_power(&mut look, Occasion::Used, power));
+        self.thrown
+            .iter()
+            .for_each(|power| effect_descriptions::add_power(&mut look, Occasion::Thrown, power));
         Some(look)
     }
 
@@ -112,7 +114,7 @@ impl PropDef {
 impl Def for PropDef {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
-        client_legend::add_effects(&mut look, Occasion::Used, &self.on_use);
+        effect_descriptions::add_effects(&mut look, Occasion::Used, &self.on_use);
         Some(look)
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use protocol::{Look, Rgb};
 use serde::Deserialize;
 
-use super::{Content, Ref, client_legend};
+use super::{Content, Ref, effect_descriptions};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
@@ -69,7 +69,7 @@ pub(crate) struct Appearance {
 impl Appearance {
     fn to_look_with(&self, traits: &Traits) -> Look {
         let mut look = self.to_look();
-        client_legend::add_traits(&mut look, traits);
+        effect_descriptions::add_traits(&mut look, traits);
         look
     }
 

@@ -23,7 +23,7 @@ pub(crate) struct StatusDef {
 impl Def for StatusDef {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look_with(&self.traits);
-        client_legend::add_effects(&mut look, Occasion::Round, &self.each_round);
+        effect_descriptions::add_effects(&mut look, Occasion::Round, &self.each_round);
         Some(look)
     }
 }

@@ -109,9 +109,9 @@ impl Def for Tile {
         facts.background = self.background;
         facts.remembered = self.remembered;
         (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
-        client_legend::add_effects(&mut look, Occasion::Entered, &self.on_enter);
-        client_legend::add_effects(&mut look, Occasion::Bumped, &self.on_bump);
-        client_legend::add_reactions(&mut look, &self.reacts);
+        effect_descriptions::add_effects(&mut look, Occasion::Entered, &self.on_enter);
+        effect_descriptions::add_effects(&mut look, Occasion::Bumped, &self.on_bump);
+        effect_descriptions::add_reactions(&mut look, &self.reacts);
         Some(look)
     }
 
@@ -150,9 +150,13 @@ impl Def for CloudDef {
         (facts.walkable, facts.transparent) = (true, true);
         facts.harmful = self.harmful;
         facts.background = self.background;
-        client_legend::add_effects(&mut look, Occasion::Round, &self.each_round);
-        client_legend::add_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
-        client_legend::add_reactions(&mut look, &self.reacts);
+        effect_descriptions::add_effects(&mut look, Occasion::Round, &self.each_round);
+        effect_descriptions::add_effects(
+            &mut look,
+            Occasion::Round,
+            self.element.map(Effect::Element).as_slice(),
+        );
+        effect_descriptions::add_reactions(&mut look, &self.reacts);
         Some(look)
     }
 }

@@ -1,12 +1,12 @@
 //! Rejects a well-formed pack that eight heroes could not play to the end.
 
+pub(crate) mod floor_crossing;
 pub(crate) mod message_size;
-pub(crate) mod reachability;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use floor_crossing::Reachability;
 use protocol::{Flag, Kind, Team};
-use reachability::Reachability;
 use toml::de::DeTable;
 
 use super::value_limits::{check_values, length_error};

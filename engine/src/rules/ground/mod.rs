@@ -12,7 +12,7 @@ use super::effects::{self, Element, Source};
 use super::{marked_attacks, teams, traits};
 use crate::ai::sleep;
 use crate::world::Game;
-use crate::world::step_trace::trace;
+use crate::world::turn_trace_for_tests::trace;
 
 pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
     game.floor.terrain.walkable(pos) && game.actor_at(pos).is_none()

@@ -2,9 +2,9 @@
 
 use protocol::{Id, Pos, Role, Team};
 
-use crate::ai::{hunt, sleep};
+use crate::ai::{sleep, target_memory};
 use crate::rules::{sight, teams};
-use crate::world::step_trace::trace;
+use crate::world::turn_trace_for_tests::trace;
 use crate::world::{Fight, Game, MonsterState};
 
 pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
@@ -73,7 +73,7 @@ fn add_opponents(game: &mut Game, monster: Id) {
     let seen = heroes_noticed_by(game, monster);
     if let Some(&first) = seen.first() {
         game.world.monsters.edit(monster, |state| state.opponents.extend(seen));
-        hunt::start_if_idle(game, monster, first);
+        target_memory::start_if_idle(game, monster, first);
     }
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
             state.opponents.insert(hero);
             state.attackers.insert(hero);
         });
-        hunt::start_if_idle(game, monster, hero);
+        target_memory::start_if_idle(game, monster, hero);
     }
 }
 

@@ -9,7 +9,7 @@ use super::ground::{clouds, mechanisms};
 use super::{flight_home, marked_attacks, statuses, teams, traits};
 use crate::ai::{self, sleep};
 use crate::work_budget::WorkKind;
-use crate::world::step_trace::trace;
+use crate::world::turn_trace_for_tests::trace;
 use crate::world::{Fight, Game, Turn};
 
 pub(crate) use fights::{

@@ -1,8 +1,8 @@
 //! Boss fights, and the helpers that set them up.
 
 mod all_bosses;
-mod arenas;
 pub(super) mod counterplay;
+mod mechanics_per_boss;
 mod scripted_hero;
 
 use std::collections::BTreeSet;

@@ -2,13 +2,13 @@
 //! with and without the feature under test, and state what must differ.
 
 mod abilities;
-mod attacks;
 mod combos;
 mod level_ups;
 mod perks;
 mod run_statistics;
 mod solo_balance;
 mod statuses;
+mod weapons_and_aiming;
 
 use std::collections::BTreeSet;
 

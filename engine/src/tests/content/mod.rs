@@ -2,8 +2,8 @@
 
 mod client_legend;
 mod documentation;
+mod error_reporting_limits;
 mod extreme_numbers;
-mod large_packs;
 mod loading;
 mod runs_can_be_finished;
 mod size_limits;

@@ -1,7 +1,7 @@
 use protocol::{Difficulty, Role, Status};
 
 use super::*;
-use crate::content::playability::reachability::Reachability;
+use crate::content::playability::floor_crossing::Reachability;
 use crate::mapgen;
 
 const ROLES: [&str; 4] = ["hearth", "floor", "arena", "flight"];

@@ -4,7 +4,7 @@ use protocol::limits::FLOOR_SIDE;
 use super::*;
 use crate::tests::random_game_generator::for_all_scripts;
 use crate::work_budget::WorkKind;
-use crate::world::step_trace::TraceEntry;
+use crate::world::turn_trace_for_tests::TraceEntry;
 use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;

@@ -6,7 +6,7 @@ use engine::{ActionRequest, Input, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
 use super::{ConnectionId, Connections, LiveRun, Timers, companions};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 
 pub(super) struct ActRunner<'a> {
     pub run: &'a mut LiveRun,

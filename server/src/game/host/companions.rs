@@ -8,7 +8,7 @@ use engine::Input;
 use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCode, Role, limits};
 
 use super::{Connections, LiveRun};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 
 const NAMES: [&str; limits::HEROES] =
     ["Wick", "Tallow", "Flint", "Cinder", "Taper", "Rush", "Tinder", "Sconce"];

@@ -7,11 +7,11 @@ use std::time::Instant;
 use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Table, View};
 
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
-use super::spectator::Spectator;
+use super::spectator_message_filter::Spectator;
 use super::{JoinRequest, ParseResult, Player};
 use crate::client_errors::unavailable;
 use crate::game::GameSettings;
-use crate::save::replay::Frame;
+use crate::save::replay_recorder::Frame;
 
 pub(super) struct Connections {
     pub settings: Arc<GameSettings>,

@@ -4,9 +4,9 @@ use engine::Input;
 use protocol::{ErrorCode, Failure, Id, Kind, Ranking, limits};
 
 use super::outbox::{OnCommitFailure, Outgoing};
-use super::{Connections, JoinRequest, LiveRun, companions, hero_claims, welcome};
+use super::{Connections, JoinRequest, LiveRun, companions, lost_hero_claims, welcome};
 use crate::client_errors::{DAILY_SPOILER, Result, not_allowed};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 
 enum JoinAs {
     ExistingHero(Id),
@@ -26,7 +26,7 @@ pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: I
             match decide(run, conns, &request) {
                 Ok(JoinAs::ExistingHero(hero)) => welcome::player(run, conns, request, hero, now),
                 Ok(JoinAs::NewHero) => add_hero(run, conns, request, now),
-                Ok(JoinAs::Claimant(hero)) => hero_claims::open(run, conns, request, hero, now),
+                Ok(JoinAs::Claimant(hero)) => lost_hero_claims::open(run, conns, request, hero, now),
                 Ok(JoinAs::Spectator) => welcome::spectator(run, conns, request),
                 Err(error) => conns.close(conn, error),
             }

@@ -9,7 +9,7 @@ use super::{Connections, LiveRun};
 use crate::client_errors::Result;
 use crate::game::GameSettings;
 use crate::save::recovery::{Recovered, Recovery};
-use crate::save::replay::ReplayRecorder;
+use crate::save::replay_recorder::ReplayRecorder;
 use crate::save::run_state::Run;
 use crate::save::score::ScoreState;
 use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};

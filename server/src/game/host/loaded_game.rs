@@ -5,9 +5,11 @@ use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Ser
 
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
-use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, hero_claims, join, party_status};
+use super::{
+    ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, join, lost_hero_claims, party_status,
+};
 use crate::client_errors::{Result, bad_message, not_allowed};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 use crate::save::roster::Patience;
 
 const UNLOAD_DELAY: Duration = Duration::from_secs(60);
@@ -88,7 +90,7 @@ impl LoadedGame {
             ClientMessage::Vouch { hero: claimed, .. } if !run.roster().have_met(hero, claimed) => {
                 return Err(not_allowed("Only someone who has played beside that hero can answer."));
             }
-            ClientMessage::Vouch { hero, yes } => hero_claims::resolve(run, conns, hero, yes, now),
+            ClientMessage::Vouch { hero, yes } => lost_hero_claims::resolve(run, conns, hero, yes, now),
             message => {
                 if message == ClientMessage::StandIn {
                     acts::cancel_held(conns, conn);
@@ -117,7 +119,7 @@ impl LoadedGame {
         while let Some(conn) = conns.find_player(is_removed) {
             conns.close(conn, removed());
         }
-        hero_claims::expire(run, conns, now);
+        lost_hero_claims::expire(run, conns, now);
         while let Some(&conn) = conns.spectators.keys().next().filter(|_| run.roster().locked) {
             conns.close(conn, join::locked_to_spectators());
         }

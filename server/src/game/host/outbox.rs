@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use engine::Refusal;
 use protocol::{Failure, RefusalCode, Refused, ServerMessage};
 
-use crate::save::replay::Frame;
+use crate::save::replay_recorder::Frame;
 
 const MAX_WAITING: usize = 256;
 

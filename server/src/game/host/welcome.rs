@@ -3,9 +3,9 @@ use std::time::Instant;
 use engine::Input;
 use protocol::{ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
 
-use super::spectator::Spectator;
+use super::spectator_message_filter::Spectator;
 use super::{Connections, JoinRequest, LiveRun, Outgoing, Player, companions};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 
 pub(super) fn player(
     run: &mut LiveRun,

@@ -8,8 +8,9 @@ use engine::{Content, Game, Sources};
 use sha2::{Digest, Sha256};
 
 use super::error::OpenRunError;
-use super::journal::{self, CheckedEntry};
-use super::replay::ReplayRecorder;
+use super::journal_entry;
+use super::journal_entry::CheckedEntry;
+use super::replay_recorder::ReplayRecorder;
 use super::run_state::Run;
 use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
@@ -98,7 +99,7 @@ fn apply_journal(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, 
     let mut rows = &saved.journal[..];
     loop {
         let mut run = Run::from_snapshot(content, &saved.snapshot)?;
-        let (mut recorder, entries) = (ReplayRecorder::new(&run), journal::decode(run.position, rows)?);
+        let (mut recorder, entries) = (ReplayRecorder::new(&run), journal_entry::decode(run.position, rows)?);
         let mut reproduces = |CheckedEntry { entry, check }| {
             let Ok(events) = run.apply(&entry) else { return false };
             events.map(|events| recorder.record_step(&run, events));

@@ -1,16 +1,16 @@
 //! The default store: one SQLite file in WAL mode, which several processes may share.
 
 mod backups;
-mod disk_space;
 mod error;
 mod file_watch;
 mod files;
+mod full_disk_guard;
 mod game_content;
 pub(super) mod journal;
-mod maintenance;
-mod process_lock;
+mod live_processes;
+mod prune_and_repair;
 mod read_only;
-mod runs;
+mod run_leases_and_commits;
 pub(super) mod schema;
 mod summaries;
 #[cfg(test)]
@@ -18,7 +18,7 @@ mod tests;
 mod wal_flusher;
 #[cfg(test)]
 mod wal_reset_tests;
-mod writer;
+mod write_transaction;
 
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub use error::OpenStoreError;
 use files::DATABASE_FILE;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, params, params_from_iter};
-use writer::{WriteKind, Writer};
+use write_transaction::{WriteKind, Writer};
 
 use super::*;
 
@@ -128,18 +128,18 @@ impl Drop for SqliteStore {
 
 impl Store for SqliteStore {
     fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
-        self.write(WriteKind::Change, |db, writer| runs::acquire(db, writer, selector))
+        self.write(WriteKind::Change, |db, writer| run_leases_and_commits::acquire(db, writer, selector))
     }
 
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
-        Ok(runs::peek(&self.db, selector)?)
+        Ok(run_leases_and_commits::peek(&self.db, selector)?)
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>> {
         let only_appends = batch.iter().all(|commit| matches!(commit.change, Change::Append(_)));
         let kind = if only_appends { WriteKind::Append } else { WriteKind::Change };
         let results = self.write(kind, |db, writer| {
-            batch.iter().map(|commit| runs::apply_commit(db, writer, commit)).collect()
+            batch.iter().map(|commit| run_leases_and_commits::apply_commit(db, writer, commit)).collect()
         });
         match results {
             Ok(results) => results,
@@ -152,7 +152,7 @@ impl Store for SqliteStore {
     }
 
     fn release(&mut self, lease: &RunLease) -> Result<()> {
-        self.write(WriteKind::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
+        self.write(WriteKind::NoGrowth, |db, _| Ok(run_leases_and_commits::release(db, lease)?))
     }
 
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>> {
@@ -169,8 +169,8 @@ impl Store for SqliteStore {
 
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
         self.write(WriteKind::NoGrowth, |db, _| {
-            let Some(found) = runs::find(db, selector)? else { return Ok(None) };
-            db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;
+            let Some(found) = run_leases_and_commits::find(db, selector)? else { return Ok(None) };
+            db.execute("DELETE FROM cards WHERE run = ?", [run_leases_and_commits::delete(db, found.key)?])?;
             Ok(Some(found.name))
         })
     }

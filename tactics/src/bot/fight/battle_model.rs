@@ -7,7 +7,7 @@ use protocol::{
 
 use super::combatants::{Foe, Friend, ME};
 use crate::bot::turn_context::{PlayStyle, TurnContext};
-use crate::forecast::Fighter;
+use crate::duel_forecast::Fighter;
 use crate::paths::Footing;
 
 const BATTLE_RADIUS: u32 = 10;

@@ -1,7 +1,7 @@
 use protocol::{Flag, Habit, Hero, Id, Monster, Mood, Pos};
 
 use crate::bot::turn_context::TurnContext;
-use crate::forecast::Fighter;
+use crate::duel_forecast::Fighter;
 
 /// The index of the bot's own hero among a battle's friends.
 pub(super) const ME: usize = 0;

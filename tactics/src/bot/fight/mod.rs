@@ -1,7 +1,7 @@
 //! How a bot fights: it scores each possible action in hit points saved, and takes the best.
 
 mod battle_model;
-mod candidate_actions;
+mod best_action;
 mod combatants;
 mod planner;
 mod positioning;

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use protocol::{Action, Id, Monster, Mood, Pos, Team};
 
 use super::battle_model::Battle;
-use super::candidate_actions;
+use super::best_action;
 use super::positioning::Objective;
 use crate::bot::travel::Navigator;
 use crate::bot::turn_context::TurnContext;
@@ -133,7 +133,7 @@ impl FightPlanner {
     }
 
     fn act(&mut self, battle: &Battle<'_>, objective: &Objective) -> Action {
-        let action = candidate_actions::best_action(battle, objective);
+        let action = best_action::best_action(battle, objective);
         if let Action::Shoot { target: Some(foe), .. } = action {
             self.last_attack = Some((foe, battle.me().pos));
         }

@@ -6,7 +6,7 @@ use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome,
 use super::battle_model::Battle;
 use super::combatants::ME;
 use super::status_scoring::{can_inflict, light_value, status_on_foe, status_on_friend};
-use crate::forecast::mean_damage;
+use crate::duel_forecast::mean_damage;
 use crate::paths::Footing;
 
 /// The probability that the bot assumes for an effect that happens only `sometimes`.

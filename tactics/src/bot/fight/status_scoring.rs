@@ -5,7 +5,7 @@ use protocol::{Effect, Flag, Kind, Occasion, Outcome, Pos};
 
 use super::battle_model::Battle;
 use super::combatants::{Friend, ME};
-use crate::forecast::mean_damage;
+use crate::duel_forecast::mean_damage;
 
 /// The assumed probability that a friend completes a combo that the bot sets up.
 const FOLLOW_UP_CHANCE: f32 = 0.5;

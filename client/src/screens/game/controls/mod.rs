@@ -1,11 +1,11 @@
 //! Turns commands and mouse gestures into `Intent`s, and drops accidental input, such as a key held too long.
 
-mod commands;
+mod command_resolver;
 mod mouse;
 mod repeat_guard;
 mod stale_input;
 
-pub(super) use commands::CommandResolver;
+pub(super) use command_resolver::CommandResolver;
 pub(super) use mouse::{ClickTarget, Mouse, click};
 use protocol::{Event, View};
 use repeat_guard::RepeatGuard;

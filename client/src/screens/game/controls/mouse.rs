@@ -2,7 +2,7 @@ use protocol::{ClientMessage, Entity, HeroState, Id, Pos, Team, View};
 use ratatui::layout::Position;
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 
-use super::commands::return_from_away;
+use super::command_resolver::return_from_away;
 use crate::input::Gesture::{self, *};
 use crate::input::Key;
 use crate::screens::game::aiming::Aiming;

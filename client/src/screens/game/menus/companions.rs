@@ -1,6 +1,6 @@
 use protocol::{ClientMessage, Id, View, limits};
 
-use super::{Context, Intent, MenuId, class_perks_sheet};
+use super::{Context, Intent, MenuId, hero_building};
 use crate::ui::{FAINT, Menu};
 
 pub(super) fn companions(cx: Context<'_>) -> Menu<Intent> {
@@ -8,11 +8,11 @@ pub(super) fn companions(cx: Context<'_>) -> Menu<Intent> {
     let intro =
         if has_room { "A companion follows your lead, and heeds your pings." } else { "The party is full." };
     let mut menu = Menu::new("Companions").colored_text(FAINT, intro);
-    for (kind, look) in class_perks_sheet::toughest_first(cx.view).into_iter().filter(|_| has_room) {
+    for (kind, look) in hero_building::toughest_first(cx.view).into_iter().filter(|_| has_room) {
         let add = Intent::ChangeParty(ClientMessage::AddCompanion { class: Some(kind.as_str().into()) });
         menu = menu
             .list([(format!("Add: {}", look.name), add)])
-            .detail(class_perks_sheet::class_detail(cx.view, look));
+            .detail(hero_building::class_detail(cx.view, look));
     }
     menu.list(cx.game.companions().filter(|hero| hero.id != cx.me.id).map(|hero| {
         let dismiss = Intent::ChangeParty(ClientMessage::DismissCompanion { hero: hero.id });

@@ -1,5 +1,5 @@
 use super::{Intent, MenuId};
-use crate::address::invitation::{Invitation, Reach};
+use crate::address::invite_instructions::{Invitation, Reach};
 use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
 
 /// Where the game runs, and how other players can reach it.

@@ -1,6 +1,6 @@
 mod bestiary;
-pub(super) mod class_perks_sheet;
 mod companions;
+pub(super) mod hero_building;
 mod invite_and_personal_links;
 mod main_menu;
 pub(super) mod pack;
@@ -44,9 +44,9 @@ pub(super) fn build(
         MenuId::Travel => travel::destinations(cx),
         MenuId::Follow => travel::follow(cx),
         MenuId::Bestiary => bestiary::bestiary(cx),
-        MenuId::Classes | MenuId::Hearth => class_perks_sheet::classes(cx),
-        MenuId::Perks => class_perks_sheet::perks(cx),
-        MenuId::Sheet => class_perks_sheet::sheet(cx),
+        MenuId::Classes | MenuId::Hearth => hero_building::classes(cx),
+        MenuId::Perks => hero_building::perks(cx),
+        MenuId::Sheet => hero_building::sheet(cx),
         MenuId::Phrases => {
             let say =
                 |text: &String| (text.clone(), Intent::Send(ClientMessage::Chat { text: text.clone() }));

@@ -13,7 +13,7 @@ pub(crate) struct AutoOpenMenus {
 impl AutoOpenMenus {
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, is_first_view: bool) {
         let may_choose = cx.view.sheet(cx.you()).is_some_and(|sheet| sheet.may_change_class)
-            && menus::class_perks_sheet::all_classes(cx.view).count() > 1;
+            && menus::hero_building::all_classes(cx.view).count() > 1;
         self.class_choice = may_choose && (is_first_view || self.class_choice);
     }
 
@@ -24,9 +24,7 @@ impl AutoOpenMenus {
             // Wait for the chat to close, or the rest of the typed sentence would pick menu choices.
             Some(Overlay::Chat) => None,
             _ if has_ended && !std::mem::replace(&mut self.end_menu_shown, true) => Some(MenuId::Main),
-            None if std::mem::take(&mut self.class_choice) => {
-                Some(menus::class_perks_sheet::class_menu_id(cx))
-            }
+            None if std::mem::take(&mut self.class_choice) => Some(menus::hero_building::class_menu_id(cx)),
             _ => None,
         }
     }

@@ -4,14 +4,14 @@ mod auto_open_menus;
 mod chat;
 mod cursor;
 mod message_history;
-mod url_prompt;
+mod public_url_prompt;
 
 use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
 pub(super) use message_history::History;
 use protocol::{Action, Event, HeroState, Id, Team};
-pub(super) use url_prompt::UrlPrompt;
+pub(super) use public_url_prompt::UrlPrompt;
 
 use super::{Context, Ending, Intent, MenuId, is_new_floor, menus};
 use crate::input::{Key, UserInput};
@@ -120,7 +120,7 @@ impl Overlays {
                 is_new_floor(events) || cursor.aiming.is_some() && cx.me.state != HeroState::Standing
             }
             Overlay::Menu(MenuId::Hearth, menu) => {
-                *menu = menus::class_perks_sheet::classes(cx).with_position_of(menu);
+                *menu = menus::hero_building::classes(cx).with_position_of(menu);
                 !cx.is_at_hearth()
             }
             _ => false,

@@ -15,7 +15,7 @@ use rusqlite::Connection;
 pub(super) use scheduler::BackupThread;
 
 use super::files::{self, DATABASE_FILE};
-use super::{OpenStoreError, disk_space, read_only};
+use super::{OpenStoreError, full_disk_guard, read_only};
 use crate::store::RESTORE_ADVICE;
 
 const FOLDER: &str = "backups";
@@ -98,17 +98,18 @@ fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
 /// Deletes the store's oldest backups if that frees enough space. Always keeps the latest.
 fn make_space(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
     let needed = store.bytes + MIN_FREE_BYTES;
-    if disk_space::available(backups) >= needed {
+    if full_disk_guard::available(backups) >= needed {
         return Ok(());
     }
     let older = Vec::from_iter(catalog.backups_of(store).skip(1));
-    if disk_space::available(backups) + older.iter().map(|path| files::file_size(path)).sum::<u64>() < needed
+    if full_disk_guard::available(backups) + older.iter().map(|path| files::file_size(path)).sum::<u64>()
+        < needed
     {
         let why = format!("it needs {} MiB free on the disk", needed.div_ceil(1 << 20));
         return Err(io::Error::new(io::ErrorKind::StorageFull, why).into());
     }
     copy::check(db)?;
-    for oldest in older.iter().rev().take_while(|_| disk_space::available(backups) < needed) {
+    for oldest in older.iter().rev().take_while(|_| full_disk_guard::available(backups) < needed) {
         fs::remove_file(oldest)?;
     }
     Ok(())

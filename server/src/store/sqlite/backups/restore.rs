@@ -7,7 +7,7 @@ use super::FOLDER;
 use super::catalog::{Catalog, Summary};
 use super::copy::{self, CopyError};
 use crate::store::sqlite::files::{self, DATABASE_FILE};
-use crate::store::sqlite::{process_lock, read_only};
+use crate::store::sqlite::{live_processes, read_only};
 
 const TEMP_FILE: &str = "restoring.tmp";
 
@@ -65,15 +65,15 @@ fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
 /// Moves the store aside only once the copy is complete. Returns the folder that it was moved to.
 fn install(backup: Connection, folder: &Path) -> Result<Option<PathBuf>, RestoreError> {
     let io_error = |error| RestoreError::Io(folder.to_owned(), error);
-    let _opening_lock = process_lock::opening_lock(folder).map_err(io_error)?;
-    if process_lock::any_is_alive(folder).map_err(io_error)? {
+    let _opening_lock = live_processes::opening_lock(folder).map_err(io_error)?;
+    if live_processes::any_is_alive(folder).map_err(io_error)? {
         return Err(RestoreError::InUse(folder.to_owned()));
     }
     let temp_file = folder.join(TEMP_FILE);
     fs::remove_file(&temp_file).ok();
     copy::write(&backup, &temp_file).map_err(|error| io_error(io::Error::other(error)))?;
     drop(backup);
-    chown_to_folder_owner(folder, &[TEMP_FILE, process_lock::FOLDER, process_lock::OPENING_LOCK]);
+    chown_to_folder_owner(folder, &[TEMP_FILE, live_processes::FOLDER, live_processes::OPENING_LOCK]);
     let replaced = files::move_aside(folder).map_err(io_error)?;
     fs::rename(&temp_file, folder.join(DATABASE_FILE)).map_err(io_error)?;
     files::sync_folder(folder);

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use super::disk_space::DiskSpace;
 use super::file_watch::FileWatch;
 use super::files::{self, DATABASE_FILE};
-use super::process_lock::{self, ProcessLock};
+use super::full_disk_guard::DiskSpace;
+use super::live_processes;
+use super::live_processes::ProcessLock;
 use super::wal_flusher::WalFlusher;
 use super::{Durability, OpenStoreError, backups, journal, schema};
 use crate::store::{Result, StoreError, StoredContent};
@@ -42,7 +43,7 @@ impl Writer {
         let path = folder.join(DATABASE_FILE);
         let io_error = |error| OpenStoreError::from_write_error(folder, error);
         let db_error = |error| OpenStoreError::from_sqlite(&path, error);
-        let _opening_lock = process_lock::opening_lock(folder).map_err(io_error)?;
+        let _opening_lock = live_processes::opening_lock(folder).map_err(io_error)?;
         files::move_orphaned_wal(&path).map_err(io_error)?;
         if !path.exists() {
             files::create_private_file(&path).map_err(io_error)?;

@@ -3,7 +3,7 @@ macro_rules! trace {
     ($game:ident, $($entry:tt)+) => {
         #[cfg(any(test, feature = "test-support"))]
         if let Some(trace) = &mut $game.trace {
-            trace.push($crate::world::step_trace::TraceEntry::$($entry)+);
+            trace.push($crate::world::turn_trace_for_tests::TraceEntry::$($entry)+);
         }
     };
 }

@@ -2,9 +2,9 @@ use std::time::Duration;
 
 use rusqlite::{Connection, Params};
 
-use super::process_lock::ProcessLock;
-use super::writer::WriteKind;
-use super::{SqliteStore, game_content, journal, runs, summaries};
+use super::live_processes::ProcessLock;
+use super::write_transaction::WriteKind;
+use super::{SqliteStore, game_content, journal, run_leases_and_commits, summaries};
 use crate::store::{Checkpoint, Maintenance, Result, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
@@ -18,7 +18,8 @@ impl Maintenance for SqliteStore {
         }
         self.write(WriteKind::NoGrowth, |db, writer| {
             let old = closed_runs(db, &writer.owner, UNPLAYED, age, limit)?;
-            old.iter().try_for_each(|&key| summaries::prune(db, &runs::delete(db, key)?))?;
+            old.iter()
+                .try_for_each(|&key| summaries::prune(db, &run_leases_and_commits::delete(db, key)?))?;
             Ok(old.len())
         })
     }
@@ -35,8 +36,10 @@ impl Maintenance for SqliteStore {
 
     fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
         let (db, content) = (self.db.unchecked_transaction()?, self.writer()?.content.as_ref());
-        let found = runs::find(&db, &RunSelector::ById(run.clone()))?;
-        Ok(found.map(|found| runs::load(&db, found.key, found.lease, content)).transpose()?)
+        let found = run_leases_and_commits::find(&db, &RunSelector::ById(run.clone()))?;
+        Ok(found
+            .map(|found| run_leases_and_commits::load(&db, found.key, found.lease, content))
+            .transpose()?)
     }
 
     fn repair(
@@ -46,8 +49,8 @@ impl Maintenance for SqliteStore {
         players: &[String],
     ) -> Result<()> {
         self.write(WriteKind::Change, |db, writer| {
-            let found = runs::find(db, &RunSelector::ById(loaded.lease.run.clone()))?;
-            let runs::RunRow { key, owner, .. } =
+            let found = run_leases_and_commits::find(db, &RunSelector::ById(loaded.lease.run.clone()))?;
+            let run_leases_and_commits::RunRow { key, owner, .. } =
                 found.filter(|found| found.lease == loaded.lease).ok_or(StoreError::Taken)?;
             if owner.is_some_and(|owner| writer.owner.is_alive(&owner))
                 || journal::read(db, key)? != loaded.journal
@@ -57,7 +60,7 @@ impl Maintenance for SqliteStore {
             if let Some(checkpoint) = checkpoint {
                 let sql = "UPDATE runs SET epoch = epoch + 1, owner = NULL, content = NULL WHERE key = ?";
                 db.execute(sql, [key])?;
-                runs::write_checkpoint(db, key, checkpoint)?;
+                run_leases_and_commits::write_checkpoint(db, key, checkpoint)?;
             }
             journal::close(db, key)?;
             Ok(summaries::index_players(db, &loaded.lease.run.0, players)?)

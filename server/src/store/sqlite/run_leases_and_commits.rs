@@ -1,7 +1,7 @@
 use protocol::Status;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::writer::Writer;
+use super::write_transaction::Writer;
 use super::{game_content, journal, summaries};
 use crate::store::{
     Change, Checkpoint, Commit, JournalContent, PeekedRun, Result, RunLease, RunSelector, SavedRun,

@@ -5,7 +5,7 @@ use tactics::AutoMoveKind;
 
 use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
-use crate::screens::game::menus::{class_perks_sheet, pack, pick_up, travel};
+use crate::screens::game::menus::{hero_building, pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
@@ -120,7 +120,7 @@ impl CommandResolver<'_> {
             Perk if cx.has_perk_offer() => Intent::Menu(MenuId::Perks),
             Perk => return Err("Your next perk comes with the next level."),
             Class if cx.sheet().is_some_and(|sheet| sheet.may_change_class) => {
-                Intent::Menu(class_perks_sheet::class_menu_id(cx))
+                Intent::Menu(hero_building::class_menu_id(cx))
             }
             Class => return Err("It is too late to change your class."),
             Phrases => Intent::Menu(MenuId::Phrases),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use protocol::{Claim, ErrorCode, Failure, Id, ServerMessage};
 
 use super::{Connections, JoinRequest, LiveRun, welcome};
-use crate::save::journal::Entry;
+use crate::save::journal_entry::Entry;
 
 const CLAIM_TIMEOUT: Duration = Duration::from_secs(60);
 const NOT_GRANTED: &str = "The party did not hand that hero over.";

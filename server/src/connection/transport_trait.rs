@@ -3,7 +3,7 @@ pub(super) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCod
 use transport::Pipe;
 
 use crate::game::ParseResult;
-use crate::save::replay::Frame;
+use crate::save::replay_recorder::Frame;
 
 /// `send` and `ping` return false if the peer has disconnected.
 pub(crate) trait Transport: Send {

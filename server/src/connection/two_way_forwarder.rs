@@ -6,7 +6,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
 use super::personal_link::Device;
-use super::transport::{CloseCode, CloseReason, Incoming, Transport};
+use super::transport_trait::{CloseCode, CloseReason, Incoming, Transport};
 use crate::client_errors::unavailable;
 use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult};
 use crate::limits::{AddressLimiter, PEER_TIMEOUT};
