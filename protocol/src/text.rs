@@ -41,6 +41,19 @@ pub fn is_printable(text: &str) -> bool {
     !text.chars().any(is_control)
 }
 
+/// The end of an error message that suggests the known name closest to `name`: ". Did you mean `x`?".
+/// Empty if no name is close. For Torchbound's own crates; not a stable API.
+#[doc(hidden)]
+pub fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    const MIN_SIMILARITY: f64 = 0.8;
+    // A comparison takes quadratic time, and a file can hold a name of any length.
+    let prefix = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let name = prefix(name);
+    let scored = known.map(|known| (strsim::jaro_winkler(&name, &prefix(known)), known));
+    let best = scored.filter(|(score, _)| *score >= MIN_SIMILARITY).min_by(|a, b| b.0.total_cmp(&a.0));
+    best.map(|(_, known)| format!(". Did you mean `{known:.100}`?")).unwrap_or_default()
+}
+
 fn checked_name(name: &str, max_chars: usize) -> Result<&str, NameError> {
     if !is_printable(name) {
         return Err(NameError::Control);
@@ -85,5 +98,11 @@ mod tests {
     #[test]
     fn printable_text_has_no_control_characters() {
         assert_eq!(printable("one\r\ntwo\x1b[31m\x07\u{9b}\u{202e}!"), "one  two[31m!");
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let suggest = |name| did_you_mean(name, ["troll", "orc"].into_iter());
+        assert_eq!([suggest("ORK"), suggest("dragon")], [". Did you mean `orc`?", ""]);
     }
 }

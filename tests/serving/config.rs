@@ -52,12 +52,12 @@ fn a_byte_order_mark_and_crlf_are_fine() {
 #[test]
 fn a_config_error_is_reported_with_its_line() {
     for (bad_line, remedy) in [
-        ("pasword = 'mellon'", "the nearest is `password`"),
-        ("max-games = 3", "the nearest is `max_games`"),
+        ("pasword = 'mellon'", "`password`"),
+        ("max-games = 3", "`max_games`"),
         ("patience = 'for ever'", "\"forever\""),
         ("listen = 4747", "0.0.0.0:4747"),
         ("trusted_proxies = ['nginx']", "127.0.0.1"),
-        ("max_games = -1", "a whole number"),
+        ("max_games = -1", "invalid value: integer `-1`"),
     ] {
         let home = home_with("a.toml", &format!("# Settings\n\n{bad_line}\n"));
         let printed = run_failing(&mut print_config(&home, "a.toml"));
@@ -96,7 +96,7 @@ fn a_broken_or_oversized_scenario_says_what_is_wrong() {
         ("map = '''\n####\n#1?#\n####\n'''", "s.toml, line 3: '?' in column 3"),
         (
             "map = '1o'\n[legend]\no = { monster = 'orcc' }",
-            "line 3: there is no monster `orcc`; the nearest is `orc`",
+            "line 3: there is no monster `orcc`. Did you mean `orc`?",
         ),
         (&padded, "262144 bytes at most"),
     ] {

@@ -32,7 +32,7 @@ fn check_passes_the_manuals_example_and_lists_every_error_in_a_broken_one() {
         check(&pack(&example().replace("\"rooted\"", "\"roted\"").replace("\"healing\"", "\"heling\"")));
     assert!(!valid && report.lines().count() == 2, "{report}");
     assert!(
-        report.lines().all(|line| line.contains("hag.toml, line ") && line.contains("the nearest is")),
+        report.lines().all(|line| line.contains("hag.toml, line ") && line.contains("Did you mean")),
         "{report}"
     );
 }

@@ -66,7 +66,7 @@ impl Parser<'_> {
         option.choices.iter().find(|choice| choice.toml.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
             let (name, value) = (option.name, self.source_text(item.span()));
             let choices = words().collect::<Vec<_>>().join(", ");
-            let guess = guess(&word, words());
+            let guess = text::did_you_mean(&word, words());
             self.error(item.span(), format!("`{name}` cannot be {value}; it is one of {choices}{guess}"))
         })
     }
@@ -126,7 +126,7 @@ impl Parser<'_> {
             Some(key) => return Ok(key),
             None => {
                 let names: Vec<_> = Key::named_keys().map(|key| key.to_string()).collect();
-                match guess(&name, names.iter().map(String::as_str)) {
+                match text::did_you_mean(&name, names.iter().map(String::as_str)) {
                     guess if guess.is_empty() => format!(
                         "there is no key `{name}`; write one character, a name such as \"F5\" or \"Ctrl-X\", or a [list]"
                     ),
@@ -213,17 +213,8 @@ fn setting_names() -> impl Iterator<Item = &'static str> {
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    match guess(name, known) {
+    match text::did_you_mean(name, known) {
         guess if guess.is_empty() => format!("there is no {what} `{name}`; docs/settings.md lists them all"),
         guess => format!("there is no {what} `{name}`{guess}"),
     }
-}
-
-/// A ". Did you mean …?" suffix with the closest known word, or an empty string if none is close.
-fn guess<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> String {
-    const NEAR: f64 = 0.8;
-    let word = word.to_lowercase();
-    let likeness = known.map(|known| (strsim::jaro_winkler(&word, &known.to_lowercase()), known));
-    let nearest = likeness.filter(|(likeness, _)| *likeness >= NEAR).min_by(|a, b| b.0.total_cmp(&a.0));
-    nearest.map(|(_, known)| format!(". Did you mean `{known}`?")).unwrap_or_default()
 }

@@ -29,10 +29,13 @@ fn an_error_in_a_scenario_names_its_line() {
         ("map = '..'", "line 1: the map has no start; draw a `1` where the first hero stands"),
         ("map = ''", "line 1: a map has from 1 to 256 rows and columns"),
         ("map = '1'\nhero_hp = 0", "line 2: hit points go from 1 to 1000000000"),
-        ("map = '1'\nherohp = 3", "line 2: there is no key `herohp`; the nearest is `hero_hp`"),
+        (
+            "map = '1'\nherohp = 3",
+            "line 2: unknown field `herohp`, expected one of `map`, `name`, `hero_hp`, `embers`, `level`, `legend`",
+        ),
         (
             "map = '1'\n[legend]\no = { monster = 'ork' }",
-            "line 3: there is no monster `ork`; the nearest is `orc`",
+            "line 3: there is no monster `ork`. Did you mean `orc`?",
         ),
     ] {
         assert_eq!(parse_error(text), format!("a.toml, {expected}"));

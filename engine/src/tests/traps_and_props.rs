@@ -118,7 +118,7 @@ fn a_stage_or_a_vault_that_would_break_a_floor_is_rejected() {
     for (text, expected) in [
         (format!("{stage}palette = {{ floor = 'chasm' }}"), "`chasm` cannot stand in for `floor`"),
         (format!("{stage}landmarks = ['gaol', 'bait', 'spiral']"), "2 `landmarks` at most"),
-        (format!("{stage}landmarks = ['goal']"), "the nearest is `gaol`"),
+        (format!("{stage}landmarks = ['goal']"), "Did you mean `gaol`?"),
         (format!("{stage}patches = [{{ tile = 'stairs', count = [1, 1] }}]"), "`stairs` cannot be a patch"),
         ("[vault.box]\nmap = \"###\\n#1#\\n###\"".into(), "needs a digit on its rim"),
         (format!("[vault.long]\nmap = '1{}'", ".".repeat(21)), "21 columns and 13 rows at most"),

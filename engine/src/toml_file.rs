@@ -1,12 +1,9 @@
 //! Decodes and parses hand-written TOML files, and reports errors with their line.
 
-mod plain_errors;
-
 use std::fmt;
 
 use encoding_rs::UTF_8;
-pub(crate) use plain_errors::unknown_name;
-use plain_errors::with_hint;
+use protocol::text::{did_you_mean, printable};
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
@@ -21,7 +18,7 @@ pub struct Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = format!("{}, line {}: {}", self.file, self.line, self.message);
-        f.write_str(&protocol::text::printable(&text))
+        f.write_str(&printable(&text))
     }
 }
 
@@ -58,10 +55,9 @@ impl TomlFile {
             let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
             let error =
                 DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
-            let mut diagnostic = self.error_at(start(&error), "");
+            let mut diagnostic = self.error_at(start(&error), error.message().trim());
             let line = self.text.lines().nth(diagnostic.line - 1).unwrap_or_default();
-            let spanned = error.span().and_then(|span| self.text.get(span)).unwrap_or_default();
-            diagnostic.message = with_hint(error.message(), line, spanned);
+            diagnostic.message += paste_hint(line);
             diagnostic
         })
     }
@@ -79,6 +75,21 @@ impl TomlFile {
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
+}
+
+/// Text pasted from a web page leaves characters that are easy to miss, and that likely caused the error.
+fn paste_hint(line: &str) -> &'static str {
+    match line {
+        _ if line.starts_with("```") => "; take out this Markdown fence",
+        _ if line.contains('\u{a0}') => "; the line has a no-break space in it",
+        _ if line.contains(['“', '”']) => "; the line has curly quotes in it",
+        _ => "",
+    }
+}
+
+/// The message for an unknown name, with a suggestion if one of the `known` names is close.
+pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    format!("there is no {what} `{name:.100}`{}", did_you_mean(name, known))
 }
 
 #[cfg(test)]
@@ -109,18 +120,16 @@ mod tests {
     }
 
     #[test]
-    fn a_diagnostic_names_its_line_and_its_remedy() {
+    fn a_diagnostic_names_its_line_and_its_cause() {
         let error = |bytes| read(bytes).unwrap_err();
         assert_eq!(
             error(b"name = 'a'\npatiense = 3"),
-            "a.toml, line 2: there is no key `patiense`; the nearest is `patience`"
+            "a.toml, line 2: unknown field `patiense`, expected `name` or `patience`"
         );
-        assert!(
-            error(b"patience = '3'")
-                .ends_with("expected a whole number in range, but found the string \"3\"")
-        );
+        assert!(error(b"patience = '3'").ends_with("invalid type: string \"3\", expected u32"));
         assert!(error("name\u{a0}= 'a'".as_bytes()).ends_with("the line has a no-break space in it"));
-        assert!(error(b"```toml\nname = 'a'").ends_with("line 1: take out this Markdown fence"));
+        assert!(error(b"```toml\nname = 'a'").ends_with("; take out this Markdown fence"));
+        assert!(error(br#""\u001b[2J" = 1"#).starts_with("a.toml, line 1: unknown field `[2J`"));
         assert_eq!(
             error(b"patience = 3\nname = 'Zo\xeb'"),
             "a.toml, line 2: this is not UTF-8 text; save the file again as UTF-8"
