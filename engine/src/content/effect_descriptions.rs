@@ -21,8 +21,9 @@ pub(super) fn add_reactions(look: &mut Look, reactions: &Reactions) {
     reactions.iter().for_each(|(&element, effects)| add_effects(look, element_occasion(element), effects));
 }
 
-pub(super) fn add_traits(look: &mut Look, traits: &Traits) {
-    let wire = &mut look.traits;
+/// The traits' numbers, flags and ids, without their effects.
+pub(super) fn wire_traits(traits: &Traits) -> protocol::Traits {
+    let mut wire = protocol::Traits::default();
     (wire.max_hp, wire.damage, wire.accuracy) = (traits.max_hp, traits.damage, traits.accuracy);
     (wire.armour, wire.evasion, wire.speed) = (traits.armour, traits.evasion, traits.speed);
     (wire.range, wire.sparks) = (traits.range, traits.sparks);
@@ -30,6 +31,11 @@ pub(super) fn add_traits(look: &mut Look, traits: &Traits) {
     wire.flags.clone_from(&traits.flags);
     wire.immune = traits.immune.iter().map(Ref::id).cloned().collect();
     wire.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
+    wire
+}
+
+pub(super) fn add_traits(look: &mut Look, traits: &Traits) {
+    look.traits = wire_traits(traits);
     for (when, effects) in [
         (Occasion::Hit, &traits.on_hit),
         (Occasion::Struck, &traits.when_hit),

@@ -44,6 +44,7 @@ pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) 
     };
     view.team = state.team;
     view.owner = game.world.allies.get(id).map(|ally| ally.owner);
+    view.phase = game.world.bosses.get(id).and_then(|boss| boss.phase?.try_into().ok());
     view.conditions = conditions_view(game, id);
     Entity::Monster(view)
 }

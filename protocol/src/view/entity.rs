@@ -198,6 +198,10 @@ pub struct Monster {
     /// The hero that the monster follows, if it is an ally.
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<Id>,
+    /// A boss's current phase, as an index into the `phases` of its legend entry. Absent until the first
+    /// phase begins.
+    #[serde(skip_serializing_if = "is_default")]
+    pub phase: Option<u32>,
     /// The monster's current status effects.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Vec<Condition>,

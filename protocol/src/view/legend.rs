@@ -119,6 +119,20 @@ pub struct MonsterFacts {
     /// The monster's special ways of fighting, beyond just approaching and attacking.
     #[serde(skip_serializing_if = "is_default")]
     pub habits: Vec<Habit>,
+    /// A boss's phases, in order. A monster's `phase` is an index into this list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub phases: Vec<PhaseFacts>,
+}
+
+/// One phase of a boss fight.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PhaseFacts {
+    /// Added to the boss's own traits while the phase lasts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub traits: Traits,
 }
 
 /// What a kind of item does.

@@ -17,7 +17,7 @@ pub use diff::{Diff, Snapshot, ViewError};
 pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
 pub use hazards::{Hazards, Mark};
 pub use legend::{
-    AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, Rgb, TileFacts,
+    AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, PhaseFacts, Rgb, TileFacts,
 };
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use story_scene::{Cue, Scene};

@@ -3,7 +3,7 @@ use protocol::{
     Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
 };
 
-/// A hero's or a monster's combat stats, including gear, perks and conditions.
+/// A hero's or a monster's combat stats, including gear, perks, conditions and a boss's phase.
 #[derive(Clone)]
 pub struct Fighter<'v> {
     pub id: Id,
@@ -28,6 +28,8 @@ pub struct Fighter<'v> {
     conditions: &'v [Condition],
     /// The descriptions of all that affects the fighter: class or breed, perks, gear and conditions.
     looks: Vec<&'v Look>,
+    /// The traits of a boss's current phase.
+    phase: Option<&'v Traits>,
 }
 
 impl<'v> Fighter<'v> {
@@ -36,7 +38,7 @@ impl<'v> Fighter<'v> {
         let worn = view.pack(hero.id).filter(|item| item.worn).map(|item| &item.look);
         let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
         let mut fighter =
-            Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
+            Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, None, &hero.conditions);
         let grit = 1.0 + hero.grit as f32 / 100.0;
         fighter.frailty /= grit;
         fighter.mean_roll = (sheet.damage.0 as f32 * grit + sheet.damage.1 as f32 * grit) / 2.0;
@@ -50,16 +52,18 @@ impl<'v> Fighter<'v> {
     pub(crate) fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
         let facts = view.look(&monster.look)?.monster.as_ref()?;
         let health = (monster.hp, monster.max_hp);
+        let phase =
+            monster.phase.and_then(|index| facts.phases.get(index as usize)).map(|phase| &phase.traits);
         let mut fighter =
-            Self::new(view, monster.id, monster.pos(), health, [&monster.look], &monster.conditions);
+            Self::new(view, monster.id, monster.pos(), health, [&monster.look], phase, &monster.conditions);
         let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
-        let bonus = sum(&fighter.looks, |traits| traits.damage) as i32;
+        let bonus = sum(fighter.all_traits(), |traits| traits.damage) as i32;
         let roll = [facts.damage.0, facts.damage.1].map(|base| base.saturating_add_signed(bonus));
         let [least, most] = roll.map(|roll| roll.max(1) as f32 * (1.0 + ferocity as f32 / 100.0));
         (fighter.roll, fighter.mean_roll) = (roll.into(), (least + most) / 2.0);
         fighter.might = 100_u32.saturating_add_signed(ferocity);
-        fighter.accuracy = i64::from(facts.accuracy) + sum(&fighter.looks, |traits| traits.accuracy);
-        fighter.armour = sum(&fighter.looks, |traits| traits.armour).max(0) as u32;
+        fighter.accuracy = i64::from(facts.accuracy) + sum(fighter.all_traits(), |traits| traits.accuracy);
+        fighter.armour = sum(fighter.all_traits(), |traits| traits.armour).max(0) as u32;
         fighter.habits = &facts.habits;
         Some(fighter)
     }
@@ -70,12 +74,15 @@ impl<'v> Fighter<'v> {
         pos: Pos,
         (hp, max_hp): (u32, u32),
         kinds: impl IntoIterator<Item = &'v Kind>,
+        phase: Option<&'v Traits>,
         conditions: &'v [Condition],
     ) -> Self {
         let kinds = kinds.into_iter().chain(conditions.iter().map(|condition| &condition.look));
         let looks: Vec<&Look> = kinds.filter_map(|kind| view.look(kind)).collect();
-        let (speed, frailty) = (sum(&looks, |traits| traits.speed), sum(&looks, |traits| traits.frailty));
-        let invulnerable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
+        let all_traits = looks.iter().map(|look| &look.traits).chain(phase);
+        let speed = sum(all_traits.clone(), |traits| traits.speed);
+        let frailty = sum(all_traits.clone(), |traits| traits.frailty);
+        let invulnerable = all_traits.clone().any(|traits| traits.flags.contains(&Flag::Invulnerable));
         Self {
             id,
             pos,
@@ -91,14 +98,19 @@ impl<'v> Fighter<'v> {
             habits: &[],
             accuracy: 0,
             armour: 0,
-            evasion: sum(&looks, |traits| traits.evasion),
+            evasion: sum(all_traits, |traits| traits.evasion),
             conditions,
             looks,
+            phase,
         }
     }
 
+    fn all_traits(&self) -> impl Iterator<Item = &'v Traits> {
+        self.looks.iter().map(|look| &look.traits).chain(self.phase)
+    }
+
     pub fn has_flag(&self, flag: Flag) -> bool {
-        self.looks.iter().any(|look| look.traits.flags.contains(&flag))
+        self.all_traits().any(|traits| traits.flags.contains(&flag))
     }
 
     pub(crate) fn has_any_flag(&self, flags: &[Flag]) -> bool {
@@ -111,7 +123,7 @@ impl<'v> Fighter<'v> {
     }
 
     pub(crate) fn is_immune_to(&self, status: &Kind) -> bool {
-        self.looks.iter().any(|look| look.traits.immune.contains(status))
+        self.all_traits().any(|traits| traits.immune.contains(status))
     }
 
     pub(crate) fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
@@ -149,6 +161,6 @@ pub(crate) fn mean_damage(effect: &Effect) -> f32 {
     if let Effect::Damage { least, most } = effect { (least + most) as f32 / 2.0 } else { 0.0 }
 }
 
-fn sum(looks: &[&Look], stat: fn(&Traits) -> i32) -> i64 {
-    looks.iter().map(|look| i64::from(stat(&look.traits))).sum()
+fn sum<'v>(all_traits: impl Iterator<Item = &'v Traits>, stat: fn(&Traits) -> i32) -> i64 {
+    all_traits.map(|traits| i64::from(stat(traits))).sum()
 }

@@ -17,6 +17,17 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
         alertness = 0
         traits = { armour = 2, evasion = 10, frailty = 25 }
 
+        [monster.chief]
+        look = { name = "chief", glyph = "C", color = "#ffffff" }
+        hp = 40
+        damage = [3, 9]
+        accuracy = 60
+        traits = { armour = 1 }
+        phases = [
+            { at = 100, traits = { frailty = 100 } },
+            { at = 75, traits = { armour = 1, evasion = 20, frailty = 25, damage = 6, accuracy = 30 } },
+        ]
+
         [item.stick]
         look = { name = "stick", glyph = "/", color = "#ffffff" }
         group = "weapon"
@@ -46,12 +57,13 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", content)]).unwrap()
 });
 
-/// Starts a hero on the one-row map `row`, where `B` is an awake monster and `b` a sleeping one.
+/// Starts a hero on the one-row map `row`, where `B` is an awake monster, `b` a sleeping one and `C` a boss.
 fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (TestGame, Id) {
     let walls = "#".repeat(row.len() + 3);
     let file = format!(
         "hero_hp = {hp}\nembers = 0\nmap = '''\n{walls}\n#{row}>#\n{walls}'''\n[legend]\n\
-         B = {{ monster = 'bruiser', awake = true }}\nb = {{ monster = 'bruiser' }}"
+         B = {{ monster = 'bruiser', awake = true }}\nb = {{ monster = 'bruiser' }}\n\
+         C = {{ monster = 'chief', awake = true }}"
     );
     let scenario = Scenario::parse(&TomlFile::new("test", &file), &DUELLISTS).unwrap();
     let setup = Setup { scenario: Some(Arc::new(scenario)), seed: seed.to_string(), ..Setup::default() };
@@ -89,6 +101,11 @@ fn check_count(attacks: AttackForecast, fights: &[Vec<u32>]) {
 #[track_caller]
 fn check(attacks: AttackForecast, fights: &[Vec<u32>]) {
     check_count(attacks, fights);
+    check_hits(attacks, fights);
+}
+
+#[track_caller]
+fn check_hits(attacks: AttackForecast, fights: &[Vec<u32>]) {
     let all = fights.concat();
     let hits: Vec<u32> = all.iter().copied().filter(|&damage| damage > 0).collect();
     assert!(((hits.len() * 100 / all.len()) as u32).abs_diff(attacks.chance) <= 4, "{attacks:?}");
@@ -133,6 +150,24 @@ fn the_monsters_attacks_match_the_forecast() {
     let (theirs, fights) =
         (forecast(&duel("fencer", 12, "1B", 0)).theirs, Vec::from_iter((0..DUELS).map(attacks_in)));
     check(theirs, &fights);
+}
+
+#[test]
+fn the_forecast_against_a_boss_counts_the_traits_of_its_current_phase() {
+    let in_last_phase = |seed| {
+        let (mut game, hero) = duel("fencer", 900, "1C", seed);
+        while game.view().monsters().next().unwrap().phase != Some(1) {
+            game.walk(hero, Dir::E);
+        }
+        game.events.clear();
+        (game, hero)
+    };
+    let forecast = forecast(&in_last_phase(0));
+    let mut duels = Vec::from_iter((0..DUELS).map(in_last_phase));
+    duels.iter_mut().for_each(fight);
+    let damages = |at_hero| Vec::from_iter(duels.iter().map(|duel| attack_damages(duel, at_hero)));
+    check(forecast.yours, &damages(false));
+    check_hits(forecast.theirs, &damages(true));
 }
 
 #[test]

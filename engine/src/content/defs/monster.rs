@@ -1,4 +1,4 @@
-use protocol::{MonsterFacts, Team};
+use protocol::{MonsterFacts, PhaseFacts, Team};
 
 use super::*;
 use crate::ai::BehaviourDef;
@@ -77,6 +77,11 @@ impl Def for Breed {
         facts.speed = NORMAL_SPEED.saturating_add_signed(self.traits.speed);
         facts.boss = !self.phases.is_empty();
         facts.buys = self.buys;
+        for phase in &self.phases {
+            let mut phase_facts = PhaseFacts::default();
+            phase_facts.traits = effect_descriptions::wire_traits(&phase.traits);
+            facts.phases.push(phase_facts);
+        }
         let behaviours = self.behaviours.iter().chain(self.phases.iter().flat_map(|phase| &phase.behaviours));
         for habit in behaviours.filter_map(BehaviourDef::habit).take(MAX_HABITS) {
             if !facts.habits.contains(&habit) {
