@@ -122,9 +122,9 @@ impl Terrain {
         }
     }
 
-    pub(crate) fn replace_tiles(&mut self, swaps: &BTreeMap<Ref<Tile>, Kind>, content: &Content) {
+    pub(crate) fn replace_tiles(&mut self, swaps: &BTreeMap<Ref<Tile>, Ref<Tile>>, content: &Content) {
         for kind in &mut self.palette {
-            *kind = swaps.get(kind.as_str()).unwrap_or(kind).clone();
+            *kind = swaps.get(kind.as_str()).map_or(&*kind, Ref::id).clone();
         }
         self.resolve_tiles(content);
     }

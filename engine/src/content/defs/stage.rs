@@ -23,7 +23,7 @@ pub(crate) struct Stage {
     pub legend: Symbols,
     /// Tile replacements, which also apply to hand-drawn maps and vaults. The new tile ids are not validated.
     #[serde(default)]
-    pub palette: BTreeMap<Ref<Tile>, Kind>,
+    pub palette: BTreeMap<Ref<Tile>, Ref<Tile>>,
     #[serde(default, rename = "maker")]
     pub generator: Generator,
     #[serde(default)]
@@ -102,12 +102,13 @@ impl Stage {
             let tile = content.tiles.get(id)?;
             Some((tile.walkable, tile.harmful, tile.stairs, tile.unlocks.is_some()))
         };
-        let changes_passability = |&(old, new): &(&Ref<Tile>, &Kind)| {
+        let changes_passability = |&(old, new): &(&Ref<Tile>, &Ref<Tile>)| {
             passability(old).zip(passability(new)).is_some_and(|(a, b)| a != b)
         };
         if let Some((old, new)) = self.palette.iter().find(changes_passability) {
             return Some(format!(
-                "`{new}` cannot stand in for `{}`, since it would change where heroes can go",
+                "`{}` cannot stand in for `{}`, since it would change where heroes can go",
+                new.id(),
                 old.id()
             ));
         }

@@ -114,7 +114,7 @@ impl<'a> Reachability<'a> {
             Generator::Ruins => &["floor", "door", "water", "rubble"],
             Generator::Hall => &["floor", "carpet"],
         };
-        let painted = |tile: &'s str| stage.palette.get(tile).map_or(tile, Kind::as_str);
+        let painted = |tile: &'s str| stage.palette.get(tile).map_or(tile, |new| new.as_str());
         let has = |kinds: &BTreeSet<&Kind>, tile: &str| kinds.contains(&Kind::from(tile));
         let is_walkable = |tile: &str| self.content.tiles.get(tile).is_some_and(|tile| tile.walkable);
         let (floor, stairs) = (painted("floor"), painted("stairs"));

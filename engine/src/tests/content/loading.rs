@@ -72,6 +72,10 @@ fn each_error_names_its_file_and_line() {
         (RAT.replace("'#a08060'", "\"#a08060"), "line 2: invalid basic string"),
         (RAT.replace(" }", ""), "line 3: missing comma between key-value pairs"),
         (RAT.replace("hp =", "hp:"), "line 3: invalid unquoted key"),
+        (
+            "[stage.fen]\norder = 45\ndepth = 4\nname = 'Fen'\npalette = { wall = 'cave_wal' }".into(),
+            "line 5: there is no tile `cave_wal`. Did you mean `cave_wall`?",
+        ),
         (RAT.replace("70", "70%"), "line 5: string values must be quoted"),
         (format!("{SCENE}{{ do = 'wait' }}]"), "line 4: missing field `ms`"),
         (format!("{SCENE}{{ do = 'wait', ms = 1, slow = true }}]"), "line 4: there is no key `slow`"),
