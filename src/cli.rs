@@ -63,7 +63,7 @@ pub(crate) enum Command {
     #[command(after_help = "Examples:
   torchbound migrate --database postgres://torchbound@db.example.org/torchbound")]
     Migrate(migrate_to_postgres::Args),
-    /// Give an order to a running server
+    /// Moderate a running server: list, announce, remove, ban or delete
     #[command(after_help = "Examples:
   torchbound admin list --server example.org
   torchbound admin remove crypt Bo")]

@@ -20,7 +20,7 @@ pub(crate) struct Args {
         global = true
     )]
     server: String,
-    /// The server's own. A variable keeps it out of the list of processes
+    /// The server's admin token. Prefer the environment variable, since other users can see a flag
     #[arg(long, env = "TORCHBOUND_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true, global = true)]
     admin_token: Option<String>,
     #[command(flatten)]
@@ -41,13 +41,13 @@ enum Command {
     Announce { text: String },
     /// Take a player's hero out of a game that is in play, for good
     Remove { game: String, player: String },
-    /// Send off everyone at an address, and keep them out of all games
+    /// Disconnect everyone at an address, and keep them out of all games
     Ban { address: IpAddr },
     /// Lift a ban
     Unban { address: IpAddr },
     /// Delete a run with its replay and its score, for good
     Delete {
-        /// The name of a game that goes on, or the id of any run
+        /// The name of an unfinished game, or the id of any run
         game: String,
     },
 }

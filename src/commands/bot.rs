@@ -18,26 +18,26 @@ pub(crate) struct Args {
     /// The game to join, or to make [default: dungeon]
     #[arg(long)]
     game: Option<String>,
-    /// How it plays
+    /// How the bot plays
     #[arg(long, default_value = "careful")]
     style: Style,
-    /// Its class. Left out, or unknown to the server, it is one that the party has least of
+    /// The bot's class [default, or if the server does not know it: one that the party has least of]
     #[arg(long)]
     class: Option<String>,
-    /// Steps a second. It is quicker when behind or in a friend's round, and slower when it fights alone
+    /// Steps a second. The bot is quicker when behind or sharing a round, and slower when fighting alone
     #[arg(long, value_name = "N", default_value_t = Pace::DEFAULT_STEPS_PER_SECOND)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Pace::MAX_STEPS_PER_SECOND)))]
     pace: u32,
     /// Decides the dungeon, if the bot makes the game
     #[arg(long)]
     seed: Option<String>,
-    /// The game's invite code. A game that it makes with one is private
+    /// The game's invite code. If the bot makes the game, the code makes it private
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
     /// The server's password
     #[arg(long, env = "TORCHBOUND_JOIN_PASSWORD", hide_env_values = true)]
     password: Option<String>,
-    /// A secret of 22 characters or more. Started again with the same one, it takes its hero back
+    /// A secret of 22 characters or more. A bot restarted with the same token gets its hero back
     #[arg(long, env = "TORCHBOUND_TOKEN", hide_env_values = true)]
     token: Option<String>,
     #[command(flatten)]

@@ -14,7 +14,7 @@ pub(crate) struct Args {
     /// The game to join, or to make [default: dungeon]
     #[arg(long)]
     game: Option<String>,
-    /// The game's invite code. A game that you make with one is private
+    /// The game's invite code. If you make the game, the code makes it private
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
     /// The server's password. It is remembered

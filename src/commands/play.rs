@@ -42,7 +42,7 @@ pub(crate) struct HostingArgs {
     /// The port to host friends on; 0 picks a free one [default: 4747, or the one that the run had]
     #[arg(long)]
     port: Option<u16>,
-    /// While hosting, also let friends in by ssh, here
+    /// While hosting, also let friends in by ssh, at this address
     #[arg(long, value_name = "ADDR:PORT")]
     ssh: Option<ListenAddr>,
     /// A folder of TOML files that add to the built-in content, or replace parts of it

@@ -14,7 +14,7 @@ pub(crate) struct Args {
     /// A replay file, or a run's id or the start of one [default: choose from a list]
     #[arg(value_name = "RUN|FILE")]
     run: Option<PathBuf>,
-    /// Write the run to a new file for a friend, and play nothing. With no run named, it is the latest
+    /// Write the run to a new file instead of playing it. With no run named, export the latest run
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     #[command(flatten)]

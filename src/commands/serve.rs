@@ -12,7 +12,7 @@ use crate::stop_signal::stop_signal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A TOML file of settings. Flags and TORCHBOUND_* variables come before it
+    /// A TOML file of settings. Flags and TORCHBOUND_* variables override it
     #[arg(long, env = "TORCHBOUND_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     /// Print the settings in force, and exit

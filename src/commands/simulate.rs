@@ -23,10 +23,10 @@ pub(crate) struct Args {
     /// How many bots play each game [default: 1, or one for each style or class that is named]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=limits::HEROES as i64))]
     heroes: Option<u8>,
-    /// How the bots play, in turn
+    /// The bots' styles, dealt to them in turn
     #[arg(long, value_delimiter = ',', default_value = "careful")]
     style: Vec<Style>,
-    /// Their classes, in turn [default: a mix that goes round with the seed]
+    /// The bots' classes, dealt to them in turn [default: a mix that changes with the seed]
     #[arg(long, value_delimiter = ',')]
     class: Vec<String>,
     #[arg(long, default_value = "normal")]
@@ -47,11 +47,11 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Style {
-    /// As well as it can
+    /// Plays as well as it can
     Careful,
-    /// The same, but with no combinations, lifting in danger or gifts
+    /// Like careful, but makes no combinations or gifts, and lifts no one in danger
     Selfish,
-    /// Only bumps and descends
+    /// Only walks into monsters and goes down the stairs
     Reckless,
 }
 

@@ -43,7 +43,7 @@ config! {
     /// Where to listen; port 0 picks a free one [default: port 4747 on every interface]
     #[arg(long, env = "TORCHBOUND_LISTEN", value_name = "ADDR:PORT")]
     listen: ListenAddr,
-    /// Also let players in by ssh, here
+    /// Also let players in by ssh, at this address
     #[arg(long, env = "TORCHBOUND_SSH", value_name = "ADDR:PORT")]
     ssh: ListenAddr,
     /// The address at which players reach this server, for invite links
@@ -62,11 +62,11 @@ config! {
     #[arg(long, env = "TORCHBOUND_SYNC_EVERY_COMMIT", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     sync_every_commit: bool,
-    /// At start, delete runs that no one has played for this long; 0 keeps all for ever [default: 0]
+    /// Delete runs that no one has played for this long; 0 keeps all for ever [default: 0]
     #[arg(long, env = "TORCHBOUND_PRUNE_AFTER_DAYS", value_name = "DAYS")]
     #[serde(default, deserialize_with = "values::count")]
     prune_after_days: u32,
-    /// How long a held action waits for a silent friend [default: 20]
+    /// Seconds that a move waits for a silent friend, or "forever" [default: 20]
     #[arg(long, env = "TORCHBOUND_PATIENCE", value_name = "SECONDS|forever", allow_negative_numbers = true)]
     patience: Patience,
     /// A folder of TOML files that add to the built-in content, or replace parts of it
@@ -75,7 +75,7 @@ config! {
     /// Start every new game on this drawn floor
     #[arg(long, env = "TORCHBOUND_SCENARIO", value_name = "FILE")]
     scenario: PathBuf,
-    /// Let in only those who know this
+    /// The password that players must give
     #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
     password: String,
     /// The credential for `torchbound admin`. Once it is set, /metrics needs it too
@@ -90,15 +90,15 @@ config! {
     /// The certificate's PEM private key
     #[arg(long, env = "TORCHBOUND_TLS_KEY", value_name = "FILE")]
     tls_key: PathBuf,
-    /// On one connection; 0 lifts the limit [default: 100]
+    /// Messages a second on one connection; 0 lifts the limit [default: 100]
     #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_actions_per_second: u32,
-    /// 0 lifts every limit on an address, except that on guesses [default: 64]
+    /// Connections from one address; 0 lifts every limit on an address but the one on wrong passwords [default: 64]
     #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_connections_per_address: u32,
-    /// Games that one address may make or wake in a minute; 0 lifts the limit [default: 30]
+    /// Games that one address may make or load in a minute; 0 lifts the limit [default: 30]
     #[arg(long, env = "TORCHBOUND_MAX_NEW_GAMES_PER_MINUTE", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_new_games_per_minute: u32,
