@@ -107,7 +107,8 @@ impl Profile {
             |it: &Identity| it.server.is_same_server(&new.server) && it.player_id() == new.player_id();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
-        // An earlier link's token is now revoked, but still owns any heroes created with it since. Keep it.
+        // A token from an earlier personal link no longer signs in as this player. Keep it as a separate
+        // identity, because it owns any heroes that were made with it after the link was revoked.
         for old in linked.into_iter().filter(|old| old.token != new.token) {
             let runs_of_old = self.runs.iter_mut().filter(|run| run.player_id == Some(new.player_id()));
             runs_of_old.for_each(|run| run.player_id = Some(hash(&old.token)));

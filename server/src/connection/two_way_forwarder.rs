@@ -22,7 +22,7 @@ pub(super) struct Forwarder<'a, T> {
     transport: &'a mut T,
     store: &'a StoreWorker,
     limiter: &'a AddressLimiter,
-    /// A client's message that is not yet forwarded to the game. None is forwarded before the `welcome`.
+    /// A client's message that is not yet forwarded to the game. Messages wait for the `welcome`.
     unforwarded: Option<ParseResult>,
 }
 
