@@ -11,7 +11,9 @@ pub(crate) struct LeaveTrail {
 
 impl Behaviour for LeaveTrail {
     fn on_step(&self, game: &mut Game, me: Id, from: Pos) {
-        let Some(to) = game.actor_pos(me).filter(|_| target_memory::current(game, me).is_some()) else { return };
+        let Some(to) = game.actor_pos(me).filter(|_| target_memory::current(game, me).is_some()) else {
+            return;
+        };
         let source = Source::passive(None, game.world.name(me));
         for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
             let tile = game.tile(pos);
