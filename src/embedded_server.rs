@@ -9,7 +9,7 @@ use server::{Listener, Server, Settings};
 use transport::Pipe;
 
 use crate::file_io::write_new;
-use crate::{companions, listen};
+use crate::{bind_and_lan_address, companions};
 
 /// How many following ports to try when the requested port is in use.
 const FALLBACK_PORTS: u16 = 20;
@@ -70,8 +70,8 @@ impl Platform for EmbeddedServer {
         let listener = bind(port)
             .or_else(fallback)
             .map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
-        let address = SocketAddr::new(listen::lan_address(), listener.address().port());
-        let ssh = self.ssh.map(|address| listen::bind(address, None, "--ssh"));
+        let address = SocketAddr::new(bind_and_lan_address::lan_address(), listener.address().port());
+        let ssh = self.ssh.map(|address| bind_and_lan_address::bind(address, None, "--ssh"));
         let ssh = ssh.transpose().map_err(|error| error.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         let url = listener.url();

@@ -1,3 +1,4 @@
+mod bind_and_lan_address;
 mod cli;
 mod commands;
 mod companions;
@@ -6,7 +7,6 @@ mod content_pack;
 mod data_folder;
 mod embedded_server;
 mod file_io;
-mod listen;
 mod simulation;
 mod stop_signal;
 

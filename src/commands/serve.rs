@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use server::{Server, Settings};
 
+use crate::bind_and_lan_address::bind;
 use crate::companions;
 use crate::config::{Config, LogFormat};
 use crate::file_io::print;
-use crate::listen::bind;
 use crate::stop_signal::stop_signal;
 
 #[derive(clap::Args)]

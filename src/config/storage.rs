@@ -8,8 +8,8 @@ use server::store::{DatabaseConfig, Durability, PostgresStore, SqliteStore, Stor
 use server::{Listener, Node};
 
 use super::Config;
+use crate::bind_and_lan_address::lan_address;
 use crate::data_folder::default_data_folder;
-use crate::listen::lan_address;
 
 /// Flags for the commands that must find the same store as `serve`.
 #[derive(clap::Args)]

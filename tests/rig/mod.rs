@@ -5,8 +5,6 @@ mod browser;
 #[cfg(unix)]
 mod flaky_proxy;
 #[cfg(unix)]
-mod frontend_driver;
-#[cfg(unix)]
 mod haproxy;
 mod http;
 #[cfg(unix)]
@@ -25,15 +23,22 @@ mod scenarios;
 pub(crate) mod screenshot;
 mod server;
 mod square_walk;
+#[cfg(unix)]
+mod terminal_or_browser;
 mod ws_client;
 
 use std::{env, thread};
 
 #[cfg(unix)]
-pub(crate) use self::{browser::*, flaky_proxy::*, frontend_driver::*, haproxy::*, postgres::*, pty::*};
+pub(crate) use self::browser::*;
+pub(crate) use self::flaky_proxy::*;
+pub(crate) use self::haproxy::*;
+pub(crate) use self::postgres::*;
+pub(crate) use self::pty::*;
 pub(crate) use self::{
     http::*, process::*, protocol_script::*, scenarios::*, server::*, square_walk::*, ws_client::*,
 };
+pub(crate) use terminal_or_browser::*;
 
 pub(crate) fn env_number(variable: &str, default: u64) -> u64 {
     env::var(variable).map_or(default, |text| text.parse().unwrap())

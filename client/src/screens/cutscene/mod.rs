@@ -2,7 +2,7 @@
 //! The game is not paused meanwhile.
 
 mod draw;
-mod recap;
+mod rejoin_recap;
 mod timeline;
 
 use std::time::{Duration, Instant};
@@ -113,7 +113,7 @@ impl Cutscenes {
                 let friends_are_waiting = game.me().is_some_and(|me| game.countdown(me.id).is_some());
                 draw::frame(frame.buffer_mut(), area, &current, theme, friends_are_waiting);
             }
-            Showing::Recap => recap::draw(frame.buffer_mut(), area, view, game),
+            Showing::Recap => rejoin_recap::draw(frame.buffer_mut(), area, view, game),
         }
         true
     }
