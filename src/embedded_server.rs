@@ -83,7 +83,7 @@ impl Platform for EmbeddedServer {
         Ok(*self.hosting_info.insert(HostingInfo { address, ssh: ssh_address, key }))
     }
 
-    /// Writes to the current directory, and adds a number to the name if that is taken.
+    /// Saves a replay file in the current directory. If `name` is taken, adds a number to it.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let numbered = (2..=MAX_NAME_SUFFIX).map(|n| format!("{stem}-{n}.{extension}"));

@@ -1,11 +1,11 @@
 use std::io;
 
-/// Resolves on SIGINT or SIGTERM. SIGHUP also counts, but only in a terminal and without `nohup`: a
-/// background server must survive its shell's exit, and a signal that was meant as "reload".
+/// Resolves on SIGINT or SIGTERM, or on SIGHUP if running in a terminal without `nohup`. A background server
+/// ignores SIGHUP, which there means only that its shell has exited, or that someone wants a reload.
 #[cfg(unix)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    // Must run before our SIGHUP handler is installed, which erases the sign that `nohup` started us.
+    // Check this before installing our SIGHUP handler, which hides whether `nohup` set SIGHUP to be ignored.
     let stops_on_hangup = has_terminal();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let mut hangup = signal(SignalKind::hangup())?;
@@ -34,7 +34,7 @@ fn has_terminal() -> bool {
     let has_output = io::stdout().is_terminal() || io::stderr().is_terminal();
     match ignores_hangup() {
         Some(ignores) => !ignores && (has_output || io::stdin().is_terminal()),
-        // Without `/proc`, only redirected output reveals `nohup`: on BSD it leaves stdin on the terminal.
+        // Without `/proc`, detect `nohup` by its redirected output. BSD's `nohup` does not redirect stdin.
         None => has_output,
     }
 }

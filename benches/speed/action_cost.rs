@@ -12,7 +12,7 @@ use crate::server_process::{Server, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;
-/// The number of acts in a script: enough for the longest warm-up, and then 15 seconds of play.
+/// How many actions each simulated player has ready: enough for the longest warm-up plus 15 seconds of play.
 pub(crate) const SCRIPT_LEN: usize = MAX_WARM_UP + 300;
 const FULL_RUNS: u32 = 4;
 

@@ -154,7 +154,7 @@ impl Party {
         }
     }
 
-    /// Sends one act per `ACT_INTERVAL`, at a random time in the interval's first half, to keep their order.
+    /// Sends one act per `ACT_INTERVAL`, each delayed at random by up to half an interval.
     async fn play(mut self, mut rng: Pcg64) {
         let mut jitter = move || ACT_INTERVAL.mul_f64(f64::from(rng.next_u32()) / f64::from(u32::MAX));
         let mut slot = Instant::now() + jitter();

@@ -14,7 +14,8 @@ const CONNECTIONS: usize = 10_000;
 
 pub(crate) async fn run() {
     let relay = kib_per_player(Server::relay(), 4).await;
-    // Each result is one connection plus 1/4 or 1/8 of a game, so the game's share can be cancelled out.
+    // A player costs one connection plus 1/4 or 1/8 of a game, by party size. Solve for the
+    // connection's cost.
     let in_parties_of_4 = kib_per_player(Server::hall(), 4).await;
     let connection = 2.0 * kib_per_player(Server::hall(), 8).await - in_parties_of_4;
     row("an idle connection, net of its game", connection, relay, "KiB");

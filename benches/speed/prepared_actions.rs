@@ -9,7 +9,7 @@ use tactics::{Bot, PlayStyle};
 
 pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
 pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
-/// Recording a bots' game stops after this many passes in a row in which no bot acts.
+/// When recording bots at play, stop once they have all been polled this many times in a row without acting.
 const MAX_IDLE_PASSES: u32 = 8;
 
 pub(crate) struct Script {

@@ -12,11 +12,13 @@ use crate::net::{Connection, Connector};
 
 const MAX_FRAMES_PER_DRAW: usize = 64;
 
-/// The services that differ between a terminal client and a guest. Errors are messages for the player.
+/// The I/O that differs between a local client and one run on the server for a browser or ssh player.
+/// Errors are messages for the player.
 pub trait Platform {
     fn connect(&mut self) -> Result<Pipe, String>;
 
-    /// `None` for a guest, whose every connection goes to the in-process server.
+    /// Connects to remote servers.
+    /// `None` for a browser or ssh player, who can use only the in-process server.
     fn connector(&self) -> Option<&Connector>;
 
     /// Opens the in-process server to the network, on `port` if it is free.

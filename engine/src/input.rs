@@ -39,7 +39,7 @@ pub enum Input {
     Depart,
 }
 
-/// An action, with what the player saw when choosing it. It is refused if that has since changed.
+/// An action, and the situation in which it was chosen. If the situation changes, the action is refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ActionRequest {
     pub hero: Id,

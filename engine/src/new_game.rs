@@ -16,7 +16,7 @@ pub struct Setup {
     pub seed: String,
     pub scenario: Option<Arc<Scenario>>,
     pub difficulty: Difficulty,
-    /// Whether the party gathers at the hearth before the first floor.
+    /// Whether the party starts at the hearth, a safe gathering place before the first floor.
     pub hearth: bool,
     /// A run that starts deeper than floor 1 is a practice run.
     pub start_depth: Option<u32>,

@@ -5,7 +5,7 @@ use protocol::RefusalCode;
 /// Why an input was refused. The messages are shown to the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// It is not the hero's turn yet. The server retries the action after each step.
+    /// It is not the hero's turn yet. The server keeps the action, and retries it whenever the game changes.
     #[error("You must wait for your friends.")]
     NotReady,
     #[error("The {0} is in the way.")]

@@ -22,7 +22,7 @@ impl Rng {
         ((u64::from(self.0.next_u32()) * u64::from(bound)) >> 32) as u32
     }
 
-    /// Both ends are inclusive, here and in [`Self::between`].
+    /// A random number from `low` to `high`, inclusive.
     pub(crate) fn roll(&mut self, (low, high): (u32, u32)) -> u32 {
         low + self.below(high.saturating_sub(low).saturating_add(1))
     }

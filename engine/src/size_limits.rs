@@ -9,7 +9,7 @@ pub(crate) const MAX_KIT_ITEMS: usize = 100;
 pub(crate) const MAX_STATUSES_PER_ACTOR: usize = 64;
 pub(crate) const MAX_STATUSES: usize = 10_000;
 pub(crate) const MAX_ABILITIES_PER_HERO: usize = 64;
-/// The limit on the cells of all marked attacks together. One attack can still cover the largest floor.
+/// The most cells that all telegraphed attacks may cover in total. This exceeds the largest floor's area.
 pub(crate) const MAX_MARK_CELLS: usize = 70_000;
 pub(crate) const MAX_MEMORY_BYTES: usize = 8 * 1024;
 pub(crate) const MAX_EVENT_BYTES: usize = 384 * 1024;

@@ -34,7 +34,7 @@ impl Game {
         Ok(std::mem::take(&mut self.events))
     }
 
-    /// Runs after every input, not only actions: a hero's leaving can also make a round due.
+    /// Call after every input, not only after actions: a round can also become due when a hero leaves.
     fn run_due_rounds(&mut self) {
         mechanisms::apply_due_shifts(self);
         time::update_opponents(self);

@@ -51,7 +51,7 @@ impl TomlFile {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         toml::from_str(&self.text).map_err(|error| {
-            // toml may report an unclosed quote after the errors that it causes, so take the earliest error.
+            // Report the earliest error in the file: `toml` may list an unclosed quote after its effects.
             let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
             let error =
                 DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
@@ -77,7 +77,7 @@ impl TomlFile {
     }
 }
 
-/// Text pasted from a web page leaves characters that are easy to miss, and that likely caused the error.
+/// A hint to append to a parse error if `line` has stray characters from being pasted from a web page.
 fn paste_hint(line: &str) -> &'static str {
     match line {
         _ if line.starts_with("```") => "; take out this Markdown fence",

@@ -41,7 +41,7 @@ pub struct Violation {
 struct TracedTurn {
     turn: Turn,
     world: World,
-    /// How many times each monster of the round acted.
+    /// How many times each monster acted during this turn.
     monsters: BTreeMap<Id, u32>,
     attacked: BTreeSet<Id>,
 }
@@ -52,7 +52,7 @@ pub struct TurnOrderChecker {
     rounds_since_acting: BTreeMap<Id, u32>,
     /// Actors who have been hasted or slowed. They may get two turns or rounds in a row.
     abnormal_speed: BTreeSet<Id>,
-    /// For each hero and monster, the hero's attacks since the monster's last round.
+    /// For each (hero, monster) pair, how often the hero has attacked the monster since its last round.
     attacks_since_round: BTreeMap<(Id, Id), u32>,
 }
 

@@ -31,12 +31,12 @@ impl WorkKind {
 pub(crate) struct Budget {
     kind: WorkKind,
     spent: [Counter; 4],
-    /// How many effects are being applied inside one another right now.
+    /// The current nesting depth of effects that trigger other effects.
     pub effect_depth: u32,
     pub effects_applied: u32,
 }
 
-/// A counter that path and sight searches can raise through `&Game`. Atomic, so that `Game` is `Sync`.
+/// A work counter. It is atomic so that searches can add to it through `&Game`, while `Game` stays `Sync`.
 #[derive(Debug, Default)]
 struct Counter(AtomicUsize);
 

@@ -17,7 +17,7 @@ pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(16);
 /// The rate limit on a guest's input: one key per interval on average, because every key costs CPU time.
 const INPUT_INTERVAL: Duration = Duration::from_millis(4);
-/// A guest may send this much time's worth of rate-limited keys at once, as some terminals do for a paste.
+/// How far a guest's input may run ahead of the rate limit, so that a paste is accepted all at once.
 const INPUT_BURST: Duration = Duration::from_secs(2);
 const INPUT_QUEUE_SIZE: usize = 32;
 
@@ -70,7 +70,7 @@ async fn event_loop(
     let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
     let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
     loop {
-        // Handle waiting server messages only when a redraw is due, so that their changes are always drawn.
+        // `flush` handles server messages, which may change the screen, so call it only if a redraw follows.
         if needs_redraw {
             guest.flush().await;
         }

@@ -62,7 +62,7 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
-    /// Spends sparks on an ability.
+    /// Uses an ability, which costs some of the hero's sparks (ability points).
     Ability {
         /// The ability's key in the legend.
         ability: Kind,
@@ -73,7 +73,8 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
-    /// In the flight home, throws the fire that the hero carries to a friend who is in sight and not down.
+    /// Passes the fire, a quest object that one hero carries on the party's way home, to another hero.
+    /// The receiver must be in sight and not down (at 0 hit points).
     PassFire {
         /// The receiving hero.
         to: Id,
@@ -83,12 +84,13 @@ pub enum Action {
         /// The perk's key in the legend.
         perk: Kind,
     },
-    /// Changes the hero's class. Allowed at the hearth, or before the hero's first action. Costs no time.
+    /// Changes the hero's class.
+    /// Allowed on a hearth (a safe floor), or before the hero's first action. Costs no time.
     Become {
         /// The class's key in the legend.
         class: Kind,
     },
-    /// At the hearth, sets how hard the run is. Costs no time.
+    /// Sets how hard the run is. Allowed only on a hearth (a safe floor). Costs no time.
     SetDifficulty {
         /// The new difficulty.
         difficulty: Difficulty,
@@ -110,12 +112,12 @@ pub enum Action {
         /// The hero to lift.
         target: Id,
     },
-    /// On the stairs, asks the party to descend. If a friend has already asked, agrees from any cell. Costs
-    /// no time.
+    /// Proposes that the party go down the stairs, or agrees to a friend's proposal.
+    /// Only the hero who proposes must stand on the stairs. Costs no time.
     Descend,
     /// Cancels a pending request for the party to descend the stairs. Costs no time.
     Stay,
-    /// Ends the run in defeat. Allowed when every hero on the map is down, and the others are away.
+    /// Ends the run in defeat. Allowed only when each hero is either at 0 hit points or away from the map.
     GiveUp,
     /// An action that could not be parsed. The server refuses it as `bad_action`.
     #[serde(other)]

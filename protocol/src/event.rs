@@ -30,7 +30,7 @@ pub enum Event {
     LevelUp { level: u32 },
     /// The party learned what an unidentified item is. Its legend key changes from `was` to `look`.
     Identified { was: Kind, look: Kind },
-    /// This hero now carries the fire that the party must bring back in the flight home.
+    /// This hero now carries the fire, the quest item that the party must bring home.
     TookFire { hero: Id },
     /// `target` regained `amount` hit points.
     Healed { target: Id, amount: u32 },
@@ -40,9 +40,10 @@ pub enum Event {
     Woke { target: Id },
     /// A hero fell to 0 hit points.
     Fell { hero: Id },
-    /// `by` revived the fallen `hero`. If `ember` is true, that cost an ember. If not, `hero` took a wound.
+    /// `by` revived the fallen `hero`. If `ember` is true, that cost one of the party's spare lives.
+    /// Otherwise `hero` took a wound, which lowers their maximum health.
     Lifted { hero: Id, by: Id, ember: bool },
-    /// Every hero was down, so the party's embers were spent to revive them all.
+    /// Every hero was down, so the party's spare lives (embers) were spent to revive them all.
     Rekindled,
     /// `by` swapped places with `target`.
     Swapped { by: Id, target: Id },
@@ -74,7 +75,7 @@ pub enum Event {
     Paused { by: Id },
     /// `by` ended the pause.
     Unpaused { by: Id },
-    /// Warns the hero's player. Their acts are refused as `stale` until they have seen the warning.
+    /// Warns the hero's player of a change. Actions chosen before seeing the warning are refused as `stale`.
     Alarm { hero: Id, cause: Alarm },
     /// An event from a later protocol version.
     #[serde(other)]

@@ -26,9 +26,9 @@ pub const FLOOR_SIDE: i16 = 256;
 pub const SIGHT_RADIUS: i32 = 10;
 /// The allowed range of patience (how long friends wait for a hero to act), in milliseconds.
 pub const PATIENCE_MS: RangeInclusive<u64> = 1_000..=3_600_000;
-/// Browsers and terminals that one player can sign in with their personal links.
+/// The most devices on which one player can be signed in through personal links.
 pub const LINKED_DEVICES: usize = 64;
-/// Runs in one reply to a request for games, scores or replays.
+/// The most runs listed in one reply to a request for games, scores or replays.
 pub const LISTED_RUNS: usize = 100;
 /// Bytes in a replay file.
 pub const REPLAY_BYTES: usize = 64 * 1024 * 1024;

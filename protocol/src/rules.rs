@@ -20,8 +20,8 @@ pub const MAX_SPEED: u32 = 200;
 pub const PACK_SIZE: usize = 20;
 /// The furthest that any light reaches, in cells.
 pub const MAX_LIGHT_RADIUS: i16 = 5;
-/// The party can descend only if each hero in danger is within this many steps of the stairs. Such heroes are
-/// allowed to descend so that a monster which no one can reach cannot trap the party.
+/// A hero in danger blocks the party's descent, unless within this many steps of the stairs. Without that
+/// exception, a monster that no one can reach could trap the party.
 pub const STAIRS_REACH: i16 = 2;
 
 /// Whether a weapon with this range is a missile weapon. Melee weapons reach up to 2 cells, as a spear does.

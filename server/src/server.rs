@@ -122,7 +122,8 @@ impl Server {
         GuestPermit::acquire(self.connections.clone(), address.into())
     }
 
-    /// The key that clients pin. `None` before `listen`, or if the operator supplied a certificate.
+    /// This server's public TLS key, for clients to pin.
+    /// `None` before `listen` is called, or if the operator supplied a certificate.
     pub fn own_key(&self) -> Option<ServerKey> {
         self.own_key.get().copied().filter(|_| !self.endpoints().has_certificate)
     }

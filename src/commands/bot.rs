@@ -21,14 +21,14 @@ pub(crate) struct Args {
     /// How the bot plays
     #[arg(long, default_value = "careful")]
     style: Style,
-    /// The bot's class [default, or if the server does not know it: one that the party has least of]
+    /// The bot's class. If omitted or unknown, the bot picks the class that the party has fewest of
     #[arg(long)]
     class: Option<String>,
-    /// Steps a second. The bot is quicker when behind or sharing a round, and slower when fighting alone
+    /// Steps per second. The bot speeds up to catch up or to fight beside friends, and slows to fight alone
     #[arg(long, value_name = "N", default_value_t = Pace::DEFAULT_STEPS_PER_SECOND)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Pace::MAX_STEPS_PER_SECOND)))]
     pace: u32,
-    /// Decides the dungeon, if the bot makes the game
+    /// The dungeon's random seed, if the bot makes the game
     #[arg(long)]
     seed: Option<String>,
     /// The game's invite code. If the bot makes the game, the code makes it private

@@ -81,7 +81,7 @@ pub(crate) async fn run_client(
     Ok(())
 }
 
-/// A custom data folder also holds the settings, to be portable. Otherwise the platform's config folder does.
+/// The platform's config folder, or `data` if that is a custom folder, so that all files can move together.
 fn settings_folder(data: &Path) -> PathBuf {
     let default = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
     default.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())

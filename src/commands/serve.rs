@@ -59,7 +59,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// The default limit of 1,024 open files is far fewer sockets than one core can serve.
+/// Each socket counts as an open file, and one core can serve far more than the default limit of 1,024.
 fn raise_open_file_limit() {
     #[cfg(unix)]
     {

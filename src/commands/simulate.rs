@@ -17,7 +17,7 @@ use crate::simulation::{GameResult, Plan, Report, play};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The seeds to play; B is left out
+    /// The seeds to play, from A up to but not including B
     #[arg(long, value_name = "A..B", default_value = "0..20", value_parser = parse_seeds)]
     seeds: Range<u64>,
     /// How many bots play each game [default: 1, or one for each style or class that is named]
@@ -49,7 +49,7 @@ pub(crate) struct Args {
 pub(crate) enum Style {
     /// Plays as well as it can
     Careful,
-    /// Like careful, but makes no combinations or gifts, and lifts no one in danger
+    /// Plays well, but for itself: it gives nothing away, and revives friends only when it is safe
     Selfish,
     /// Only walks into monsters and goes down the stairs
     Reckless,

@@ -52,10 +52,10 @@ config! {
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
     data: PathBuf,
-    /// Keep games in this PostgreSQL database instead, with any number of other servers
+    /// Keep games in this PostgreSQL database, which several servers can share, instead of in --data
     #[arg(long, env = "TORCHBOUND_DATABASE", value_name = "URL", hide_env_values = true)]
     database: String,
-    /// Where the other servers on that database reach this one [default: guessed from --listen]
+    /// Where servers that share the database reach this server [default: guessed from --listen]
     #[arg(long, env = "TORCHBOUND_ADVERTISE", value_name = "HOST:PORT")]
     advertise: String,
     /// Sync each commit to disk, so that a power cut loses nothing rather than up to a second
@@ -66,13 +66,13 @@ config! {
     #[arg(long, env = "TORCHBOUND_PRUNE_AFTER_DAYS", value_name = "DAYS")]
     #[serde(default, deserialize_with = "values::count")]
     prune_after_days: u32,
-    /// Seconds that a move waits for a silent friend, or "forever" [default: 20]
+    /// Seconds that the party waits for an idle player's turn, or "forever" [default: 20]
     #[arg(long, env = "TORCHBOUND_PATIENCE", value_name = "SECONDS|forever", allow_negative_numbers = true)]
     patience: Patience,
     /// A folder of TOML files that add to the built-in content, or replace parts of it
     #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
     content: PathBuf,
-    /// Start every new game on this drawn floor
+    /// Start every new game on the hand-made floor in this TOML file
     #[arg(long, env = "TORCHBOUND_SCENARIO", value_name = "FILE")]
     scenario: PathBuf,
     /// The password that players must give
@@ -84,7 +84,7 @@ config! {
     /// How the log is written [default: text]
     #[arg(long, env = "TORCHBOUND_LOG_FORMAT", value_name = "FORMAT")]
     log_format: LogFormat,
-    /// Show this PEM certificate chain in place of the server's own, and take plain HTTP only from this machine
+    /// Use this PEM certificate chain for TLS, and accept plain HTTP only from this machine
     #[arg(long, env = "TORCHBOUND_TLS_CERT", value_name = "FILE")]
     tls_cert: PathBuf,
     /// The certificate's PEM private key
@@ -94,7 +94,7 @@ config! {
     #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_actions_per_second: u32,
-    /// Connections from one address; 0 lifts every limit on an address but the one on wrong passwords [default: 64]
+    /// Connections per address; 0 lifts all per-address limits except on wrong passwords [default: 64]
     #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_connections_per_address: u32,

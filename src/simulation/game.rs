@@ -7,7 +7,7 @@ use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, 
 use serde::Serialize;
 use tactics::{Bot, PlayStyle};
 
-/// The estimated time that people take to act once each: `ROUND_MS` in a fight, and `STEP_MS` otherwise.
+/// The estimated time that human players need for one round of a fight.
 const ROUND_MS: u64 = 2_000;
 const STEP_MS: u64 = 200;
 /// A game counts as stuck after this many passes on one floor. In a pass, each bot may act once.
@@ -63,7 +63,7 @@ pub(crate) struct Counts {
     /// The estimated time that a hero lay fallen, averaged over the party.
     pub down_ms: u64,
     pub actions_in_danger: u64,
-    /// The number of actions that a hero took in a fight together with another hero.
+    /// The number of actions that heroes took while sharing a fight with another hero.
     pub actions_shared: u64,
     pub refusals: u64,
 }

@@ -86,7 +86,7 @@ fn nodes_authenticate_by_key_and_reject_plain_text_credentials() {
     assert_eq!(rejection(&other.address, with_password("Bo")).code, ErrorCode::Unavailable);
     assert!(!get(&impostor.address, "/api/games").contains("crypt"));
 
-    // A node must reject any node credential that is sent without TLS, as release 0.1.0 sent it.
+    // Release 0.1.0 sent node credentials without TLS. A node must now reject any that arrive that way.
     let secret =
         process::Command::new("psql").args([&postgres.url, "-Atc", "SELECT secret FROM server"]).output();
     let secret = String::from_utf8(secret.unwrap().stdout).unwrap();

@@ -72,7 +72,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |observer: &Player| observer.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&observer).unwrap_or(0);
-            // Sends "-" before each ".", since after an outage the client ignores repeats of the last key.
+            // "." waits a turn. After an outage the client ignores a repeated key, so alternate it with "-".
             poll_until("they act again", || {
                 frontend.send_keys("-.");
                 observer.chat("go on");

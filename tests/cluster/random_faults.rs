@@ -1,4 +1,5 @@
-//! Bots play through HAProxy while nodes and the database fail. `$FAULTS` and `$BOTS` set the numbers.
+//! Bots play through HAProxy while nodes and the database fail. The environment variables `FAULTS` and
+//! `BOTS` set how many faults and bots there are.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -24,7 +25,7 @@ enum Fault {
 struct Bots(Vec<watch::Receiver<Progress>>);
 
 impl Bots {
-    /// Waits until every bot has had a step acknowledged that it sent after `since`. Returns the wait.
+    /// Waits until each bot gets an acknowledgement for a step sent after `since`. Returns the time elapsed.
     #[track_caller]
     fn wait_for_progress(&self, since: Instant) -> Duration {
         poll_until("every bot plays on", || {

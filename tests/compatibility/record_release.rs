@@ -95,7 +95,7 @@ fn lose_a_run(address: &str) -> (String, u32) {
     (scores.runs[0].run.clone(), scores.runs[0].points.unwrap())
 }
 
-/// Has bots play for `party`, one act at a time, so that no act is left waiting on the server.
+/// Lets bots play the party's heroes. Each action is acknowledged before the next, so none stays queued.
 fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> bool) {
     let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
     for seat in (0..party.len()).cycle().take(100_000) {

@@ -53,7 +53,8 @@ fn check(release: &Release, server: &Server) {
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
 }
 
-/// Waits for the reply to the last act. The only refusal allowed is `stale`: a new danger appeared first.
+/// Returns whether the server accepted the last act. Panics on any refusal except `Stale`, which means that a
+/// new danger appeared before the act arrived.
 fn act_succeeds(player: &mut Player) -> bool {
     player.wait_for_ack().inspect_err(|refused| assert_eq!(refused.code, RefusalCode::Stale)).is_ok()
 }

@@ -135,7 +135,7 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
     for &(database, remedy) in MALFORMED {
         comparison.check("PGHOSTADDR=127.0.0.1 PGUSER=tls", database, Neither(remedy));
     }
-    // `{hung}` is a host that never answers. `psql` would wait for ever, so only our server is run.
+    // `{hung}` is a host that never answers. Skip the comparison with `psql`, which would wait for ever.
     let (session, log) = comparison.serve("", "postgres://tls@{hung},{server}/postgres");
     assert!(session.is_some(), "{log}");
     let (_, log) = comparison.serve("PGCONNECT_TIMEOUT=1", "postgres://tls@{hung}/postgres");

@@ -97,7 +97,7 @@ fn a_page_that_stops_painting_skips_to_the_latest_frame() {
         page.send(Message::text(message.to_string())).unwrap();
     }
     ada.wait_until(|ada| ada.view.heroes().count() == 2);
-    // Makes 600 changes while the page reads nothing, slowly enough that each could become a screen frame.
+    // Take 600 steps while the web page reads nothing. Each step could queue one more frame for the page.
     for dir in [Dir::E, Dir::W].into_iter().cycle().take(600) {
         ada.act(Action::step(dir));
     }

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 
-/// From the lobby, creates a private game with the default name, and walks east.
+/// From the lobby, creates a private game as the player `name`, and walks `steps` cells east.
 fn create_private_game(browser: &mut Browser, name: &str, steps: usize) {
     browser.wait_for("New game");
     browser.send_keys("n");

@@ -65,7 +65,7 @@ fn an_invite_code_does_not_lead_into_an_open_game() {
     for name in ["Bo", "Ada"] {
         assert!(rejection(&server.address, with_code(name)).message.contains("open to anyone"));
     }
-    // A rejoin with a needless invite code must succeed, since 0.1.0 clients saved one even for open games.
+    // An open game must accept a rejoin that has an invite code, since 0.1.0 clients saved one for any game.
     let mut resumed = with_code("Ada");
     resumed.run = Some(ada.welcome.run);
     assert_eq!(server.join_with(resumed).welcome.invite.as_deref(), Some(""));

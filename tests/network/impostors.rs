@@ -18,7 +18,8 @@ struct Captured(Arc<Mutex<Vec<u8>>>);
 
 impl Captured {
     fn has(&self, secret: &str) -> bool {
-        // A plain search misses the client's masked frames, but finds the token where the server echoes it.
+        // WebSocket masking scrambles what the client sends, so this finds a token only in the server's
+        // replies.
         self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
     }
 
@@ -93,7 +94,7 @@ fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
     join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).quit_at_once();
     assert!(!captured.has(&token) && !captured.has("Ada"));
 
-    // This relay blocks TLS. Anyone can repeat a public key in plain text, so the client must not trust it.
+    // This relay blocks TLS. Without TLS, the server cannot prove its identity, so it must get no token.
     let (address, captured) = relay(&server, true);
     for written in [address.clone(), format!("ws://{address}")] {
         join(home.path(), &written).wait_for("called Ada already");

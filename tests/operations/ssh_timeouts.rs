@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use super::*;
 
-/// How long the test delays at a sign-in prompt: just over the timeout that applies after sign-in.
+/// How long the test waits at a sign-in prompt: just long enough to time out a signed-in connection.
 const SLOW_SIGN_IN: Duration = Duration::from_secs(21);
 
 fn ssh(home: &Path, server: &Server, options: &str) -> Pty {

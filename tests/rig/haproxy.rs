@@ -26,7 +26,7 @@ impl HaProxy {
         Self::start(&(1..).zip(nodes).fold(include_str!("../../examples/haproxy.cfg").into(), substitute))
     }
 
-    /// Replaces `bind :4747` in `config` with a free port.
+    /// Starts HAProxy with `config`, listening on a free port instead of 4747.
     pub(crate) fn start(config: &str) -> Self {
         let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
         let [address, stats] = free.map(|port| port.local_addr().unwrap().to_string());

@@ -27,7 +27,7 @@ impl Pty {
         self.send("\x1b").wait_for("Invite a friend").send("i")
     }
 
-    /// Quits without waiting for the prompt to be drawn.
+    /// Quits and confirms, without waiting for the "Quit?" prompt to be drawn.
     #[track_caller]
     pub(crate) fn quit_at_once(&mut self) {
         self.send("Qy").wait_for_exit();

@@ -61,8 +61,8 @@ fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
     }
 }
 
-/// `value` may have extra fields, and extra objects in a list. In `pattern`, `"…"` matches any value, and
-/// `null` matches a missing field.
+/// Whether `value` matches `pattern`, ignoring extra fields and extra objects in lists. In `pattern`, `"…"`
+/// matches any value, and `null` matches a missing field.
 pub(crate) fn matches_pattern(value: &Value, pattern: &Value) -> bool {
     match (value, pattern) {
         _ if pattern == "…" || is_variable(pattern) => !value.is_null(),

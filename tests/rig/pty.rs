@@ -152,7 +152,7 @@ impl Pty {
     /// Closes the terminal, and returns how long the program took to exit.
     pub(crate) fn close_window(self) -> Duration {
         let Self { mut process, master, keyboard, output, reader, .. } = self;
-        // Ends the reader thread, which holds the terminal open: the resize causes output, which wakes it.
+        // Stop the reader thread, which holds the terminal open. The resize causes output to wake it.
         drop(output);
         master.resize(size(PLAIN.rows + 1, PLAIN.columns)).unwrap();
         reader.join().unwrap();

@@ -3,7 +3,7 @@
 /// A hint that is on screen only while nothing covers the map.
 pub(crate) const ON_THE_MAP: &str = "move, attack";
 pub(crate) const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
-/// The first hero's map row in the `ROOM` scenario. The next constant is the same row after one step.
+/// The screen row that shows the first hero at the start of the `ROOM` scenario.
 pub(crate) const AT_THE_START: &str = "#@····#";
 pub(crate) const ONE_STEP_EAST: &str = "#·@···#";
 /// A long corridor with an orc, which the hero first sees after 17 steps, from ten cells away.

@@ -23,7 +23,7 @@ pub(crate) trait Frontend {
         self.wait_until(phrase, &|text| text.contains(phrase))
     }
 
-    /// Walks, then chats and waits for the server's echo, which proves that the server has the steps.
+    /// Walks, then sends a chat message and waits for its echo, to be sure that the server got the steps.
     #[track_caller]
     fn walk_east(&mut self, steps: usize) -> &mut Self
     where

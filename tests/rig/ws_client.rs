@@ -37,7 +37,7 @@ impl Socket {
         }
         tcp.set_nodelay(true)?;
         tcp.set_read_timeout(Some(TIMEOUT))?;
-        // A write that times out stays queued, so a burst of sends cannot deadlock with the replies.
+        // Time out writes, or client and server could both block on sending. Unsent data stays queued.
         tcp.set_write_timeout(Some(Duration::from_millis(1)))?;
         match tungstenite::client(request, tcp) {
             Ok((socket, _)) => Ok(Self(socket)),
@@ -145,7 +145,7 @@ impl Player {
         }
     }
 
-    /// Does not wait for the answer.
+    /// Sends the action without waiting for the server's answer.
     pub(crate) fn send_act(&mut self, action: Action) {
         self.seq += 1;
         self.socket.send(&ClientMessage::Act(Act::new(self.seq, action)));

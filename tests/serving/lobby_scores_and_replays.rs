@@ -141,7 +141,7 @@ fn the_daily_dungeon_is_stable_on_a_server_and_differs_between_servers() {
     server.restart();
     let second = first_view(&server, "two");
     let games = listing(&server, Question::Games).runs;
-    // The two dungeons are equal unless midnight passed between the two games.
+    // Both games get the same daily dungeon, unless midnight passed between them.
     assert_eq!(first == second, games[0].day == games[1].day);
     assert!(first != first_view(&other, "one"));
 

@@ -73,7 +73,7 @@ fn a_blocked_write_does_not_put_off_closing_a_silent_peer() {
     let [mut ada, _non_reader] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let (start, with_both) = (Instant::now(), sockets());
     while sockets() == with_both {
-        // Chats slowly for 13 s, so that the write to Bo blocks just before the server times him out.
+        // Bo never reads. Fill his socket slowly for 13 s, so that it is full just before he times out.
         if start.elapsed().as_secs() < 13 {
             thread::sleep(Duration::from_millis(50));
         }

@@ -30,7 +30,7 @@ fn no_fault_loses_repeats_or_prematurely_reports_an_action() {
     });
     let coverage = simulate(seeds.clone(), CommitMode::Durable);
     println!("seeds {seeds:?}: {coverage:#?}");
-    // A short range of seeds cannot be expected to reach every case.
+    // Check coverage only when there are enough seeds to reach every case.
     if seeds.count() >= DEFAULT_SEEDS.count() {
         assert_eq!(coverage.unreached(), [], "the simulator no longer reaches these");
     }

@@ -25,7 +25,7 @@ pub(super) struct Oracle {
     /// The view at each revision.
     history: Vec<Snapshot>,
     pub view: View,
-    /// Each act and its outcome, keyed by connection and sequence number, as connections may reuse numbers.
+    /// Each act and its outcome, keyed by the connection that sent it and its sequence number there.
     acts: BTreeMap<(ConnectionId, u64), (Action, Outcome)>,
     heroes: BTreeMap<ConnectionId, Id>,
     /// Each hero's latest connection. Only acts from that connection may be stored.
@@ -132,7 +132,7 @@ impl Oracle {
         }
     }
 
-    /// Whether `input` takes a hero off the map while the party's countdown for that hero was running.
+    /// Whether `input` removes a hero from the map while a countdown was waiting for that hero to act.
     pub(super) fn is_patience_timeout(&self, input: &Input) -> bool {
         matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
     }

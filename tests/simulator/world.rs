@@ -243,7 +243,7 @@ impl World {
                 _ => {}
             }
         }
-        // Fails if a frame made the client disconnect. It would otherwise reconnect, and hide the bug.
+        // Fail if the client disconnected because of this frame. Otherwise its reconnect would hide the bug.
         assert!(
             session.is_live() || !was_live || frame.contains(r#""type":"error""#),
             "a session rejected {frame}"

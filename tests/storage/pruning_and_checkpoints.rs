@@ -39,7 +39,7 @@ impl Backend {
         }
     }
 
-    /// On PostgreSQL, also deletes the node's lease, so that no test waits for it to expire.
+    /// Kills the server. On PostgreSQL, also deletes its lease, so that no test waits for it to expire.
     fn kill(&self, mut server: Server) {
         server.kill();
         if let Self::Postgres(_) = self {

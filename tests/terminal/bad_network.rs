@@ -17,7 +17,7 @@ hero_hp = 500
 [legend]
 o = { monster = "post", awake = true }
 "#;
-/// A monster that every attack hits. Tests count attacks in a friend's log, which does not show misses.
+/// A monster that cannot be missed. Tests count attacks in another player's log, which shows only hits.
 const TARGET_DUMMY: &str = r##"
 [monster.post]
 look = { name = "post", glyph = "o", color = "#c0a070" }

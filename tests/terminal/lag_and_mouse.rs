@@ -37,7 +37,7 @@ impl Pty {
     #[track_caller]
     fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
         let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
-        // A hit shakes the map sideways on screen, so correct `x` with `wall`, the west wall's usual column.
+        // The map shakes sideways after a hit. Undo that shift, using the west wall's usual column, `wall`.
         let (x, y) = glyph_pos(&text, glyph).unwrap();
         let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
         self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
@@ -81,6 +81,6 @@ fn a_floor_is_played_with_the_mouse_alone() {
         ada.click_glyph(LEFT, 'o', wall).wait_until("a round", |text| text != before);
     }
     ada.click_glyph(LEFT, '>', wall).wait_for("takes the stairs");
-    // Pings the map first: the server's echo proves that it has confirmed Ada's last step.
+    // Right-click to ping the map. Once "Over here" appears, the server has also confirmed Ada's last step.
     ada.click_glyph(RIGHT, '@', wall).wait_for("Over here").click_glyph(LEFT, '@', wall).wait_for("Victory");
 }

@@ -47,7 +47,7 @@ impl Person {
         pty
     }
 
-    /// Starts a game from the title menu's `PLAY_ALONE` or `HOST` entry. `HOST` stops at the invitation.
+    /// Starts a game. `choice` is `PLAY_ALONE` or `HOST`. With `HOST`, returns at the invitation screen.
     fn start_game(&self, choice: &str) -> Pty {
         let mut pty = self.run(&["--port", "0"]);
         pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");

@@ -20,7 +20,7 @@ fn a_displaced_client_shows_why_and_does_not_reconnect() {
     let mut older = ada.join(&server.address);
     let mut newer = ada.join(&server.address);
     older.wait_for("Disconnected").wait_for("played from another connection");
-    // A restart makes clients reconnect. The older client must not, or it would take the hero back.
+    // A server restart makes clients reconnect. `older` must not, or it would take the hero from `newer`.
     server.restart();
     newer.wait_for("connected again").send("l").wait_for("#·@····#");
     assert!(older.send("Q").wait_for_exit().success());

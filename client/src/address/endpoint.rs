@@ -9,7 +9,7 @@ use url::Host;
 
 use crate::address::{Address, AddressError};
 
-/// Starts the fragment that holds a link's server key. Browsers and older clients ignore the fragment.
+/// The text before the server's key in a link. Browsers and older clients ignore this URL fragment.
 pub(crate) const KEY_PREFIX: &str = "#k=";
 pub(crate) const HTTP_PORT: u16 = 80;
 pub(crate) const HTTPS_PORT: u16 = 443;
@@ -58,7 +58,7 @@ impl Endpoint {
         self.with(Security::Tls)
     }
 
-    /// Turns opportunistic TLS into plain text. For a client that saves no token, and so need not pin a key.
+    /// Turns "TLS if offered" into plain text. For bots and admin commands, which save no token to protect.
     pub fn without_upgrade(self) -> Self {
         if self.security == Security::Opportunistic { self.with(Security::Plain) } else { self }
     }

@@ -135,7 +135,7 @@ pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
 }
 
 pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>) -> String {
-    // Browsers drop a path segment "." or "..", so such a name gets a space, which the server trims.
+    // Browsers drop "." and ".." from paths, so pad a game with either name. The server trims the space.
     let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
     let parts =
         [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, TO_ESCAPE)));

@@ -128,7 +128,7 @@ impl ActiveGame {
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
         let Some(run) = self.screen.saved_run() else { return };
-        // Forget a run only once it has ended, never on an error: the server may have the wrong database.
+        // Forget a run only once it has ended. An error is not enough: a misconfigured server may be fixed.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
                 player.stored_runs.retain(|stored| stored.run != run.run);

@@ -61,7 +61,7 @@ impl LocalPlayer {
         }
     }
 
-    /// A sentence to add to a "name taken" error if the player's token was not sent for lack of TLS.
+    /// Advice to append to a "name taken" error, if the token was withheld from an unencrypted connection.
     pub(super) fn withheld_token_advice(&self, target: &JoinTarget) -> Option<String> {
         let ServerLocation::Remote(endpoint) = &target.server else { return None };
         self.profile().withholds_token(&target.server, &target.hello.name).then(|| format!(

@@ -42,13 +42,15 @@ enum Screen {
 
 pub struct App {
     screen: Screen,
-    /// Kept outside `screen`, so that closing a replay returns to the list of replays.
+    /// Kept while other screens are shown, so that closing a replay returns to the title screen's replay
+    /// list.
     title: TitleScreen,
     player: LocalPlayer,
     settings: Settings,
     practice_depth: Option<u32>,
     practice_seed: Option<String>,
-    /// The command line named a game or a replay. If so, a rejected join or closing the replay exits.
+    /// True if the command line named a game or a replay to open. The app then exits, instead of showing the
+    /// title screen, when the server rejects the join or the replay is closed.
     skipped_title: bool,
     color_cache: RefCell<ui::ColorCache>,
     requests: VecDeque<IoRequest>,

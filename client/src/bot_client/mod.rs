@@ -15,7 +15,7 @@ use crate::address::ServerLocation;
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
-/// How many times to ask an idle bot for an action. It steps out of a friend's way only after a few tries.
+/// How many times to ask an idle bot for an action, since it makes way for a friend only after a few asks.
 const MAX_IDLE_POLLS: u32 = 5;
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// After this long with no change, the bot is told to stop waiting for its friends.

@@ -51,7 +51,7 @@ pub struct Guest {
     driver: Driver<GuestPlatform>,
     guest_server: GuestServer,
     entries: PrefEntries,
-    /// The prefs that `entries` was encoded from, kept to skip needless encoding.
+    /// The preferences last encoded into `entries`. Encoding is skipped while they are unchanged.
     last_prefs: Option<GuestPrefs>,
 }
 

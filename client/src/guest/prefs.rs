@@ -27,7 +27,7 @@ pub(super) struct GuestPrefs {
     password: Option<String>,
     /// Most recent first.
     runs: Vec<SavedRun>,
-    /// Identities whose tokens cannot be derived from the guest's secret, oldest first.
+    /// The identities whose tokens must be stored, as they cannot be derived from a secret. Oldest first.
     identities: Vec<Identity>,
     tips_seen: BTreeSet<String>,
     pub options: BTreeMap<String, String>,
@@ -175,7 +175,7 @@ fn parse_dated<T: DeserializeOwned>(
     list.into_iter().map(|it| it.item)
 }
 
-/// Encodes `list`, which is oldest first, with rising timestamps. It reuses those in `old` where it can.
+/// Encodes `list` (oldest first) with rising timestamps. Items keep their timestamps from `old` if possible.
 fn encode_timestamped<T: Serialize>(
     list: impl Iterator<Item = (String, T)>,
     old: &PrefEntries,

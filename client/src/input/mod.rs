@@ -22,10 +22,10 @@ pub enum UserInput {
     Mouse(Gesture, Position),
 }
 
-/// What a guest's front end reports with each input, which may arrive long after it was typed.
+/// Details that come with each input from a browser or ssh player, which may arrive long after it was typed.
 #[derive(Clone, Copy, Debug)]
 pub struct InputContext {
-    /// The revision of the view that was on the guest's screen.
+    /// The revision of the game view that was on the player's screen when they typed.
     pub seen: u64,
     /// The key was auto-repeating. Only a browser reports this.
     pub held: bool,

@@ -14,7 +14,7 @@ use crate::address::Endpoint;
 
 pub(super) async fn connect(endpoint: &Endpoint) -> Result<TcpStream, String> {
     let target = format!("https://{}", endpoint.host_and_port()).parse::<Uri>().ok();
-    // Only TLS uses the proxy. A loopback server with a pinned key is this machine's own, so it bypasses it.
+    // Use the proxy only for TLS, and never for this machine's own server (loopback, with a pinned key).
     let target =
         target.filter(|_| endpoint.is_tls() && !(endpoint.is_loopback() && endpoint.key().is_some()));
     let tcp = match target.and_then(|target| Some((Matcher::from_env().intercept(&target)?, target))) {

@@ -55,7 +55,8 @@ pub(crate) fn derived_token(secret: &str, name: &str) -> String {
 }
 
 impl Profile {
-    /// The token and password for `name` on `server`, newly created if need be. Prefers `player_id`'s token.
+    /// The token and password for `name` on `server`. Creates a token if none is saved. If several are
+    /// saved, prefers the one that belongs to `player_id`.
     pub(crate) fn credentials(
         &mut self,
         server: &ServerLocation,
@@ -94,27 +95,29 @@ impl Profile {
         on_server.for_each(|identity| identity.password = Some(password.into()));
     }
 
-    /// The token to register with a personal link. A reused link gets the same one, to count as one device.
+    /// The token to sign in with, for the personal link `code`. Opening a link twice gives the same token,
+    /// so that the server does not count this device twice.
     pub(crate) fn token_for_link(&self, server: &ServerLocation, code: &str) -> String {
         let is_from_link =
             |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.code_hash == hash(code));
         self.identities_for(server).find(is_from_link).map_or_else(|| random_hex(16), |it| it.token.clone())
     }
 
-    /// Saves an identity from a personal link, as the default for its name. Older identities keep their runs.
+    /// Saves an identity received through a personal link, and makes it the default for that player name.
+    /// Runs saved under other identities are kept.
     pub(crate) fn add_linked_identity(&mut self, new: Identity, runs: Vec<SavedRun>) {
         let is_same =
             |it: &Identity| it.server.is_same_server(&new.server) && it.player_id() == new.player_id();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
-        // A token from an earlier personal link no longer signs in as this player. Keep it as a separate
-        // identity, because it owns any heroes that were made with it after the link was revoked.
+        // The server revoked the tokens from this player's earlier links, and treats each as a separate
+        // player. Keep them as separate identities, since they may have created heroes of their own.
         for old in linked.into_iter().filter(|old| old.token != new.token) {
             let runs_of_old = self.runs.iter_mut().filter(|run| run.player_id == Some(new.player_id()));
             runs_of_old.for_each(|run| run.player_id = Some(hash(&old.token)));
             self.identities.push(Identity { linked: None, ..old });
         }
-        // If this device has the player's original token, use that: only a token from a link can be revoked.
+        // Prefer the player's original token if this device has it, because it can never be revoked.
         let identity = own.last().unwrap_or(&new).clone();
         self.identities.push(identity);
         new.password.iter().for_each(|password| self.remember_password(&new.server, password));
@@ -143,8 +146,8 @@ impl Profile {
         else {
             return identity.server == *server;
         };
-        // A token created without TLS is tied to the first server key that it is sent to. That limit
-        // is lifted while any of its runs is still missing, in case that server had the wrong database.
+        // A token created without TLS may go only to the first server key that received it. But that may
+        // have been the wrong server, so allow any key while the token has runs saved under its old address.
         let may_send_to_this_key = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
             let is_still_here = |run: &SavedRun| {
@@ -158,10 +161,10 @@ impl Profile {
             _ if !known.has_same_address(verified) => false,
             (Tls, Tls) | (Plain | Opportunistic, Plain | Tls) => true,
             (Plain | Opportunistic, Pinned(_) | Opportunistic) => may_send_to_this_key(),
-            // Send a pinned server's token unencrypted only on loopback, where scripts often skip TLS.
+            // A token for a server with a pinned key may go unencrypted only to loopback, for local scripts.
             (Pinned(_), Plain) => verified.is_loopback(),
-            // Refuse any other kind of proof, even at the saved address. An attacker could relay the real
-            // server until the attacker's address is saved, and then present their own certificate.
+            // Refuse a server that now proves its identity differently, even at the saved address. An
+            // attacker could relay the real server to get their own address saved, then impersonate it.
             (Pinned(_), Opportunistic | Tls) | (Tls, _) => false,
         }
     }

@@ -66,7 +66,8 @@ impl SavedRun {
         }
     }
 
-    /// `None` unless the title screen created the game. Other games belong to a server sharing the database.
+    /// `None` unless the game has the random hex name that this client gives to local games. Any other
+    /// game in the local database was created by a server that shares the database.
     pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
         let has_local_name = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
             && card.game.bytes().all(|it| it.is_ascii_hexdigit());

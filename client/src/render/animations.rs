@@ -15,9 +15,10 @@ const BLOOD: Color = Color::Rgb(110, 12, 16);
 const BONE: Color = Color::Rgb(225, 215, 195);
 /// A hit or healed actor flashes for this fraction of the animation.
 const FLASH_END: f32 = 0.22;
-/// On and off phases per blink animation. Under three flashes a second is safe for photosensitive people.
+/// How many on or off phases one blink animation has. Keep it under three flashes a second, which is safe
+/// for photosensitive people.
 const BLINK_TOGGLES: f32 = 7.0;
-/// The map's shift in columns at each stage of a shake. It never shifts by rows, which would be too far.
+/// How many columns the map shifts at each stage of a screen shake. A shift of a row would look too large.
 const SHAKE_OFFSETS: [i16; 6] = [1, -1, 1, -1, 0, 1];
 
 pub(super) fn draw(canvas: &mut Canvas<'_>) {
@@ -57,7 +58,7 @@ pub(super) fn shake_offset(scene: &MapScene<'_>) -> i16 {
     offset.copied().unwrap_or(0)
 }
 
-/// Draws the missile with a short, fading tail. A still frame shows the whole path.
+/// Draws the missile with a short, fading tail. With reduced motion, draws its whole path at once.
 fn draw_flight(
     canvas: &mut Canvas<'_>,
     missile: &Missile,

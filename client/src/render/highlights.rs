@@ -49,7 +49,7 @@ fn draw_mark(canvas: &mut Canvas<'_>, pos: Pos) {
     }
 }
 
-/// A ping outside the viewport is drawn as an arrow on the edge.
+/// Draws a ping: a cell that a player pointed out. An off-screen ping is an arrow on the viewport's edge.
 fn draw_ping(canvas: &mut Canvas<'_>, Ping { seat, at, .. }: Ping) {
     let (me, color) = (canvas.scene.me.pos(), ui::hero_color(seat));
     let edge = canvas.viewport.to_map(canvas.viewport.edge_towards(me, at));

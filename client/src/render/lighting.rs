@@ -15,12 +15,12 @@ const GROUND_AMBIENT: Channels = [0.62, 0.58, 0.60];
 const GLYPH_AMBIENT: Channels = [0.76, 0.72, 0.72];
 const TORCH: Channels = [0.95, 0.60, 0.16];
 const REMEMBERED: Channels = [0.36, 0.40, 0.66];
-/// How much of a light's own colour is added to the ground, so that even black ground brightens by a fire.
+/// How much of a light's colour is added to the ground, so that even black ground looks lit near a fire.
 const HAZE: f32 = 34.0;
 const TEXTURE_STRENGTH: f32 = 0.11;
-/// The cap on a background's channels. With few colours, anything brighter would look like a highlight.
+/// The highest RGB value of a background. On a terminal with few colours, more would look like a highlight.
 const MAX_BG: f32 = 127.0;
-/// The cap on ordinary ground's channels. With 256 colours, anything brighter would look blotchy.
+/// The highest RGB value of ordinary ground. On a 256-colour terminal, more would look blotchy.
 const MAX_PLAIN_BG: f32 = 86.0;
 
 pub(super) fn lit_colors(

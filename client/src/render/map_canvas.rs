@@ -44,7 +44,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// Draws brackets to the left and right of a cell, where they hide nothing.
+    /// Draws a bracket on each side of a cell. Skips a bracket that would hide something.
     pub(super) fn bracket(&mut self, pos: Pos, [left, right]: [char; 2], fg: Color, bg: Color) {
         for (beside, glyph) in [(pos.offset(-1, 0), left), (pos.offset(1, 0), right)] {
             if self.scene.is_clear(beside) {

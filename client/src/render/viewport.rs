@@ -53,7 +53,8 @@ impl Viewport {
     }
 }
 
-/// The first map row (or column) to show. It centres the hero, as far as the cursor and the map's edge allow.
+/// The first map row (or column) to show. The view centres on the hero, but shifts to keep the cursor on
+/// screen, and stops at the map's edge.
 fn first_visible(hero: i16, cursor: i16, floor_length: i16, screen_length: u16) -> i16 {
     let visible = screen_length.min(i16::MAX as u16) as i16;
     if floor_length <= visible {

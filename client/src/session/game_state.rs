@@ -30,9 +30,10 @@ pub(crate) struct GameState {
     pub hero: Option<Id>,
     pub view: Option<View>,
     pub table: Option<(Table, Instant)>,
-    /// A hero that someone who lost their token asks to take back. The players can allow or deny it.
+    /// The hero that a player is asking to get back after losing their token. The party can allow or deny it.
     pub claim: Option<Id>,
-    /// Whether a bot plays the player's hero for now. `table` says so too, but is cleared on a disconnect.
+    /// Whether a bot is playing the player's hero for now. Unlike the `table` field, this survives a
+    /// disconnect.
     pub has_stand_in: bool,
     /// Acts that the server has not answered yet, oldest first.
     pub pending_acts: VecDeque<Act>,

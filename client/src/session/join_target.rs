@@ -60,7 +60,7 @@ impl JoinTarget {
         invite.is_some() && *create != Some(false) && run.is_none() && again.is_none() && !spectate
     }
 
-    /// Sets the hero's class and token. The default is a random token, so that a reconnect finds the hero.
+    /// Sets the hero's class and token. If `token` is `None`, makes a random one to reconnect with.
     pub fn with_hero(mut self, class: Option<String>, token: Option<String>) -> Self {
         (self.hello.class, self.hello.token) = (class, token.or_else(|| Some(random_hex(16))));
         self
@@ -114,7 +114,7 @@ impl JoinTarget {
         self
     }
 
-    /// Targets the party's next run, with a random seed: repeating a daily run would not be ranked.
+    /// Targets the party's next run. Its seed is random, as a repeat of the daily dungeon is not ranked.
     pub(crate) fn next_run(self, last_run: &str) -> Self {
         let mut target = self.by_name().with_seed_choice(SeedChoice::Random);
         (target.hello.create, target.hello.again) = (None, Some(last_run.into()));

@@ -37,7 +37,7 @@ pub struct Settings {
     pub(crate) phrases: Vec<String>,
     detected: Theme,
     overrides: ThemeOverrides,
-    /// The settings file. `None` for a guest.
+    /// The settings file. `None` for a player who connects through a browser or SSH.
     pub(crate) path: Option<PathBuf>,
     /// Names of the options that do not apply to this front end.
     hidden_options: &'static [&'static str],

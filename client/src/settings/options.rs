@@ -167,7 +167,7 @@ impl Settings {
         changed.map(|option| (option.name.to_owned(), option.selected(self).toml.to_owned())).collect()
     }
 
-    /// Ignores unknown names and values.
+    /// Sets options from `values`, a map of option name to value. Ignores unknown names and values.
     pub(crate) fn with_options(mut self, values: &BTreeMap<String, String>) -> Self {
         for option in self.options() {
             let Some(value) = values.get(option.name) else { continue };

@@ -49,7 +49,7 @@ impl TerminalOutput {
         });
         let window = drawn?.area;
         let bytes = self.frame_buffer.0.take();
-        // Skip the write if nothing changed. ratatui then emits only the codes that end every frame.
+        // Skip an unchanged frame, for which ratatui only repeats the last frame's closing escape codes.
         if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
             write(&bytes);
             self.last_frame = (bytes, window);

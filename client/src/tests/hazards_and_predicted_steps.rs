@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// A client whose hero shares no fight with a friend, so new steps queue up behind unanswered steps.
+/// A client whose hero is not in a fight, and so may step again before the server answers the last step.
 fn alone(change: impl FnOnce(&mut Value)) -> Client {
     Client::in_hall(|hall| {
         hall["entities"][0]["fight"] = Value::Null;

@@ -13,7 +13,7 @@ use crate::ui::{
 type Vision = [[f32; 3]; 3];
 
 const NORMAL: Vision = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-/// The matrices for full colour blindness are from Machado, Oliveira and Fernandes (2009).
+/// Simulates green-blindness. The colour blindness matrices are from Machado, Oliveira and Fernandes (2009).
 const DEUTERANOPIA: Vision = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]];
 const PROTANOPIA: Vision = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]];
 /// How far apart two colours must be in the Oklab colour space, where about 0.02 is just noticeable.

@@ -38,7 +38,8 @@ pub(super) fn check_aim(
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
 }
 
-/// The fire's bearer cannot attack. Refuse them all unknown items, or a refusal would reveal an attack item.
+/// The hero who carries the fire (the quest item) may not attack. That hero is refused every unidentified
+/// item, because refusing only the harmful ones would reveal which they are.
 pub(super) fn may_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }

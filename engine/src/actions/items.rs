@@ -64,7 +64,8 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     }
 }
 
-/// Picks up the items under the hero for no turn. Skips gear, shop items, chest loot and dropped items.
+/// Picks up the items under the hero without using a turn. Skips gear, shop items, loot that heroes choose
+/// from, and items that a hero dropped.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
         let item = game.world.items.get(id);

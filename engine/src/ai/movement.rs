@@ -8,7 +8,8 @@ use crate::world::{Game, Hunt};
 
 const FOLLOW_DISTANCE: u32 = 2;
 
-/// Steps towards the enemy with the shortest path, or after the hunted hero if no enemy is known.
+/// Steps towards the nearest enemy by path. If the monster has lost them all, it follows the hero it
+/// last chased.
 pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let Some(state) = game.world.monsters.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
         return false;
@@ -40,7 +41,8 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     true
 }
 
-/// The fallback when the target cannot be reached. Without it, a taunt from afar would disarm the monster.
+/// Used when a monster cannot reach its target. Otherwise a monster taunted by a distant hero would
+/// never attack.
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {

@@ -5,7 +5,7 @@ use super::{sleep, target_memory};
 use crate::rules::{combat, health, statuses, teams, time, traits};
 use crate::world::Game;
 
-/// Whether `me` sees `other`. Uses the party's cached sight if either is on its side, or else traces a line.
+/// Whether `me` sees `other`. Uses cached sight if either is a hero or a hero's ally, or else traces a line.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     let (Some(mine), Some(theirs)) = (game.actor_pos(me), game.actor_pos(other)) else { return false };
     match (teams::team(game, me), teams::team(game, other)) {
@@ -43,8 +43,9 @@ pub(super) fn enemy_cells(game: &Game, me: Id) -> Vec<Pos> {
     enemies(game, me).into_iter().filter_map(|enemy| game.actor_pos(enemy)).collect()
 }
 
-/// Picks an enemy. In order of priority: the taunter, an adjacent enemy, the fire's bearer, the hunted hero
-/// (so that players can predict the attack), the nearest, the weakest.
+/// Picks an enemy to attack. In order of priority: one that taunted `me`, an adjacent one, the hero carrying
+/// the fire (the quest item), the one that `me` is already chasing, the nearest, the weakest.
+/// Staying with one target lets players predict the attack.
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     let taunter = statuses::inflicted_by(game, me, Flag::Taunted);
     let hunted = target_memory::current(game, me)

@@ -39,7 +39,7 @@ pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     }
 }
 
-/// The monster keeps its `opponents`, so that its fight lasts until it has slept through one round.
+/// Does not clear the monster's `opponents`, so it stays in the fight until it has slept for one round.
 pub(crate) fn put_to_sleep(game: &mut Game, monster: Id) {
     if teams::team(game, monster) == Team::Foe {
         game.world.marks.remove(monster);

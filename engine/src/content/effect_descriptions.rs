@@ -21,7 +21,7 @@ pub(super) fn add_reactions(look: &mut Look, reactions: &Reactions) {
     reactions.iter().for_each(|(&element, effects)| add_effects(look, element_occasion(element), effects));
 }
 
-/// The traits' numbers, flags and ids, without their effects.
+/// Converts traits to their protocol form, leaving out any effects that they trigger.
 pub(super) fn wire_traits(traits: &Traits) -> protocol::Traits {
     let mut wire = protocol::Traits::default();
     (wire.max_hp, wire.damage, wire.accuracy) = (traits.max_hp, traits.damage, traits.accuracy);
@@ -55,7 +55,7 @@ fn outcome_on(when: Occasion) -> Outcome {
     template
 }
 
-/// Flattens nested effects into `outcomes`. Each starts from `template`, which holds the outer conditions.
+/// Adds nested effects to the flat list `outcomes`. `template` holds the enclosing effects' conditions.
 fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) {
     for effect in effects {
         let mut inner = template.clone();

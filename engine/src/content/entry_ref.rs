@@ -14,7 +14,7 @@ use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 /// The id of an entry of type `T`, for [`Content::get`]. Every `Ref` in a pack is checked when it loads.
 pub(crate) type Ref<T> = TaggedId<PhantomData<T>>;
 
-/// An id with a marker type. `Tag` stands for `PhantomData<T>`, so that the derives put no bounds on `T`.
+/// The type behind `Ref<T>`. `Tag` is `PhantomData<T>`; using `T` itself would make the derives bound `T`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(transparent)]
 pub(crate) struct TaggedId<Tag>(Kind, #[serde(skip)] Tag);

@@ -126,7 +126,7 @@ impl Content {
         stages
     }
 
-    /// The deepest floor on which a run can start. Hearth stages are not counted as floors.
+    /// The deepest floor on which a run can start. Hearths (rest areas) do not count as floors.
     pub fn max_depth(&self) -> u32 {
         let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
         floors.map(|stage| stage.depth).max().unwrap_or(0)

@@ -109,7 +109,7 @@ pub(crate) fn validate(
     is_known.then(|| parse_floor(map, legend, &mut SpawnRoller::disabled(content), source)).transpose()
 }
 
-/// Like [`parse`], but also checks the legend, requires a start, and gives errors a line in the file.
+/// Parses a whole floor's map, checks its legend, and requires a start cell. Errors give a line in `source`.
 pub(crate) fn parse_floor(
     map: &Spanned<String>,
     legend: &Symbols,
@@ -124,7 +124,7 @@ pub(crate) fn parse_floor(
     let plan = parse(map.get_ref(), legend, roller)
         .and_then(|plan| if plan.starts.is_empty() { Err(no_start) } else { Ok(plan) });
     plan.map_err(|(row, problem)| {
-        // TOML drops a line break right after the opening `"""`, so the error's line must add it back.
+        // TOML drops a line break right after the opening `"""`, so add 1 to the line number in that case.
         let opening = source.text().get(map.span().start + 3..);
         let mut error = source.error_at(map.span().start, problem);
         error.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));

@@ -1,4 +1,4 @@
-//! Generates one cavern per plot and winding tunnels between them, by smoothing random noise.
+//! Generates caverns joined by winding tunnels, by smoothing random noise.
 
 use protocol::Pos;
 
@@ -6,7 +6,7 @@ use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE};
 use super::{Rect, plot_grid};
 use crate::rng::Rng;
 
-/// The chance that a cell starts open. Smoothing opens areas above 50% and fills those below.
+/// The chance that a cavern's cell starts as floor. It is above 50%, so smoothing clears the cavern.
 const CAVERN_OPEN_PERCENT: u32 = 68;
 const ROCK_OPEN_PERCENT: u32 = 34;
 const SMOOTHING_PASSES: usize = 3;

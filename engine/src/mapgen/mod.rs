@@ -68,7 +68,7 @@ fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Opt
 
     let mut layout = Layout::new(&grid, sites, roller)?;
     stage.patches.iter().for_each(|patch| tile_patches::place(&mut layout, patch, roller));
-    // Reset the budget, or a stage with many patches would have none left for monsters.
+    // Reset the work limit, or placing many tile patches could leave no work allowed for placing monsters.
     roller.budget = Budget::default();
     let spawns = population::populate(&layout, stage, sites, roller);
     Some(FloorPlan { terrain: layout.terrain, starts: vec![layout.start], spawns })

@@ -32,7 +32,8 @@ impl Plot {
         Rect::sized(Pos::default(), COLUMNS, ROWS).grown(-1).contains(self.0)
     }
 
-    /// A vault must not touch another vault, and must leave room for [`MIN_LOOPS`] among the other plots.
+    /// A vault (a hand-drawn room) must not be next to another. The plots without vaults must still be able
+    /// to form [`MIN_LOOPS`] loops of corridors.
     pub(super) fn can_hold_vault(self, taken: &[Self]) -> bool {
         let blocks =
             Rect::sized(Pos::default(), COLUMNS - 1, ROWS - 1).cells().map(|at| Rect::sized(at, 2, 2));
@@ -41,7 +42,8 @@ impl Plot {
     }
 }
 
-/// Picks adjacent plots to join: a spanning tree plus loops. Each index pair is west-east or north-south.
+/// Picks pairs of adjacent plots to connect: a spanning tree, plus extra pairs that make loops.
+/// Each pair holds two indices into `plots`, with the western or northern plot first.
 pub(super) fn pairs_to_join(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();

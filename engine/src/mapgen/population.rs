@@ -15,7 +15,8 @@ use crate::rules::monster_scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
 const AWAKE_PERCENT: u32 = 10;
-/// Neutral characters are placed in about this many cells nearest the start, so that the party meets them.
+/// A neutral character is placed near the start, so that the party meets them. This is roughly how many of
+/// the nearest cells are candidates.
 const MAX_PERSON_OFFSET: u32 = 150;
 const ESCORT_RADIUS: u32 = 3;
 

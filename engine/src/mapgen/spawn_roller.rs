@@ -35,7 +35,7 @@ impl<'a> SpawnRoller<'a> {
         Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
     }
 
-    /// A roller that always gives `None`, so that validating a map is fast.
+    /// Picks no random monsters or items, so that validating a map is fast.
     pub(crate) fn disabled(content: &'a Content) -> Self {
         let roller = Self::with_fixed_seed(content);
         roller.budget.spend(usize::MAX);

@@ -15,7 +15,7 @@ pub(super) struct Layout {
     pub start: Pos,
     /// The harmless ground outside the vaults. It is always one connected region.
     pub open: CellSet,
-    /// The cells of `open` on which monsters, items and patches may be placed.
+    /// The cells of `open` on which monsters, items and patches of terrain may be placed.
     pub placeable: CellSet,
 }
 

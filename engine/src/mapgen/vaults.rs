@@ -84,8 +84,8 @@ impl VaultSite {
     }
 }
 
-/// Chooses the vaults for the stage `last`. Replays the earlier stages' choices first, to avoid the vaults
-/// that they used. A vault is reused only if the floor would otherwise have none.
+/// Chooses the vaults (hand-drawn rooms) for the stage `last`. It first works out which vaults the earlier
+/// stages got, so as to avoid them. A vault is reused only if the floor would otherwise have none.
 pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
     let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (full_deck(), Vec::new());

@@ -22,7 +22,7 @@ pub(crate) fn resume(game: &mut Game, hero: Id) -> Result<(), Refusal> {
 }
 
 pub(crate) fn regroup(game: &mut Game, hero: Id) -> Result<(), Refusal> {
-    // A hero who left in mid-fight returns to the same cell, or leaving would be a free teleport.
+    // A hero who left mid-fight returns to the cell they left. Otherwise, rejoining would be a free teleport.
     let calm = !absence(game, hero)?.left_mid_fight && !downed::anyone_down_or_in_danger(game);
     if calm && game.world.standing().next().is_some() {
         come_back(game, hero, rally_point(game))

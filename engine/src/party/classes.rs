@@ -54,9 +54,9 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     levelling::offer_perks(game, id);
 }
 
-/// A hero's health or sparks before a change of class.
+/// A hero's health or sparks (mana) before a change of class.
 struct OldValue {
-    /// The health or sparks that remain, not counting perk bonuses, since a change of class removes perks.
+    /// The hero's remaining health or sparks (mana), minus perk bonuses, since changing class removes perks.
     left: u32,
     spent: u32,
 }
@@ -79,7 +79,8 @@ impl OldValue {
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }
 
-    /// The value for the new class: `max` if the old value was full, and otherwise never more than before.
+    /// The hero's health or sparks (mana) after a change of class. A full bar becomes the new class's `max`.
+    /// A bar that was not full never rises.
     fn carried_over(&self, max: u32) -> u32 {
         if self.spent == 0 { max } else { self.left.min(max.saturating_sub(self.spent)) }
     }

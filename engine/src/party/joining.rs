@@ -23,7 +23,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     game.world.heroes.set(id, Hero { seat, presence, looted, ..Hero::default() });
     game.world.energy.set(id, time::ACTION_COST);
     classes::set_class(game, id, class);
-    // Give the potions only once per seat, or players could farm them by rejoining.
+    // Give the potions once per seat (player slot), or players could farm them by rejoining.
     let gets_potions = game.party.start_depth > 1 && game.party.given_potions.insert(seat);
     for _ in 0..if gets_potions { PRACTICE_POTIONS } else { 0 } {
         let potion = spawning::spawn(game, &Spawn::new("healing".into(), pos));

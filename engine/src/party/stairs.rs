@@ -11,7 +11,7 @@ use crate::rules::{
 };
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
-/// The health restored on taking the stairs. Leaving an arena or a hearth restores all of it.
+/// The percentage of health restored on taking the stairs. Leaving a boss or safe floor heals fully instead.
 const HEAL_PERCENT: u32 = 40;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
@@ -24,7 +24,8 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     stranded_hero(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
-/// Whether a living boss blocks the stairs. It does not if only the fire's bearer, who cannot attack, is up.
+/// Whether a living boss blocks the stairs. They stay open if the only hero standing carries the fire (the
+/// quest item), because that hero cannot attack.
 fn is_sealed(game: &Game) -> bool {
     let helpless = game.party.bearer.is_some() && game.world.standing().count() == 1;
     !helpless && game.world.bosses.iter().any(|(boss, _)| teams::team(game, boss) == Team::Foe)
@@ -120,7 +121,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
-    // Reveal the whole map in an arena and on the flight home, where there is no time to explore.
+    // Reveal the whole map in a boss fight and during the final escape, where there is no time to explore.
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
@@ -139,7 +140,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     time::update_opponents(game);
 }
 
-/// Resets the embers and the heroes' statistics, so that sparring at the first hearth does not count.
+/// Resets the party's spare lives and statistics, so that practice fights before the run do not count.
 fn reset_after_hearth(game: &mut Game) {
     revival_embers::reset(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());

@@ -18,7 +18,7 @@ pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
     }
 }
 
-/// Damage stops at the start of the boss's next phase, so that no phase can be skipped.
+/// Limits `damage` so that a boss's health stops where its next phase begins, and no phase is skipped.
 pub(crate) fn cap_damage(game: &Game, target: Id, damage: u32) -> u32 {
     let (Some(next), Some(breed)) = (next_phase(game, target), game.breed(target)) else { return damage };
     let hp = health::hp(game, target);

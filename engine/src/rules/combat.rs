@@ -79,7 +79,8 @@ pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     resolve_attack(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
 }
 
-/// A weapon attack made by a power. Unlike [`attack`], it does not provoke the target: the power already has.
+/// A weapon attack made as part of a spell or other power. Unlike [`attack`], it does not provoke the target,
+/// because using the power has already done so.
 pub(crate) fn power_attack(game: &mut Game, by: Id, target: Id, percent: u32) {
     resolve_attack(game, by, target, percent, false);
 }
@@ -119,7 +120,8 @@ pub(crate) fn effect_damage(game: &mut Game, target: Id, source: &Source, damage
     )
 }
 
-/// Returns the damage dealt. All damage passes through here, and a hero takes none outside their own turns.
+/// Applies a hit, and returns the damage dealt. Every source of damage goes through this function, so that it
+/// can protect a hero from harm outside that hero's own turns.
 fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     if time::is_protected(game, target) || game.actor_pos(target).is_none() {
         return 0;

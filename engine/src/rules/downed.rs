@@ -1,4 +1,4 @@
-//! Heroes at 0 hit points: falling, being lifted, and what happens when the whole party is down.
+//! Heroes at 0 hit points: falling, being revived, and what happens when the whole party is down.
 
 use protocol::{Event, Id, Status};
 
@@ -15,8 +15,8 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         .heroes
         .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
     game.world.conditions.remove(hero);
-    // Refill energy, so that the hero can act as soon as they are lifted. Skip this if their own action
-    // downed them, or that action would have cost no turn.
+    // Refill energy, so that the hero can act as soon as they are revived. Skip this if their own action
+    // downed them, because the refill would make that action free.
     if game.turn != Turn::Action(hero) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
@@ -40,7 +40,7 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
     time::join_fight_of(game, by, hero);
 }
 
-/// Stands a downed hero up with `percent` of their health. Without an `ember`, the hero gains a wound.
+/// Revives a hero with `percent` of their health. They gain a wound, unless an ember (extra life) was spent.
 pub(crate) fn raise(game: &mut Game, by: Id, hero: Id, ember: bool, percent: u32) {
     if game.world.is_down(hero) {
         game.world.heroes.edit(hero, |hero| hero.wounds += u32::from(!ember));

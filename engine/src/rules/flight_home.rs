@@ -20,7 +20,7 @@ pub(crate) fn give_fire(game: &mut Game, hero: Id) {
     game.events.push(Event::TookFire { hero });
 }
 
-/// If the bearer is down or away, the fire passes to the nearest standing hero.
+/// If the hero who carries the fire is down or absent, gives the fire to the nearest standing hero.
 pub(crate) fn ensure_bearer(game: &mut Game) {
     if game.floor.role == Role::Flight
         && !game.party.bearer.is_some_and(|bearer| game.world.is_standing(bearer))

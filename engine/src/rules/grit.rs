@@ -6,10 +6,10 @@ use protocol::Id;
 use super::log;
 use crate::world::{Game, Mode};
 
-/// Each point of grit raises the damage that a hero deals, and lowers the damage that they take.
+/// Each point of grit (a bonus for an often-downed hero) raises damage dealt and lowers damage taken.
 const PERCENT_PER_POINT: u32 = 30;
 const MAX_GRIT: u32 = 6;
-/// A downed hero gains grit if they have now been downed this many more times than every other hero.
+/// A hero gains grit (a combat bonus) on being downed at least this many more times than every other hero.
 const MIN_EXTRA_FALLS: u32 = 2;
 
 pub(crate) fn multiplier_percent(game: &Game, actor: Id) -> u32 {

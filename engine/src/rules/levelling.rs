@@ -1,4 +1,4 @@
-//! The party's level and experience, and each hero's perks, abilities and sparks.
+//! The party's level and experience, and each hero's perks, abilities and sparks (points spent on abilities).
 
 use protocol::{Event, Id, Kind};
 
@@ -46,7 +46,7 @@ pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     known
 }
 
-/// Every hero in the monster's fight gets a spark, so that no one gains by stealing the kill.
+/// Every hero who fought the monster gets a spark (an ability point), so stealing the kill gains nothing.
 pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(state), Some(breed)) = (game.world.monsters.get(monster), game.breed(monster)) else { return };
     if state.summoned {
@@ -101,7 +101,8 @@ pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     game.world.heroes.edit(id, |hero| hero.offer = offer);
 }
 
-/// Picks a new ability, then a one-off perk, then any perk, so that an offer is varied.
+/// Picks three varied perks to offer: one that grants an ability, one that can be learnt only once, and one
+/// of any kind.
 fn pick_offer(mut candidates: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
     let preferences: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
         |perk| !perk.traits.abilities.is_empty(),

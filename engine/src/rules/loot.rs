@@ -46,7 +46,8 @@ pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE_PERCENT))
 }
 
-/// Drops a pile from which each hero may take one item. It has its own RNG, so earlier play cannot alter it.
+/// Drops loot from which each hero may take one item. Uses a fresh RNG, so earlier rolls do not affect
+/// the loot.
 pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource) {
     let salt = if source == PickSource::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
     let mut rng = Rng::new(&format!("{} {salt}", game.seed), game.floor.depth);

@@ -15,7 +15,7 @@ pub(crate) fn place(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, po
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
 }
 
-/// Like [`place`], but when the attack lands, the monster moves to the last free cell of `path`.
+/// Marks the cells of `path` for an attack. When it lands, the monster moves to the last free one of them.
 pub(crate) fn place_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
     let cells = path.iter().copied().collect::<BTreeSet<Pos>>().into_iter().collect();
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
@@ -41,8 +41,8 @@ fn size(mark: &Mark) -> usize {
     OVERHEAD + mark.name.len() + mark.cells.len() + mark.path.len() + mark.power.size()
 }
 
-/// One step must always be enough to dodge a boss. If a hero has no safe, unmarked neighbouring cell, this
-/// removes a cell from the boss's mark: one beside the hero if possible, or else the hero's own.
+/// Ensures that each hero can dodge a boss's attack in one step. If a hero has no safe cell to step to, one
+/// cell is removed from the attack's area: one beside the hero if possible, or else the hero's own.
 pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
     let mut reserved = Vec::new();
     for &hero in fight {

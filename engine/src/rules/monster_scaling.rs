@@ -1,7 +1,7 @@
 //! Scales monsters by difficulty and party size. A "friend" is each hero after the first.
 //!
-//! More monsters alone would favour large parties, since a blast hits more of a crowd and every kill gives
-//! everyone a spark. So monsters also gain health and damage. `docs/bots.md` has the win rates.
+//! Only adding monsters would favour large parties: a blast hits more of a crowd, and every kill gives each
+//! hero a spark (mana). So monsters also gain health and damage. `docs/bots.md` has the win rates.
 
 use protocol::{Difficulty, Role, Team};
 
@@ -51,11 +51,12 @@ pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
         / 100
 }
 
-/// The party size that decides how many monsters appear. It omits heroes with grit, the bonus for struggling
-/// players. They still count for monster health, or a weak player would help more than a good one.
+/// The party size that decides how many monsters appear. It omits heroes with grit (a bonus for struggling
+/// players). Those heroes still raise monster health, or a weak player would be a better ally than a good
+/// one.
 pub(crate) fn effective_party_size(game: &Game) -> usize {
     let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
-    // Count at least two heroes if there are two, or one could gain grit on purpose to halve the monsters.
+    // A party never counts as solo, or a pair could halve the monsters by earning grit (a handicap bonus).
     without_grit.max(game.world.heroes.len().clamp(1, 2))
 }
 
@@ -68,7 +69,7 @@ pub(crate) fn rescale_monsters(game: &mut Game) {
     };
     let before = std::mem::replace(&mut game.floor.friends_present, friends);
     let (old, new) = (u64::from(hp_percent(game, before)), u64::from(hp_percent(game, friends)));
-    // Round up when shrinking and down when growing, so that leaving and returning deals no damage.
+    // Round health up when it falls and down when it rises, so that rejoining cannot wear monsters down.
     let divide = |n: u64| if new < old { n.div_ceil(old) } else { n / old };
     let scale = |hp: u32| percent::saturate(divide(u64::from(hp) * new));
     for (id, _) in game.world.monsters.iter().filter(|(_, state)| old != new && state.team == Team::Foe) {

@@ -1,4 +1,4 @@
-//! Embers are the party's spare lives. They pay to lift a hero in danger, or to revive the whole party.
+//! Embers are the party's spare lives. They are spent to revive one hero during a fight, or the whole party.
 
 use super::log;
 use super::monster_scaling::DifficultyParams;
@@ -19,7 +19,7 @@ pub(crate) fn reward_boss_kill(game: &mut Game) {
     log::note(game, "The torch flares with new embers.");
 }
 
-/// Costs 1 ember if one hero is down, or else 2 per downed hero, so that lifting them one by one is cheaper.
+/// Costs 2 embers per fallen hero, or 1 if only one fell. The high price rewards reviving heroes one by one.
 pub(super) fn pay_for_party_revival(game: &mut Game, fallen: u32) {
     game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
 }

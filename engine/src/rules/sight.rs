@@ -94,7 +94,7 @@ fn recompute_fov(game: &mut Game) -> bool {
     changed
 }
 
-/// Records all that the party now sees, and alarms each hero who sees a new foe.
+/// Records everything that the party now sees, and warns each hero who sees a new foe.
 pub(crate) fn end_step(game: &mut Game) {
     update(game);
     let is_shown = |at: &Location| matches!(at, Location::Ground(pos) if game.sight.shows(*pos));

@@ -31,7 +31,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     id
 }
 
-/// Spawns the pending monsters and items that the party is now large enough for, out of the party's sight.
+/// Some monsters and items appear only for a large enough party. Spawns those that are now due, out of sight.
 pub(crate) fn spawn_pending(game: &mut Game) {
     let (heroes, party_size, content) =
         (game.world.heroes.len(), monster_scaling::effective_party_size(game), &game.content);

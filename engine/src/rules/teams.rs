@@ -20,7 +20,7 @@ pub(crate) fn is_bystander(game: &Game, actor: Id) -> bool {
     matches!(team(game, actor), Team::Neutral | Team::Captive)
 }
 
-/// The hero themself, or an ally's owner. `None` for any other monster.
+/// Returns `actor` if it is a hero, or its owner if it is an allied monster. `None` for any other monster.
 pub(crate) fn owning_hero(game: &Game, actor: Id) -> Option<Id> {
     if game.world.heroes.has(actor) {
         Some(actor)

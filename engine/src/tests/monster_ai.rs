@@ -90,7 +90,7 @@ fn with_an_ally(map: &str, foe: &str) -> (TestGame, Id, Id) {
 fn an_ally_steps_out_of_a_marked_attack() {
     let (mut play, ada, ally) = with_an_ally(".......\n1c...F.\n.......", "spitcap");
     let spitcap = play.game.world.monsters.ids().into_iter().find(|&id| id != ally).unwrap();
-    // Keep the spitcap monster alive and still, so that the ally moves only to dodge its marked attack.
+    // Keep the spitcap (a monster) alive and still, so that the ally moves only to dodge the coming attack.
     play.add_status(spitcap, "invulnerable", 9);
     play.add_status(spitcap, "stunned", 9);
     let cell = play.game.world.positions.get(ally).unwrap();

@@ -1,4 +1,4 @@
-//! How monsters, embers and grit scale with the size of the party.
+//! How party size affects monsters, embers (extra lives) and grit (a bonus for heroes who often fall).
 
 use protocol::HeroState;
 

@@ -1,4 +1,4 @@
-//! Gathering at the hearth, and the choices that are made before a run.
+//! Tests of the first hearth: the safe floor where the party gathers and makes its choices before a run.
 
 use protocol::{Difficulty, ItemGroup, Role, Tally};
 

@@ -5,7 +5,7 @@ use protocol::Team;
 use super::*;
 use crate::rules::effects::{Effect, Element, Source};
 
-/// Starts one hero on `map`, where the symbol `x` is defined by the TOML in `x`, and `q` is a sleeping troll.
+/// Starts one hero on `map`. The argument `x` is TOML that defines the map symbol 'x'. Symbol 'q' is a troll.
 fn start_with_symbol_x(map: &str, x: &str) -> (TestGame, Id) {
     let legend = format!("x = {{ {x} }}\nq = {{ monster = 'troll', hp = 900 }}\n'~' = {{ tile = 'water' }}");
     let (play, [ada]) = TestGame::with_settings(map, &format!("hero_hp = 900\n[legend]\n{legend}"));

@@ -12,7 +12,7 @@ pub struct ViewCache {
     view: View,
     items_hash: Option<u64>,
     sheets_hash: Option<u64>,
-    /// Each hero's maximum hit points and sparks, rebuilt with the sheets.
+    /// Each hero's `(maximum hit points, maximum sparks)`. Recomputed whenever the hero sheets are.
     maxima: Vec<(u32, u32)>,
 }
 

@@ -137,13 +137,13 @@ pub(crate) struct Condition {
     pub fresh: bool,
 }
 
-/// An attack that lands in its monster's next round.
+/// A telegraphed attack: a monster marks cells now, and hits them in its next round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub name: Arc<str>,
     pub cells: Vec<Pos>,
     pub power: Power,
-    /// Actors that the attack will skip, such as heroes who have had no action to dodge it.
+    /// Actors that the attack will not hit, such as heroes who have had no chance to dodge.
     pub spared: BTreeSet<Id>,
     /// The path that the monster moves along when the attack lands. Empty if it stays put.
     #[serde(default)]

@@ -31,7 +31,7 @@ macro_rules! world {
 
 world! {
     names: ComponentStore<Arc<str>>,
-    /// Every entity except a hero has a kind: its id in the content.
+    /// Each entity's kind: the id of its entry in the content files, such as `troll`. Heroes have no kind.
     kinds: ComponentStore<Kind>,
     #[serde(rename = "places")]
     positions: Positions,

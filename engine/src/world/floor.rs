@@ -19,8 +19,8 @@ pub(crate) struct Floor {
     /// For each timed mechanism, the rounds since its tile last changed.
     #[serde(default, rename = "ages")]
     pub tile_ages: BTreeMap<Pos, u32>,
-    /// The rewards that each seat's removed hero had taken, so that a player cannot rejoin to take them
-    /// again.
+    /// The rewards taken by heroes who have been removed, keyed by their slot in the party. This stops a
+    /// player from rejoining to take the same rewards again.
     #[serde(default, rename = "shares")]
     pub looted_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     #[serde(rename = "memory")]
@@ -30,13 +30,14 @@ pub(crate) struct Floor {
     /// Monsters and items that appear only when the party is larger.
     #[serde(rename = "reserves")]
     pub pending_spawns: Vec<Spawn>,
-    /// How many rounds the hero who carries the fire has played on this floor. Times the pursuing waves.
+    /// Rounds played on this floor by the hero who holds the fire (the quest item). This count decides when
+    /// each wave of pursuing monsters arrives.
     #[serde(rename = "pursuit")]
     pub pursuit_rounds: u32,
     /// How many extra heroes (party size minus one) the monsters' health and damage are scaled for.
     #[serde(default, rename = "friends")]
     pub friends_present: u32,
-    /// The number of heroes after the first for whom extra monsters have been spawned.
+    /// How many extra heroes (party size minus one) the number of monsters has been scaled for.
     #[serde(default, rename = "throng")]
     pub friends_spawned_for: u32,
 }

@@ -12,7 +12,7 @@ pub(crate) struct Party {
     pub level: u32,
     pub xp: u32,
     pub embers: u32,
-    /// Whether a hero has acted outside the hearth, or the party has left a dungeon floor.
+    /// Whether a hero has acted outside the hearth (the lobby floor), or the party has left a dungeon floor.
     #[serde(rename = "under_way")]
     pub started: bool,
     pub gold: u32,
@@ -22,7 +22,7 @@ pub(crate) struct Party {
     pub paused_by: Option<Id>,
     pub call: Option<StairsCall>,
     pub joined: usize,
-    /// The seats that have been given a practice run's starting potions.
+    /// The seat numbers of the heroes who have received a practice run's starting potions.
     #[serde(rename = "provisioned")]
     pub given_potions: BTreeSet<u8>,
     /// The kinds of thing that the party has seen. Clients are sent descriptions of only these.

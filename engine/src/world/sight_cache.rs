@@ -16,7 +16,7 @@ pub(crate) struct Sight {
 
 #[derive(Clone, Debug)]
 pub(crate) struct FieldOfView {
-    /// The cell that `cells` was computed from. `None` if a change of terrain has made it stale.
+    /// The viewpoint from which `cells` was computed. `None` if a change of terrain has made `cells` stale.
     pub from: Option<Pos>,
     pub cells: CellSet,
 }

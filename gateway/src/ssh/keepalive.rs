@@ -35,7 +35,7 @@ impl Keepalive {
         loop {
             sleep(PROBE_INTERVAL).await;
             let reply = async {
-                // With no keepalive API, probe by a request that any live client rejects (RFC 4254, 7.1).
+                // russh has no ping call, so send a request that a live client must refuse (RFC 4254, 7.1).
                 tokio::select! {
                     _ = connection.cancel_forward_tcpip(String::new(), 0) => {}
                     () = self.input.notified() => {}

@@ -89,7 +89,8 @@ impl Handler for SshHandler {
         session.channel_success(channel)
     }
 
-    /// Accepts a command without running it. On a rejection, ssh would exit before showing our error message.
+    /// Accepts a command but never runs it. If we rejected it, ssh would exit before showing our error
+    /// message.
     async fn exec_request(
         &mut self,
         channel: ChannelId,

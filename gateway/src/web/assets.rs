@@ -16,7 +16,8 @@ macro_rules! file {
 
 pub(super) const INDEX: &str = include_str!("../../page/index.html");
 pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
-/// Adds a missing final slash to the page's URL. Inlined, as script files cannot load without the slash.
+/// A script that adds a missing final slash to the page's URL. It is inlined in the page, because relative
+/// links to script files are broken until the slash is there.
 const ADD_TRAILING_SLASH: &str = include_str!("../../page/add-trailing-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),

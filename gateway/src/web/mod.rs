@@ -24,7 +24,7 @@ pub fn routes(server: Server) -> Router {
         .with_state(server)
 }
 
-/// Serves the HTML page, or the asset NAME for a path ending in `/page/NAME`, since asset URLs are relative.
+/// Serves the asset NAME for any path that ends in `/page/NAME`, and an HTML page for other paths.
 async fn page(
     State(server): State<Server>,
     Extension(peer): Extension<PeerInfo>,

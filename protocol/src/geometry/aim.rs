@@ -121,7 +121,8 @@ fn within_45_degrees(origin: Pos, heading: Pos, pos: Pos) -> bool {
 mod tests {
     use super::*;
 
-    /// Draws the cells hit as `*`. The aim is from (0, 1) at (3, 1), with a foe at (2, 1) and walls at x = 5.
+    /// Draws the cells that `aim` hits as `*`. The caster is at (0, 1) and the target at (3, 1). There is a
+    /// foe at (2, 1), and a wall along x = 5.
     fn draw_hits(aim: Aim) -> String {
         let size = Size::new(7, 3).unwrap();
         let cells =

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum RefusalCode {
     /// Something is in the way.
     Blocked,
-    /// The player acted on an old view: they had not yet seen an alarm, or the act's `from` cell or `target`
-    /// creature no longer matches the game.
+    /// The player acted on an outdated view of the game: they had not yet seen the latest `Alarm` event for
+    /// their hero, or the act's `from` cell or `target` creature no longer matches the game.
     Stale,
     /// While the act was waiting for the hero's turn, a newer act replaced it.
     Replaced,

@@ -71,7 +71,8 @@ pub enum ClientMessage {
         #[serde(default, skip_serializing_if = "is_default")]
         class: Option<String>,
     },
-    /// Dismisses a companion bot. A player's hero then leaves the map, and a bot's own hero is removed.
+    /// Dismisses a companion bot. If it was standing in for a player, that player's hero leaves the map.
+    /// Otherwise the bot's hero is removed from the party.
     DismissCompanion {
         /// The hero that the companion plays.
         hero: Id,
@@ -149,13 +150,13 @@ pub struct Hello {
     /// The id of a finished run. Joins or creates that party's next run, which is private if the old one was.
     #[serde(skip_serializing_if = "is_default")]
     pub again: Option<String>,
-    /// If set, joining fails unless the game's run has this id. A name alone may now refer to a newer run.
+    /// If set, joining fails unless the game's run has this id. This guards against a reused game name.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<String>,
     /// If this message creates the game: the dungeon's seed.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<String>,
-    /// If this message creates the game: whether the party starts at the hearth.
+    /// If this message creates the game: whether the party starts at the hearth, a safe gathering place.
     #[serde(skip_serializing_if = "is_default")]
     pub hearth: bool,
     /// If this message creates the game: its difficulty.
@@ -182,10 +183,11 @@ pub struct Hello {
     /// For a player who lost their token: asks the party to hand back the absent hero called `name`.
     #[serde(skip_serializing_if = "is_default")]
     pub claim: bool,
-    /// If the hero is away or a bot is playing it, leave it so. Set this when reconnecting automatically.
+    /// Joins without taking control of a hero who is away or played by a bot. For automatic reconnects.
     #[serde(skip_serializing_if = "is_default")]
     pub stay_away: bool,
-    /// Agrees to discard the save's latest actions so that it opens. Answers the error `needs_rewind`.
+    /// Lets the server discard the game's latest actions so that it can load. Send after a `needs_rewind`
+    /// error.
     #[serde(skip_serializing_if = "is_default")]
     pub rewind: bool,
 }
@@ -204,7 +206,7 @@ impl fmt::Debug for Hello {
     }
 }
 
-/// A numbered request for an action. It has been done once the hero's `last_seq` reaches its number, `seq`.
+/// A numbered request for an action. It is complete once the hero's `last_seq` is at least this act's `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]

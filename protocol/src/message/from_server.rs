@@ -40,7 +40,7 @@ pub enum ServerMessage {
     Replay(ReplayPart),
     /// The player's personal link, which the client asked for.
     PersonalLink(PersonalLink),
-    /// Answers a request to sign in with a personal link: says whose link it is.
+    /// Says which player a personal link belongs to, after the client asked to sign in with that link.
     Identity(Identity),
     /// Something went wrong.
     Error(Failure),
@@ -242,7 +242,8 @@ impl Countdown {
     }
 }
 
-/// A request to take over an absent hero. A past teammate of that hero answers with a `vouch` message.
+/// A request to take over an absent hero. A player who has played with that hero approves or denies the
+/// request with a `vouch` message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -276,7 +277,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// An error with no absent heroes listed.
+    /// An error with this code and message, and an empty list of absent heroes.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), absent: Vec::new() }
     }

@@ -22,7 +22,7 @@ pub struct RunCard {
     pub depth: u32,
     /// The name of the party's current or final floor.
     pub place: String,
-    /// What kind of floor the party is on, such as a hearth or a boss's arena.
+    /// What kind of floor the party is on, such as a safe floor or a boss's arena.
     #[serde(deserialize_with = "or_unknown")]
     pub role: Role,
     /// The party's level.

@@ -30,7 +30,7 @@ pub struct Traits {
     /// Added to a weapon's range.
     #[serde(skip_serializing_if = "is_default")]
     pub range: i32,
-    /// Added to the most sparks that can be held.
+    /// Added to the hero's maximum number of sparks (the points spent on abilities).
     #[serde(skip_serializing_if = "is_default")]
     pub sparks: i32,
     /// A percentage added to the damage and healing of the creature's abilities and items.

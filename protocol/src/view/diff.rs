@@ -38,7 +38,7 @@ pub struct Snapshot {
     pub hazards: Hazards,
     /// Every entity, in order of id.
     pub entities: Vec<Entity>,
-    /// The events that led to this floor, if the snapshot starts a new floor.
+    /// If the party has just entered this floor, the events that brought it here.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
 }

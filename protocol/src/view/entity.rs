@@ -301,7 +301,7 @@ pub struct Item {
     /// What a merchant in the party's sight would pay, if the item is carried and identified.
     #[serde(skip_serializing_if = "is_default")]
     pub resale: Option<u32>,
-    /// Set on loot from a chest or boss that gives each hero only one item. Lists the heroes who took theirs.
+    /// The heroes who already took their one item from this item's chest or boss. Absent for ordinary loot.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,
     /// Whether this is starting equipment, which cannot leave its hero's pack.

@@ -108,7 +108,7 @@ pub struct MonsterFacts {
     pub accuracy: u32,
     /// Subtracted from each hit's damage, but never more than half of it.
     pub armour: u32,
-    /// Energy gained in a round; 100 is normal.
+    /// How often the monster acts: 100 is once a round, and 200 is twice.
     pub speed: u32,
     /// Whether the party must kill this monster to leave the floor.
     #[serde(skip_serializing_if = "is_default")]
@@ -147,7 +147,7 @@ pub struct ItemFacts {
     /// The item's category.
     #[serde(deserialize_with = "or_unknown")]
     pub group: ItemGroup,
-    /// The range and shape of the item's effect, if it can be used. With a range, use it through `use_at`.
+    /// The range and shape of a usable item's effect. An item with a range needs the `use_at` action.
     #[serde(skip_serializing_if = "is_default")]
     pub aim: Option<Aim>,
     /// The range and shape of a throw, if the item can be thrown.
@@ -181,7 +181,7 @@ pub enum ItemGroup {
     Scroll,
     Wand,
     Missile,
-    /// Gold, keys and the like, which go to the party when picked up.
+    /// Gold, keys and the like. When picked up, they belong to the whole party.
     #[default]
     Treasure,
     /// A category from a later protocol version.
@@ -204,7 +204,7 @@ impl ItemGroup {
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilityFacts {
-    /// The cost in sparks.
+    /// The ability's cost in sparks, which are the game's mana.
     pub cost: u32,
     /// How the ability is aimed.
     pub aim: Aim,

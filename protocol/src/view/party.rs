@@ -31,7 +31,7 @@ pub enum Status {
 pub struct Party {
     /// The name of the floor that the party is on.
     pub place: Arc<str>,
-    /// The party's embers. They are spent to revive a hero during a fight, or everyone when all are down.
+    /// The party's extra lives, spent to revive a hero during a fight, or everyone when all are down.
     pub embers: u32,
     /// Who paused the game, while it is paused.
     #[serde(skip_serializing_if = "is_default")]
@@ -39,7 +39,7 @@ pub struct Party {
     /// The pending request for the party to descend the stairs, if any.
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<Call>,
-    /// Whether only an away hero's return can save the run: all others are down, and no embers are left.
+    /// Whether defeat is on hold in case an absent hero returns. All others are down, with no lives left.
     #[serde(skip_serializing_if = "is_default")]
     pub vigil: bool,
     /// The kind of floor that the party is on.
@@ -60,7 +60,7 @@ pub struct Party {
     /// Whether this is an unranked run that started below the first floor.
     #[serde(skip_serializing_if = "is_default")]
     pub practice: bool,
-    /// Whether the party is at a hearth in the middle of its run, as opposed to the starting hearth.
+    /// Whether the party is on a safe floor (a hearth) other than the one where the run starts.
     #[serde(skip_serializing_if = "is_default")]
     pub resting: bool,
     /// The level, which all heroes share.
@@ -71,7 +71,7 @@ pub struct Party {
     pub gold: u32,
     /// The party's keys. Each opens one locked door.
     pub keys: u32,
-    /// The hero who carries the fire during the flight home.
+    /// The hero who carries the fire, which the party must bring home in the run's last stage.
     #[serde(skip_serializing_if = "is_default")]
     pub bearer: Option<Id>,
     /// The dungeon's seed. Sent only once the run is over.
@@ -106,7 +106,7 @@ pub enum Role {
     Hearth,
     /// A boss's floor, whose stairs open when the boss dies.
     Arena,
-    /// The flight home, in which the party carries the fire while being pursued.
+    /// The run's last stage, in which one hero carries the fire home while monsters pursue the party.
     Flight,
     /// A role from a later protocol version.
     #[serde(skip_deserializing)]
@@ -119,12 +119,12 @@ pub enum Role {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Difficulty {
-    /// Weaker monsters, and more embers.
+    /// Weaker monsters, and more embers (extra lives).
     Easy,
     /// The intended balance.
     #[default]
     Normal,
-    /// Stronger monsters, and fewer embers.
+    /// Stronger monsters, and fewer embers (extra lives).
     Hard,
     /// A difficulty from a later protocol version. A server never accepts this value.
     #[serde(skip_deserializing)]
@@ -150,7 +150,7 @@ pub struct Sheet {
     pub damage: (u32, u32),
     /// The chance to hit, in percent.
     pub accuracy: u32,
-    /// Subtracted from each hit's damage, but never more than half of it.
+    /// Subtracted from the damage of each hit on the hero. It stops at most half of that damage.
     pub armour: u32,
     /// How far `shoot` reaches: 1 for most weapons, 2 for a spear, more for a bow.
     pub range: u32,
@@ -183,9 +183,9 @@ pub struct Tally {
     pub taken: u32,
     /// Health restored to friends.
     pub healed: u32,
-    /// Friends lifted.
+    /// How many times the hero revived a friend who was down.
     pub lifts: u32,
-    /// Items handed over.
+    /// The number of items that the hero gave to friends.
     pub gifts: u32,
     /// How many times the hero was knocked down.
     pub falls: u32,

@@ -47,7 +47,8 @@ pub enum Occasion {
     Entered,
     /// A hero walks into the solid tile. The effect applies to the tile's cell.
     Bumped,
-    /// A round passes. The effect applies to the creature that has it, or a cloud's to whoever is inside.
+    /// A round passes. A creature's effect applies to that creature, and a cloud's to whoever is in the
+    /// cloud.
     Round,
     /// The creature that has the effect hits with a weapon. The effect applies to the victim.
     Hit,

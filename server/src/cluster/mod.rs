@@ -23,7 +23,8 @@ pub struct Node {
     pub(crate) connector: NodeConnector,
     pub(crate) failovers: Counter,
     lease: Arc<NodeLease>,
-    /// Whether this node has left the cluster. A renewal holds the lock, so it cannot undo the leaving.
+    /// Whether this node has left the cluster. Locked while renewing the node's lease, so that a renewal in
+    /// progress cannot put the node back after it leaves.
     has_left: Arc<Mutex<bool>>,
     /// The other nodes that hold a lease. `None` while this node cannot renew its own.
     peers: watch::Sender<Option<Vec<PeerNode>>>,
@@ -46,7 +47,8 @@ impl Node {
         self.peers.borrow().is_some()
     }
 
-    /// The other nodes' URLs, each once. Omits this node's URL, which an old lease lists after a restart.
+    /// The other nodes' URLs.
+    /// Filters out this node's own URL, which its lease from before a restart may list.
     pub(crate) fn peer_urls(&self) -> BTreeSet<String> {
         self.peers().into_iter().map(|peer| peer.url).filter(|url| url != self.url()).collect()
     }

@@ -1,5 +1,5 @@
 //! Picks a free name for a new game, or for a party's next run, by adding a number if the name is taken.
-//! If two clients pick the same name at once, the game's host redirects the second, which then picks again.
+//! If two clients pick the same name at once, the second client is made to pick again.
 
 use protocol::{ErrorCode, Failure, limits};
 
@@ -25,7 +25,7 @@ fn choose(store: &mut dyn Store, request: &JoinRequest) -> Result<Option<String>
     for name in candidates(request) {
         match store.peek(&RunSelector::ByName(name.as_str().into())) {
             Ok(None) if request.hello.new => return Ok(Some(name)),
-            // Remember the first free name, but go on: a later name may hold the party's next run.
+            // Keep looking after a free name: a friend may have created the next run under a later name.
             Ok(None) => _ = first_free.get_or_insert(name),
             Ok(Some(game))
                 if Run::read_roster(&game.snapshot).is_ok_and(|it| request.targets(&game.run, &it)) =>
@@ -39,7 +39,8 @@ fn choose(store: &mut dyn Store, request: &JoinRequest) -> Result<Option<String>
     Ok(first_free)
 }
 
-/// The game names to try. Random suffixes are seeded by the previous run's id, so a party's lists all match.
+/// The game names to try, in order. The random suffixes are seeded by the previous run's id, so that all
+/// members of a party try the same names and meet in the same game.
 fn candidates(JoinRequest { hello, new_run, .. }: &JoinRequest) -> impl Iterator<Item = String> {
     let seed = SecretHash::of(hello.again.as_deref().unwrap_or(&new_run.0)).to_bytes();
     let random = (0..RANDOM_SUFFIXES).map(move |n| u16::from_be_bytes([seed[2 * n], seed[2 * n + 1]]));

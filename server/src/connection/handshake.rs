@@ -22,7 +22,7 @@ use crate::store::{RunId, RunSelector, StoreWorker};
 
 /// Applies to each step before a client joins: the PROXY header, TLS, the HTTP headers and the `hello`.
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Parts are small, so that a slow connection receives each part before it times out.
+/// A replay is sent in parts of this size, small enough to arrive over a slow connection without a timeout.
 const REPLAY_PART_BYTES: usize = 48 * 1024;
 
 pub(super) async fn recv_hello(

@@ -101,7 +101,7 @@ impl ConnectionService {
         let (limiter, source) = (&self.access.limiter, peer.source());
         let is_direct = matches!(peer, PeerKind::Direct(_));
         let _permit = is_direct.then(|| limiter.acquire(source, ConnectionKind::WebSocket)).transpose()?;
-        // Number the connection before its `hello` arrives, so a slow, older one cannot displace a newer one.
+        // Assign the id before `hello` arrives, so that a late `hello` cannot displace a newer connection.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
         let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
         let hello = hello.await.ok_or_else(shutting_down)??;

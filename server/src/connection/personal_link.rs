@@ -76,7 +76,8 @@ impl Device {
         Ok(linked_player(store, token)?.unwrap_or(token) != self.player)
     }
 
-    /// The secret in a personal link. Derived from the device's token and a stored salt, so it is repeatable.
+    /// Returns the secret code for the player's personal link. It is derived from the device's token and a
+    /// stored salt, so asking again gives the same code.
     fn link_code(&self, store: &mut dyn Store, revoke: bool) -> StoreResult<String> {
         if self.is_revoked(store)? {
             return Ok(Err(revoked()));

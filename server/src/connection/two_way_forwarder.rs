@@ -101,7 +101,8 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                     true
                 }
                 _ = pings.tick(), if T::NEEDS_PINGS => {
-                    // Excuse a missing pong while a message waits, since the socket is not read meanwhile.
+                    // While a message waits to be forwarded, the socket is not read, so a missing pong is not
+                    // a timeout.
                     let responsive = self.unforwarded.is_some() || last_recv.elapsed() < PEER_TIMEOUT;
                     responsive && timeout_at(send_deadline(), self.transport.ping()).await == Ok(true)
                 }
@@ -113,7 +114,8 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         }
     }
 
-    /// Handled by the connection and not by one game, because the link covers all of a player's games.
+    /// Sends the link that lets the player continue on another device.
+    /// It covers all of the player's games, so the connection handles it instead of one game.
     async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
         let link = device.personal_link(self.store, self.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);

@@ -48,7 +48,7 @@ impl GameRegistry {
             let why = format!("This server is full: it hosts {max} games at most. Try again later.");
             return Err(rate_limited(why));
         }
-        // An overloaded server still lets players reconnect to their run.
+        // When overloaded, refuse to start a game, unless the player is reconnecting to an existing run.
         if hello.run.is_none() && self.overload.is_overloaded() {
             let why = "This server has all the games that it can play just now. Try again later.";
             return Err(rate_limited(why));
@@ -90,7 +90,8 @@ impl GameRegistry {
         join_all(calls).await.into_iter().flatten().collect()
     }
 
-    /// Tells each game to reload. A game with a full mailbox is skipped, but reloads if its commit fails.
+    /// Tells each game to reload from the store. A game whose mailbox is full misses the message, but any
+    /// game also reloads when one of its commits fails.
     pub(crate) fn reload_all(&self, cause: &'static str) {
         for mailbox in self.mailboxes(None) {
             mailbox

@@ -15,10 +15,11 @@ use crate::metrics::{self, Metrics};
 use crate::store::{Reply, Request, StoreWorker};
 
 pub(crate) const MAILBOX_CAPACITY: usize = 64;
-/// A game whose acts take longer on average gets its own thread, so that it does not delay other games.
+/// If a game's mean time per act exceeds this, the game gets its own thread, so as not to delay other games.
 const SLOW_ACT_MS: u64 = 1;
 
-/// The mean time of an act, over 16 acts so that a few slow ones do not start a thread, which costs memory.
+/// The mean time to process an act.
+/// It spans 16 acts, so that a brief spike does not give a game its own thread.
 type ActDuration = AverageWithLimit<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 

@@ -51,7 +51,8 @@ impl From<IpAddr> for Source {
     }
 }
 
-/// The two kinds are counted separately, since behind a proxy only a request reveals the client address.
+/// HTTP connections and WebSockets are counted separately. Behind a proxy, an HTTP connection has the proxy's
+/// address, and only the WebSocket request reveals the client's.
 #[derive(Clone, Copy)]
 pub(crate) enum ConnectionKind {
     Http,
@@ -133,7 +134,7 @@ impl AddressLimiter {
         self.check(source, why, |usage, now| usage.guesses.has_room(now))
     }
 
-    /// Counts wrong guesses at a secret. That includes `NameTaken`, the answer to a wrong token for a hero.
+    /// Counts a wrong password or token. `NameTaken` counts too, since a wrong token for a hero causes it.
     pub(crate) fn record_rejection(&self, source: Source, code: ErrorCode) {
         if matches!(code, ErrorCode::BadPassword | ErrorCode::BadToken | ErrorCode::NameTaken) {
             self.with_usage(source, |usage, now| usage.guesses.charge(now));

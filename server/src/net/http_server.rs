@@ -91,9 +91,9 @@ async fn starts_tls(tcp: &TcpStream) -> io::Result<bool> {
     Ok(first == [TLS_HANDSHAKE])
 }
 
-/// Reads to the end, because closing with unread data would reset the connection and lose the response.
+/// Answers HTTP 429, then drains the socket: closing it with unread data would reset it and lose the answer.
 async fn reject(mut tcp: TcpStream, why: &Failure) -> io::Result<()> {
-    // Send TLS clients no response, since that needs the costly handshake that the limit exists to avoid.
+    // Send a TLS client no response: that needs a handshake, which is too costly for a rejected connection.
     if !starts_tls(&tcp).await? {
         let response = format!("HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\n\r\n{why}\n");
         tcp.write_all(response.as_bytes()).await?;

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::peer_info::{PeerInfo, is_proxy};
 
-/// The wait for a PROXY header. Short, as a load balancer sends it at once and other clients may be silent.
+/// Kept short: a load balancer sends its PROXY header at once, while a direct client may send nothing.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct TrustPolicy {

@@ -24,7 +24,7 @@ use crate::connection::transport_trait::{CloseReason, Incoming, Transport};
 use crate::save::replay_recorder::Frame;
 
 const BUFFER_BYTES: usize = 1024;
-/// A larger frame closes the connection. Below this size, an overlong message only gets an error.
+/// A frame over this size closes the connection. One that is only over the message limit gets an error reply.
 pub(super) const MAX_FRAME_BYTES: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 

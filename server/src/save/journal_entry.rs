@@ -18,11 +18,11 @@ pub(crate) enum Entry {
     Lock(bool),
     #[serde(rename = "recruit")]
     AddCompanion(Input),
-    /// A companion starts (`true`) or stops playing a human's hero.
+    /// A bot takes over (`true`) or hands back (`false`) a human's hero.
     #[serde(rename = "lend")]
     StandIn(Id, bool),
     Patience(Patience),
-    /// Records whether this hero's player has ever been online with the players of the listed heroes.
+    /// `(hero, others, met)`: whether the player of `hero` has ever been online with the players of `others`.
     Met(Id, Vec<Id>, bool),
 }
 

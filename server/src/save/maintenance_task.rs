@@ -162,7 +162,7 @@ fn build_checkpoint(
     saved: &SavedRun,
 ) -> Result<(Checkpoint, Vec<String>), RepairError> {
     let Recovered { run, mut recorder, diverged } = recovery.rebuild(saved)?;
-    // If replaying the journal ends the run, the replay went wrong: a real ending is saved as a snapshot.
+    // A run that really ended has a final snapshot and no journal. So an ending here means a faulty replay.
     if diverged > 0 || recorder.view().status != Status::Playing {
         return Err(RepairError::Diverged);
     }

@@ -19,7 +19,7 @@ pub(crate) struct Roster {
     pub players: BTreeMap<Id, SecretHash>,
     /// The hero whose player may lock the game and remove heroes. At first this is the creator's hero.
     pub owner: Option<Id>,
-    /// The hash of the token of the player who created the run. It is safe to read from an old snapshot.
+    /// The hash of the run creator's token. It never changes once set, so even an old snapshot has it right.
     #[serde(rename = "founder")]
     pub creator: Option<SecretHash>,
     pub invite: Option<SecretHash>,

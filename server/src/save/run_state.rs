@@ -41,7 +41,7 @@ impl Run {
         Self { game, roster: Roster::new(invite), score, position: 0 }
     }
 
-    /// Returns `None` for an entry that changes only the roster.
+    /// Returns the resulting game events, or `None` if `entry` changes only the roster of players.
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
         let events = entry.input().map(|input| self.game.step(input)).transpose()?;
         let roster = &mut self.roster;
@@ -88,7 +88,7 @@ impl Run {
         envelope::encode_compressed(&bytes)
     }
 
-    /// Decodes only the snapshot's header, so no content is needed.
+    /// Decodes only the snapshot's header, so the game's content definitions need not be loaded.
     pub(crate) fn read_roster(snapshot: &[u8]) -> Result<Roster, OpenRunError> {
         let bytes = envelope::decode_compressed(snapshot).map_err(OpenRunError::Snapshot)?;
         Ok(Header::read(&mut &bytes[..])?.roster)

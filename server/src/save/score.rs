@@ -7,7 +7,8 @@ const PER_FLOOR: u32 = 100;
 const PER_LEVEL: u32 = 10;
 const FIRE_BONUS: u32 = 500;
 const VICTORY_BONUS: u32 = 1000;
-/// Points for each ember, awarded only for a victory so that hoarding embers never improves a defeat.
+/// Points for each unspent ember (spare life). Only a victory earns them, so hoarding never improves a
+/// defeat.
 const PER_EMBER: u32 = 50;
 const ASSISTED_PERCENT: u32 = 75;
 
@@ -17,9 +18,9 @@ const ASSISTED_PERCENT: u32 = 75;
 pub(crate) struct ScoreState {
     pub ranking: Ranking,
     pub began: Day,
-    /// The deepest floor reached. The current depth falls again during the flight home.
+    /// The deepest floor reached. It can differ from the current floor, since a run ends by climbing back up.
     pub deepest: u32,
-    /// Whether a companion has ever played in the run.
+    /// Whether a bot has ever played a hero in the run.
     pub assisted: bool,
 }
 

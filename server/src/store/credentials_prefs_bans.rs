@@ -21,7 +21,7 @@ pub struct Credential {
     pub hash: String,
     pub player: String,
     pub name: String,
-    /// Set if the credential is a personal link. `None` if it is a device that signed in through one.
+    /// Only a personal sign-in link has a salt. A device's token has none.
     pub salt: Option<String>,
 }
 

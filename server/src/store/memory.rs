@@ -12,7 +12,7 @@ pub struct MemoryStore {
     playing: BTreeMap<Arc<str>, RunId>,
     /// The runs' summaries, least recently played first.
     cards: Vec<StoredSummary>,
-    /// The id of each player's first daily run of each day.
+    /// Maps a day and a player to the id of that player's first attempt at that day's daily dungeon.
     first_tries: BTreeMap<(Day, String), String>,
     text_tables: Option<rusqlite::Connection>,
 }

@@ -7,7 +7,8 @@ pub trait Maintenance {
     /// Deletes up to `limit` runs not opened for `unplayed_for`, but keeps their scores. Returns how many.
     fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize>;
 
-    /// Unfinished runs, most recently played first, that have journal rows or whose players are not indexed.
+    /// Lists the unfinished runs that still have journal rows, or that are missing from the index of players.
+    /// The most recently played come first.
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>>;
 
     fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>>;

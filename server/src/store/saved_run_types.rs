@@ -37,7 +37,7 @@ impl RunSelector {
     }
 }
 
-/// The right to write to one run. The epoch starts at 0, and rises each time that the run is acquired.
+/// The right to write to one run. `epoch` starts at 0, and rises each time a server takes over the run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RunLease {
     pub run: RunId,

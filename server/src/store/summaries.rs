@@ -4,7 +4,7 @@ use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredSummary {
-    /// The store sets this summary's `retry` flag if a player has already played that day's daily run.
+    /// The store sets `summary.retry` if this is a player's second or later try at the same daily dungeon.
     pub summary: RunCard,
     pub private: bool,
     /// Everyone who has played in this daily run. A player's later runs that day count as retries.
@@ -38,12 +38,12 @@ pub enum RunQuery {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     Public,
-    /// The user of the machine that holds the store. Only this audience sees private runs.
+    /// Someone on the machine that holds the store. Unlike the public, they can list every private run.
     Local,
 }
 
 impl RunQuery {
-    /// The value that the SQL matches on: a board's name, an id prefix or a player.
+    /// The parameter for this query's SQL: the name of a list of runs, a run id's prefix, or a player.
     pub(super) fn sql_param(&self) -> String {
         match self {
             Self::Open => "open".into(),

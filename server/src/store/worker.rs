@@ -12,7 +12,7 @@ use super::{Commit, Reply, Request, Result, Store, StoreError};
 
 const QUEUE_CAPACITY: usize = 16 * 1024;
 const MAX_BATCH: usize = 256;
-/// The wait for a batch to fill while several games are committing. One large transaction beats many small.
+/// How long to collect commits into one batch when several games are active. Fewer transactions are faster.
 const MIN_BATCH_INTERVAL: Duration = Duration::from_millis(2);
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -37,7 +37,7 @@ impl StoreWorker {
         Self { jobs }
     }
 
-    /// If the queue is full, the request is dropped, and the host's timeout handles the missing reply.
+    /// If the queue is full, drops the request. The game that sent it then times out waiting for the reply.
     pub(crate) fn request(&self, request: Request) -> oneshot::Receiver<Reply> {
         let (sender, receiver) = oneshot::channel();
         let job = match request {
@@ -100,7 +100,8 @@ fn run(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Job>, runtime: &Hand
                 Job::Stop => stopping = true,
             }
         }
-        // Run commits before other queued work. That is safe: a game commits only after its load is answered.
+        // Commits run before `calls`.
+        // A commit cannot overtake its game's load, since the game awaits the load.
         let started = Instant::now();
         if !commits.is_empty() {
             let results = store.commit(&commits);

@@ -10,7 +10,7 @@ use super::stop_reason::StopReason;
 const MAX_STEPS_FROM_FRIENDS: u32 = 16;
 /// Exploring stops for an awake foe within this many steps.
 const THREAT_DISTANCE: usize = 12;
-/// An opened chest scatters its items. Items within this many steps are taken to share a chest.
+/// An opened chest scatters its items. Items this close together are assumed to come from the same chest.
 const CHEST_RADIUS: u32 = 5;
 
 /// What a hero has visited on one floor. It outlives each `AutoMove`, so that nothing is visited twice.

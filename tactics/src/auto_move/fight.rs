@@ -7,7 +7,7 @@ use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
 use crate::duel_forecast::Fighter;
 
 const LOW_HEALTH_PERCENT: u64 = 50;
-/// Auto-fight stops after this many acts that hurt no foe. A lone guard stops after as many waits.
+/// Auto-fight stops after this many actions that hurt no foe. Guarding alone stops after this many waits.
 const MAX_STALLED_ACTS: u32 = 16;
 
 /// The furthest that a hero in danger chases a foe. A longer chase would cost too many hits.
@@ -54,7 +54,7 @@ impl AutoMove {
         if let Some(foe) = finder.foes_in_sight().find(within_reach) {
             return Err(StopReason::FoeNear(foe.id));
         }
-        // Waiting counts as a stall only for a hero who is alone. In a shared fight, friends set the pace.
+        // Count waits towards `MAX_STALLED_ACTS` only when alone. In a shared fight, friends set the pace.
         self.stalled_acts =
             if finder.me.fight.is_some() { 0 } else { self.stalled_acts + u32::from(finder.me.danger) };
         Ok(if finder.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle })

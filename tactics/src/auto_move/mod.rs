@@ -54,7 +54,7 @@ type StepResult = Result<NextStep, StopReason>;
 pub struct AutoMove {
     hero: Id,
     kind: AutoMoveKind,
-    /// Whether the hero has been in danger since the start. If so, danger is no reason to stop.
+    /// Whether the hero has been in danger ever since this auto-move began. If so, danger does not stop it.
     started_in_danger: bool,
     ignores_low_health: bool,
     acts: u32,
@@ -110,7 +110,7 @@ impl AutoMove {
         {
             match friend.pos().distance_squared(was.pos()) {
                 _ if old_pos == friend.pos() => {}
-                // Note a friend who is coming nearer. Distance 0 is excluded: that friend has just swapped.
+                // Allow a swap with an approaching friend. At distance 0, they have just swapped with us.
                 distance if distance > 0 && distance < old_pos.distance_squared(was.pos()) => {
                     self.swappable.insert(friend.id);
                 }
@@ -207,7 +207,7 @@ impl AutoMove {
         self.step(finder, people)
     }
 
-    /// An adjacent foe does not prevent the first step, which the player chose deliberately.
+    /// Stops next to an awake foe, except on the auto-move's first step, which the player chose deliberately.
     fn stop_for_adjacent_foe(&self, finder: &Pathfinder<'_>) -> Result<(), StopReason> {
         let mut adjacent =
             finder.foes_in_sight().filter(|foe| self.acts > 0 && foe.pos().steps_to(finder.from) <= 1);

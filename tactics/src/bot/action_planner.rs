@@ -73,7 +73,7 @@ impl ActionPlanner {
         if ctx.has_status_with(Flag::Stunned) {
             return Some(Action::Wait);
         }
-        // Leave a mid-run hearth at once: unlike at the first hearth, there are no joiners to wait for.
+        // Leave a rest floor at once. Only on the starting floor is it worth waiting for players to join.
         if ctx.view.party.resting
             && (ctx.must_answer_call() || ctx.may_call() && ctx.view.party.call.is_none())
         {
@@ -135,7 +135,7 @@ impl ActionPlanner {
 
     fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         if ctx.must_answer_call() {
-            // The bot declines only the first call to the stairs on each floor.
+            // When a friend calls the party to descend, the bot asks to stay at most once per floor.
             let stays = !self.has_asked_to_stay && self.navigator.has_more_to_do(ctx);
             self.has_asked_to_stay |= stays;
             return if stays { Some(Action::Stay) } else { self.answer_call(ctx) };

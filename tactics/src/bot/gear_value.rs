@@ -130,12 +130,12 @@ impl<'v> Appraiser<'v> {
         hits * frequency * if conditional { 35.0 } else { 100.0 }
     }
 
-    /// The value of one round of a status, in typical hits. Positive for a buff and for a debuff alike.
+    /// The value of one round of a status effect, where one typical hit is worth 1. Debuffs are positive too.
     fn status(&self, status: &Look) -> f32 {
         let traits = &status.traits;
         let damage = |outcome: &Outcome| mean_damage(&outcome.effect) / self.typical_hit;
         let flag = |flag: &Flag| if matches!(flag, Flag::Stunned | Flag::Invulnerable) { 1.0 } else { 0.25 };
-        // A status that shortens range does so as a side effect, so subtract a penalty for it.
+        // Reduced range is a drawback of an otherwise helpful status, so it lowers the value.
         let range_penalty = if traits.range < 0 { 0.6 } else { 0.0 };
         (traits.frailty.abs() + traits.speed.abs()) as f32 / 100.0
             + traits.damage.abs() as f32 / self.typical_hit

@@ -27,7 +27,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// A new bot's leader is the earliest hero to join who is still standing, which may be its own.
+    /// By default the bot follows whichever standing hero joined first. If that is `hero`, the bot leads.
     pub fn new(hero: Id, style: PlayStyle) -> Self {
         Self { hero, style, people: None, companions: Vec::new(), planner: None }
     }
@@ -51,7 +51,7 @@ impl Bot {
         planner.choose(&TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions))
     }
 
-    /// Call when the bot's last act was refused, unless only because the bot's view was out of date.
+    /// Call when the bot's last act was refused, except if the reason was an out-of-date view.
     pub fn handle_refusal(&mut self) {
         self.planner.iter_mut().for_each(ActionPlanner::handle_refusal);
     }

@@ -11,7 +11,8 @@ const EXHAUSTED_PERCENT: u64 = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayStyle {
     Careful,
-    /// Like `Careful`, but sets up no combos, spends nothing on a friend, and lifts no one during a fight.
+    /// Fights carefully but does not co-operate: sets up no combos, spends nothing on a friend, and revives
+    /// no one during a fight.
     Selfish,
     Reckless,
 }
@@ -90,7 +91,8 @@ impl<'v> TurnContext<'v> {
         hp * 100 < max_hp * EXHAUSTED_PERCENT && heroes().all(|hero| self.healing_potions(hero) == 0)
     }
 
-    /// True if a friend has two perks unchosen, or one and a wound. The bot spends nothing on them.
+    /// Whether `friend` has left two perks unchosen, or one perk while wounded. The bot spends no
+    /// resources on such a friend. Always false for a companion bot.
     pub(super) fn neglects_perks(&self, friend: &Hero) -> bool {
         let chosen = self.view.sheet(friend.id).map_or(0, |sheet| sheet.perks.len() as u32);
         let unchosen = self.view.party.level.saturating_sub(1 + chosen);
@@ -118,8 +120,8 @@ impl<'v> TurnContext<'v> {
             && !self.map.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= STAIRS_REACH as u32)
     }
 
-    /// Whether the bot may call the party to the stairs. A companion may only in the flight home, and
-    /// only if no human's hero is standing.
+    /// Whether the bot may call the party to the stairs. A companion bot leaves that to humans, unless the
+    /// party is fleeing home at the end of the run and no human's hero is standing.
     pub(super) fn may_call(&self) -> bool {
         !self.is_companion() || self.view.party.role == Role::Flight && self.leader().is_none()
     }

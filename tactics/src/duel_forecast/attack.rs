@@ -1,6 +1,6 @@
 use super::fighter::Fighter;
 
-/// For speed, a forecast samples at most this many damage rolls, and extrapolates above `MAX_EXACT_HP`.
+/// For speed, a forecast considers at most this many of an attack's possible damage rolls.
 const MAX_SAMPLED_ROLLS: u64 = 32;
 const MAX_EXACT_HP: u32 = 1_000;
 
@@ -17,9 +17,9 @@ pub struct AttackForecast {
 /// The attacks needed to take all of the target's current health.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttacksToKill {
-    /// The count if every attack hits for its maximum.
+    /// The number of attacks needed to kill, if every attack hits for its maximum damage.
     pub fewest: u32,
-    /// The mean count, misses included.
+    /// The average number of attacks needed to kill, including attacks that miss.
     pub mean: u32,
 }
 
@@ -59,7 +59,8 @@ impl Attack {
         self.chance * self.mean_over_hits(|damage| damage as f32)
     }
 
-    /// The mean number of attacks to deal `health` damage, if the first is `opening`, such as a sneak attack.
+    /// The average number of attacks needed to deal `health` damage. The first attack is `opening`, which may
+    /// differ from the rest, as a sneak attack does.
     pub(super) fn mean_to_kill(&self, health: u32, opening: &Self) -> Option<f32> {
         let chance_to_hurt = self.chance * self.mean_over_hits(|damage| f32::from(damage > 0));
         if chance_to_hurt <= 0.0 {

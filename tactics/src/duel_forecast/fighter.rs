@@ -26,7 +26,7 @@ pub struct Fighter<'v> {
     armour: u32,
     evasion: i64,
     conditions: &'v [Condition],
-    /// The descriptions of all that affects the fighter: class or breed, perks, gear and conditions.
+    /// The legend entries for the fighter's class or monster kind, perks, gear and conditions.
     looks: Vec<&'v Look>,
     /// The traits of a boss's current phase.
     phase: Option<&'v Traits>,

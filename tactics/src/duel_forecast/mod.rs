@@ -18,7 +18,7 @@ pub struct Forecast {
     /// Whether the monster is adjacent, which weakens a missile weapon.
     pub is_too_close: bool,
     pub verdict: Verdict,
-    /// What could make this forecast wrong. Powers are never forecast, so they are not listed.
+    /// What could make this forecast wrong. Special powers are not listed, since every forecast ignores them.
     pub caveats: Vec<Caveat>,
 }
 
@@ -93,7 +93,7 @@ fn verdict_for(cost: f32, could_fall: bool) -> Verdict {
     }
 }
 
-/// The attacks that a hero with longer range makes while the monster approaches.
+/// How many ranged attacks the hero can make before the approaching monster can hit back.
 fn free_attacks(you: &Fighter<'_>, foe: &Fighter<'_>, distance: u32) -> f32 {
     let shoots = foe.habits.iter().any(|habit| matches!(habit, Habit::Shoots { .. }));
     let gap = if shoots { 0 } else { distance.min(you.range).saturating_sub(1) };

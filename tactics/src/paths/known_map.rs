@@ -8,7 +8,7 @@ use super::distances::Distances;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Footing {
     Safe,
-    /// Fire, gas or a marked attack.
+    /// Fire, gas, or a cell that a monster is about to strike.
     TemporaryHazard,
     /// A trap, a chasm or a slippery tile.
     PermanentHazard,

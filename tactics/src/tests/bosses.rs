@@ -6,7 +6,7 @@ use protocol::{Difficulty, Role, Status};
 use super::TestGame;
 use crate::PlayStyle;
 
-/// Two careful bots play on easy from this depth, until they have left an arena or the run is over.
+/// Two bots start at `depth` and play until they leave the next boss's arena, or the run ends.
 fn play_past_boss(depth: u32) -> TestGame {
     let setup = Setup {
         seed: "1".into(),

@@ -12,8 +12,8 @@ pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
 /// A plain HTTP response gives the server's key in this header, to show that the port also accepts TLS.
 pub const KEY_HEADER: &str = "torchbound-key";
 
-/// The fingerprint of a server's self-signed key: the first 112 bits of the public key's SHA-256. That is 23
-/// characters, the most that lets an invite link fit in 80 columns.
+/// The fingerprint of a server's self-signed key: the first 112 bits of the public key's SHA-256. As text it
+/// takes 23 characters, the most that lets an invite link fit in 80 columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ServerKey([u8; 14]);
 

@@ -11,7 +11,7 @@ pub struct TrustStore {
     roots: RootCertStore,
     /// The trusted certificates. A server that presents exactly one of these needs no issuer.
     trusted: Vec<CertificateDer<'static>>,
-    /// Roots that may sign a certificate that webpki rejects, such as one of X.509 version 1.
+    /// Root certificates for a fallback check of certificates that webpki rejects, such as X.509 version 1.
     legacy_roots: Vec<X509>,
 }
 
@@ -37,7 +37,7 @@ impl TrustStore {
         self.check(presented, Some(presented.name))
     }
 
-    /// Verifies all but the host name. Too weak for public authorities, which issue certificates to anyone.
+    /// Skips the host name check. Unsafe with public authorities, since anyone can get their certificates.
     pub fn verify_for_any_name(&self, presented: &PresentedChain<'_>) -> Result<(), Error> {
         self.check(presented, None)
     }

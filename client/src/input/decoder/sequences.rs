@@ -77,7 +77,7 @@ fn escape_key(sequence: &[u8]) -> Option<Key> {
         }
         _ => return None,
     };
-    // The terminal sends 1 plus a bit mask in which Shift is 1, so an even number means that Shift is held.
+    // `modifiers` is a bit mask plus 1. Shift is the mask's lowest bit, so an even value means Shift is held.
     Some(if modifiers.is_some_and(|sum| sum % 2 == 0) { key.shifted() } else { key })
 }
 

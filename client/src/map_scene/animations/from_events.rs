@@ -74,7 +74,7 @@ impl<'a> Animator<'a> {
 
     fn attack(&mut self, by: Id, target: Id, damage: u32) {
         self.delay = Duration::ZERO;
-        // Compare previous positions too, or a melee attacker who then stepped away would seem to have shot.
+        // Check previous positions too, or a melee hit followed by a step away would be drawn as a shot.
         let adjacent = self.positions(by).any(|from| self.positions(target).any(|to| from.steps_to(to) <= 1));
         if let Some(at) = self.pos(target).filter(|_| !adjacent) {
             let color = if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT };

@@ -5,10 +5,11 @@ use protocol::{Id, Kind, Pos, Rgb, View};
 use crate::map_scene::entities::is_invulnerable;
 
 const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
-/// A long shot flies faster to fit in this time, so that its hit is never shown late.
+/// The longest that a missile's animation may last. A distant shot speeds up, so its hit is not shown late.
 const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
 
-/// A `Flight`'s `path` is never empty and excludes `from`. `Health` is drawn at `at` if its actor is gone.
+/// In `Flight`, `path` is never empty and excludes the starting cell.
+/// In `Health`, `at` is where to draw the number if the actor is no longer on the map.
 pub(crate) enum Animation {
     Flight { missile: Missile, color: Rgb, from: Pos, path: Vec<Pos> },
     Blast { color: Rgb, centre: Pos, cells: Vec<Pos> },

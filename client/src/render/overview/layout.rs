@@ -50,7 +50,8 @@ impl OverviewLayout {
         Some(Position::new(self.area.x + column as u16, self.area.y + row as u16))
     }
 
-    /// The map cells in the upper and lower half of a screen character. At full size, all count as upper.
+    /// The map cells shown by the upper and lower halves of the character at `point`. If the map is not drawn
+    /// with half-block characters, the lower list is empty.
     pub(super) fn halves(&self, point: Position) -> [Vec<Pos>; 2] {
         let cells = |half: usize| {
             let column = self.columns.get(usize::from(point.x.checked_sub(self.area.x)?))?;

@@ -40,7 +40,7 @@ pub(crate) fn draw(
     targets
 }
 
-/// Draws two terrains in one character. Open ground is the foreground, so that it shows without colour.
+/// Draws two map cells as one character. Open ground gets the filled half, so that it shows without colour.
 fn draw_half_blocks(theme: Theme, cell: &mut Cell, [upper, lower]: [Terrain; 2]) {
     let (fg, bg) = (upper.max(lower), upper.min(lower));
     let (both, top, bottom, wall) =

@@ -16,9 +16,10 @@ use crate::session::GameState;
 use crate::ui::Theme;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
-/// A skip key is ignored for this long after a cutscene starts, since the player meant it for the game.
+/// Keys cannot skip a cutscene for this long after it starts, since they were probably meant for the game.
 const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
-/// Once a cutscene ends, each skip key within this time of the last is dropped, so it cannot act in the game.
+/// A player may keep tapping the skip key after a cutscene ends. Those taps are ignored until the player
+/// pauses for this long.
 const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
 
 enum Showing {

@@ -22,7 +22,7 @@ pub(crate) struct Context<'a> {
     pub me: &'a Hero,
     pub settings: &'a Settings,
     pub now: Instant,
-    /// What a browser or ssh player saw when they typed. `None` unless their input is being handled.
+    /// What a browser or ssh player saw when they typed the input being handled. `None` at all other times.
     pub guest_input: Option<InputContext>,
 }
 
@@ -84,7 +84,8 @@ impl<'a> Context<'a> {
         seen
     }
 
-    /// The friends who can catch the fire, nearest the stairs first. With no stairs known, furthest first.
+    /// The friends to whom the hero can throw the fire (the quest item). The friend nearest the stairs comes
+    /// first or, if no stairs are known, the friend furthest from the hero.
     pub(super) fn fire_catchers(self) -> Vec<&'a Hero> {
         let (stairs, mut friends) = (self.stairs(), self.friends_in_sight());
         friends.retain(|hero| hero.state == HeroState::Standing);
@@ -122,7 +123,7 @@ impl<'a> Context<'a> {
         prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&self.me.id))
     }
 
-    /// Whether the hero has already taken their one item from the reward that `item` belongs to.
+    /// Whether `item` is one of a "pick one" set of rewards from which the hero has already picked.
     pub(super) fn has_had_pick(self, item: &Item) -> bool {
         item.picked_by.as_ref().is_some_and(|heroes| heroes.contains(&self.me.id))
     }

@@ -107,7 +107,7 @@ impl GameScreen {
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
-            // Never reuse a link received earlier: the player may have revoked it from another device.
+            // Always ask the server for the link, since the player may have revoked an earlier one elsewhere.
             Intent::RequestPersonalLink { revoke } => {
                 self.send(ClientMessage::PersonalLink { revoke });
                 self.open_menu(cx, MenuId::PersonalLinkPending);

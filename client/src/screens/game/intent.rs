@@ -21,7 +21,7 @@ pub(crate) enum Intent {
     /// Tells the player why the input did nothing.
     Explain(&'static str),
     Send(ClientMessage),
-    /// Sends the message. At a hearth, also reopens the hearth's menu.
+    /// Sends a message that changes the party. On a safe floor (a hearth), also reopens the class menu.
     ChangeParty(ClientMessage),
     SendAndQuit(ClientMessage),
     Close(Ending),
@@ -78,7 +78,7 @@ pub(crate) enum MenuId {
     Phrases,
     Bestiary,
     Classes,
-    /// The class menu at a hearth. It stays open and up to date, so that players see each other's choices.
+    /// The class menu on a safe floor. It stays open and updates, so that players see each other's choices.
     Hearth,
     Perks,
     Sheet,

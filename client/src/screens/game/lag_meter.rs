@@ -10,7 +10,7 @@ const ROUND_TRIPS_KEPT: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct LagMeter {
-    /// The number and send time of each unanswered act. An act that waits for friends' turns is left out.
+    /// Each unanswered act's sequence number and send time, except for acts that wait for friends' turns.
     in_flight: VecDeque<(u64, Instant)>,
     last_message_at: Option<Instant>,
     round_trips: VecDeque<Duration>,

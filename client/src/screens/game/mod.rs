@@ -96,7 +96,7 @@ impl GameScreen {
                 RefusalCode::Unavailable => self.log.add(Tone::Bad, refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
-            // Cancel an automatic step that must wait for friends, or it would start their turn timers.
+            // The server holds this automatic step until friends act. Cancel it, or their turn timers start.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(Some(cx.view), &chat),
             SessionEvent::PatienceChanged(ms) => {

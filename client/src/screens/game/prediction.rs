@@ -8,7 +8,7 @@ use super::Context;
 
 /// Where the hero will stand after the pending steps. `None` if that cannot be predicted.
 pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
-    // Pending acts are ignored in a fight shared with friends, because there each new act replaces them.
+    // In a fight shared with friends, a new act replaces any pending act, so ignore the pending ones.
     let queued_acts = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
     let (mut at, mut bumped) = (cx.me.pos(), Vec::new());
     for act in queued_acts {
@@ -16,7 +16,7 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
         let to = at.step(dir);
         let tile = cx.view.tile(to)?;
         match contact_at(cx, to) {
-            // An earlier pending step hit a lock or a captive here. Whether that cleared the cell is unknown.
+            // An earlier pending step may have opened a door or freed a captive here, so we cannot predict.
             _ if bumped.contains(&to) => return None,
             Some((_, contact)) if contact.moves_hero() => at = to,
             Some((Team::Captive, _)) => bumped.push(to),
@@ -54,7 +54,8 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
     Some(view)
 }
 
-/// The name of the hazard that a step enters. A step within one cloud, or between marked cells, enters none.
+/// The name of the hazard that a step from `from` to `to` enters. Moving inside a cloud, or inside the area
+/// of a coming attack, does not count as entering it.
 pub(super) fn hazard_entered<'a>(cx: Context<'a>, from: Pos, to: Pos) -> Option<&'a str> {
     let stays_put = contact_at(cx, to).is_some_and(|(_, contact)| !contact.moves_hero());
     let tile = cx.view.tile(to).filter(|tile| tile.walkable && !stays_put)?;

@@ -41,7 +41,7 @@ impl TurnAlert {
     }
 }
 
-/// Whether a friend waits for the player to move in a fight, or to answer a call to the stairs.
+/// Whether a friend is waiting for the player to take a turn in a fight, or to agree to take the stairs.
 fn is_awaited(cx @ Context { game, view, me, .. }: Context<'_>) -> bool {
     let is_called = view.party.call.is_some() && !cx.is_at_hearth() && !cx.has_accepted_call(me.id);
     let friend_has_moved = || game.human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);

@@ -76,7 +76,7 @@ impl PageLayout<'_> {
         lines
     }
 
-    /// One label for several commands: all their first keys, then all their second keys if there is room.
+    /// Lists the main key of each of `commands`, followed by their alternative keys if there is room.
     fn group(&self, commands: &[Command]) -> String {
         let nth_keys = |index| {
             let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(index));
@@ -115,7 +115,7 @@ impl PageLayout<'_> {
         rows.into_iter().zip(text).map(|(keys, text)| Line::from(vec![keys.fg(FLAME), text.into()])).collect()
     }
 
-    /// A 3×3 grid of movement keys, from each direction's `index`th key. `None` if any is missing.
+    /// A 3×3 grid that shows key number `index` of each direction. `None` if a direction has too few keys.
     fn compass(&self, index: usize) -> Option<[String; 3]> {
         let label = |dir: Option<Dir>| match dir {
             Some(dir) => self.keymap.keys(Command::Move(dir)).nth(index).map(Key::label),

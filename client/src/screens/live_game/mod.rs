@@ -34,7 +34,7 @@ pub(crate) struct LiveGameScreen {
     pub rematch: Option<Rematch>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
-    /// Whether to remind the player to save their personal link. Set for guests who have no ssh key.
+    /// Whether to remind the player to save the link that signs them back in. Set for guests with no ssh key.
     pub offers_personal_link: bool,
     hosting: Option<HostingInfo>,
     personal_code: Option<String>,
@@ -256,7 +256,7 @@ impl LiveGameScreen {
         let Some(hosting) = self.hosting else {
             return self.session.welcome()?.ssh_port.map(|port| SshListener { port, only_at: None });
         };
-        // With a public URL, assume a tunnel, so ssh is reachable even if it listens on only one address.
+        // A public URL implies a tunnel, so the IP address that ssh listens on does not limit who can join.
         let is_only_address = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
         hosting.ssh.map(|at| SshListener { port: at.port(), only_at: Some(at.ip()).filter(is_only_address) })
     }

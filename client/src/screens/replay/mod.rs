@@ -136,7 +136,8 @@ impl ReplayScreen {
                 self.seek(floors.find(|&start| start > step).unwrap_or(last), now)
             }
             Key::Char('[') | Key::PageUp => {
-                // Go back past a floor that began moments ago, or each press would return to the same floor.
+                // If this floor has only just begun, seek to the one before, so that repeated presses
+                // go back.
                 let grace = self
                     .playing_since
                     .map_or(0, |_| MAX_ANIMATION.div_duration_f64(self.step_time()) as usize);

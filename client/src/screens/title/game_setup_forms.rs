@@ -120,7 +120,7 @@ impl Form {
             Pick::Closed => return Some(Choice::Back),
             Pick::Chosen(()) => {}
         }
-        // Enter moves to an empty address or password field before it submits the form.
+        // If the required address or password is empty, move the focus there instead of submitting the form.
         let needed = if matches!(self.kind, FormKind::Address) { ADDRESS } else { PASSWORD };
         if self.widget.text(needed) == Some("") && self.widget.focus_on(needed) {
             return None;

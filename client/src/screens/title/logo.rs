@@ -13,7 +13,8 @@ const LETTERS: [&str; 3] = [
     "  ▀    ▀▀▀  ▀   ▀  ▀▀▀▀ ▀   ▀ ▀▀▀▀   ▀▀▀   ▀▀▀  ▀   ▀ ▀▀▀▀ ",
 ];
 
-/// Returns the area below the logo. Drops the logo's top lines if `rows_below` would not fit.
+/// Draws the logo and returns the area below it. Cuts the logo's top if needed to leave `rows_below` rows
+/// free.
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, ascii: bool, rows_below: u16) -> Rect {
     let letters = if ascii { ["", "T  O  R  C  H  B  O  U  N  D", ""] } else { LETTERS };
     let rows = (0..).zip(FLAME.into_iter().chain(letters));

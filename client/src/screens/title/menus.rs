@@ -67,7 +67,7 @@ pub(super) fn rejection(
     Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(target)))
 }
 
-/// The "game not found" menu. Forgetting the run is optional, as the server may have the wrong database.
+/// The "game not found" menu. It asks before forgetting a saved run: the server may be on the wrong database.
 fn no_game(menu: Menu<Choice>, target: JoinTarget, context: &TitleContext) -> Menu<Choice> {
     let saved = context
         .runs

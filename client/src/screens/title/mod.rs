@@ -165,7 +165,7 @@ impl TitleScreen {
         });
     }
 
-    /// The next I/O that the open page's server query needs, or `Disconnect` once that query has ended.
+    /// The next network request for the open page, if any. Gives `Disconnect` once no page needs the server.
     pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
         let query = match self.pages.last_mut()? {
             Page::ServerBrowser(list) => list.query.as_mut(),
@@ -185,7 +185,7 @@ impl TitleScreen {
 
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
-        // If the error menu has no choices, a guest gets the join form instead, having no other way to retry.
+        // A guest (on ssh or the web) could not retry from a menu with no choices, so show the join form.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
         let retry = || Page::Form(Form::for_retry(&target, &failure.message, &self.context));
         self.open(menu.map_or_else(retry, Page::Menu));

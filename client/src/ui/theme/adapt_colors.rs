@@ -5,7 +5,7 @@ use super::{Background, Palette};
 use crate::ui::{GOOD, HARM, HERO_COLORS};
 
 /// Colour-blind replacements for `HARM`, `GOOD` and `HERO_COLORS`. All are among xterm's 256 colours, so that
-/// they stay distinct in that mode.
+/// they stay distinct on a 256-colour terminal.
 #[rustfmt::skip]
 const SAFE_ON_DARK: [Srgb; 10] = [
     [215, 95, 0], [95, 175, 255],

@@ -140,8 +140,8 @@ impl Theme {
             if !is_plain_ascii && (self.ascii || !text::is_printable(symbol)) {
                 cell.set_char(ascii::fallback(symbol));
             }
-            // ratatui leaves the second cell of a wide character uncoloured. Copy the first's background,
-            // because the second cell shows if the character is replaced by ASCII.
+            // ratatui leaves the second cell of a wide character uncoloured. That cell becomes visible if
+            // the character is replaced by ASCII, so give it the first cell's background.
             if cell.bg == Color::Reset {
                 cell.set_fg(TEXT).set_bg(previous_bg);
             }

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::{movement, perception};
 use crate::rules::log;
 
-/// Hides on a `tile`, and uses its power once on an enemy who comes in range.
+/// The monster hides on a tile listed in `tile`, and uses `power` once when an enemy comes in range.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ambush {

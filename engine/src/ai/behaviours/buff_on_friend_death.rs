@@ -1,7 +1,7 @@
 use super::*;
 use crate::ai::sleep;
 
-/// Applies `effects` to itself whenever it sees a friend die within `cells`.
+/// The monster applies `effects` to itself whenever it sees a friend die at most `cells` cells away.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BuffOnFriendDeath {

@@ -1,6 +1,6 @@
 use super::*;
 
-/// Applies `effects` to itself on each turn that it starts on a `tile`.
+/// The monster applies `effects` to itself whenever it starts its turn on the given kind of `tile`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BuffOnTile {

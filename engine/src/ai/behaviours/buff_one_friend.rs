@@ -2,7 +2,8 @@ use super::*;
 use crate::ai::{perception, sleep};
 use crate::rules::{health, statuses};
 
-/// Keeps a status on one friend of another breed, preferring one in melee, then the weakest.
+/// The monster keeps `status` on one allied monster of a different kind. It prefers an ally that is in melee,
+/// and then the ally with the least health.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BuffOneFriend {

@@ -4,7 +4,7 @@ use super::*;
 use crate::ai::{perception, sleep};
 use crate::rules::{log, teams};
 
-/// Winds up for `breath` turns, then wakes the monsters within `cells` steps. Any damage prevents the call.
+/// The monster waits `breath` turns, then wakes others within `cells` steps. Hurting it prevents the call.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CallForHelp {

@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::marked_attacks;
 
-/// Uses a power on its target, at once or as a marked attack, then waits `rest` turns.
+/// Uses a power on the monster's target, at once or after marking the cells to hit. `rest` is the cooldown.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cast {

@@ -2,14 +2,15 @@ use super::*;
 use crate::ai::perception;
 use crate::mapgen::Rect;
 
-/// Applies `effects` to a tile, such as a brazier: the visible `tile` nearest to the monster's target.
+/// Finds the visible tile of kind `tile` that is nearest to the monster's target, and applies `effects`
+/// to it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CastOnTile {
     name: Arc<str>,
     tile: Ref<Tile>,
     cells: u8,
-    /// The turns to wait before each use, counted while such a tile is in sight.
+    /// The turns to wait before each cast. Only turns with a tile of kind `tile` in sight count.
     delay: i32,
     effects: Vec<Effect>,
 }

@@ -66,7 +66,7 @@ impl Drag {
         if !count_down(game, me, TURNS_LEFT) || moves && !movement::retreat(game, me) {
             return false;
         }
-        // The retreat may have set off a trap that killed the victim.
+        // The monster's step back may have set off a trap that killed the victim that it is dragging.
         if ground::is_free(game, from) && game.actor_pos(victim).is_some() {
             ground::enter(game, victim, from);
         }

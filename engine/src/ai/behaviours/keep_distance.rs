@@ -1,7 +1,8 @@
 use super::*;
 use crate::ai::{movement, perception};
 
-/// Backs away from enemies nearer than `cells`, but never on two turns in a row, so that it can be caught.
+/// The monster backs away from enemies nearer than `cells`. It never does so on two turns in a row, so that
+/// heroes can catch it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct KeepDistance {

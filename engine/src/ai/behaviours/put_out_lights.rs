@@ -5,7 +5,7 @@ use crate::ai::{movement, perception};
 use crate::rules::effects::Element;
 use crate::rules::{ground, log, teams};
 
-/// Walks to the nearest `tile` and applies `element` to it, unless an enemy is adjacent.
+/// The monster walks to the nearest `tile` and puts it out with `element`, unless it is next to an enemy.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PutOutLights {

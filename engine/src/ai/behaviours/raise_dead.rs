@@ -33,7 +33,7 @@ impl Behaviour for RaiseDead {
 }
 
 impl RaiseDead {
-    /// Picks a corpse that the party sees. Removing an unseen one from their map would reveal the monster.
+    /// Picks a corpse in the party's sight. An unseen corpse vanishing from the map would expose the monster.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
         let from = game.actor_pos(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");

@@ -22,7 +22,7 @@ impl Behaviour for RestoreTiles {
             return false;
         };
         remember(game, me, RESTORED_PHASE, phase);
-        // Regenerating the floor above did not count against the work budget, so charge a flat cost.
+        // The code above generated the floor again without charging the work budget, so charge a flat cost.
         game.budget.spend(WorkKind::Monsters.limit() / 8);
         for kind in &self.tile {
             if !game.budget.try_spend(original.terrain.size().area() / 4) {

@@ -5,7 +5,8 @@ use crate::ai::perception;
 use crate::rules::combat::{self, HitKind};
 use crate::rules::{statuses, traits};
 
-/// Spends a turn on guard. Until its next turn, it blocks every melee attack and strikes back.
+/// The monster spends a turn raising its guard. Until its next turn, it blocks and counters all melee
+/// attacks.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Riposte {

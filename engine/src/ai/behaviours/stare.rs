@@ -2,8 +2,8 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::statuses;
 
-/// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
-/// leaves its sight or comes next to it.
+/// The monster stares at a distant target for `turns` turns, then uses `power` on it. The stare breaks if
+/// the target moves out of sight or next to the monster.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stare {

@@ -5,7 +5,8 @@ use crate::ai::{movement, perception};
 use crate::rules::{identification, log, teams};
 use crate::world::Location;
 
-/// Steals an unworn item, or else gold, from the hero that it hits, and runs. Killing it returns the loot.
+/// On hitting a hero, the monster steals an unworn item, or else gold, and flees. Killing it returns
+/// the loot.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Steal {

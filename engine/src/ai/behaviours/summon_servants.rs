@@ -2,7 +2,7 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::combat;
 
-/// Summons a monster beside itself while it sees an enemy. The summoned die with their summoner.
+/// While the monster sees an enemy, it summons servants beside itself. They die when it dies.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SummonServants {

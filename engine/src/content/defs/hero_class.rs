@@ -38,7 +38,7 @@ impl Def for Class {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ability {
     pub look: Appearance,
-    /// The sparks that a hero spends to use the ability.
+    /// The ability's cost in sparks, which are a hero's mana.
     pub cost: u32,
     pub power: Power,
 }

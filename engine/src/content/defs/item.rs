@@ -23,7 +23,7 @@ pub(crate) struct ItemDef {
     pub traits: Traits,
     /// Cast on use, which consumes the item or one charge. A treasure's power is cast when it is picked up.
     pub power: Option<Power>,
-    /// Cast when the item is thrown. A missile can be picked up again; any other item breaks.
+    /// The power cast when the item is thrown. Throwing destroys the item, unless it is a missile.
     pub thrown: Option<Power>,
     pub charges: Option<u32>,
 }

@@ -5,7 +5,7 @@ use crate::ai::BehaviourDef;
 use crate::rules::effects::Effect;
 use crate::rules::time::NORMAL_SPEED;
 
-/// Caps the habits (behaviour summaries) read per breed, since removing duplicates takes quadratic time.
+/// The most behaviour descriptions listed for one kind of monster. Removing duplicates takes quadratic time.
 const MAX_HABITS: usize = 1_000;
 
 /// A kind of monster.

@@ -21,7 +21,8 @@ pub(crate) struct Stage {
     pub map: Option<Spanned<String>>,
     #[serde(default)]
     pub legend: Symbols,
-    /// Tile replacements, which also apply to hand-drawn maps and vaults. The new tile ids are not validated.
+    /// Maps each tile to its replacement on this floor, even in hand-drawn maps and rooms.
+    /// The replacement ids are not validated.
     #[serde(default)]
     pub palette: BTreeMap<Ref<Tile>, Ref<Tile>>,
     #[serde(default, rename = "maker")]
@@ -48,7 +49,7 @@ pub(crate) struct Stage {
     /// The `(min, max)` number of vaults (hand-drawn rooms), including those listed in `landmarks`.
     #[serde(default)]
     pub vaults: (u32, u32),
-    /// Vaults that the floor always has.
+    /// The vaults (hand-drawn rooms) that the floor always has.
     #[serde(default)]
     pub landmarks: Vec<Ref<Vault>>,
     pub pursuit: Option<Pursuit>,
@@ -68,7 +69,7 @@ pub(crate) enum Generator {
     Hall,
 }
 
-/// Random blobs of one tile. A solid or harmful patch never cuts a route.
+/// Random blobs of one kind of tile. Solid or harmful tiles are never placed where they would block a route.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Patch {
@@ -83,7 +84,7 @@ fn default_patch_size() -> (u32, u32) {
     (1, 1)
 }
 
-/// Waves of monsters that chase the party on the flight home. They spawn where the party entered the floor.
+/// Waves of monsters that chase the party as it flees home. They spawn where the party entered the floor.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pursuit {
@@ -94,7 +95,7 @@ pub(crate) struct Pursuit {
 }
 
 impl Stage {
-    /// A generated floor always has room for two vaults, but only sometimes for a third.
+    /// The most hand-drawn rooms that a stage may require. A third does not always fit on a generated floor.
     const MAX_LANDMARKS: usize = 2;
 
     fn layout_error(&self, content: &Content) -> Option<String> {

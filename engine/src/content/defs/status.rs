@@ -11,7 +11,8 @@ pub(crate) struct StatusDef {
     /// A good status can be given to a friend at any time, and cures do not remove it.
     #[serde(default)]
     pub good: bool,
-    /// The status is logged only when an actor inflicts it, so that wading does not log "wet" at each step.
+    /// If true, the status is logged only when an actor inflicts it.
+    /// This keeps water from logging "wet" at every step.
     #[serde(default)]
     pub quiet: bool,
     #[serde(default)]

@@ -39,11 +39,11 @@ pub(crate) struct Tile {
     /// Rules that change this tile, as when a gate opens. The first rule whose conditions hold is applied.
     #[serde(default)]
     pub shifts: Vec<Arc<TileShift>>,
-    /// Makes the tile pushable, like a cart. It can be pushed only onto tiles of this kind, such as rails.
+    /// If set, heroes can push this tile like a cart. The value is the tile that it rolls on, such as rails.
     pub rolls_on: Option<Ref<Tile>>,
     #[serde(default)]
     pub slippery: bool,
-    /// No power can replace the tile.
+    /// Whether the tile is protected from spells and other effects that replace terrain.
     #[serde(default)]
     pub fixed: bool,
 }

@@ -45,7 +45,8 @@ impl<'a> Reachability<'a> {
     }
 
     pub(crate) fn exit_error(&self, plan: &FloorPlan, role: Role) -> Option<String> {
-        // One start that reaches the stairs is enough, as all leave together. The flight home checks all.
+        // Usually one hero at the stairs takes the whole party along, so one start cell is enough to check.
+        // On a `Flight` floor, check every hero's start cell.
         let starts_to_check = match role {
             Role::Hearth => 0,
             Role::Flight => HEROES,
@@ -75,7 +76,8 @@ impl<'a> Reachability<'a> {
         })
     }
 
-    /// Neutral characters block their cells, unless the floor has a teleport tile to get past them.
+    /// The cells that neutral characters block.
+    /// Empty if the floor has a teleport tile, which can bypass them.
     fn blocked_cells(&self, plan: &FloorPlan) -> CellSet {
         let mut cells = CellSet::new(plan.terrain.size());
         let teleports = |tile: &Tile| tile.on_enter.iter().any(|effect| matches!(effect, Effect::Teleport));

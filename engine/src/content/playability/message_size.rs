@@ -15,7 +15,7 @@ use crate::rules::sight::MAX_CELLS_IN_SIGHT;
 use crate::size_limits::{self, MAX_ABILITIES_PER_HERO, MAX_KIT_ITEMS, MAX_STATUSES_PER_ACTOR};
 use crate::toml_file::Diagnostic;
 
-/// The JSON size of one run of equal tiles, one entity, one status and one cloud, excluding ids and names.
+/// Each of these four constants is the JSON size of one element of a message, excluding ids and names.
 const TILE_RUN_BYTES: usize = 14;
 const ENTITY_BYTES: usize = 200;
 const STATUS_BYTES: usize = 25;
@@ -27,7 +27,7 @@ const OTHER_BYTES: usize = 192 * 1024;
 const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (MAX_KIT_ITEMS + 10);
 const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * MAX_STATUSES_PER_ACTOR;
 const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;
-/// The ids on all heroes' sheets: abilities, learnt perks and offered perks.
+/// The most ability ids and perk ids (learnt or on offer) that all the heroes can have in total.
 const MAX_SHEET_IDS: usize = HEROES * (MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
 
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
@@ -84,7 +84,7 @@ fn floor_size(stage: &Stage) -> Size {
     stage.map.as_ref().and_then(|map| ascii_map::size(map.get_ref())).unwrap_or(Size::STANDARD)
 }
 
-/// The JSON bytes of an entity's id and name, or of its corpse's if those are longer.
+/// The JSON size of an entity's id plus name. Measures the entity's corpse instead if that is larger.
 fn label_bytes(id: &str, look: &Look) -> usize {
     json_bytes(id).max("\"corpse\" corpse".len()) + json_bytes(&look.name)
 }

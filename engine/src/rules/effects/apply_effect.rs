@@ -44,7 +44,8 @@ impl Effect {
         }
     }
 
-    /// Skips harm to a hero who cannot be harmed now, and most effects on a hero who is down.
+    /// Applies this effect, except that a hero is safe from harm outside their own action or their fight's
+    /// round, and a hero at 0 hit points ignores most effects.
     fn apply_if_allowed(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
         let harm = self.is_harmful(game, source, target);
         let reaches_downed = matches!(self, Self::Lift(_) | Self::Pull(_) | Self::Swap | Self::Fall);
@@ -140,8 +141,8 @@ fn stands_protected(game: &Game, actor: Id) -> bool {
     game.world.is_standing(actor) && !time::can_be_harmed(game, actor)
 }
 
-/// Changes the tile, unless the old one is irreplaceable, or the new one would block a walkable cell or hurt
-/// a hero who cannot be harmed now.
+/// Changes the tile at `pos`. Does nothing if the old tile is irreplaceable, or if the new tile would block a
+/// walkable cell or hurt a hero who is currently protected from harm.
 fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
     let old = game.tile(pos);

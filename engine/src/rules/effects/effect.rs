@@ -61,7 +61,7 @@ pub(crate) enum Effect {
     Leap,
     /// Changes the cell's tile to this one. Plain walls, stairs and mechanisms are never changed.
     Tile(Ref<Tile>),
-    /// Like `Tile`, but replaces only plain ground, never a door, trap or puzzle.
+    /// Changes the cell's tile to this one, but only if it is plain ground: not a door, trap or puzzle.
     Cover(Ref<Tile>),
     /// Places a cloud for this many rounds.
     Cloud(Ref<CloudDef>, u32),
@@ -99,7 +99,7 @@ pub(crate) enum Effect {
     User(Vec<Effect>),
     /// Applies another power, centred on the cell.
     Around(Box<Power>),
-    /// Like `Around`, but leaves out the centre cell.
+    /// Applies another power around the cell, but not to the cell itself.
     Beside(Box<Power>),
 }
 

@@ -9,7 +9,7 @@ use crate::world::Game;
 const FALL_DAMAGE_PERCENT: u32 = 25;
 const MIN_TELEPORT_STEPS: u32 = 14;
 
-/// A hero who cannot be harmed now is never moved onto a harmful cell.
+/// Whether the actor may be forced onto `pos`. A hero who is protected from harm is kept off harmful cells.
 fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
     game.floor.terrain.walkable(pos) && !(time::is_protected(game, actor) && ground::is_harmful(game, pos))
 }
@@ -83,7 +83,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
     let Some(from) = game.actor_pos(actor).filter(|_| movable) else { return };
     let mut cells: Vec<Pos> = ground::free_safe_cells_near(game, from).collect();
-    // Choose among the distant cells, or take the last cell if the floor has none far enough.
+    // Choose among the distant cells. If none is far enough, take the farthest.
     let near = cells.iter().take_while(|pos| pos.steps_to(from) < MIN_TELEPORT_STEPS).count();
     cells.drain(..near.min(cells.len().saturating_sub(1)));
     if let Some(&to) = game.rng.pick(&cells) {
@@ -91,7 +91,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     }
 }
 
-/// A hero climbs out of a chasm on the side where the floor starts, so they neither cross it nor get stuck.
+/// Drops the actor into a chasm. A monster dies, but a hero or boss climbs out on the entrance's side.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let Some(at) = game.actor_pos(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {

@@ -34,7 +34,7 @@ pub(crate) struct Power {
     pub affects: Option<Affects>,
     /// Applied to each cell that the power hits, and to any affected actor there.
     pub effects: Vec<Effect>,
-    /// Applied once to the user afterwards.
+    /// Applied once to the power's user, after `effects`.
     pub then: Vec<Effect>,
 }
 
@@ -77,7 +77,8 @@ pub(crate) struct Source {
     pub by: Option<Id>,
     pub name: Arc<str>,
     potency: u32,
-    /// True for an action by `by`, false for a lingering effect such as poison. Only actions provoke.
+    /// True if the actor `by` is acting now, false for a lingering effect such as poison.
+    /// Only deliberate harm draws the victim into a fight with `by`.
     deliberate: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Clouds of fire and gas. Each spreads and fades once per round of the standing hero nearest to it.
+//! Clouds of fire and gas. A cloud spreads and fades each time that the nearest standing hero's round passes.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
         wake_occupant(game, pos);
     }
     let source = Source::passive(None, cloud.look.name.clone());
-    // Apply the old cloud's element to the cloud that replaces it, so that gas released into fire ignites.
+    // The new cloud reacts with the element of the cloud that it replaces, so gas released into fire ignites.
     let displaced = before
         .and_then(|before| game.content.clouds.get(&before.kind)?.element)
         .filter(|&old| Some(old) != cloud.element);

@@ -1,6 +1,6 @@
 //! Plates, gates, winches and fuses: tiles that turn into other tiles by `TileShift` rules.
 //!
-//! A shift's timer advances when the standing hero nearest to the tile has a round.
+//! A timed change counts the rounds of one hero: the nearest to the tile who is not downed.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Tracks each monster's opponents: the heroes that it is fighting. Heroes who share a monster share rounds.
+//! Tracks each monster's opponents: the heroes that it is fighting. Heroes who fight the same monster take
+//! their turns in the same rounds.
 
 use protocol::{Id, Pos, Role, Team};
 
@@ -27,7 +28,8 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
         && game.world.monsters.iter().any(|(_, state)| state.opponents.contains(&hero))
 }
 
-/// The monsters in this fight's round. Includes any just put to sleep, so that their opponents get cleared.
+/// The monsters that take part in this fight's round. A sleeping monster is included while it still lists
+/// heroes as opponents, so that the round can clear that list.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     game.world.monsters.ids_where(|id, state| {
         let active = state.awake || !state.opponents.is_empty();
@@ -35,7 +37,8 @@ pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     })
 }
 
-/// The hero in whose rounds the monster acts: its owner, an opponent, the hunted hero, or else the nearest.
+/// A monster acts only in one hero's rounds. Returns that hero: the first that exists of the monster's owner,
+/// a hero that it is fighting, the hero that it is hunting, and the nearest hero.
 fn pacing_hero(game: &Game, monster: Id, state: &MonsterState) -> Option<Id> {
     let owner = game.world.allies.get(monster).map(|ally| ally.owner);
     let hunted = state.hunt.map(|hunt| hunt.target).filter(|&hero| game.world.is_standing(hero));
@@ -77,7 +80,7 @@ fn add_opponents(game: &mut Game, monster: Id) {
     }
 }
 
-/// Makes the attacking hero, or an attacking ally's owner, the monster's opponent until its next round.
+/// Wakes `monster` and makes it fight its attacker, `by`. If a hero owns `by`, it fights that hero.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     sleep::wake(game, monster);
     if let Some(hero) = teams::owning_hero(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {
@@ -109,8 +112,8 @@ pub(super) fn drop_unseen_opponents(game: &mut Game, monster: Id) {
     });
 }
 
-/// A monster notices the heroes that it sees, and the owners of allies that it sees. A boss, and every
-/// monster in an arena or the flight home, notices all heroes. At the hearth, monsters notice no one.
+/// A monster notices a hero if it sees the hero or one of the hero's allied creatures. Bosses, and monsters
+/// in a boss's arena or the final chase, notice every hero. On a safe floor (a hearth), no hero is noticed.
 fn heroes_noticed_by(game: &Game, monster: Id) -> Vec<Id> {
     let hostile =
         game.world.monsters.get(monster).is_some_and(|state| state.awake && state.team == Team::Foe);

@@ -53,7 +53,7 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
     sleep::roll_to_wake(game, hero);
 }
 
-/// A fight's round is due once none of its heroes is ready to act.
+/// Finds a fight in which no hero is ready to act, so that it is the monsters' turn.
 pub(crate) fn fight_awaiting_round(game: &Game) -> Option<Fight> {
     let spent = game.world.standing().filter(|&hero| !is_ready(game, hero));
     spent.map(|hero| fight_of(game, hero)).find(|fight| !fight.iter().any(|&hero| is_ready(game, hero)))
@@ -86,14 +86,15 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         fights::drop_unseen_opponents(game, monster);
     }
     for &hero in &fight {
-        // A hero who fell and rose again in this round already has energy.
+        // Skip a hero who was downed and revived in this round, since they already have energy to act.
         if game.world.is_standing(hero) && !is_ready(game, hero) {
             gain_energy(game, hero);
         }
     }
 }
 
-/// Marking an attack ends the monster's round. Carrying the attack out costs it one turn of the next round.
+/// Plays the monster's turns for one round. If it marks cells as a warning of an attack, it does no more in
+/// this round. That attack then uses up one of its turns in the next round.
 fn take_monster_turns(game: &mut Game, monster: Id) {
     gain_energy(game, monster);
     let mut placed_mark = false;

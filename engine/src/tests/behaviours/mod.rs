@@ -99,7 +99,8 @@ impl TestGame {
     }
 }
 
-/// Asserts that `strategy` always wins, and takes 10% less damage than plain attacking if that always wins.
+/// Asserts that `strategy` wins every fight. If just attacking also wins every fight, `strategy` must take
+/// at least 10% less damage.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, strategy: Strategy) {
     let has_it = CONTENT.breeds[encounter.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);

@@ -1,4 +1,4 @@
-//! The sentry and the dummy cannot be killed by attacking, so these tests get a hero past them instead.
+//! Two monsters, the sentry and the dummy, cannot be killed by attacks. These tests get a hero past them.
 
 use super::*;
 

@@ -56,7 +56,7 @@ fn an_arena_is_fully_mapped_on_arrival() {
     }
 }
 
-/// Plays 70 rounds of the boss's phase `nth`. Returns the names of the attacks and servants that appear.
+/// Plays 70 rounds of the boss's phase `nth`. Returns the names of the attacks and summoned monsters seen.
 fn sample_phase(arena: &str, nth: usize) -> BTreeSet<String> {
     let (mut play, heroes, boss) = enter_arena::<2>(arena);
     bring_to_phase(&mut play, boss, nth);

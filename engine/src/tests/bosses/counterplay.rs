@@ -59,8 +59,8 @@ fn a_blow_on_a_runner_with_tribute_costs_grund_more_than_a_blow_on_him() {
 /// The arena, the index of the phase, and the lone hero's class.
 type Encounter = (&'static str, usize, &'static str);
 
-/// Asserts that a hero whose skills include the counter (`with`) takes at least 10% less damage than both
-/// a hero who lacks the counter (`without`) and a hero with no skills.
+/// Asserts that countering a monster's `behaviour` pays off. A hero with the skills in `with` must take over
+/// 10% less damage than a hero with the skills in `without`, and than a hero with no skills.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, without: Skills, with: Skills) {
     let [naive, without, with] = [NAIVE, without, with].map(|skills| {

@@ -5,7 +5,8 @@ use crate::rules::effects::Source;
 use crate::rules::{combat, ground};
 use crate::tests::*;
 
-/// How much of a 20-damage effect the boss takes. Heals the boss first, as damage stops at a phase's end.
+/// The damage that the boss takes from a 20-point effect. The boss is healed first, because a hit that ends
+/// one of its phases is cut short.
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
     health::restore(&mut game, boss, u32::MAX);

@@ -44,7 +44,7 @@ pub(super) fn fight(game: &Game, hero: Id, boss: Id, skills: Skills) -> Action {
     }
 }
 
-/// Plays one action: dodges a marked attack, hits an adjacent servant, or keeps `steps` from the boss.
+/// Plays one action: dodges a coming attack, hits an adjacent minion, or stays `steps` away from the boss.
 pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32) {
     let (game, at, goal) = (&play.game, pos_of(&play.game, hero), pos_of(&play.game, boss));
     let servant =

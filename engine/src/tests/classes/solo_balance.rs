@@ -11,7 +11,7 @@ T = { monster = "troll", awake = true }
 "#;
 const FIGHTS: u32 = 20;
 
-/// How a class fights: `(class, ability, status)`. It uses the ability unless the troll has the status.
+/// `(class, ability, status)`: a hero of `class` uses `ability` whenever the enemy troll lacks `status`.
 type Plan = (&'static str, &'static str, &'static str);
 
 const PLANS: [Plan; 4] = [

@@ -22,7 +22,8 @@ fn examples() -> Vec<TomlFile> {
     (1..).zip(blocks).map(|(nth, text)| TomlFile::new(&format!("example {nth}"), text)).collect()
 }
 
-/// The keys or variants that `T` accepts, read from serde's error for `text`, which has the bad name `?`.
+/// The keys or variants that `T` accepts. `text` must use the invalid name `?`, so that serde's error lists
+/// the valid names.
 fn valid_names<T: DeserializeOwned + Debug>(text: &str) -> Vec<String> {
     let error = toml::from_str::<T>(text).unwrap_err();
     assert!(error.message().contains(" `?`, "), "{error}");

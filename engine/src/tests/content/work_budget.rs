@@ -9,7 +9,8 @@ use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
 
-/// A map of the maximum size, filled with `x` around one hero. If `legend` has `m`, the top 7 rows are `m`.
+/// A map of the maximum size, with one hero in the middle and the symbol `x` everywhere else. If `legend`
+/// defines the symbol `m`, the top 7 rows are filled with `m` instead.
 fn largest_map(legend: &str) -> String {
     let draw = |x, y| match (x, y) {
         (128, 128) => '1',
@@ -26,7 +27,7 @@ fn traced_step(play: &mut TestGame, hero: Id) -> Vec<TraceEntry> {
     play.game.trace.take().unwrap()
 }
 
-/// Asserts that the budget ran out, and that the work stopped soon after.
+/// Asserts that the engine reached its limit on work per step, and overshot it by less than 20%.
 #[track_caller]
 fn assert_cut_short(play: &TestGame, case: &str) {
     let peak = play.game.budget.peak();

@@ -35,7 +35,7 @@ pub(super) enum Step {
     Use,
     UseAt(i16),
     Throw(i16),
-    /// Attacks `Foe` this many times. Any damage that the heroes take meanwhile is undone, as in `Wait`.
+    /// Attacks the foe this many times. Any damage that the heroes take meanwhile is undone.
     Hit(usize),
     Wait(usize),
     Walk(usize),

@@ -25,7 +25,7 @@ fn using_an_item_identifies_it_for_the_whole_party() {
     }
 }
 
-/// Does everything to an item that should leave it unidentified. Returns all that the party could observe.
+/// Handles an item in every way that should not identify it. Returns all that the party could observe.
 fn observe_handling(kind: &str, look: &str) -> (View, Vec<Event>, Vec<Result<(), Refusal>>) {
     let (mut play, [ada, bo]) = TestGame::new("21........#.");
     disguise(&mut play, kind, look);

@@ -23,7 +23,7 @@ impl ActRunner<'_> {
         let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);
         match self.execute(conn, &order) {
             Ok(()) => {}
-            // Refuse a companion's early act. Queuing it would start the other players' patience timers.
+            // Do not queue a bot's early act, since that would start the other players' turn timers.
             Err(Refusal::NotReady) if is_companion => {
                 let why = "A companion holds nothing.";
                 self.conns.outbox.refuse_act(conn, order.seq, RefusalCode::Stale, why);
@@ -68,7 +68,7 @@ impl ActRunner<'_> {
 
     fn execute(&mut self, conn: ConnectionId, order: &ActionRequest) -> Result<(), Refusal> {
         self.conns.players.entry(conn).and_modify(|player| player.running = Some(order.seq));
-        // This act replaces any waiting act. Refuse that one first, or the client would think that both ran.
+        // This act replaces any queued act. Refuse the queued act first, or the client would think both ran.
         let entry = Entry::Play(Input::Act(order.clone()));
         let result =
             self.run.apply_with(self.conns, &entry, self.now, |conns| refuse_held_as_replaced(conns, conn));
@@ -76,7 +76,7 @@ impl ActRunner<'_> {
         players.entry(conn).and_modify(|player| player.running = None);
         result?;
         players.entry(conn).and_modify(|player| player.record_applied(order.seq, outbox));
-        // An action that takes no time must not reset the patience timer, or a player could stall for ever.
+        // A free action must not reset the player's turn timer, or they could stall the game for ever.
         match order.action.takes_time() {
             true => self.timers.reset_patience(order.hero),
             false => self.timers.extend_patience(order.hero, self.now),

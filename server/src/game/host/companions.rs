@@ -63,7 +63,7 @@ pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entr
     if roster.locked && roster.owner != Some(by) {
         return Err("This game is locked. Only whoever made it can add a companion.");
     }
-    // No replacement on the same floor, or players could swap a wounded companion for a fresh one.
+    // After a dismissal, allow no new companion on this floor, or players could swap out wounded ones.
     if roster.dismissed_on_floor && run.view().party.role != Role::Hearth {
         return Err("A companion was dismissed on this floor. Another can join on the next.");
     }
@@ -71,7 +71,7 @@ pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entr
     Ok(Entry::AddCompanion(Input::Join { name: name.into(), class: class.map(Kind::from) }))
 }
 
-/// Returns whether the hero had a stand-in.
+/// Stops the bot that plays `hero` for an absent player. Returns whether there was such a bot.
 pub(super) fn end_stand_in(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) -> bool {
     if !run.roster().stand_ins.contains(&hero) || run.apply(conns, &Entry::StandIn(hero, false), now).is_err()
     {
@@ -103,7 +103,7 @@ pub(super) fn check_act(
     Ok(())
 }
 
-/// Whether the party is on its flight home with no human's hero standing. Companions may then lead the way.
+/// Whether the party is in the game's final chase, and only bots' heroes are still standing.
 fn only_companions_can_flee(run: &LiveRun) -> bool {
     let (view, companions) = (run.view(), run.roster().played_by_companions());
     let mut standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);

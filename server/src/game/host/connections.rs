@@ -68,7 +68,8 @@ impl Connections {
         }
     }
 
-    /// Answers a message that arrives during a reload. Ignores `Sync`, as every client then gets a snapshot.
+    /// Answers a message that arrives while the game is reloading. `Sync` needs no answer, because every
+    /// client gets a snapshot after the reload.
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),

@@ -16,7 +16,7 @@ enum JoinAs {
 }
 
 pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
-    // Stop if the run has ended. Once the end is saved, the remaining requests look their game up again.
+    // Stop if the run has ended. The clients still waiting will retry their joins once the ending is saved.
     while let Some((&conn, request)) = conns.joining.first_key_value().filter(|_| !run.is_over()) {
         // Clone the request and leave it in `joining`, so that it still gets a rejection if this code panics.
         let request = request.clone();
@@ -44,7 +44,7 @@ fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<J
         let is_needed = companions::heroes_needing_companions(run, conns).contains(&hero);
         return is_needed.then_some(JoinAs::ExistingHero(hero)).ok_or_else(companions::not_needed);
     }
-    // An invite code implies a private game, so reject it for a public one, unless the `hello` names a run.
+    // An invite code is for a private game, so refuse to join a public one, unless `hello` gives a run id.
     if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
         let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
             is for. That one may have ended. To join the open one, leave the code out.";
@@ -104,7 +104,7 @@ fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, no
         return conns.close(request.conn, error);
     }
     let hero = run.roster().hero_of(request.player()).unwrap_or_default();
-    // Record that the new player has not met the offline players, and so cannot vouch for them.
+    // Record that the new player has not met the offline players, and so cannot confirm their identities.
     let offline: Vec<_> = offline_heroes(run, conns).filter(|&other| other != hero).collect();
     if !offline.is_empty() {
         run.apply(conns, &Entry::Met(hero, offline, false), now).ok();

@@ -16,7 +16,7 @@ pub(super) struct JournalWriter {
     pub checkpointed: Vec<JournalRow>,
     exists_in_store: bool,
     unsent: Vec<JournalRow>,
-    /// The last journal position in the commit that the store has not confirmed yet.
+    /// While a commit awaits the store's confirmation, this is the journal position of its last row.
     in_flight: Option<u64>,
     rows_since_checkpoint: usize,
     last_row_at: Instant,

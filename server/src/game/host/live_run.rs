@@ -72,7 +72,7 @@ impl LiveRun {
         }
         let events = self.state.apply(entry)?;
         self.journal.append(self.state.journal_row(entry), &mut conns.outbox, now);
-        // Any entry may change the run's summary, except a hero's act outside the hearth.
+        // A hero's act may change the summary only on a safe floor (a hearth). Other entries always may.
         self.summary_is_stale |=
             !matches!(entry, Entry::Play(Input::Act(_))) || self.view().party.role == Role::Hearth;
         before_broadcast(conns);

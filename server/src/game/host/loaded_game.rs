@@ -51,7 +51,7 @@ impl LoadedGame {
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if ends_stand_in && !is_companion && companions::end_stand_in(run, conns, hero, now) {
             let is_away = run.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
-            // Nothing more to do if the hero is already away, or already back, as the message asks.
+            // Stop if dismissing the stand-in bot already left the hero in the state that was asked for.
             if is_away == (message == ClientMessage::Leave) {
                 return Ok(());
             }

@@ -1,4 +1,4 @@
-//! Gives an offline hero to someone who lost their token, if a player who has played with them vouches.
+//! Lets a player who lost their token reclaim their hero, if someone who has played beside that hero agrees.
 
 use std::time::{Duration, Instant};
 

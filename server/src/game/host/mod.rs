@@ -170,7 +170,7 @@ impl Host {
         !self.stopping && !self.conns.outbox.is_full()
     }
 
-    /// Whether the end of the run is committed, so that a new game may take the name.
+    /// Whether the run is over and fully saved, so that a new game may reuse this game's name.
     pub fn name_is_free(&self) -> bool {
         matches!(&self.phase, Phase::Open(game) if game.run.is_over() && game.run.journal.is_flushed())
     }
@@ -226,7 +226,7 @@ impl Host {
     }
 
     /// `Ok` once the journal is saved up to `position`, `None` while pending, and `Err` if it may be lost.
-    /// Call this after every event, because the positions of a failed commit are used again.
+    /// Call this after every event, because after a failed commit new entries reuse the lost positions.
     pub(super) fn commit_outcome(&self, position: u64) -> Option<Result<(), String>> {
         match &self.phase {
             _ if self.conns.outbox.is_committed(position) => Some(Ok(())),
@@ -279,7 +279,7 @@ impl Host {
         let run = match saved {
             Some(saved) => {
                 load_or_create::resume(&self.name, &self.conns, &saved, now).inspect_err(|_| {
-                    // Release the new lease. Reset the phase, or `finish` would release the old one too.
+                    // Release the lease just acquired. Reset the phase, so `finish` skips the previous lease.
                     self.phase = Phase::Opening;
                     self.store_requests.push_back(Request::Release(saved.lease.clone()));
                 })

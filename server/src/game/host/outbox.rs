@@ -34,7 +34,7 @@ pub(super) enum OnCommitFailure {
     Discard,
     /// Send the message anyway, because it does not depend on game state. Chat is an example.
     Send,
-    /// Instead of the message, refuse the act with this `seq` as unsaved, so as to reveal no unsaved state.
+    /// Drop the message, and instead tell the client that its act with this sequence number was not saved.
     RefuseUnsaved(u64),
     /// Close the connection with the error "unavailable", since the original error may reveal unsaved state.
     CloseUnavailable,

@@ -8,7 +8,7 @@ use super::join::offline_heroes;
 use super::{Connections, LiveRun, Timers};
 
 pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut Connections, now: Instant) {
-    // Build the status as of the last broadcast, so that a countdown's ticking does not count as a change.
+    // Compare using the time of the last broadcast, so that a running countdown does not count as a change.
     if conns.last_table.as_ref().is_none_or(|(last, sent_at)| build(run, timers, conns, *sent_at) != *last) {
         let table = build(run, timers, conns, now);
         conns.broadcast_state(&ServerMessage::Table(table.clone()).encode().into());

@@ -23,7 +23,7 @@ pub(super) struct Player {
     /// The `seq` of the act that the engine is running, so that the act can be refused after a panic.
     pub running: Option<u64>,
     pub highest_seq: u64,
-    /// The `welcome` is sent once this journal position is committed.
+    /// The player's `welcome` message is held back until the journal is committed up to this position.
     pub welcome_position: u64,
     /// The `seq` and journal position of each applied act that may not be committed yet.
     applied: VecDeque<(u64, u64)>,
@@ -86,7 +86,8 @@ impl Player {
         self.applied.push_back((seq, outbox.awaited_position()));
     }
 
-    /// Refuses pending acts after a failed commit. Acts that may have been saved wait for the reload instead.
+    /// Refuses pending acts after a failed commit. Unless `certainly_lost`, an act that was already
+    /// applied gets no answer yet: reloading the game will show whether it was saved.
     pub(super) fn refuse_unsaved_acts(&mut self, certainly_lost: bool, cause: &str, outbox: &mut Outbox) {
         self.applied.retain(|&(_, position)| !outbox.is_committed(position));
         let lost = if certainly_lost { std::mem::take(&mut self.applied) } else { VecDeque::new() };

@@ -1,5 +1,6 @@
-//! The timers for patience, for offline heroes and for a call to the stairs. They stop while the game is
-//! paused. The engine has no clock, so an expired timer becomes an `Input`.
+//! Timers for how long the party waits: for a slow player ("patience"), an offline hero, or a call to
+//! the stairs. They stop while the game is paused. The engine has no clock, so an expired timer becomes
+//! an `Input`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use protocol::{Countdown, HeroState, Id, Role, Status, Table, View};
 
 const OFFLINE_GRACE: Duration = Duration::from_secs(30);
 const STAIRS_COUNTDOWN: Duration = Duration::from_secs(15);
-/// Activity such as chat extends patience to at most this multiple of its duration.
+/// A slow player's activity, such as chat, extends their turn time limit, up to this multiple of the limit.
 const MAX_PATIENCE_FACTOR: u32 = 3;
 
 #[derive(Clone, Copy)]

@@ -42,7 +42,8 @@ pub(super) fn displaced() -> Failure {
     Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection.")
 }
 
-/// Records that this hero's player has met all connected players. Only those who have met may vouch.
+/// Records that this hero's player has met all connected players. If a player later loses their token, only
+/// someone who has met them may confirm who they are.
 fn record_meetings(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) {
     let strangers = run.roster().players.keys().copied().filter(|&other| !run.roster().have_met(hero, other));
     let met: Vec<_> = strangers.filter(|&other| conns.human_of(other).is_some()).collect();

@@ -89,7 +89,7 @@ impl Recovery {
             self.cache.push(Content::from_sources(sources.clone()).ok()?);
         }
         let content = self.cache.iter().find(|content| *content.sources() == sources)?;
-        // Catch panics: 0.1.0's content plus the current content pack is unvalidated, and may lack some ids.
+        // Catch panics: release 0.1.0's content was never validated with today's pack, so ids may be missing.
         catch_unwind(AssertUnwindSafe(|| apply_journal(content, saved))).ok()?.ok()
     }
 }
@@ -106,7 +106,7 @@ fn apply_journal(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, 
             run.game.check_value() == check
         };
         match entries.into_iter().position(|entry| !entry.is_some_and(&mut reproduces)) {
-            // An entry gave a different result and has already changed the run, so redo only those before it.
+            // The mismatched entry has already changed the run, so start again and stop before that entry.
             Some(matching) => rows = &rows[..matching],
             None => return Ok(Recovered { run, recorder, diverged: saved.journal.len() - rows.len() }),
         }

@@ -74,7 +74,8 @@ impl Connection {
         self.call(async |session| session.socket.client.batch_execute(script).await)
     }
 
-    /// `work` must return on any error, or its next statement could run on a new connection.
+    /// `work` must stop at its first error. Otherwise its next statement could run on a new connection,
+    /// outside the transaction.
     pub(super) fn transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.execute("BEGIN")?;
         self.in_transaction = true;

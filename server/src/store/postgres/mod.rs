@@ -30,7 +30,7 @@ const ACQUIRE: &str = "
     )
     SELECT key, id, (SELECT epoch FROM claimed), coalesce(owner <> $3, FALSE) FROM found";
 
-/// Continues a `WITH gone AS (…)` clause that deletes runs, and deletes those runs' other rows.
+/// SQL to append after a `WITH gone AS (…)` clause that deletes runs. It deletes those runs' related rows.
 const DELETE_RUN_DATA: &str = "
     snapshots AS (DELETE FROM snapshots WHERE run IN (SELECT key FROM gone)),
     journal AS (DELETE FROM journal WHERE run IN (SELECT key FROM gone)),

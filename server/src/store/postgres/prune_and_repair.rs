@@ -67,7 +67,7 @@ impl Maintenance for PostgresStore {
                 return Err(StoreError::Taken);
             }
             if let Some(checkpoint) = checkpoint {
-                // Leave `owner` set, so that acquiring this run later still counts in the failover metric.
+                // Keep the old `owner`, so that the next node to open this run counts it as a failover.
                 db.query("UPDATE runs SET epoch = epoch + 1, content = NULL WHERE key = $1", &[&key])?;
                 commits::write_checkpoint(db, key, checkpoint)?;
             }

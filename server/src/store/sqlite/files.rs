@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use protocol::Day;
 
 pub(super) const DATABASE_FILE: &str = "games.sqlite";
-/// The database file is moved last, so that an interrupted move never leaves a WAL without its database.
+/// The suffixes of the store's files. The database ("") is last, so that an interrupted move never leaves
+/// its write-ahead log behind alone.
 const SUFFIXES: [&str; 4] = ["-shm", "-wal", "-journal", ""];
 const MAGIC: &[u8] = b"SQLite format 3\0";
 const MODE_OFFSET: usize = 18;

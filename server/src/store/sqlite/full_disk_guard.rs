@@ -42,13 +42,14 @@ impl DiskSpace {
         Ok(self.limit_growth(db, growth)?)
     }
 
-    /// Removes the limit on the database's size. Call this before a write that enlarges only the WAL.
+    /// Removes the limit on the database's size. Call before a write that grows only the write-ahead log.
     pub(super) fn remove_size_limit(&mut self, db: &Connection) -> Result<()> {
         self.trim_wal(db);
         Ok(self.limit_growth(db, None)?)
     }
 
-    /// Empties the WAL if it is large, and then leaves `busy_timeout` at 0. Returns (WAL bytes, free bytes).
+    /// Empties the write-ahead log if it is large. Doing so sets the `busy_timeout` of `db` to 0.
+    /// Returns the log's size and the free disk space, in bytes.
     pub(super) fn trim_wal(&self, db: &Connection) -> (u64, u64) {
         let measure = || (file_size(&self.wal), available(&self.folder));
         match measure() {

@@ -33,7 +33,7 @@ pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], max_recent_
     Ok(())
 }
 
-/// Moves rows up to `number` out of `recent`. Ignores duplicates, which would fail every game's commit.
+/// Moves rows up to `number` from `recent` to `journal`. Skips duplicates, as an error would block all saves.
 fn move_to_journal_table(db: &Connection, number: i64) -> Result<()> {
     let copy = "INSERT OR IGNORE INTO journal SELECT run, position, blob
                 FROM recent CROSS JOIN marks USING (run) WHERE number <= ? AND number > since";

@@ -119,7 +119,8 @@ fn read_only_error() -> StoreError {
 
 impl Drop for SqliteStore {
     fn drop(&mut self) {
-        // Closing normally checkpoints the WAL, which would corrupt a file that has replaced the database.
+        // If the database file was deleted or replaced, skip the WAL checkpoint, which could corrupt a new
+        // file.
         if self.writer.as_mut().is_some_and(|writer| writer.files_are_lost(&self.db)) {
             self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
         }

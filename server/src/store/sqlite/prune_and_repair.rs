@@ -25,7 +25,7 @@ impl Maintenance for SqliteStore {
     }
 
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>> {
-        // Find runs that have journal rows (`marks` tracks the newest), or whose players are not indexed.
+        // Find runs with journal rows in `marks` or `journal`, and runs missing from the `players` table.
         let query = "SELECT id, owner FROM runs WHERE status = 'playing' AND (
                          key IN (SELECT run FROM marks) OR EXISTS (SELECT 1 FROM journal WHERE run = key)
                          OR NOT EXISTS (SELECT 1 FROM players WHERE run = id)
@@ -77,7 +77,8 @@ impl Maintenance for SqliteStore {
     }
 }
 
-/// `query` must select (value, owner). Returns up to `limit` values, from runs that no process has open.
+/// `query` must select two columns: any value, and the run's owner.
+/// Returns up to `limit` of the values, skipping runs that a process has open.
 fn closed_runs<T: rusqlite::types::FromSql>(
     db: &Connection,
     lock: &ProcessLock,

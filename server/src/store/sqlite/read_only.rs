@@ -18,7 +18,7 @@ pub(super) fn open(path: &Path) -> Result<(Connection, usize), OpenStoreError> {
     let io_error = |error| OpenStoreError::Io(path.to_owned(), error);
     fs::metadata(path).map_err(io_error)?;
     let has_wal = wal_path(path).exists();
-    // With no WAL, open read-write: opening creates an empty WAL, which a read-only connection cannot remove.
+    // Opening creates a write-ahead log (WAL) if there is none. Removing it on close needs write access.
     let access = if has_wal { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
     let db = match Connection::open_with_flags(path, access).and_then(probe) {
         Err(error) if is_shm_error(&error) => {
@@ -32,7 +32,7 @@ pub(super) fn open(path: &Path) -> Result<(Connection, usize), OpenStoreError> {
     Ok((db, version))
 }
 
-/// Forces a read to surface errors, since SQLite opens its files lazily.
+/// Reads from the database so that any error shows now, since SQLite opens its files lazily.
 fn probe(db: Connection) -> rusqlite::Result<Connection> {
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA schema_version")?;
@@ -46,7 +46,7 @@ fn is_shm_error(error: &rusqlite::Error) -> bool {
 }
 
 fn open_without_shm(file: &Url, has_wal: bool) -> rusqlite::Result<Connection> {
-    // With a WAL, turn off file locking to read it. With none, `immutable` mode, which ignores WALs, will do.
+    // `immutable` mode ignores the write-ahead log (WAL), so if there is one, turn off file locking instead.
     let url = if has_wal { format!("{file}?vfs={LOCKLESS_VFS}") } else { format!("{file}?immutable=1") };
     let db = Connection::open_with_flags(url, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

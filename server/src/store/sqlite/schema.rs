@@ -68,7 +68,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
 ",
 ];
 
-/// Returns 0 for a new store. Never writes, so that a store with an unsupported version stays untouched.
+/// Returns the schema version (0 for a new store). Fails without writing if the version is unsupported.
 pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
     let version = version.map_err(|error| OpenStoreError::from_sqlite(path, error))?;

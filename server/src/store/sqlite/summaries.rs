@@ -16,7 +16,7 @@ pub(super) fn write(db: &Connection, stored: &StoredSummary) -> rusqlite::Result
         card.retry |=
             first_try.query_row([&day, player, &card.run], |row| row.get::<_, String>(0))? != card.run;
     }
-    // `REPLACE` gives the row the highest `number`, so that column sorts by when runs were last played.
+    // `REPLACE` gives the row a new, highest `number`, so sorting by `number` orders runs by last play.
     db.prepare_cached(
         "REPLACE INTO cards (run, board, private, retry, points, face) VALUES (?, ?, ?, ?, ?, ?)",
     )?

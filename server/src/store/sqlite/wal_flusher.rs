@@ -13,7 +13,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::file_watch::FileIds;
 use super::files::wal_path;
 
-/// A power cut may lose up to one second of play: half for this interval, and half for the sync itself.
+/// Half of the one second of play that a power cut may lose. The other half allows for the disk sync itself.
 const MIN_SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
 const CHECKPOINT_BYTES: u64 = 4 * 1024 * 1024;

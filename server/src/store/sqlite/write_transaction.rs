@@ -15,13 +15,13 @@ use super::{Durability, OpenStoreError, backups, journal, schema};
 use crate::store::{Result, StoreError, StoredContent};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
-/// A WAL that has grown larger, as happens during a backup, is truncated to this size.
+/// The write-ahead log is truncated to this size if it has grown larger, as it can during a backup.
 const MAX_WAL_BYTES: u64 = 40 << 20;
 const FILES_LOST: &str = "its data has been deleted, moved or replaced";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum WriteKind {
-    /// Only adds journal rows. It need not raise the store's revision, as backups detect new rows themselves.
+    /// A write that only adds journal rows. Backups notice new rows, so the store's revision need not change.
     Append,
     Change,
     /// Does not enlarge the database, and so is allowed on a nearly full disk.
@@ -38,7 +38,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    /// Drop the returned connection before the writer.
+    /// The caller must drop the returned `Connection` before it drops the `Writer`.
     pub(super) fn open(folder: &Path, durability: Durability) -> Result<(Self, Connection), OpenStoreError> {
         let path = folder.join(DATABASE_FILE);
         let io_error = |error| OpenStoreError::from_write_error(folder, error);
@@ -129,7 +129,7 @@ impl Writer {
 
 fn configure(db: &Connection, durability: Durability) -> rusqlite::Result<()> {
     db.set_prepared_statement_cache_capacity(48);
-    // With `EverySecond`, `WalFlusher` checkpoints the WAL, so SQLite's automatic checkpoint can be rare.
+    // With `Durability::EverySecond`, a background thread runs checkpoints, so SQLite's own can be rare.
     let (synchronous, pages) =
         if durability == Durability::EveryCommit { ("FULL", 1000) } else { ("NORMAL", 8000) };
     db.execute_batch(&format!(

@@ -158,7 +158,7 @@ impl<'v> Battle<'v> {
                 // Discount the attack of a foe that never approaches, or the bot would not walk up to it.
                 Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
-                // Backing away only delays an attack, so count part of it: less if friends deal the damage.
+                // Retreat only delays an attack, so count part of it: more if the bot is the main attacker.
                 None if was_adjacent && !foe.stats.has_flag(Flag::Rooted) => {
                     (ME, 0.35 + 0.4 * self.friends[ME].damage / self.party_damage)
                 }
@@ -201,7 +201,7 @@ impl<'v> Battle<'v> {
             .sum()
     }
 
-    /// The value of lifting a fallen friend, who gets up with the fraction `share` of full health.
+    /// The value of reviving a fallen friend, who gets up with the fraction `share` of full health.
     pub(super) fn lift_value(&self, friend: &Hero, share: f32) -> f32 {
         let sheet = self.ctx.view.sheet(friend.id);
         let damage = sheet.map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
@@ -209,14 +209,14 @@ impl<'v> Battle<'v> {
             + damage * self.damage_value * (self.rounds - 1.0) * 0.5
     }
 
-    /// The value of spending an ember to lift `friend` now. 0 if a free lift after the fight is better.
+    /// The value of reviving `friend` now with an ember (a shared extra life). 0 if it is better to wait.
     pub(super) fn ember_lift_value(&self, friend: &Hero) -> f32 {
         let ctx = self.ctx;
         let reserves =
             |hero: &Hero| hero.hp as f32 + 0.5 * (hero.max_hp as usize * ctx.healing_potions(hero)) as f32;
         let strength: f32 = self.heroes().filter_map(|friend| friend.hero).map(reserves).sum();
         let needed = self.cost_of_winning() > strength * 0.5;
-        // Keep the last ember, which raises the whole party if everyone falls.
+        // Keep the last ember (extra life), which revives the whole party if everyone falls.
         if needed && ctx.view.party.embers > 1 && !self.is_selfish() && !ctx.neglects_perks(friend) {
             self.lift_value(friend, 1.0)
         } else {
@@ -277,7 +277,7 @@ impl<'v> Battle<'v> {
             || self.foes.iter().filter(|foe| !foe.asleep && foe.pos.steps_to(here) <= BATTLE_RADIUS);
         self.rounds = (engaged().map(Foe::effective_hp).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
-        // In the flight home new pursuers keep coming, so damaging them is worth little.
+        // In the run's final escape, new pursuers keep coming, so damaging them is worth little.
         self.damage_value = if self.ctx.view.party.role == Role::Flight {
             0.3
         } else {

@@ -98,7 +98,7 @@ impl BestAction<'_> {
         let (battle, view, hero) = (self.battle, self.battle.ctx.view, self.battle.ctx.me);
         let silenced = battle.me().has_flag(Flag::Silenced);
         for (kind, look, facts) in battle.affordable_abilities(ME).filter(|_| !silenced) {
-            // A hero with full sparks would waste the next one gained, so spending is cheap.
+            // Sparks pay for abilities. At the maximum, any new spark would be wasted, so spend freely.
             let scarcity = if hero.sparks == hero.max_sparks {
                 0.1
             } else {
@@ -239,7 +239,7 @@ impl BestAction<'_> {
                 let gain = extra_need * 0.15 * friend.stats.max_hp;
                 self.consider(gain, Action::Give { item: potion.id, to: hero.id });
             }
-            // Pursuers hunt whoever carries the fire, so pass it to a much healthier friend.
+            // Monsters chase the hero who holds the fire (the quest item), so give it to a healthier friend.
             if ctx.carries_fire() && friend.stats.hp > 1.8 * battle.me().hp {
                 let gain = -extra_need * battle.friends[ME].incoming * 4.0;
                 self.consider(gain, Action::PassFire { to: hero.id });

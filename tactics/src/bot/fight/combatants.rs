@@ -9,7 +9,7 @@ pub(super) const ME: usize = 0;
 pub(super) struct Friend<'v> {
     pub pos: Pos,
     pub stats: Fighter<'v>,
-    /// `None` for an allied monster, and for a hero who neglects their perks: the bot values both less.
+    /// `None` for a friend that the bot values less: an allied monster, or a hero with unchosen perks.
     pub hero: Option<&'v Hero>,
     /// The damage expected from foes in the next round.
     pub incoming: f32,
@@ -25,11 +25,11 @@ pub(super) struct Foe<'v> {
     hunting: Option<Id>,
     /// Whether the foe has marked cells to attack, and will strike them on its next turn.
     pub winding_up: bool,
-    /// The fraction of damage that the foe takes. Below 1 for a foe that darkness protects, while unlit.
+    /// Multiplies damage to this foe. Below 1 if the foe is strong in the dark and its cell is unlit.
     pub light_factor: f32,
-    /// The likeliest target, as an index into the battle's friends.
+    /// Whom this foe is most likely to attack, as an index into the battle's `friends` list.
     pub victim: usize,
-    /// What one round of this foe's attacks costs the party.
+    /// This foe's mean damage per round, weighted by how much the foe and its likely target matter.
     pub threat: f32,
     /// The value of dealing one point of damage to this foe.
     pub damage_value: f32,

@@ -11,7 +11,7 @@ use crate::paths::Footing;
 
 /// After this many actions without progress, the bot gives up on its current foes.
 const MAX_STALLED_ACTIONS: u32 = 40;
-/// How long to ignore an unreachable foe. These three durations count calls to `FightPlanner::choose`.
+/// How long to ignore an unreachable foe. This and the next two count calls to `FightPlanner::choose`.
 const IGNORE_UNREACHABLE_FOR: u32 = 12;
 const IGNORE_UNBEATABLE_FOR: u32 = 400;
 const REMEMBER_FOES_FOR: u32 = 15;
@@ -72,7 +72,7 @@ impl FightPlanner {
         Some(self.act(&battle, &objective))
     }
 
-    /// In the flight home, the bot runs for the stairs and attacks only when that scores higher than a step.
+    /// Runs for the stairs in the run's final escape. Attacks only when that scores higher than a step.
     pub(crate) fn flee(&mut self, ctx: &TurnContext<'_>, navigator: &Navigator) -> Option<Action> {
         let foes: Vec<&Monster> = ctx.map.foes().collect();
         let battle = self.assess(ctx, &foes)?;
@@ -96,7 +96,7 @@ impl FightPlanner {
         if foe.team != Team::Foe || ctx.map.is_blocked(foe.pos()) {
             return false;
         }
-        // A stuck bot fights only adjacent foes. In danger it reaches 2 cells, to catch retreating archers.
+        // A stuck bot fights only adjacent foes or, when in danger, those within 2 cells, such as archers.
         let reach = if navigator.is_stuck() && ctx.me.danger { 2 } else { 1 };
         let close = foe.pos().steps_to(ctx.me.pos()) <= reach
             && foe.mood != Mood::Asleep

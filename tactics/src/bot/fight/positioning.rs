@@ -54,12 +54,12 @@ impl Objective {
         Self::towards(battle, exits, u32::MAX, 1.0, None)
     }
 
-    /// In the flight home, one hero stands on the stairs to call the party, and the rest gather nearby.
+    /// Where to stand when fleeing the floor. One hero takes the stairs' cell, and the rest gather near it.
     pub(super) fn escape(battle: &Battle<'_>, mut exits: Vec<Pos>) -> Self {
         let (ctx, map) = (battle.ctx, &battle.ctx.map);
         let step_value = battle.me().max_hp * if ctx.carries_fire() { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
-            // A companion rarely calls the party to the stairs, so other bots do not rely on one to do it.
+            // Companions (bots that follow a human) rarely start a descent, so other bots ignore them here.
             let may_call = |hero: &&Hero| ctx.is_companion() || !ctx.companions.contains(&hero.id);
             let callers = ctx.friends().filter(may_call).chain([ctx.me]);
             let caller = callers.min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
@@ -76,7 +76,7 @@ impl Objective {
     pub(super) fn position_value(&self, battle: &Battle<'_>, cell: Pos) -> f32 {
         let me = battle.me();
         let steps = self.distances.get(cell).unwrap_or_else(|| self.distances.get(me.pos).unwrap_or(0) + 1);
-        // Penalise shooting from next to the target, unless the target would follow a step back anyway.
+        // Penalise shooting from next to the target, unless it is chasing the bot and would just follow.
         let too_close = self.foe.map(|idx| &battle.foes[idx]).filter(|foe| {
             me.is_weak_when_adjacent()
                 && foe.pos.steps_to(cell) == 1
@@ -159,7 +159,7 @@ pub(super) fn is_mechanism(tile: &Look) -> bool {
     tile.on(Occasion::Bumped).next().is_some()
 }
 
-/// The cells next to the best tile to activate by bumping, among those that no friend is nearer to.
+/// Where to stand to trigger the most useful mechanism tile. Skips mechanisms that are nearer to a friend.
 fn mechanism_cells(battle: &Battle<'_>, hit_value: f32) -> Option<Vec<Pos>> {
     let (map, here) = (&battle.ctx.map, battle.me().pos);
     let mechanisms = map.cells_where(is_mechanism);

@@ -85,7 +85,7 @@ impl<'v> Scorer<'v> {
         self.dealt[idx] >= self.battle.foes[idx].stats.hp
     }
 
-    /// Scores dealing `damage` to foe `idx`. The caller must already have applied `Fighter::frailty`.
+    /// Scores dealing `damage` to foe `idx`. `damage` must already be multiplied by the foe's `frailty`.
     fn score_damage(&mut self, idx: usize, damage: f32) -> f32 {
         let foe = &self.battle.foes[idx];
         let (damage, left) = (damage * foe.light_factor, (foe.stats.hp - self.dealt[idx]).max(0.0));

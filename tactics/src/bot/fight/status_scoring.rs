@@ -7,7 +7,7 @@ use super::battle_model::Battle;
 use super::combatants::{Friend, ME};
 use crate::duel_forecast::mean_damage;
 
-/// The assumed probability that a friend completes a combo that the bot sets up.
+/// The assumed chance that, after the bot puts a status on a foe, a friend uses an ability that exploits it.
 const FOLLOW_UP_CHANCE: f32 = 0.5;
 
 pub(super) fn status_on_foe(

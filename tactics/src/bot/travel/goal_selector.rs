@@ -51,7 +51,7 @@ impl GoalSelector {
 
     pub(super) fn mark_reached(&mut self, kind: GoalKind) {
         self.pinged.take_if(|goal| goal.kind == kind);
-        // Never revisit a reached goal, except to lift a friend, who may fall again.
+        // Never revisit a reached goal, except to revive a friend, who may fall again.
         self.attempts.insert(kind, if matches!(kind, GoalKind::Lift(_)) { 0 } else { MAX_ATTEMPTS });
     }
 
@@ -81,7 +81,7 @@ impl GoalSelector {
         self.plan(ctx, goals::collect(ctx, true), ANY_DISTANCE, explores)
     }
 
-    /// Ignores goals that are far from `centre`, apart from pings and fallen friends.
+    /// Plans a route to a goal near `centre`. Pinged cells and fallen friends count at any distance.
     pub(super) fn plan_as_follower(&mut self, ctx: &TurnContext<'_>, centre: Pos) -> Option<Route> {
         let mut goals = goals::collect(ctx, false);
         goals.retain(|goal| goal.at.steps_to(centre) <= FOLLOWER_RADIUS || goal.is_lift());

@@ -60,7 +60,7 @@ impl Goal {
     }
 }
 
-/// Lists the bot's goals. A leader's also include locks, captives, and loot that a friend should take.
+/// Lists the bot's goals. If it leads the party, they include locks, captives, and loot for friends.
 pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
     let (view, me) = (ctx.view, ctx.me);
     let near = ctx
@@ -98,7 +98,7 @@ fn best_owner(ctx: &TurnContext<'_>, sharers: &[Appraiser<'_>], item: &Item) -> 
     let view = ctx.view;
     let look = view.look(&item.look).filter(|_| item.price.unwrap_or(0) <= view.party.gold)?;
     if let Some(people) = ctx.people {
-        // A companion takes no loot but its one item from a chest, and lets human players choose first.
+        // A companion bot takes only loot that is limited to one item per hero, and lets humans choose first.
         let picked_by = item.picked_by.as_ref()?;
         if ctx.friends().any(|friend| people.contains(&friend.id) && !picked_by.contains(&friend.id)) {
             return None;

@@ -13,7 +13,7 @@ use crate::paths::{Footing, KnownMap};
 const FOLLOW_DISTANCE: u32 = 2;
 /// After this many steps on one floor, the bot assumes that it is stuck and heads for the stairs.
 const MAX_STEPS: u32 = 2_500;
-/// After this many decisions on one floor, a follower assumes that it is in the way and stays closer.
+/// After this many decisions on one floor, a bot follows its leader more closely, in case it blocks a door.
 const MAX_DECISIONS: u32 = 3_000;
 const MAX_RESCUE_ACTIONS: u32 = 200;
 
@@ -26,7 +26,7 @@ pub(crate) struct Navigator {
     /// Where the leader stood when the bot last found no goal nearby.
     no_goals_near: Option<Pos>,
     obstacles: BTreeMap<Id, Pos>,
-    /// The pinged cell that a companion was sent to. It stays there until its leader is far away.
+    /// The cell that a player told this bot to go to. The bot stays there until its leader is far away.
     held_cell: Option<Pos>,
     /// `((friend in the way, their cell), times that the bot has waited for them to move)`
     yielded: Option<((Id, Pos), u32)>,
@@ -49,7 +49,7 @@ impl Navigator {
         self.steps > MAX_STEPS
     }
 
-    /// True once the bot has been stuck for long, since a lasting hazard may block every way out.
+    /// A bot that has long been stuck walks through hazards, since they may block every way out.
     pub(crate) fn ignores_hazards(&self) -> bool {
         self.steps > 2 * MAX_STEPS
     }

@@ -18,7 +18,7 @@ pub(super) struct Route {
     pub footing: Footing,
 }
 
-/// Whether a path may cross `pos`. A companion avoids loose loot, since stepping on it picks it up.
+/// Whether a path may cross `pos`. A companion bot avoids loot, since stepping on an item picks it up.
 fn is_open(ctx: &TurnContext<'_>, pos: Pos, footing: Footing) -> bool {
     let is_loot = |item: &Item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none();
     ctx.map.footing(pos) <= footing

@@ -30,7 +30,8 @@ pub(crate) struct AutoMover {
     active: Option<RunningMove>,
     explored: ExploreMemory,
     last_step_seq: u64,
-    /// Why the last auto-move stopped. If for low health or distant friends, a restart ignores that reason.
+    /// Why the last auto-move stopped. If the reason was low health or being far from friends, the next
+    /// auto-move does not stop for that reason.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
 }
@@ -46,7 +47,8 @@ struct RunningMove {
 pub(super) enum Progress {
     Step(Action),
     Stopped {
-        /// Whether to ignore a held key, which would restart the auto-move before its notice is read.
+        /// Whether to ignore key repeats, which would restart a stopped auto-move before the player reads why
+        /// it stopped.
         block_held_key: bool,
         then: Intent,
     },
@@ -87,7 +89,8 @@ impl AutoMover {
         command == self.last_command && discriminant(&current.kind()) == discriminant(kind)
     }
 
-    /// Stops the auto-move. Only the menu key stops following or guarding, so the player can still chat.
+    /// Any command stops the auto-move, except that `Follow` and `Guard` stop only on `Command::Menu`, so
+    /// that the player can chat during them.
     pub(super) fn handle_command(&mut self, command: Option<Command>) {
         let kind = self.current().map(AutoMove::kind);
         if !matches!(kind, Some(Follow(_) | Guard)) || command == Some(Command::Menu) {
@@ -172,7 +175,8 @@ impl AutoMover {
     }
 }
 
-/// Whether another step may be sent while earlier acts are unanswered: only after moves, outside a fight.
+/// Whether a step may be sent before the server answers earlier acts.
+/// Those acts must all be plain moves, and the hero must not be in a fight.
 fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps =
         cx.game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));

@@ -9,7 +9,7 @@ use crate::screens::game::menus::{hero_building, pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
-/// A hero back from being away is offered a jump to the party if no friend is within this many steps.
+/// A returning player is offered a teleport to the party if no friend is within this many steps.
 const REGROUP_DISTANCE: u32 = 8;
 
 /// The error tells the player why the command does nothing.
@@ -134,7 +134,7 @@ impl CommandResolver<'_> {
 
     fn step(&self, dir: Dir) -> Intent {
         let Context { view, me, .. } = self.cx;
-        // While earlier steps are unanswered, do not step into an unexplored cell: it could be a hazard.
+        // Until the server confirms earlier steps, do not enter an unexplored cell: it could be a hazard.
         let is_known = |from: &Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
         let Some(from) = prediction::expected_cell(self.cx).filter(is_known) else { return Intent::Nothing };
         let cell = from.step(dir);

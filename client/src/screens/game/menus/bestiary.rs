@@ -40,7 +40,7 @@ fn entries(view: &View) -> Vec<Entry<'_>> {
 }
 
 impl Entry<'_> {
-    /// The team of the monsters of this kind that are in sight. `Foe` if any is a foe, or there are none.
+    /// The team of this entry's visible monsters. `Foe` if one of them is a foe, or if none is visible.
     fn team(&self) -> Team {
         let teams = self.in_sight.iter().map(|monster| monster.team);
         teams.min_by_key(|&team| team != Team::Foe).unwrap_or(Team::Foe)

@@ -22,7 +22,7 @@ pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
     classes
 }
 
-/// The menu for choosing a class. At a hearth, it also sets the difficulty and shows who is ready.
+/// The class menu. At a hearth (a safe gathering floor), it also sets the difficulty and shows who is ready.
 pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
     let hearth = cx.is_at_hearth();
     let title = match (hearth, view.party.practice) {

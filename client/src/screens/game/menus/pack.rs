@@ -106,7 +106,7 @@ pub(super) fn choose_quick_slot(cx: Context<'_>, quick_slots: &QuickSlots, item:
     })
 }
 
-/// Starts aiming if `aim` accepts exactly one item in the pack. Opens `menu` if it accepts several.
+/// If exactly one item in the pack can be aimed with `aim`, starts aiming it. If several can, opens `menu`.
 pub(crate) fn aim_or_ask(cx: Context<'_>, aim: AimItem, menu: MenuId) -> Option<Intent> {
     match &stacks(cx, cx.pack().filter(|item| aim(cx, item).is_some()))[..] {
         [] => None,

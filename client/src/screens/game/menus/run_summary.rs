@@ -15,7 +15,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         _ => ("Game over", (format!("The torch goes out in {}.", lowercase_article(&party.place)), HARM)),
     };
     let names: Vec<_> = view.heroes().map(|hero| ui::clip(&hero.name, NAME_COLUMNS)).collect();
-    // During the flight home `depth` counts back down, so it is no longer the deepest floor reached.
+    // In the last stage (`Flight`) the party climbs back up, so `depth` is not the deepest floor reached.
     let result = match (party.role, view.status) {
         (Role::Flight, Status::Victory) => "brought the fire home".into(),
         (Role::Flight, _) => "won the fire, and fell on the way home".into(),

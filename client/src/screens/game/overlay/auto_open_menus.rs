@@ -21,7 +21,7 @@ impl AutoOpenMenus {
         let has_ended = cx.view.status != Status::Playing || cx.game.failure().is_some();
         match open {
             _ if std::mem::take(&mut self.invite) => Some(MenuId::Invite),
-            // Wait for the chat to close, or the rest of the typed sentence would pick menu choices.
+            // Open no menu while the player is typing in chat, or their keystrokes would go to the menu.
             Some(Overlay::Chat) => None,
             _ if has_ended && !std::mem::replace(&mut self.end_menu_shown, true) => Some(MenuId::Main),
             None if std::mem::take(&mut self.class_choice) => Some(menus::hero_building::class_menu_id(cx)),

@@ -93,7 +93,7 @@ impl Cursor {
         match aiming.check(cx, self.at) {
             Ok(()) => Close(Intent::Act(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))),
             Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
-            // Close the cursor: after pressing the aim key twice, a player expects the next key to move.
+            // Close the cursor even with no target, since the player expects the next key to move the hero.
             Err(_) if self.at == cx.me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
             Err(why) => Close(Intent::Explain(why)),
         }

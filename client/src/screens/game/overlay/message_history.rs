@@ -23,7 +23,7 @@ pub(crate) struct History {
 }
 
 impl History {
-    /// Returns whether the history stays open.
+    /// Handles a scrolling input. Returns whether the message history overlay stays open.
     pub(super) fn scroll(&mut self, input: &UserInput, command: Option<Command>) -> bool {
         let lines = match (input, command) {
             (UserInput::Key(Key::PageUp), _) => PAGE_LINES,

@@ -42,7 +42,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
             topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
         };
         let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
-        // Grouped events share a line, placed at the first of them. For deaths, use the last: after the hits.
+        // A group's line is logged at its first event. Deaths use the last, so that they follow the hits.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };

@@ -62,7 +62,7 @@ impl ServerBrowser {
         }
     }
 
-    /// `first` is the cursor position that selects the table's first row. The "New game" rows come before.
+    /// `first` is the menu index of the table's first row, since the "New game" rows are above the table.
     fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
         let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
         if runs.is_empty() {

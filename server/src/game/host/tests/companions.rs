@@ -28,7 +28,7 @@ impl Rig {
         (self, ada, wick)
     }
 
-    /// Bo asks for a stand-in. Returns the connections of Ada, Bo and the stand-in.
+    /// Bo asks for a stand-in: a bot that plays his hero. Returns the connections of Ada, Bo and the bot.
     fn with_stand_in(self) -> (Self, ConnectionId, ConnectionId, ConnectionId) {
         let (mut rig, ada, bo) = self.with_party();
         rig.send(bo, ClientMessage::StandIn);

@@ -2,7 +2,7 @@ use super::*;
 use crate::read_replay;
 use crate::store::{Store, envelope};
 
-/// A game whose journal holds entries 2 to 5: Bo's joining, and three of Ada's acts.
+/// A crashed game whose save `tamper` alters. Its journal has Bo joining (entry 2) and Ada's acts (3 to 5).
 fn crashed(tamper: fn(&mut SavedRun)) -> Rig {
     let (mut rig, ada, _) = Rig::new(CALM).with_party();
     (0..3).for_each(|_| _ = rig.act(ada, Action::Wait));

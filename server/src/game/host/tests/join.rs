@@ -163,7 +163,7 @@ fn only_those_who_have_played_beside_a_hero_are_asked_and_can_answer() {
     rig.send(ada, ClientMessage::Vouch { hero, yes: true });
     assert_eq!(rig.id(claimant), hero);
 
-    // Eve has now been online together with Bo, so she may vouch for his next claim.
+    // Eve has now played alongside Bo, so she may approve his next request to get his hero back.
     rig.disconnect(claimant);
     let claimant = rig.join(hello_with("Bo", |hello| hello.claim = true));
     rig.send(eve, ClientMessage::Vouch { hero, yes: true });

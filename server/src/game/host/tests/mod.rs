@@ -139,7 +139,7 @@ impl Rig {
         self.call(|host, now| host.handle_message(conn, Ok(message), now));
     }
 
-    /// Returns the act's `seq`.
+    /// Sends `action`, and returns its sequence number.
     fn act(&mut self, conn: ConnectionId, action: Action) -> u64 {
         let client = self.clients.get_mut(&conn).unwrap();
         client.seq += 1;
@@ -148,7 +148,7 @@ impl Rig {
         seq
     }
 
-    /// Uses up the hero's turn, then sends a second act, which must wait. Returns the second act's `seq`.
+    /// Uses up the hero's turn, then sends an action that the host must queue. Returns its sequence number.
     fn send_held_act(&mut self, conn: ConnectionId) -> u64 {
         self.act(conn, Action::Wait);
         self.act(conn, Action::Wait)

@@ -14,7 +14,7 @@ impl Rig {
         self.store.list_runs(&RunQuery::WithReplay, Audience::Local).unwrap().remove(0)
     }
 
-    /// A game that one `Descend` action wins. It is given `ranking`, though test maps are normally unranked.
+    /// A game that one `Descend` action wins. `ranking` overrides the test map's default of unranked.
     fn about_to_win(ranking: Ranking) -> (Self, ConnectionId) {
         let mut rig = Self::new("1>");
         let ada = rig.join(hello("Ada"));

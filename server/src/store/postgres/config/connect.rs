@@ -15,7 +15,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::endpoint::Endpoint;
 use super::{DatabaseConfig, REDACTED, describe_error, encryption, libpq_files};
 
-/// After this delay the next host is tried in parallel, because a commit cannot wait for `connect_timeout`.
+/// How long to wait for one host before also trying the next. `connect_timeout` would stall saves too long.
 const NEXT_ATTEMPT_DELAY: Duration = Duration::from_millis(500);
 
 pub(in crate::store::postgres) struct Socket {
@@ -69,7 +69,7 @@ impl DatabaseConfig {
             Ok(socket) => return check_writable(socket).await,
             Err(error) => error,
         };
-        // Try the fallback TLS mode only if TLS may be at fault, as it could expose the password.
+        // The fallback TLS mode could expose the password, so try it only if TLS may have caused the error.
         let may_depend_on_tls =
             error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
         let Some(fallback) = fallback.filter(|_| may_depend_on_tls) else {

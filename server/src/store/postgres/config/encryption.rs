@@ -103,7 +103,7 @@ fn verifier(mode: Mode, parameters: &Parameters) -> Result<Verifier, String> {
         path => path.map(PathBuf::from).or_else(|| default_tls_file("root.crt")),
     };
     let Some(roots) = roots else {
-        // Always check the host name with the system's authorities, since they issue certificates to anyone.
+        // The system's authorities issue certificates to anyone, so the host name must be checked too.
         let authorities = TrustStore::system();
         return Ok(Box::new(move |presented| authorities.verify(presented)));
     };

@@ -12,7 +12,7 @@ const SOCKET_FOLDER: &str = "/var/run/postgresql";
 pub(super) struct Endpoint {
     /// A host name, an IP address, or the folder of a Unix socket.
     pub host: String,
-    /// From `hostaddr`. When set, `host` is not resolved, and is used only to verify the certificate.
+    /// The `hostaddr` option. When it is set, `host` is not looked up, and only verifies the certificate.
     pub address: Option<IpAddr>,
     pub port: u16,
 }

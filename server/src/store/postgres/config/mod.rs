@@ -56,7 +56,8 @@ impl FromStr for DatabaseConfig {
 
 impl DatabaseConfig {
     fn new(mut parameters: Parameters, is_ambiguous: bool) -> Result<Self, String> {
-        // Giving `sslrootcert` turns verification on by default, or the file would be silently ignored.
+        // If `sslrootcert` is given, verify the server by default.
+        // Otherwise that certificate would go unused.
         let has_root_cert = parameters.get("sslrootcert").is_some();
         parameters.fill_from_environment()?;
         if has_root_cert {

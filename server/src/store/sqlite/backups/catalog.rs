@@ -9,7 +9,7 @@ use super::FOLDER;
 use crate::store::sqlite::{files, read_only};
 
 const KEEP_LATEST: usize = 3;
-/// For this many past days, each day's last backup is kept, so one busy evening cannot push out all others.
+/// The number of past days whose last backup is kept, so that one busy day cannot displace all older backups.
 const KEEP_DAYS: usize = 3;
 /// A store younger than this may have been created by accident, after the real store was lost.
 const YOUNG_STORE_AGE: Duration = Duration::from_hours(7 * 24);
@@ -19,7 +19,7 @@ const DATE_PREFIX_LEN: usize = "games-2026-12-25".len();
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Summary {
-    /// `None` for a store of release 0.1.0.
+    /// `None` if the store was written by release 0.1.0, which recorded no identity.
     identity: Option<StoreIdentity>,
     schema: usize,
     pub runs: u64,
@@ -92,7 +92,7 @@ impl Catalog {
         self.0.is_empty()
     }
 
-    /// This store's backups. Others are left out so that they are never deleted: their store may be lost.
+    /// The backups of `store` only. Other stores' backups are never deleted: they may be the last copies.
     fn entries_for<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
         let readable = self.0.iter().filter_map(|backup| Some((backup, backup.summary.as_ref()?)));
         readable.filter(|(_, summary)| summary.is_same_store(store))
@@ -133,7 +133,7 @@ impl Catalog {
         expired
     }
 
-    /// The order in which to try backups: newest first, but last if their store seems created by accident.
+    /// The backups to try restoring, newest first. Those of a store that seems created by accident come last.
     pub(super) fn restore_order(&self) -> Vec<PathBuf> {
         let mut backups = Vec::from_iter(self.0.iter().enumerate());
         backups.sort_by_key(|&(index, backup)| is_of_replacement_store(backup, &self.0[index..]));
@@ -141,7 +141,8 @@ impl Catalog {
     }
 }
 
-/// Whether the backup's store seems created by accident: it is young, and an earlier one had as many runs.
+/// Whether the backup is of a store that seems created by accident, after the real one was lost: the store
+/// was new, and an earlier backup of a different store has at least as many runs.
 fn is_of_replacement_store(backup: &Backup, earlier: &[Backup]) -> bool {
     let Some(own @ Summary { identity: Some(identity), .. }) = &backup.summary else { return false };
     let mut earlier = earlier.iter().filter_map(|backup| backup.summary.as_ref());

@@ -37,7 +37,7 @@ pub fn back_up(folder: &Path, to: &Path) -> Result<u64, OpenStoreError> {
     })
 }
 
-/// Failure is only logged: a migration is atomic, so it is safe to run without a backup.
+/// A failed backup is only logged, since a migration is atomic and so is safe to run without one.
 pub(super) fn take_before_migration(db: &Connection, folder: &Path) {
     take_if_changed(db, folder).inspect_err(log_error).ok();
 }

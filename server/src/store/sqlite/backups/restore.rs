@@ -62,7 +62,7 @@ fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
     Ok((db, runs))
 }
 
-/// Moves the store aside only once the copy is complete. Returns the folder that it was moved to.
+/// Copies `backup` into `folder`, and only then moves the old store aside. Returns where the old store went.
 fn install(backup: Connection, folder: &Path) -> Result<Option<PathBuf>, RestoreError> {
     let io_error = |error| RestoreError::Io(folder.to_owned(), error);
     let _opening_lock = live_processes::opening_lock(folder).map_err(io_error)?;

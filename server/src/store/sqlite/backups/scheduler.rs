@@ -9,7 +9,7 @@ use crate::store::sqlite::file_watch::FileIds;
 use crate::store::sqlite::read_only;
 
 const DAY: Duration = Duration::from_hours(24);
-/// The interval between checks doubles from this minimum, so that a new store's first game is backed up soon.
+/// The first wait between backup checks, short so that a new store is backed up soon. Later waits double.
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_mins(5);
 const RETRY_INTERVAL: Duration = Duration::from_hours(1);

@@ -139,7 +139,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // Mention the wait key: unlike an auto-move, it starts the friends' turn timers.
+        // Mention the wait key: pressing it starts the friends' turn timers, which automatic moves do not.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }
