@@ -5,7 +5,7 @@ use protocol::{ErrorCode, Failure, limits};
 
 use crate::client_errors::Result;
 use crate::game::JoinRequest;
-use crate::save::run_state::Run;
+use crate::save::journaled_run::Run;
 use crate::secret::SecretHash;
 use crate::store::{RunSelector, Store, StoreError, StoreWorker};
 

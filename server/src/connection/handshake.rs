@@ -15,8 +15,8 @@ use super::transport_trait::{CloseReason, Incoming, Transport};
 use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
+use crate::save::journaled_run::Run;
 use crate::save::roster::Roster;
-use crate::save::run_state::Run;
 use crate::secret::{self, SecretHash};
 use crate::store::{RunId, RunSelector, StoreWorker};
 

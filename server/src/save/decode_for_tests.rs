@@ -5,8 +5,8 @@ use protocol::ServerMessage;
 
 use super::error::OpenRunError;
 use super::journal_entry;
+use super::journaled_run::Run;
 use super::replay_recorder::ReplayError;
-use super::run_state::Run;
 use crate::store::{JournalRow, SavedRun, envelope};
 
 pub struct DecodedSave {

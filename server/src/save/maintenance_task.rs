@@ -10,8 +10,8 @@ use protocol::Status;
 use tokio_util::sync::CancellationToken;
 
 use super::error::OpenRunError;
+use super::journaled_run::Run;
 use super::recovery::{self, Recovered, Recovery};
-use super::run_state::Run;
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker};
 
 /// The first maintenance pass may block the store this long at startup.

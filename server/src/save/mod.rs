@@ -2,10 +2,10 @@
 pub(crate) mod decode_for_tests;
 pub(crate) mod error;
 pub(crate) mod journal_entry;
+pub(crate) mod journaled_run;
 pub(crate) mod maintenance_task;
 pub(crate) mod recovery;
 pub(crate) mod replay_recorder;
 pub(crate) mod roster;
-pub(crate) mod run_state;
 pub(crate) mod run_summary;
 pub(crate) mod score;

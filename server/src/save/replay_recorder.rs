@@ -4,7 +4,7 @@
 use engine::ViewDiffer;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
-use super::run_state::{Run, enters_floor};
+use super::journaled_run::{Run, enters_floor};
 use crate::store::envelope;
 
 /// An encoded message. Clones share their bytes.

@@ -1,6 +1,6 @@
 use protocol::{HeroCard, Ranking, RunCard, Status, View, limits};
 
-use super::run_state::Run;
+use super::journaled_run::Run;
 use super::score::points;
 use crate::store::{RunId, StoredSummary};
 

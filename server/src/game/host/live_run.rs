@@ -10,9 +10,9 @@ use super::Connections;
 use super::journal_writer::JournalWriter;
 use super::lookalike_names::look_alike;
 use crate::save::journal_entry::Entry;
+use crate::save::journaled_run::{Run, enters_floor};
 use crate::save::replay_recorder::ReplayRecorder;
 use crate::save::roster::Roster;
-use crate::save::run_state::{Run, enters_floor};
 use crate::save::run_summary;
 use crate::store::{Change, Checkpoint, Commit, RunId};
 

@@ -8,9 +8,9 @@ use super::journal_writer::JournalWriter;
 use super::{Connections, LiveRun};
 use crate::client_errors::Result;
 use crate::game::GameSettings;
+use crate::save::journaled_run::Run;
 use crate::save::recovery::{Recovered, Recovery};
 use crate::save::replay_recorder::ReplayRecorder;
-use crate::save::run_state::Run;
 use crate::save::score::ScoreState;
 use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};
 

@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 use super::error::OpenRunError;
 use super::journal_entry;
 use super::journal_entry::CheckedEntry;
+use super::journaled_run::Run;
 use super::replay_recorder::ReplayRecorder;
-use super::run_state::Run;
 use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
 /// The built-in game content of release 0.1.0, which did not store that content with its saves.

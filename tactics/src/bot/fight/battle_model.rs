@@ -158,7 +158,8 @@ impl<'v> Battle<'v> {
                 // Discount the attack of a foe that never approaches, or the bot would not walk up to it.
                 Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
-                // Retreat only delays an attack, so count part of it: more if the bot is the main attacker.
+                // A foe follows a bot that retreats, so part of the foe's attack still counts.
+                // That part grows with the bot's share of the party's damage.
                 None if was_adjacent && !foe.stats.has_flag(Flag::Rooted) => {
                     (ME, 0.35 + 0.4 * self.friends[ME].damage / self.party_damage)
                 }
