@@ -57,7 +57,7 @@ fn a_config_error_is_reported_with_its_line() {
         ("patience = 'for ever'", "\"forever\""),
         ("listen = 4747", "0.0.0.0:4747"),
         ("trusted_proxies = ['nginx']", "127.0.0.1"),
-        ("max_games = -1", "invalid value: integer `-1`"),
+        ("max_games = -1", "a whole number"),
     ] {
         let home = home_with("a.toml", &format!("# Settings\n\n{bad_line}\n"));
         let printed = run_failing(&mut print_config(&home, "a.toml"));
