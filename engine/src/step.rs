@@ -1,4 +1,4 @@
-use protocol::{Event, Id, Status};
+use protocol::{Event, Id, Status, Tally};
 
 use crate::input::Input;
 use crate::party::{away_and_pause, joining, stairs};
@@ -49,6 +49,11 @@ impl Game {
         }
         self.party.chapter = self.scene().or(self.party.chapter.take());
         sight::end_step(self);
+    }
+
+    /// A hero's statistics so far. The view shows them only once the run is over.
+    pub fn tally(&self, hero: Id) -> Option<&Tally> {
+        self.world.heroes.get(hero).map(|hero| &hero.tally)
     }
 
     pub fn waiting_for(&self, hero: Id) -> Vec<Id> {

@@ -1,5 +1,6 @@
 //! Rules that the engine, clients and bots share. Not a stable API: any release may rebalance them.
 
+use crate::geometry::Pos;
 use crate::view::Team;
 
 /// The least and the most damage of a hero with no weapon.
@@ -62,6 +63,13 @@ pub fn scale_damage(damage: u32, might: u32, frailty: u32, grit: u32) -> u32 {
 /// Halves the duration of a hindering status on a boss, so that no boss is disabled for a whole fight.
 pub fn boss_status_rounds(rounds: u32) -> u32 {
     (rounds / 2).max(1)
+}
+
+/// Whether `attacker` is in front of a monster that stands on `monster` and faces `faced`.
+pub fn is_in_front(monster: Pos, faced: Pos, attacker: Pos) -> bool {
+    let offset = |to: Pos| (i32::from(to.x - monster.x), i32::from(to.y - monster.y));
+    let ((ahead_x, ahead_y), (x, y)) = (offset(faced), offset(attacker));
+    ahead_x * x + ahead_y * y > 0
 }
 
 /// What a hero does by walking into another creature.

@@ -64,12 +64,13 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
                 inner.sometimes = true;
                 flatten(then, &inner, outcomes);
             }
-            Effect::If { has, below, lit, flanked, then, otherwise } => {
+            Effect::If { combination, has, below, lit, flanked, then, otherwise } => {
                 inner.sometimes |= below.is_some() || lit.is_some() || flanked.is_some();
                 let has = has.as_deref();
                 let mut inner_else = inner.clone();
                 (inner.needs, inner_else.unless) =
                     (has.cloned().or(inner.needs), has.cloned().or(inner_else.unless));
+                inner.combination = combination.clone().or(inner.combination);
                 flatten(then, &inner, outcomes);
                 flatten(otherwise, &inner_else, outcomes);
             }

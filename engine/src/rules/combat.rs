@@ -8,6 +8,7 @@ use super::{
     bosses, downed, grit, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::behaviour_hooks;
+use crate::percent;
 use crate::world::{Game, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
@@ -27,6 +28,7 @@ pub(crate) struct Hit {
     pub damage: u32,
     pub kind: HitKind,
     cause: Arc<str>,
+    marked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +103,8 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     let source = Source::actor(game, by);
     let Some(struck) = game.actor_pos(target) else { return };
     let when_hit = traits::effects(game, target, |traits| &traits.when_hit);
-    if deal_damage(game, target, Hit { by: Some(by), damage, kind, cause: source.name.clone() }) == 0 {
+    let hit = Hit { by: Some(by), damage, kind, cause: source.name.clone(), marked: false };
+    if deal_damage(game, target, hit) == 0 {
         return;
     }
     let cell = game.actor_pos(target).unwrap_or(struck);
@@ -113,11 +116,8 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
 }
 
 pub(crate) fn effect_damage(game: &mut Game, target: Id, source: &Source, damage: u32) -> u32 {
-    deal_damage(
-        game,
-        target,
-        Hit { by: source.by, damage, kind: HitKind::Effect, cause: source.name.clone() },
-    )
+    let (cause, marked) = (source.name.clone(), source.marked);
+    deal_damage(game, target, Hit { by: source.by, damage, kind: HitKind::Effect, cause, marked })
 }
 
 /// Applies a hit, and returns the damage dealt. Every source of damage goes through this function, so that it
@@ -155,6 +155,7 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
 fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
     let (was_badly_hurt, hp) = (health::is_badly_hurt(game, target), health::hp(game, target));
     let left = hp.saturating_sub(hit.damage);
+    let blow_percent = u64::from(hit.damage) * 100 / u64::from(health::unwounded_max(game, target));
     game.world.health.edit(target, |health| health.hp = left);
     tally(game, hit.by.filter(|&by| by != target), |tally| {
         tally.dealt = tally.dealt.saturating_add(hp - left)
@@ -162,6 +163,9 @@ fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
     match (left, game.world.heroes.get_mut(target)) {
         (_, Some(hero)) => {
             hero.tally.taken = hero.tally.taken.saturating_add(hp - left);
+            if !hit.marked {
+                hero.tally.worst_blow = hero.tally.worst_blow.max(percent::saturate(blow_percent));
+            }
             if left == 0 {
                 hero.tally.felled_by = Some(hit.cause.clone());
                 downed::fall(game, target);

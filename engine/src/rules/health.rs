@@ -10,10 +10,15 @@ const MAX_WOUNDS: u32 = 4;
 
 pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {
     let Some(health) = game.world.health.get(actor) else { return (0, 0) };
-    let unwounded = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
+    let unwounded = unwounded_max(game, actor);
     let wounds = game.world.heroes.get(actor).map_or(0, |hero| hero.wounds.min(MAX_WOUNDS));
     let max = unwounded - percent::rounded_down(unwounded, wounds * WOUND_PERCENT);
     (health.hp.min(max), max)
+}
+
+pub(crate) fn unwounded_max(game: &Game, actor: Id) -> u32 {
+    let base = game.world.health.get(actor).map_or(0, |health| health.max);
+    base.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1)
 }
 
 pub(crate) fn hp(game: &Game, actor: Id) -> u32 {

@@ -108,7 +108,8 @@ pub(crate) fn land(game: &mut Game, by: Id) -> bool {
         mark.spared.insert(by);
         ground::enter(game, by, end);
     }
-    let source = Source::deliberate(game, by, mark.name.clone());
+    let mut source = Source::deliberate(game, by, mark.name.clone());
+    source.marked = true;
     effects::cast_on_cells(game, &source, &mark.power, &mark.cells, &mark.spared);
     behaviour_hooks::on_mark_landed(game, by, &mark);
     true

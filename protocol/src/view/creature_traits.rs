@@ -93,6 +93,8 @@ flags! {
     Confused,
     /// Is unaffected by the tile underneath.
     Flying,
+    /// A status with this flag ends when a standing friend is next to the hero who has it.
+    FreedByFriend,
     /// An invisible monster is shown only on lit cells. Only adjacent monsters notice an invisible hero.
     Invisible,
     /// Takes no damage.
@@ -134,6 +136,22 @@ pub enum Habit {
     Blocks,
     /// Rolls at a target in a straight line, and is hurt if it crashes into a tile of kind `look`.
     Rolls { look: Kind },
+    /// Faces the hero that it is after, and takes only `percent` percent of a weapon attack from that side.
+    Faces { percent: u32 },
+    /// Raises a dead twin after `turns` turns, unless it dies too.
+    Twinned { turns: u32 },
+    /// Deals up to `damage` to every enemy in sight when its status `look` runs out. Any damage stops that.
+    Channels { look: Kind, damage: u32 },
+    /// Drains a distant enemy who has the status `look`, until someone else hurts it.
+    Drains { look: Kind },
+    /// Attacks only the hero that it is after, and takes only `percent` percent of that hero's damage.
+    Fixates { percent: u32 },
+    /// Deals up to `damage` to every enemy in sight every few turns, unless an enemy is next to it.
+    Bombards { damage: u32 },
+    /// Takes the weapon attacks that are aimed at friends within `cells`, unless an enemy is next to it.
+    Guards { cells: u32 },
+    /// Swings at every enemy that is next to it.
+    Sweeps,
     /// A habit from a later protocol version.
     #[serde(other)]
     Unknown,

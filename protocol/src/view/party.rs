@@ -189,6 +189,9 @@ pub struct Tally {
     pub gifts: u32,
     /// How many times the hero was knocked down.
     pub falls: u32,
+    /// The most that one unmarked blow took, in percent of the hero's full health without wounds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub worst_blow: u32,
     /// The name of whatever last knocked the hero down.
     pub felled_by: Option<Arc<str>>,
 }

@@ -1,5 +1,7 @@
 //! Summaries of what abilities, items and tiles do. Only the server has the full rules.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Aim;
@@ -28,6 +30,10 @@ pub struct Outcome {
     /// If set, the effect applies only to a target that lacks this status.
     #[serde(skip_serializing_if = "is_default")]
     pub unless: Option<Kind>,
+    /// The name of the combination that this effect is part of. One hero gives the target the status in
+    /// `needs`, and another finishes the combination.
+    #[serde(skip_serializing_if = "is_default")]
+    pub combination: Option<Arc<str>>,
     /// Whether the effect also depends on chance, or on a condition that is not listed.
     #[serde(skip_serializing_if = "is_default")]
     pub sometimes: bool,

@@ -123,12 +123,15 @@ impl Effect {
             Self::Say(text) if game.world.bosses.has(target) || sight::is_seen(game, target) => {
                 game.events.push(Event::Said { by: target, text: text.clone() })
             }
-            Self::If { has, below, lit, flanked, then, otherwise } => {
+            Self::If { combination, has, below, lit, flanked, then, otherwise } => {
                 let (hp, max) = health::hp_and_max(game, target);
                 let holds = has.as_ref().is_none_or(|status| statuses::has(game, target, status))
                     && below.is_none_or(|percent| u64::from(hp) * 100 < u64::from(max) * u64::from(percent))
                     && lit.is_none_or(|lit| lit == ground::is_lit(game, pos))
                     && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by));
+                if let Some(name) = combination.as_ref().filter(|_| holds) {
+                    log::narrate(game, target, &format!("is caught by {name}!"));
+                }
                 apply(game, source, pos, Some(target), if holds { then } else { otherwise });
             }
             Self::User(effects) => source.with_user(|by| apply_to(game, source, by, effects)),

@@ -84,6 +84,8 @@ pub(crate) enum Effect {
     },
     /// Applies `then` if all the given conditions hold for the target, and `otherwise` if not.
     If {
+        /// The name of the combination that `then` finishes, for a status that another hero gave.
+        combination: Option<Arc<str>>,
         has: Option<Ref<StatusDef>>,
         /// The target's health is below this percentage.
         below: Option<u32>,

@@ -80,11 +80,13 @@ pub(crate) struct Source {
     /// True if the actor `by` is acting now, false for a lingering effect such as poison.
     /// Only deliberate harm draws the victim into a fight with `by`.
     deliberate: bool,
+    /// Whether the effects are a marked attack, which its victim had a turn to dodge.
+    pub marked: bool,
 }
 
 impl Source {
     pub(crate) fn deliberate(game: &Game, by: Id, name: Arc<str>) -> Self {
-        Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
+        Self { by: Some(by), name, potency: potency(game, by), deliberate: true, marked: false }
     }
 
     pub(crate) fn actor(game: &Game, by: Id) -> Self {
@@ -97,7 +99,7 @@ impl Source {
 
     /// The source for effects that no actor is performing: those of a tile, a cloud or a status.
     pub(crate) fn passive(by: Option<Id>, name: Arc<str>) -> Self {
-        Self { by, name, potency: 100, deliberate: false }
+        Self { by, name, potency: 100, deliberate: false, marked: false }
     }
 }
 
