@@ -8,12 +8,13 @@ use std::{collections::BTreeMap, thread};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use engine::{Game, Setup};
 use indicatif::{ProgressBar, ProgressStyle};
 use protocol::{Kind, limits};
 
 use crate::content_pack::load_content;
-use crate::simulation::{GameResult, Plan, Report, play};
+use crate::simulation::{Conduct, GameResult, Plan, Report, play};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     heroes: Option<u8>,
     /// The bots' styles, dealt to them in turn
     #[arg(long, value_delimiter = ',', default_value = "careful")]
-    style: Vec<Style>,
+    style: Vec<SimulatedStyle>,
     /// The bots' classes, dealt to them in turn [default: a mix that changes with the seed]
     #[arg(long, value_delimiter = ',')]
     class: Vec<String>,
@@ -53,6 +54,40 @@ pub(crate) enum Style {
     Selfish,
     /// Only walks into monsters and goes down the stairs
     Reckless,
+    /// Explores, attacks the nearest foe, drinks when low and lifts, with no ability, dodge or plan
+    Tab,
+}
+
+/// Only a simulation can cheat, because the tricks add and remove heroes.
+#[derive(Clone, Copy)]
+enum SimulatedStyle {
+    Fair(Style),
+    Cheat,
+}
+
+impl ValueEnum for SimulatedStyle {
+    fn value_variants<'a>() -> &'a [Self] {
+        use Style::{Careful, Reckless, Selfish, Tab};
+        &[Self::Fair(Careful), Self::Fair(Selfish), Self::Fair(Reckless), Self::Fair(Tab), Self::Cheat]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Fair(style) => style.to_possible_value(),
+            Self::Cheat => {
+                Some(PossibleValue::new("cheat").help("Plays carefully, and tries every known trick"))
+            }
+        }
+    }
+}
+
+impl From<SimulatedStyle> for Conduct {
+    fn from(style: SimulatedStyle) -> Self {
+        match style {
+            SimulatedStyle::Fair(style) => Self::Fair(style.into()),
+            SimulatedStyle::Cheat => Self::Cheat,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,6 +103,7 @@ impl From<Style> for tactics::PlayStyle {
             Style::Careful => Self::Careful,
             Style::Selfish => Self::Selfish,
             Style::Reckless => Self::Reckless,
+            Style::Tab => Self::Tab,
         }
     }
 }

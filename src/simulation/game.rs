@@ -3,9 +3,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine::{Content, Game, Input, Setup, ViewCache};
-use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, View};
-use serde::Serialize;
+use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, Tally, View};
 use tactics::{Bot, PlayStyle};
+
+use super::outcome::{Counts, GameResult, Outcome};
+use super::tricks::{Trick, Tricks};
 
 /// The estimated time that human players need for one round of a fight.
 const ROUND_MS: u64 = 2_000;
@@ -19,59 +21,30 @@ pub(crate) struct Plan {
     pub content: Arc<Content>,
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
-    pub styles: Vec<PlayStyle>,
+    pub styles: Vec<Conduct>,
     /// If empty, each seed picks a different mix of classes.
     pub classes: Vec<Kind>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Outcome {
-    Victory,
-    Defeat,
-    Stuck,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Conduct {
+    Fair(PlayStyle),
+    Cheat,
 }
 
-#[derive(Serialize)]
-pub(crate) struct GameResult {
-    pub seed: u64,
-    pub outcome: Outcome,
-    pub depth: u32,
-    pub actions: u64,
-    /// A hash of the game's final state, which shows whether two games went the same way.
-    pub hash: String,
-    pub place: Arc<str>,
-    pub level: u32,
-    pub classes: Vec<Kind>,
-    /// What felled the last hero, in a defeat.
-    pub killer: Option<Arc<str>>,
-    pub damage_taken: u32,
-    pub falls: u32,
-    #[serde(flatten)]
-    pub counts: Counts,
-    #[serde(skip)]
-    pub found: BTreeSet<Arc<str>>,
-    /// The names of the items and abilities that the party used, threw or wore.
-    #[serde(skip)]
-    pub used: BTreeSet<Arc<str>>,
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Counts {
-    /// The estimated time that people would need for this run.
-    pub play_ms: u64,
-    /// The estimated time that a hero lay fallen, averaged over the party.
-    pub down_ms: u64,
-    pub actions_in_danger: u64,
-    /// The number of actions that heroes took while sharing a fight with another hero.
-    pub actions_shared: u64,
-    pub refusals: u64,
+struct Player {
+    hero: Id,
+    conduct: Conduct,
+    bot: Bot,
 }
 
 struct Simulation {
     game: Game,
     cache: ViewCache,
-    bots: Vec<(Id, Bot)>,
+    players: Vec<Player>,
+    tricks: Tricks,
+    /// The statistics of heroes who have been removed.
+    removed: Vec<Tally>,
     actions: u64,
     counts: Counts,
     used: BTreeSet<Arc<str>>,
@@ -98,81 +71,124 @@ impl Simulation {
     fn new(plan: &Plan, seed: u64) -> Self {
         let (difficulty, start_depth) = (plan.difficulty, plan.start_depth);
         let setup = Setup { seed: seed.to_string(), difficulty, start_depth, ..Setup::default() };
-        let mut game = Game::new(plan.content.clone(), &setup);
+        let game = Game::new(plan.content.clone(), &setup);
         let legend = game.view().legend;
         let all = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(class, _)| class);
         let all: Vec<Kind> = all.cloned().collect();
         let (classes, first) =
             if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
-        let mut party: Vec<(PlayStyle, &Kind)> =
+        let mut party: Vec<(Conduct, &Kind)> =
             plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
         // The first hero to join leads the party, so sort by most hit points, with reckless bots last.
         let hp = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
-        party.sort_by_key(|&(style, class)| (style == PlayStyle::Reckless, Reverse(hp(class))));
-        for (index, &(_, class)) in (1..).zip(&party) {
-            game.step(&Input::Join { name: format!("Bot {index}").into(), class: Some(class.clone()) }).ok();
-        }
-        let cache = ViewCache::new(&game);
-        let bots = cache
-            .view()
-            .heroes()
-            .zip(party)
-            .map(|(hero, (style, _))| (hero.id, Bot::new(hero.id, style)))
-            .collect();
-        Self {
+        party.sort_by_key(|&(conduct, class)| {
+            (conduct == Conduct::Fair(PlayStyle::Reckless), Reverse(hp(class)))
+        });
+        let mut sim = Self {
+            cache: ViewCache::new(&game),
             game,
-            cache,
-            bots,
+            players: Vec::new(),
+            tricks: Tricks::default(),
+            removed: Vec::new(),
             actions: 0,
             counts: Counts::default(),
             used: BTreeSet::new(),
             last_fallen: None,
-        }
+        };
+        party.into_iter().for_each(|(conduct, class)| _ = sim.join(conduct, Some(class.clone())));
+        sim
+    }
+
+    fn apply(&mut self, input: &Input) -> Option<Vec<Event>> {
+        let events = self.game.step(input).ok()?;
+        let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
+        self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
+        self.cache.update(&self.game);
+        Some(events)
+    }
+
+    fn join(&mut self, conduct: Conduct, class: Option<Kind>) -> Option<Id> {
+        let name = format!("Bot {}", self.players.len() + self.removed.len() + 1).into();
+        let joined = |event: Event| if let Event::Joined { hero } = event { Some(hero) } else { None };
+        let hero = self.apply(&Input::Join { name, class })?.into_iter().find_map(joined)?;
+        let style = if let Conduct::Fair(style) = conduct { style } else { PlayStyle::Careful };
+        self.players.push(Player { hero, conduct, bot: Bot::new(hero, style) });
+        Some(hero)
+    }
+
+    fn remove(&mut self, hero: Id) {
+        self.removed.extend(self.game.tally(hero).cloned());
+        self.players.retain(|player| player.hero != hero);
+        self.apply(&Input::Remove { hero });
     }
 
     /// Lets each bot act once. Returns whether any bot acted.
     fn let_bots_act(&mut self) -> bool {
         let (actions, in_danger) = (self.actions, self.counts.actions_in_danger);
-        (0..self.bots.len()).for_each(|index| self.take_turn(index));
+        let heroes: Vec<Id> = self.players.iter().map(|player| player.hero).collect();
+        heroes.into_iter().for_each(|hero| self.take_turn(hero));
         if self.actions > actions {
             let ms = if self.counts.actions_in_danger > in_danger { ROUND_MS } else { STEP_MS };
             let down = self.cache.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
             self.counts.play_ms += ms;
-            self.counts.down_ms += ms * down as u64 / self.bots.len() as u64;
+            self.counts.down_ms += ms * down as u64 / self.players.len() as u64;
         }
         self.actions > actions
     }
 
-    fn take_turn(&mut self, index: usize) {
-        let (id, bot) = &mut self.bots[index];
-        let (Some(action), Some(hero)) = (bot.choose(self.cache.view()), self.cache.view().hero(*id)) else {
-            return;
-        };
+    fn take_turn(&mut self, hero: Id) {
+        let Some(player) = self.players.iter_mut().find(|player| player.hero == hero) else { return };
+        let view = self.cache.view();
+        let trick = (player.conduct == Conduct::Cheat).then(|| self.tricks.choose(view, hero)).flatten();
+        if let Some(trick) = trick {
+            self.play_trick(hero, trick);
+        } else if let Some(action) = player.bot.choose(view) {
+            self.act(hero, action);
+        }
+    }
+
+    fn act(&mut self, id: Id, action: Action) {
+        let Some(hero) = self.cache.view().hero(id) else { return };
         let (used, takes_time) = (used_name(self.cache.view(), &action), action.takes_time());
+        let (in_danger, shared) = (takes_time && hero.danger, takes_time && hero.fight.is_some());
         self.actions += 1;
-        let request = self.game.request(*id, self.actions, None, action);
-        let Ok(events) = self.game.step(&Input::Act(request)) else {
+        if self.apply(&Input::Act(self.game.request(id, self.actions, None, action))).is_none() {
             self.counts.refusals += 1;
-            return bot.handle_refusal();
-        };
-        self.counts.actions_in_danger += u64::from(takes_time && hero.danger);
-        self.counts.actions_shared += u64::from(takes_time && hero.fight.is_some());
+            let player = self.players.iter_mut().find(|player| player.hero == id);
+            return player.into_iter().for_each(|player| player.bot.handle_refusal());
+        }
+        self.counts.actions_in_danger += u64::from(in_danger);
+        self.counts.actions_shared += u64::from(shared);
         self.used.extend(used);
-        let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
-        self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
-        self.cache.update(&self.game);
+    }
+
+    fn play_trick(&mut self, hero: Id, trick: Trick) {
+        match trick {
+            Trick::Act(action) => self.act(hero, action),
+            Trick::StepAway => _ = self.apply(&Input::Leave { hero }),
+            Trick::Return => _ = self.apply(&Input::Regroup { hero }),
+            Trick::Rejoin => {
+                let class = self.cache.view().sheet(hero).map(|sheet| sheet.class.clone());
+                self.remove(hero);
+                self.join(Conduct::Cheat, class);
+            }
+            Trick::AddHelpers => {
+                while let Some(helper) = self.join(Conduct::Fair(PlayStyle::Careful), None) {
+                    self.tricks.helpers.push(helper);
+                }
+            }
+            Trick::Dismiss(helpers) => helpers.into_iter().for_each(|helper| self.remove(helper)),
+        }
     }
 
     /// Does what a server's timers would: ends the bots' waits, and ends any countdown to take the stairs.
     fn expire_timers(&mut self) {
-        self.bots.iter_mut().for_each(|(_, bot)| bot.stop_waiting());
-        if self.game.step(&Input::Depart).is_ok() {
-            self.cache.update(&self.game);
-        }
+        self.players.iter_mut().for_each(|player| player.bot.stop_waiting());
+        self.apply(&Input::Depart);
     }
 
     fn into_result(self, seed: u64) -> GameResult {
-        let Self { game, cache, actions, counts, mut used, last_fallen, .. } = self;
+        let Self { game, cache, removed, actions, counts, mut used, last_fallen, .. } = self;
         let view = cache.view();
         debug_assert!(*view == game.view(), "the cached view is stale");
         let outcome = match view.status {
@@ -180,10 +196,8 @@ impl Simulation {
             Status::Defeat => Outcome::Defeat,
             _ => Outcome::Stuck,
         };
-        let tally = last_fallen
-            .filter(|_| outcome == Outcome::Defeat)
-            .and_then(|hero| view.sheet(hero)?.tally.as_ref());
-        let tallies = || view.party.sheets.iter().filter_map(|sheet| sheet.tally.as_ref());
+        let tally = last_fallen.filter(|_| outcome == Outcome::Defeat).and_then(|hero| game.tally(hero));
+        let tallies = || view.heroes().filter_map(|hero| game.tally(hero.id)).chain(&removed);
         used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
         let is_usable = |look: &&Look| {
             look.item.as_ref().is_some_and(|it| !it.unknown && it.group != ItemGroup::Treasure)
@@ -203,6 +217,7 @@ impl Simulation {
             killer: tally.and_then(|tally| tally.felled_by.clone()),
             damage_taken: tallies().map(|tally| tally.taken).sum(),
             falls: tallies().map(|tally| tally.falls).sum(),
+            worst_blow: tallies().map(|tally| tally.worst_blow).max().unwrap_or(0),
             counts,
             found: usable.map(|look| look.name.clone()).collect(),
             used,

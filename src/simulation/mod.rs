@@ -1,5 +1,8 @@
 mod game;
+mod outcome;
 mod report;
+mod tricks;
 
-pub(crate) use game::{GameResult, Plan, play};
+pub(crate) use game::{Conduct, Plan, play};
+pub(crate) use outcome::GameResult;
 pub(crate) use report::Report;

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::game::{Counts, GameResult, Outcome};
+use super::outcome::{Counts, GameResult, Outcome};
 
 const MAX_LISTED: usize = 6;
 

@@ -8,7 +8,7 @@ use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
 use super::fight::FightPlanner;
 use super::travel::{MAX_FOLLOWER_GAP, Navigator};
 use super::turn_context::{PlayStyle, TurnContext};
-use super::{inventory, reckless};
+use super::{inventory, reckless, tab};
 
 /// After choosing to do nothing this many times in a row, the bot stops waiting for its friends.
 const MAX_IDLE_CHOICES: u32 = 30;
@@ -87,6 +87,9 @@ impl ActionPlanner {
         }
         if ctx.view.party.role == Role::Hearth {
             return ctx.must_answer_call().then_some(Action::Descend);
+        }
+        if ctx.style == PlayStyle::Tab {
+            return tab::choose(ctx, &mut self.navigator).or_else(|| self.travel(ctx));
         }
         if ctx.view.party.role == Role::Flight {
             return ctx.try_descend().or_else(|| self.fight.flee(ctx, &self.navigator));

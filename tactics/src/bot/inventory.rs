@@ -15,20 +15,29 @@ const HEAL_BELOW: f32 = 0.33;
 
 pub(super) fn choose_perk(ctx: &TurnContext<'_>) -> Option<Action> {
     let offer = ctx.view.sheet(ctx.me.id).map(|sheet| &sheet.offer).filter(|offer| !offer.is_empty())?;
+    if ctx.style == PlayStyle::Tab {
+        return Some(Action::Learn { perk: offer[0].clone() });
+    }
     let appraiser = Appraiser::new(ctx.view, ctx.me);
     let values = offer.iter().filter_map(|perk| Some((perk, appraiser.passive_value(ctx.view.look(perk)?))));
     values.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(perk, _)| Action::Learn { perk: perk.clone() })
 }
 
 pub(super) fn manage(ctx: &TurnContext<'_>) -> Option<Action> {
+    let use_now = || {
+        let mut spare = ctx.carried(ctx.me).filter(|(item, ..)| !item.worn);
+        let (item, ..) = spare.find(|(_, look, facts)| should_use_now(ctx, look, facts))?;
+        Some(Action::Use { item: item.id })
+    };
+    wear_upgrade(ctx).or_else(use_now).or_else(|| gift(ctx)).or_else(|| discard_junk(ctx))
+}
+
+pub(super) fn wear_upgrade(ctx: &TurnContext<'_>) -> Option<Action> {
     let appraiser = Appraiser::new(ctx.view, ctx.me);
-    let mut spare = ctx.carried(ctx.me).filter(|(item, ..)| !item.worn);
-    let gains = spare.clone().map(|(item, ..)| (item, appraiser.gain(item)));
+    let spare = ctx.carried(ctx.me).filter(|(item, ..)| !item.worn);
+    let gains = spare.map(|(item, ..)| (item, appraiser.gain(item)));
     let better = gains.filter(|&(_, gain)| gain > MIN_GEAR_GAIN);
-    let better = better.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item);
-    let used = better
-        .or_else(|| spare.find(|(_, look, facts)| should_use_now(ctx, look, facts)).map(|(item, ..)| item));
-    used.map(|item| Action::Use { item: item.id }).or_else(|| gift(ctx)).or_else(|| discard_junk(ctx))
+    better.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| Action::Use { item: item.id })
 }
 
 fn should_use_now(ctx: &TurnContext<'_>, look: &Look, facts: &ItemFacts) -> bool {
@@ -64,7 +73,7 @@ fn gift(ctx: &TurnContext<'_>) -> Option<Action> {
         })
 }
 
-fn discard_junk(ctx: &TurnContext<'_>) -> Option<Action> {
+pub(super) fn discard_junk(ctx: &TurnContext<'_>) -> Option<Action> {
     let spare = ctx.carried(ctx.me).filter(|(item, ..)| !item.worn && !item.keepsake);
     let junk = spare.clone().find(|(item, _, facts)| facts.group.is_gear() || item.charges == Some(0));
     let buys = |look: &Look| look.monster.as_ref().is_some_and(|facts| facts.buys);

@@ -5,6 +5,7 @@ mod fight;
 mod gear_value;
 mod inventory;
 mod reckless;
+mod tab;
 mod travel;
 mod turn_context;
 

@@ -15,6 +15,8 @@ pub enum PlayStyle {
     /// no one during a fight.
     Selfish,
     Reckless,
+    /// Plays like someone who only presses the keys to explore and to attack.
+    Tab,
 }
 
 /// The facts from which a bot chooses one action.
