@@ -6,7 +6,6 @@ use crate::content::Content;
 use crate::mapgen;
 use crate::party::stairs;
 use crate::rng::Rng;
-use crate::rules::monster_scaling::DifficultyParams;
 use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
 use crate::world::{Game, Mode, Party};
@@ -26,7 +25,7 @@ impl Game {
     pub fn new(content: Arc<Content>, setup: &Setup) -> Self {
         let wanted_depth = setup.start_depth.filter(|_| setup.scenario.is_none()).unwrap_or(1);
         let start_depth = wanted_depth.clamp(1, content.max_depth().max(1));
-        let (difficulty, embers) = (setup.difficulty, DifficultyParams::of(setup.difficulty).embers);
+        let (difficulty, embers) = (setup.difficulty, content.difficulty(setup.difficulty).embers);
         let mut party = Party { difficulty, start_depth, level: start_depth, embers, ..Party::default() };
         let mut rng = Rng::new(&setup.seed, 0);
         let (mode, floor) = match &setup.scenario {

@@ -8,7 +8,7 @@ use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
 /// Raise this when the same inputs would give a different game, so that old journals are not replayed.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {

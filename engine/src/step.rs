@@ -4,7 +4,7 @@ use crate::input::Input;
 use crate::party::{away_and_pause, joining, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
-use crate::rules::{downed, flight_home, monster_scaling, sight, time};
+use crate::rules::{bands, downed, flight_home, monster_scaling, sight, time};
 use crate::work_budget::{Budget, WorkKind};
 use crate::world::Game;
 use crate::{actions, size_limits};
@@ -44,6 +44,9 @@ impl Game {
             downed::revive_party_or_defeat(self);
             flight_home::ensure_bearer(self);
             monster_scaling::rescale_monsters(self);
+            if bands::wake_engaged(self) {
+                time::update_opponents(self);
+            }
             let Some(fight) = time::fight_awaiting_round(self) else { break };
             time::run_round(self, fight);
         }

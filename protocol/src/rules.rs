@@ -53,10 +53,10 @@ pub fn mean_hit_damage(mean_roll: f32, strength: f32, armour: f32) -> f32 {
     (damage - armour).max(damage / 2.0).max(1.0)
 }
 
-/// Multiplies damage by the attacker's bonus (`might`) and the target's vulnerability (`frailty`), and
-/// divides it by the target's resistance (`grit`). All three are percentages, where 100 has no effect.
-pub fn scale_damage(damage: u32, might: u32, frailty: u32, grit: u32) -> u32 {
-    let scale = u64::from(frailty).saturating_mul(u64::from(might) * 100 / u64::from(grit));
+/// Multiplies damage by the attacker's bonus (`might`) and the target's vulnerability (`frailty`). Both are
+/// percentages, where 100 has no effect.
+pub fn scale_damage(damage: u32, might: u32, frailty: u32) -> u32 {
+    let scale = u64::from(frailty) * u64::from(might);
     saturate(u64::from(damage).saturating_mul(scale).saturating_add(5_000) / 10_000)
 }
 

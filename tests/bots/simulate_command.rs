@@ -44,6 +44,19 @@ fn output_is_one_line_per_seed_in_order_for_any_number_of_jobs() {
 }
 
 #[test]
+fn every_style_finishes_and_reports_its_worst_blow() {
+    for style in ["tab", "cheat"] {
+        let mut command = torchbound(&std::env::temp_dir());
+        command
+            .args("simulate --json --heroes 2 --start-depth 12 --seeds 0..1 --style".split(' '))
+            .arg(style);
+        let game = &games(&mut command)[0];
+        assert_ne!(game["outcome"], "stuck", "{game}");
+        assert!((1..100).contains(&game["worst_blow"].as_u64().unwrap()), "{game}");
+    }
+}
+
+#[test]
 fn bad_seeds_are_refused_with_the_cause() {
     for (seeds, cause) in
         [("7", "two whole numbers"), ("a..b", "two whole numbers"), ("5..5", "must be the greater")]
@@ -65,13 +78,14 @@ fn a_closed_pipe_ends_the_games_quietly() {
 
 /// These seeds could trap a bot: each has a monster behind a wall, or permanent hazards around a hero.
 #[test]
-#[ignore = "plays four whole games"]
+#[ignore = "plays five whole games"]
 fn bots_do_not_get_stuck_on_known_hard_seeds() {
     for flags in [
         ["4056..4057", "--style", "selfish"],
         ["4112..4113", "--style", "selfish"],
         ["4127..4128", "--difficulty", "hard"],
         ["4130..4131", "--style", "careful"],
+        ["7310079..7310080", "--style", "careful"],
     ] {
         let mut command = torchbound(&std::env::temp_dir());
         let game = &games(command.args(["simulate", "--heroes", "4", "--json", "--seeds"]).args(flags))[0];

@@ -112,15 +112,6 @@ fn the_pack_opens_on_armour_that_is_unworn() {
 }
 
 #[test]
-fn grit_shows_in_the_party_panel_and_on_the_sheet_only_for_a_hero_who_has_it() {
-    let mut client = Client::in_hall(|hall| hall["entities"][0]["grit"] = 60.into());
-    assert_eq!(client.screen().matches("grit +60%").count(), 1, "{}", client.screen());
-    let sheet = client.keys("c").screen();
-    assert!(sheet.contains("deals 60% more damage, and takes 38% less"), "{sheet}");
-    assert!(!Client::in_hall(|_| {}).keys("c").screen().to_lowercase().contains("grit"));
-}
-
-#[test]
 fn a_wand_fills_a_quick_slot_automatically_and_an_assigned_potion_refills_its_slot() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("!!").acts_json()[0]["item"], WAND);

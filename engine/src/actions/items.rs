@@ -18,7 +18,7 @@ fn carried_item(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal
 
 pub(super) fn can_part_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
     let def = carried_item(game, hero, item)?;
-    require(!game.world.is_keepsake(item), "That came with you from home, and stays.").map(|()| def)
+    require(!game.world.is_keepsake(item), "That is yours alone, and stays with you.").map(|()| def)
 }
 
 fn check_pack_room(game: &Game, hero: Id) -> Result<(), Refusal> {
@@ -51,6 +51,8 @@ pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<
 pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     let Some(item) = game.world.items.get_mut(id) else { return };
     let (price, pick_from) = (item.price.take(), item.pick_from.take());
+    // A latecomer keeps their pick, or a party could add heroes only to collect more picks.
+    item.keepsake |= pick_from.is_some() && game.world.heroes.get(hero).is_some_and(|hero| hero.late);
     game.party.gold -= price.unwrap_or(0);
     game.world.heroes.edit(hero, |hero| hero.looted.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));

@@ -101,6 +101,9 @@ sections! {
     stage => stages: Stage,
     vault => vaults: Vault,
     scene => scenes: SceneDef,
+    difficulty => difficulties: DifficultyDef,
+    scaling => scalings: Scaling,
+    practice => practice_kits: PracticeKit,
 }
 
 impl Content {

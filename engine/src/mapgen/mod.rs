@@ -57,13 +57,13 @@ pub(crate) fn make_plan(content: &Content, seed: &str, stage: &Stage) -> Option<
 
 fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<FloorPlan> {
     let mut grid = Blueprint::around(sites);
-    let dig = match stage.generator {
-        Generator::Rooms => rooms::dig,
-        Generator::Caves => caves::dig,
-        Generator::Ruins => ruins::dig,
-        Generator::Hall => hall::dig,
-    };
-    dig(&mut grid, &mut roller.rng);
+    let rng = &mut roller.rng;
+    match stage.generator {
+        Generator::Rooms => rooms::dig(&mut grid, stage.narrow_doors, rng),
+        Generator::Caves => caves::dig(&mut grid, rng),
+        Generator::Ruins => ruins::dig(&mut grid, rng),
+        Generator::Hall => hall::dig(&mut grid, rng),
+    }
     connectivity::join(&mut grid, sites);
 
     let mut layout = Layout::new(&grid, sites, roller)?;

@@ -11,7 +11,7 @@ use super::spawn_roller::{Random, SpawnRoller};
 use super::start_and_stairs::{Layout, SAFE_RADIUS};
 use super::vaults::{VaultSite, free_plots};
 use crate::content::{Breed, Ref, Stage};
-use crate::rules::monster_scaling::MONSTERS_PER_FRIEND;
+use crate::percent;
 use crate::world::Spawn;
 
 const AWAKE_PERCENT: u32 = 10;
@@ -19,6 +19,10 @@ const AWAKE_PERCENT: u32 = 10;
 /// the nearest cells are candidates.
 const MAX_PERSON_OFFSET: u32 = 150;
 const ESCORT_RADIUS: u32 = 3;
+/// A monster that joins a band looks for its `ground` among this many cells, so that it stays with the band.
+const MAX_HOME_SEARCH: usize = 80;
+/// Provisions lie this many steps from the start, so that arriving heroes do not hide them.
+const PROVISION_DISTANCE: u32 = 2;
 
 pub(super) fn populate(
     layout: &Layout,
@@ -34,13 +38,29 @@ pub(super) fn populate(
     (0..locks).for_each(|_| floor.add_item(&"key".into(), 1));
     let shrines = floor.roller.rng.roll(stage.shrines);
     floor.repeat(shrines, |floor| floor.add_random(Random::Shrine, 1));
+    let mut bands: Vec<&Kind> = stage.bands.iter().map(Ref::id).collect();
+    floor.roller.rng.shuffle(&mut bands);
+    let (mut bands, mut bands_placed) = (bands.into_iter().cycle(), 0);
     for party_size in 1..=limits::HEROES {
-        let friends = party_size as u32 - 1;
-        let monsters = stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100;
-        floor.add_groups(monsters, stage.per_room, party_size);
+        let scaling = floor.roller.content.scaling(party_size);
+        for band in bands.by_ref().take(scaling.bands.saturating_sub(bands_placed) as usize) {
+            bands_placed += 1;
+            if floor.roller.budget.try_spend(1) {
+                floor.add_group(band, u32::MAX, party_size, false);
+            }
+        }
+        floor.add_groups(
+            percent::rounded_down(stage.population, scaling.monsters),
+            stage.per_room,
+            party_size,
+        );
+        stage.provisions.iter().for_each(|item| floor.add_provision(item, party_size));
         floor.repeat(stage.loot, |floor| floor.add_random(Random::Item, party_size));
+        let more_supplies =
+            scaling.supplies.saturating_sub(floor.roller.content.scaling(party_size - 1).supplies);
         for (item, &count) in &stage.supplies {
-            let count = if friends == 0 { floor.roller.rng.roll(count) } else { count.0.min(1) };
+            let count =
+                if party_size == 1 { floor.roller.rng.roll(count) } else { count.0.min(1) * more_supplies };
             floor.repeat(count, |floor| floor.add_item(item, party_size));
         }
     }
@@ -54,8 +74,8 @@ struct Populator<'a, 'c> {
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
     monsters: u32,
-    /// The position of each monster group. Monsters added for a larger party join these groups in turn.
-    lairs: VecDeque<Pos>,
+    /// The number and the position of each band. Monsters added for a larger party join these bands in turn.
+    lairs: VecDeque<(u32, Pos)>,
 }
 
 struct Room {
@@ -126,6 +146,18 @@ impl<'a, 'c> Populator<'a, 'c> {
         }
     }
 
+    fn add_provision(&mut self, item: &Kind, party_size: usize) {
+        let layout = self.layout;
+        let near = layout.terrain.flood(layout.start, |pos| layout.open.contains(pos));
+        let is_taken = |pos: &Pos| self.spawns.iter().any(|spawn| spawn.pos == *pos);
+        self.roller.budget.spend(self.spawns.len());
+        let cell =
+            near.filter(|pos| pos.steps_to(layout.start) >= PROVISION_DISTANCE).find(|pos| !is_taken(pos));
+        if let Some(pos) = cell.filter(|_| !self.roller.budget.is_spent()) {
+            self.add(Spawn { party_size, ..Spawn::new(item.clone(), pos) });
+        }
+    }
+
     fn add_random(&mut self, what: Random, party_size: usize) {
         if let Some(spawn) = self.free_cell().and_then(|pos| self.roller.roll(what, pos)) {
             self.add(Spawn { party_size, ..spawn });
@@ -133,28 +165,47 @@ impl<'a, 'c> Populator<'a, 'c> {
     }
 
     fn add_groups(&mut self, wanted: u32, max_per_room: u32, party_size: usize) {
-        while self.monsters < wanted && self.add_group(max_per_room, party_size).is_some() {}
+        let from_behind = self.roller.content.scaling(party_size).from_behind;
+        while self.monsters < wanted
+            && let Some(leader) = self.roller.breed(Team::Foe)
+        {
+            let from_behind = party_size > 1 && self.roller.rng.chance(from_behind);
+            if self.add_group(leader, max_per_room, party_size, from_behind).is_none() {
+                return;
+            }
+        }
     }
 
-    fn add_group(&mut self, max_per_room: u32, party_size: usize) -> Option<()> {
+    fn add_group(
+        &mut self,
+        leader: &Kind,
+        max_per_room: u32,
+        party_size: usize,
+        from_behind: bool,
+    ) -> Option<()> {
         let (layout, content) = (self.layout, self.roller.content);
-        let leader = self.roller.breed(Team::Foe)?;
-        let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
-        let (room, lair) = match party_size {
-            1 => self.new_lair(ground.as_deref(), max_per_room).map(|(room, lair)| (Some(room), lair))?,
+        let breed = content.breeds.get(leader)?;
+        let Breed { escort, ground, .. } = &**breed;
+        let (room, (band, lair)) = match party_size {
+            1 => {
+                let (room, lair) = self.new_lair(ground.as_deref(), max_per_room)?;
+                (Some(room), (self.lairs.len() as u32, lair))
+            }
             _ => (None, self.beside_a_lair(ground.as_deref())?),
         };
+        let from_behind = from_behind && !breed.stays_put();
         let near = layout
             .terrain
             .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
         let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
         let kinds = [leader].into_iter().chain(escort.iter().map(Ref::id));
         let group = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
+        let member = Spawn { party_size, awake, band: Some(band), from_behind, ..Spawn::default() };
         let group: Vec<Spawn> =
-            group.map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) }).collect();
+            group.map(|(kind, pos)| Spawn { kind: kind.clone(), pos, ..member.clone() }).collect();
         if let Some(room) = room {
             self.rooms[room].monsters += group.len() as u32;
-            self.lairs.push_back(lair);
+            self.lairs.push_back((band, lair));
         }
         self.monsters += group.len() as u32;
         group.into_iter().for_each(|spawn| self.add(spawn));
@@ -177,16 +228,18 @@ impl<'a, 'c> Populator<'a, 'c> {
         at_home.or_else(|| lairs.next())
     }
 
-    /// A cell beside an existing monster group, so that a larger party gets bigger fights, not more fights.
-    fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
-        let (layout, lair) = (self.layout, self.lairs.pop_front()?);
-        self.lairs.push_back(lair);
+    /// An existing band and a cell beside it, so that a larger party gets bigger fights, not more fights.
+    fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<(u32, Pos)> {
+        let (layout, (band, lair)) = (self.layout, self.lairs.pop_front()?);
+        self.lairs.push_back((band, lair));
         let near = || {
             self.roller
                 .budget
                 .spend_per_item(layout.terrain.flood(lair, |pos| layout.open.contains(pos)))
                 .filter(|&pos| self.can_hold_monster(pos))
         };
-        ground.and_then(|tile| near().find(|&pos| layout.terrain.kind(pos) == tile)).or_else(|| near().next())
+        let at_home = ground
+            .and_then(|tile| near().take(MAX_HOME_SEARCH).find(|&pos| layout.terrain.kind(pos) == tile));
+        Some((band, at_home.or_else(|| near().next())?))
     }
 }

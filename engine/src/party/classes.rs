@@ -29,13 +29,10 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
     let (health, sparks) = (OldValue::health(game, id), OldValue::sparks(game, id));
     discard_kit(game, id);
-    let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
+    let mut worn = Vec::new();
     for kind in &class.kit {
-        let item =
-            spawning::spawn(game, &Spawn { plus, ..Spawn::new(kind.id().clone(), game.floor.starts[0]) });
-        game.world.locations.set(item, Location::Pack(id));
+        let item = put_in_pack(game, id, kind, kit_plus(game, kind));
         game.world.items.edit(item, |item| item.keepsake = true);
-        sight::spot(game, item);
         worn.extend(game.item(item).filter(|def| def.group.is_gear()).map(|_| item));
     }
     game.world.heroes.edit(id, |hero| {
@@ -52,6 +49,24 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let sparks = sparks.carried_over(levelling::max_sparks(game, id));
     game.world.heroes.edit(id, |hero| hero.sparks = sparks);
     levelling::offer_perks(game, id);
+}
+
+pub(super) fn plus_for_level(game: &Game) -> u32 {
+    game.party.level / LEVELS_PER_PLUS
+}
+
+/// A starting item is no better than one that the party has had, or rejoining would upgrade it.
+fn kit_plus(game: &Game, kind: &Kind) -> u32 {
+    let carried = game.world.items.iter().filter(|&(id, item)| item.keepsake && game.world.kind(id) == *kind);
+    let known = carried.map(|(_, item)| item.plus).chain(game.party.removed_kit.get(kind).copied());
+    known.fold(plus_for_level(game), u32::min)
+}
+
+pub(super) fn put_in_pack(game: &mut Game, hero: Id, kind: &Kind, plus: u32) -> Id {
+    let item = spawning::spawn(game, &Spawn { plus, ..Spawn::new(kind.clone(), game.floor.starts[0]) });
+    game.world.locations.set(item, Location::Pack(hero));
+    sight::spot(game, item);
+    item
 }
 
 /// A hero's health or sparks (mana) before a change of class.

@@ -2,13 +2,10 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::classes;
+use super::{classes, latecomers};
 use crate::refusal::Refusal;
-use crate::rules::{ground, loot, revival_embers, sight, spawning, teams, time};
-use crate::world::{Game, Hero, Location, Mode, Presence, Spawn};
-
-/// Makes up for the potions on the floors that a practice run skips.
-const PRACTICE_POTIONS: usize = 3;
+use crate::rules::{combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
+use crate::world::{Game, Hero, Mode, Presence};
 
 pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
     let taken = |seat: &u8| game.world.heroes.iter().any(|(_, hero)| hero.seat == *seat);
@@ -23,20 +20,31 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     game.world.heroes.set(id, Hero { seat, presence, looted, ..Hero::default() });
     game.world.energy.set(id, time::ACTION_COST);
     classes::set_class(game, id, class);
-    // Give the potions once per seat (player slot), or players could farm them by rejoining.
-    let gets_potions = game.party.start_depth > 1 && game.party.given_potions.insert(seat);
-    for _ in 0..if gets_potions { PRACTICE_POTIONS } else { 0 } {
-        let potion = spawning::spawn(game, &Spawn::new("healing".into(), pos));
-        game.world.locations.set(potion, Location::Pack(id));
-        sight::spot(game, potion);
+    // Give the kit once per seat (player slot), or players could farm it by rejoining.
+    if game.party.start_depth > 1 && game.party.given_practice_kit.insert(seat) {
+        give_practice_kit(game, id);
     }
     game.party.joined += 1;
     revival_embers::reset_if_not_started(game);
     game.events.push(Event::Joined { hero: id });
     ground::enter(game, id, pos);
     sight::update(game);
+    latecomers::admit(game, id);
     spawning::spawn_pending(game);
     Ok(())
+}
+
+fn give_practice_kit(game: &mut Game, hero: Id) {
+    for kind in game.content.clone().practice_kit(game.party.start_depth) {
+        let item = classes::put_in_pack(game, hero, kind, classes::plus_for_level(game));
+        let group = game.item(item).map(|def| def.group).filter(|group| group.is_gear());
+        if group.is_some_and(|group| combat::worn_item(game, hero, group).is_none()) {
+            game.world.heroes.edit(hero, |hero| hero.worn.push(item));
+        }
+    }
+    if !game.world.is_down(hero) {
+        health::restore(game, hero, u32::MAX);
+    }
 }
 
 fn start_cell(game: &Game) -> Pos {
@@ -49,6 +57,7 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.floor.looted_by_seat.insert(leaver.seat, leaver.looted.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
+    latecomers::remember_removed(game, hero);
     classes::discard_kit(game, hero);
     for item in game.world.pack(hero) {
         loot::drop_from_pack(game, hero, item, pos);
@@ -57,6 +66,7 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
         teams::dismiss(game, ally);
     }
     game.world.despawn(hero);
+    revival_embers::return_share(game);
     revival_embers::reset_if_not_started(game);
     Ok(())
 }

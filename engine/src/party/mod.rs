@@ -3,4 +3,5 @@
 pub(crate) mod away_and_pause;
 pub(crate) mod classes;
 pub(crate) mod joining;
+mod latecomers;
 pub(crate) mod stairs;

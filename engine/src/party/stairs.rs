@@ -3,12 +3,11 @@ use std::collections::BTreeSet;
 use protocol::rules::STAIRS_REACH;
 use protocol::{Alarm, Difficulty, Event, Id, Kind, Role, Status, Tally, Team};
 
+use super::latecomers;
 use crate::content::{Content, Stage};
 use crate::mapgen::{self, Rect};
 use crate::refusal::{Refusal, require};
-use crate::rules::{
-    flight_home, grit, ground, health, levelling, revival_embers, sight, spawning, teams, time,
-};
+use crate::rules::{flight_home, ground, health, levelling, revival_embers, sight, spawning, teams, time};
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
 /// The percentage of health restored on taking the stairs. Leaving a boss or safe floor heals fully instead.
@@ -125,8 +124,12 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
+    game.world
+        .heroes
+        .iter_mut()
+        .for_each(|(_, hero)| hero.late &= matches!(hero.presence, Presence::Away(_)));
     spawning::spawn_pending(game);
-    grit::decay(game);
+    latecomers::rest_removed(game, heal_percent);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         rest_on_arrival(game, actor, heal_percent);
         let start = game.floor.starts[nth % game.floor.starts.len()];
@@ -147,6 +150,9 @@ fn reset_after_hearth(game: &mut Game) {
 }
 
 fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
+    // A hero who stepped away from a fight that the party then fled is healed only as far as a fallen one.
+    let was_carried =
+        matches!(game.world.presence(actor), Some(Presence::Away(absence)) if absence.left_mid_fight);
     game.world.heroes.edit(actor, |hero| {
         hero.wounds = 0;
         hero.looted.clear();
@@ -159,7 +165,8 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION_COST } else { 0 });
     levelling::change_sparks(game, actor, i32::MAX);
-    health::restore(game, actor, health::percent_of_max(game, actor, heal_percent));
+    let had = if was_carried { health::hp(game, actor) } else { 0 };
+    health::restore(game, actor, health::percent_of_max(game, actor, heal_percent).saturating_sub(had));
 }
 
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {

@@ -5,7 +5,7 @@ use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
 use super::effects::{self, Source};
 use super::{
-    bosses, downed, grit, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
+    bosses, downed, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::behaviour_hooks;
 use crate::percent;
@@ -127,12 +127,13 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
         return 0;
     }
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
-    let scale = match hit.by.map(|by| teams::owning_hero(game, by)) {
-        Some(None) => monster_scaling::monster_damage_percent(game, hit.kind),
-        Some(Some(_)) => hit.by.map_or(100, |by| grit::multiplier_percent(game, by)),
-        None => 100,
+    let by_a_foe = hit.by.is_some_and(|by| teams::owning_hero(game, by).is_none());
+    let scale = match hit.kind {
+        _ if !by_a_foe => 100,
+        HitKind::Effect => monster_scaling::power_percent(game, hit.marked),
+        HitKind::Melee | HitKind::Ranged => monster_scaling::swing_percent(game),
     };
-    let scaled = rules::scale_damage(hit.damage, scale, frailty, grit::multiplier_percent(game, target));
+    let scaled = rules::scale_damage(hit.damage, scale, frailty);
     hit.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
     behaviour_hooks::before_damage(game, target, &mut hit);
     hit.damage = bosses::cap_damage(game, target, hit.damage);
@@ -167,7 +168,7 @@ fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
                 hero.tally.worst_blow = hero.tally.worst_blow.max(percent::saturate(blow_percent));
             }
             if left == 0 {
-                hero.tally.felled_by = Some(hit.cause.clone());
+                (hero.tally.felled_by, hero.hp_before_fall) = (Some(hit.cause.clone()), Some(hp));
                 downed::fall(game, target);
             } else if !was_badly_hurt && health::is_badly_hurt(game, target) {
                 sight::alarm(game, target, Alarm::Health);

@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Status};
 
-use super::{combat, grit, health, levelling, marked_attacks, revival_embers, time};
+use super::{combat, health, levelling, marked_attacks, revival_embers, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
@@ -21,7 +21,6 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
     game.events.push(Event::Fell { hero });
-    grit::on_fall(game, hero);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
@@ -37,7 +36,18 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
         levelling::change_sparks(game, hero, i32::MAX);
     }
     raise(game, by, hero, ember, if ember { EMBER_LIFT_HP_PERCENT } else { WOUNDED_LIFT_HP_PERCENT });
+    if !ember {
+        limit_to_health_before_fall(game, hero);
+    }
     time::join_fight_of(game, by, hero);
+}
+
+/// Without this limit, a hero who is nearly down could gain health by falling on purpose.
+fn limit_to_health_before_fall(game: &mut Game, hero: Id) {
+    let least = health::percent_of_max(game, hero, game.content.difficulty(game.party.difficulty).least_lift);
+    if let Some(before) = game.world.heroes.get(hero).and_then(|hero| hero.hp_before_fall) {
+        game.world.health.edit(hero, |health| health.hp = health.hp.min(before.max(least).max(1)));
+    }
 }
 
 /// Revives a hero with `percent` of their health. They gain a wound, unless an ember (extra life) was spent.
@@ -93,7 +103,7 @@ pub(crate) fn revive_party_or_defeat(game: &mut Game) {
         }
     } else if game.party.embers > 0 {
         let fallen: Vec<Id> = game.world.down().collect();
-        revival_embers::pay_for_party_revival(game, fallen.len() as u32);
+        revival_embers::pay_for_party_revival(game);
         game.events.push(Event::Rekindled);
         for &hero in &fallen {
             stand_up(game, hero, REKINDLE_HP_PERCENT);

@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Role};
 
-use super::{effects, time};
+use super::{effects, monster_scaling, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Fight, Game};
 
@@ -36,7 +36,7 @@ pub(crate) fn advance_pursuit(game: &mut Game, fight: &Fight) {
     let Some(pursuit) = stage.as_ref().and_then(|stage| stage.pursuit.as_ref()) else { return };
     game.floor.pursuit_rounds += 1;
     if game.floor.pursuit_rounds.is_multiple_of(pursuit.every) {
-        for _ in 0..game.world.standing().count().div_ceil(2) {
+        for _ in 0..monster_scaling::current(game).pursuers {
             if let Some(kind) =
                 game.rng.weighted(pursuit.monsters.iter().map(|(kind, &weight)| (kind, weight)))
             {

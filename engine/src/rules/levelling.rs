@@ -2,8 +2,7 @@
 
 use protocol::{Event, Id, Kind};
 
-use super::monster_scaling::MONSTERS_PER_FRIEND;
-use super::{health, log, sight, teams, traits};
+use super::{health, log, monster_scaling, sight, teams, traits};
 use crate::content::{Perk, Ref};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
@@ -46,7 +45,7 @@ pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     known
 }
 
-/// Every hero who fought the monster gets a spark (an ability point), so stealing the kill gains nothing.
+/// Every hero who fought the monster earns sparks (ability points), so stealing the kill gains nothing.
 pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(state), Some(breed)) = (game.world.monsters.get(monster), game.breed(monster)) else { return };
     if state.summoned {
@@ -54,16 +53,24 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     }
     let mut heroes = state.opponents.clone();
     heroes.extend(by.and_then(|by| teams::owning_hero(game, by)));
-    heroes.into_iter().for_each(|hero| change_sparks(game, hero, 1));
+    heroes.into_iter().for_each(|hero| earn_sparks(game, hero, monster_scaling::current(game).sparks));
     if game.mode == Mode::Dungeon {
-        let friends = if breed.phases.is_empty() { game.floor.friends_spawned_for } else { 0 };
-        game.party.xp += breed.xp * 100 * 100 / (100 + MONSTERS_PER_FRIEND * friends);
+        let monsters =
+            if breed.phases.is_empty() { monster_scaling::spawned_for(game).monsters } else { 100 };
+        game.party.xp += breed.xp * 100 * 100 / monsters;
     }
     while game.party.xp >= XP_PER_LEVEL && game.party.level < MAX_LEVEL {
         game.party.xp -= XP_PER_LEVEL;
         level_up(game);
     }
     game.party.xp = game.party.xp.min(XP_PER_LEVEL);
+}
+
+fn earn_sparks(game: &mut Game, id: Id, percent: u32) {
+    let Some(hero) = game.world.heroes.get_mut(id) else { return };
+    let earned = hero.spark_progress.saturating_add(percent);
+    hero.spark_progress = earned % 100;
+    change_sparks(game, id, (earned / 100).cast_signed());
 }
 
 fn level_up(game: &mut Game) {

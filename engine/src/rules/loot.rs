@@ -52,7 +52,7 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
     let salt = if source == PickSource::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
     let mut rng = Rng::new(&format!("{} {salt}", game.seed), game.floor.depth);
     let cells: Vec<Pos> =
-        ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
+        ground::safe_cells_near(game, pos).take(game.world.heroes_with_a_share() + SPARE_PICKS).collect();
     let mut taken: Vec<Kind> = Vec::new();
     let mut groups: Vec<ItemGroup> = Vec::new();
     for cell in cells {

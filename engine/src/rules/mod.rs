@@ -1,9 +1,9 @@
+pub(crate) mod bands;
 pub(crate) mod bosses;
 pub(crate) mod combat;
 pub(crate) mod downed;
 pub(crate) mod effects;
 pub(crate) mod flight_home;
-pub(crate) mod grit;
 pub(crate) mod ground;
 pub(crate) mod health;
 pub(crate) mod identification;

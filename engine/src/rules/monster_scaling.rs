@@ -1,88 +1,76 @@
-//! Scales monsters by difficulty and party size. A "friend" is each hero after the first.
-//!
-//! Only adding monsters would favour large parties: a blast hits more of a crowd, and every kill gives each
-//! hero a spark (mana). So monsters also gain health and damage. `docs/bots.md` has the win rates.
+//! Scales monsters by difficulty and party size, with the numbers in the content's `balance.toml`.
 
-use protocol::{Difficulty, Role, Team};
+use protocol::{Role, Team};
 
-use super::combat::HitKind;
+use super::downed;
+use crate::content::{Breed, Scaling};
 use crate::percent;
-use crate::world::{Game, Health, Hero, Mode, Presence};
+use crate::world::{Game, Health, Mode, Presence};
 
-/// Each hero after the first adds these percentages to the monsters' number, damage and health.
-pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
-const DAMAGE_PER_FRIEND: u32 = 60;
-const HEALTH_PER_FRIEND: u32 = 35;
-const ARENA_HEALTH_PER_FRIEND: u32 = 80;
-
-/// `monster_hp` and `monster_damage` are in percent.
-pub(crate) struct DifficultyParams {
-    pub embers: u32,
-    monster_hp: u32,
-    monster_damage: u32,
+/// The numbers for the party size that the floor's monsters are now scaled for.
+pub(crate) fn current(game: &Game) -> Scaling {
+    game.content.scaling(game.floor.friends_present as usize + 1)
 }
 
-impl DifficultyParams {
-    pub(crate) fn of(difficulty: Difficulty) -> Self {
-        match difficulty {
-            Difficulty::Easy => Self { embers: 4, monster_hp: 75, monster_damage: 55 },
-            Difficulty::Hard => Self { embers: 1, monster_hp: 110, monster_damage: 115 },
-            _ => Self { embers: 2, monster_hp: 100, monster_damage: 100 },
-        }
+/// The numbers for the largest party that the floor's monsters have been spawned for.
+pub(crate) fn spawned_for(game: &Game) -> Scaling {
+    game.content.scaling(game.floor.friends_spawned_for as usize + 1)
+}
+
+/// The damage of a monster's weapon attack, in percent.
+pub(crate) fn swing_percent(game: &Game) -> u32 {
+    power_percent(game, false) * current(game).swing / 100
+}
+
+/// The damage of a monster's power, in percent. The party's size never changes it.
+pub(crate) fn power_percent(game: &Game, marked: bool) -> u32 {
+    let difficulty = game.content.difficulty(game.party.difficulty);
+    match game.mode {
+        Mode::Dungeon if marked => difficulty.marked_damage,
+        Mode::Dungeon => difficulty.monster_damage,
+        Mode::Scenario { .. } => 100,
     }
 }
 
-/// Difficulty scales all monster damage. Party size scales only weapon attacks.
-pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
-    let with_grit = present_heroes(game).filter(|hero| hero.grit > 0).count() as u32;
-    let friends =
-        if kind == HitKind::Effect { 0 } else { game.floor.friends_present.saturating_sub(with_grit) };
-    let params = DifficultyParams::of(game.party.difficulty);
-    let by_difficulty = if game.mode == Mode::Dungeon { params.monster_damage } else { 100 };
-    by_difficulty * (100 + DAMAGE_PER_FRIEND * friends) / 100
-}
-
-pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
+pub(crate) fn monster_hp(game: &Game, breed: &Breed, team: Team) -> u32 {
     if game.mode != Mode::Dungeon || team != Team::Foe {
-        return hp;
+        return breed.hp;
     }
-    (hp * DifficultyParams::of(game.party.difficulty).monster_hp).div_ceil(100)
-        * hp_percent(game, game.floor.friends_present)
-        / 100
+    let hp = percent::rounded_up(breed.hp, game.content.difficulty(game.party.difficulty).monster_health);
+    percent::rounded_down(hp, hp_percent(game, game.floor.friends_present, !breed.phases.is_empty())).max(1)
 }
 
-/// The party size that decides how many monsters appear. It omits heroes with grit (a bonus for struggling
-/// players). Those heroes still raise monster health, or a weak player would be a better ally than a good
-/// one.
-pub(crate) fn effective_party_size(game: &Game) -> usize {
-    let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
-    // A party never counts as solo, or a pair could halve the monsters by earning grit (a handicap bonus).
-    without_grit.max(game.world.heroes.len().clamp(1, 2))
-}
-
-/// Rescales every foe's health after heroes come or go, keeping the fraction that is left.
+/// Rescales every foe's health after heroes come or go, keeping the fraction that is left. Monsters never
+/// shrink while the party is in trouble, or leaving would help the friends who stay.
 pub(crate) fn rescale_monsters(game: &mut Game) {
-    let Some(friends) =
-        (present_heroes(game).count() as u32).checked_sub(1).filter(|_| game.mode == Mode::Dungeon)
+    let is_counted = |presence| !matches!(presence, Presence::Away(absence) if !absence.left_mid_fight);
+    let counted = game.world.heroes.iter().filter(|(_, hero)| is_counted(hero.presence)).count() as u32;
+    let before = game.floor.friends_present;
+    let Some(friends) = counted.checked_sub(1).filter(|&now| game.mode == Mode::Dungeon && now != before)
     else {
         return;
     };
-    let before = std::mem::replace(&mut game.floor.friends_present, friends);
-    let (old, new) = (u64::from(hp_percent(game, before)), u64::from(hp_percent(game, friends)));
-    // Round health up when it falls and down when it rises, so that rejoining cannot wear monsters down.
-    let divide = |n: u64| if new < old { n.div_ceil(old) } else { n / old };
-    let scale = |hp: u32| percent::saturate(divide(u64::from(hp) * new));
-    for (id, _) in game.world.monsters.iter().filter(|(_, state)| old != new && state.team == Team::Foe) {
+    if friends < before && downed::anyone_down_or_in_danger(game) {
+        return;
+    }
+    game.floor.friends_present = friends;
+    for id in game.world.monsters.ids_where(|_, state| state.team == Team::Foe) {
+        let [old, new] =
+            [before, friends].map(|it| u64::from(hp_percent(game, it, game.world.bosses.has(id))));
+        // Round health up when it falls and down when it rises, so that rejoining cannot wear monsters down.
+        let divide = |n: u64| if new < old { n.div_ceil(old) } else { n / old };
+        let scale = |hp: u32| percent::saturate(divide(u64::from(hp) * new)).max(1);
         game.world
             .health
             .edit(id, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
     }
 }
 
-fn hp_percent(game: &Game, friends: u32) -> u32 {
-    100 + friends * if game.floor.role == Role::Arena { ARENA_HEALTH_PER_FRIEND } else { HEALTH_PER_FRIEND }
-}
-
-fn present_heroes(game: &Game) -> impl Iterator<Item = &Hero> {
-    game.world.heroes.iter().map(|(_, hero)| hero).filter(|hero| !matches!(hero.presence, Presence::Away(_)))
+fn hp_percent(game: &Game, friends: u32, is_boss: bool) -> u32 {
+    let scaling = game.content.scaling(friends as usize + 1);
+    match game.floor.role {
+        Role::Arena if is_boss => scaling.boss_health,
+        Role::Arena => scaling.servant_health,
+        _ => scaling.health,
+    }
 }

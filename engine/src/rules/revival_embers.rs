@@ -1,11 +1,11 @@
 //! Embers are the party's spare lives. They are spent to revive one hero during a fight, or the whole party.
 
 use super::log;
-use super::monster_scaling::DifficultyParams;
 use crate::world::{Game, Mode};
 
 pub(crate) fn reset(game: &mut Game) {
-    game.party.embers = DifficultyParams::of(game.party.difficulty).embers.max(party_minimum(game));
+    game.party.embers_for = game.world.heroes.len();
+    game.party.embers = allowance(game, game.party.embers_for);
 }
 
 pub(crate) fn reset_if_not_started(game: &mut Game) {
@@ -15,15 +15,30 @@ pub(crate) fn reset_if_not_started(game: &mut Game) {
 }
 
 pub(crate) fn reward_boss_kill(game: &mut Game) {
-    game.party.embers = game.party.embers.saturating_add(1).max(party_minimum(game));
+    game.party.embers_for = game.world.heroes_with_a_share();
+    let least = game.content.scaling(game.party.embers_for).embers;
+    let gain = game.content.difficulty(game.party.difficulty).boss_embers;
+    game.party.embers = game.party.embers.saturating_add(gain).max(least);
     log::note(game, "The torch flares with new embers.");
 }
 
-/// Costs 2 embers per fallen hero, or 1 if only one fell. The high price rewards reviving heroes one by one.
-pub(super) fn pay_for_party_revival(game: &mut Game, fallen: u32) {
-    game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
+/// Takes back the part of the embers that was granted for a hero who has now been removed.
+pub(crate) fn return_share(game: &mut Game) {
+    let (before, now) = (game.party.embers_for, game.world.heroes.len().max(1));
+    if game.mode == Mode::Dungeon && now < before {
+        let (old, new) = (allowance(game, before).max(1), allowance(game, now));
+        let kept = (u64::from(game.party.embers) * u64::from(new.min(old))).div_ceil(old.into());
+        (game.party.embers, game.party.embers_for) = (crate::percent::saturate(kept), now);
+    }
 }
 
-fn party_minimum(game: &Game) -> u32 {
-    2 * game.world.heroes.len().saturating_sub(1) as u32
+/// Costs a lone hero 1 ember, and a party 2 for each hero. The high price rewards reviving heroes one by one.
+/// Heroes who are away count too, or one hero could fight on alone with the whole party's lives.
+pub(super) fn pay_for_party_revival(game: &mut Game) {
+    let heroes = game.world.heroes.len() as u32;
+    game.party.embers = game.party.embers.saturating_sub(if heroes > 1 { 2 * heroes } else { 1 });
+}
+
+fn allowance(game: &Game, heroes: usize) -> u32 {
+    game.content.difficulty(game.party.difficulty).embers.max(game.content.scaling(heroes).embers)
 }

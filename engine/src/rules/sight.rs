@@ -155,7 +155,10 @@ pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
 fn kinds_named_by(look: &Look) -> impl Iterator<Item = &Kind> {
     let named = look.outcomes.iter().filter_map(|outcome| outcome.effect.look());
     let habits = look.monster.iter().flat_map(|monster| &monster.habits).filter_map(|habit| match habit {
-        Habit::Parries { look } | Habit::Rolls { look } => Some(look),
+        Habit::Parries { look }
+        | Habit::Rolls { look }
+        | Habit::Channels { look, .. }
+        | Habit::Drains { look } => Some(look),
         _ => None,
     });
     named.chain(&look.traits.abilities).chain(habits)

@@ -3,11 +3,14 @@ use protocol::{Id, Pos, Role, Team};
 use super::{ground, loot, monster_scaling};
 use crate::world::{Boss, Game, Health, Item, Location, MonsterState, Spawn};
 
+/// An item this near the start is one of the stage's `provisions`, which appear in plain sight.
+const BESIDE_START: u32 = 2;
+
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp = breed.map(|breed| spawn.hp.unwrap_or(monster_scaling::monster_hp(game, breed.hp, team)));
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(monster_scaling::monster_hp(game, breed, team)));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
@@ -16,7 +19,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
         world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
         let awake = spawn.awake || team != Team::Foe;
-        world.monsters.set(id, MonsterState { awake, team, ..MonsterState::default() });
+        world.monsters.set(id, MonsterState { awake, team, band: spawn.band, ..MonsterState::default() });
         if !breed.phases.is_empty() {
             world.bosses.set(id, Boss { phase: None });
         }
@@ -33,15 +36,20 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
 
 /// Some monsters and items appear only for a large enough party. Spawns those that are now due, out of sight.
 pub(crate) fn spawn_pending(game: &mut Game) {
-    let (heroes, party_size, content) =
-        (game.world.heroes.len(), monster_scaling::effective_party_size(game), &game.content);
-    let is_due =
-        |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { party_size } else { heroes };
+    let (party_size, shares) = (game.world.heroes.len().max(1), game.world.heroes_with_a_share());
+    let (shares, content) = (shares.min(game.world.heroes.len()), &game.content);
+    let is_due = |spawn: &mut Spawn| {
+        !spawn.from_behind && spawn.party_size <= if spawn.is_foe(content) { party_size } else { shares }
+    };
     let due: Vec<Spawn> = game.floor.pending_spawns.extract_if(.., is_due).collect();
     game.floor.friends_spawned_for = game.floor.friends_spawned_for.max(party_size as u32 - 1);
     for mut due in due {
         let is_monster = game.content.breeds.contains_key(&due.kind);
-        let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));
+        let may_be_seen =
+            !is_monster && !game.floor.under_way && due.pos.steps_to(game.floor.starts[0]) <= BESIDE_START;
+        let fits = |&pos: &Pos| {
+            (may_be_seen || !game.sight.shows(pos)) && (!is_monster || ground::is_free(game, pos))
+        };
         let nearby = ground::safe_cells_near(game, due.pos).take_while(|_| !game.budget.is_spent());
         let pos = [due.pos].into_iter().chain(nearby).find(fits);
         let Some(pos) = pos.filter(|_| !game.world.is_full()) else { continue };

@@ -4,7 +4,7 @@ use protocol::rules::boss_status_rounds;
 use protocol::{Event, Flag, Id, Kind};
 
 use super::effects::{self, Source};
-use super::{ground, sight, teams, traits};
+use super::{ground, log, sight, teams, traits};
 use crate::size_limits;
 use crate::world::{Condition, Game, Turn};
 
@@ -36,6 +36,14 @@ pub(crate) fn add(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by: Opt
     if traits::has(game, target, Flag::Stunned) {
         game.world.marks.remove(target);
     }
+}
+
+/// Gives an actor a status for exactly `rounds`, so that it can show a countdown.
+pub(crate) fn set_rounds(game: &mut Game, actor: Id, kind: &Kind, rounds: u32) {
+    add(game, actor, kind, rounds, Some(actor));
+    game.world.conditions.edit(actor, |conditions| {
+        conditions.iter_mut().filter(|it| it.kind == *kind).for_each(|it| it.rounds = rounds)
+    });
 }
 
 fn has_room(game: &Game, target: Id) -> bool {
@@ -73,8 +81,23 @@ pub(crate) fn inflicted_by(game: &Game, actor: Id, flag: Flag) -> Option<Id> {
     game.world.conditions_of(actor).find(|condition| flagged(&condition.kind))?.by
 }
 
+fn free_if_beside_a_friend(game: &mut Game, actor: Id) {
+    let is_held = |condition: &&Condition| {
+        let status = game.content.statuses.get(&condition.kind);
+        status.is_some_and(|status| status.traits.flags.contains(&Flag::FreedByFriend))
+    };
+    let holds: Vec<Kind> =
+        game.world.conditions_of(actor).filter(is_held).map(|it| it.kind.clone()).collect();
+    let is_beside = |&friend: &Id| game.world.steps_between(friend, actor) == Some(1);
+    let freeable = !holds.is_empty() && game.world.heroes.has(actor);
+    let Some(friend) = freeable.then(|| game.world.standing().find(is_beside)).flatten() else { return };
+    holds.iter().for_each(|kind| remove(game, actor, kind));
+    log::narrate(game, friend, &format!("pulls {} free.", game.world.name(actor)));
+}
+
 /// Applies one round of the actor's tile, cloud and conditions, and counts the conditions down.
 pub(crate) fn tick(game: &mut Game, actor: Id) {
+    free_if_beside_a_friend(game, actor);
     ground::apply_each_round(game, actor);
     for condition in game.world.conditions.get(actor).cloned().unwrap_or_default() {
         if has(game, actor, &condition.kind)

@@ -1,4 +1,4 @@
-use protocol::{Grid, Role, Status};
+use protocol::{Difficulty, Grid, Role, Status};
 
 use super::bosses::seeds;
 use super::*;
@@ -21,7 +21,10 @@ fn steps_to_stairs(play: &TestGame) -> Grid<u8> {
     let terrain = &play.game.floor.terrain;
     let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs).unwrap();
     let mut steps = Grid::filled(terrain.size(), u8::MAX);
-    for pos in terrain.walk_safely_from(stairs) {
+    let is_gate = |pos| terrain.kind(pos).as_str().starts_with("flight_gate");
+    for pos in
+        terrain.flood(stairs, |pos| is_gate(pos) || terrain.walkable(pos) && !terrain.tile(pos).harmful)
+    {
         let best = pos.neighbours().filter_map(|next| steps.get(next)).min().unwrap();
         steps.set(pos, if pos == stairs { 0 } else { best + 1 });
     }
@@ -146,13 +149,14 @@ fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
 }
 
 #[test]
-fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
+fn waves_come_on_the_bearers_time_and_grow_with_the_party() {
     let (mut play, heroes) = start_flight::<4>();
+    heroes.into_iter().for_each(|hero| play.add_extra_hp(hero));
     let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
     for round in 1..=2 * every {
         heroes.into_iter().for_each(|hero| play.wait(hero, 1));
         let pursuers = play.game.world.monsters.iter().filter(|(_, state)| state.summoned);
-        assert_eq!(pursuers.count() as u32, round / every * 2);
+        assert_eq!(pursuers.count() as u32, round / every * CONTENT.scaling(4).pursuers);
     }
 }
 
@@ -167,12 +171,12 @@ fn the_stairs_wait_for_everyone_who_stands() {
 }
 
 #[test]
-fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
+fn on_easy_a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
     for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed)))
     {
         let (mut play, [ada]) = TestGame::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
         play.learn_first_offered_perks(ada);
-        play.game.party.embers = 0;
+        (play.game.party.embers, play.game.party.difficulty) = (0, Difficulty::Easy);
         let health = play.hp(ada);
         run_home(&mut play);
         println!("{class} lost {} of {health}", play.damage_taken_by(ada));
@@ -182,13 +186,37 @@ fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
 }
 
 #[test]
-fn two_heroes_get_home_together() {
+fn on_easy_two_heroes_get_home_together() {
     for seed in 0..seeds(1) {
         let (mut play, heroes) = TestGame::on_stage(STAGES[0], ["warden"; 2], LEVEL, seed);
+        play.game.party.difficulty = Difficulty::Easy;
         run_home(&mut play);
         println!("two lost {:?}", heroes.map(|hero| play.damage_taken_by(hero)));
         assert_eq!((play.game.status, play.view().depth), (Status::Victory, 1));
     }
+}
+
+#[test]
+fn on_normal_a_bearer_who_only_runs_loses_more_than_all_their_health() {
+    let (mut play, [ada]) = TestGame::on_stage(STAGES[0], ["ranger"], LEVEL, 0);
+    let health = play.hp(ada);
+    play.add_extra_hp(ada);
+    run_home(&mut play);
+    assert!(play.game.status == Status::Victory && play.damage_taken_by(ada) > health);
+}
+
+#[test]
+fn the_last_gate_must_be_held_for_eight_rounds() {
+    let (mut play, [ada]) = TestGame::on_stage(STAGES[2], ["warden"], LEVEL, 0);
+    play.add_extra_hp(ada);
+    let gate = play.game.floor.terrain.cells_of(&"flight_gate_shut".into()).next().unwrap();
+    play.wait(ada, 10);
+    play.game.world.positions.set(ada, gate.step(Dir::W));
+    let rounds = (1..20).find(|_| {
+        play.wait(ada, 1);
+        play.game.floor.terrain.walkable(gate)
+    });
+    assert_eq!(rounds, Some(8));
 }
 
 #[test]

@@ -129,12 +129,17 @@ fn monsters_and_potions_suit_every_party_size(floor: &GeneratedFloor) {
     let nearest = floor.foes(limits::HEROES).map(|foe| foe.pos.steps_to(floor.plan.starts[0])).min();
     assert!(nearest > Some(10), "{label}: {nearest:?}");
     let (alone, crowd) = (floor.foes(1).count(), floor.foes(limits::HEROES).count());
-    assert!((15..=20).contains(&alone) && (120..=150).contains(&crowd), "{label}: {alone} and {crowd}");
+    let wanted = (floor.stage.population * CONTENT.scaling(limits::HEROES).monsters / 100) as usize;
+    assert!(
+        (15..=20).contains(&alone) && (wanted..=wanted + 10).contains(&crowd),
+        "{label}: {alone} and {crowd}"
+    );
     let cells: BTreeSet<Pos> = floor.foes(limits::HEROES).map(|foe| foe.pos).collect();
     assert_eq!(cells.len(), crowd, "{label}");
     for party_size in 1..=limits::HEROES {
-        let is_potion = |spawn: &Spawn| spawn.kind.as_str() == "healing" && spawn.party_size == party_size;
-        assert!(spawns.iter().any(is_potion), "{label}");
+        let is_potion = |spawn: &Spawn| spawn.kind.as_str() == "healing" && spawn.party_size <= party_size;
+        let potions = spawns.iter().filter(|spawn| is_potion(spawn)).count() as u32;
+        assert!(potions >= CONTENT.scaling(party_size).supplies, "{label}");
     }
 }
 

@@ -129,7 +129,7 @@ fn a_late_joiner_arrives_beside_the_party_and_is_down_if_any_hero_is() {
 fn a_floor_grows_with_the_party_once_and_out_of_sight() {
     let (mut play, [_]) = empty_first_floor();
     let for_two = play.game.floor.pending_spawns.iter().filter(|spawn| spawn.party_size == 2);
-    let due = for_two.filter(|spawn| spawn.is_foe(&CONTENT)).count();
+    let due = for_two.filter(|spawn| spawn.is_foe(&CONTENT) && !spawn.from_behind).count();
     assert!(due >= 5, "a friend brings a third more than fifteen monsters, not {due}");
     let bo = play.join().unwrap();
     assert_eq!((play.game.world.monsters.len(), play.view().monsters().count()), (due, 0));

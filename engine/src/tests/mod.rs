@@ -1,5 +1,6 @@
 //! The engine's tests. Most draw a small map, play some actions on a [`TestGame`], and check the result.
 
+mod bands;
 mod behaviours;
 mod bosses;
 mod cheat_prevention;
@@ -7,6 +8,7 @@ mod classes;
 mod combat;
 mod content;
 mod damaged_saves;
+mod fair_start;
 mod fire_and_terrain;
 mod flight_home;
 mod generated_floors;
@@ -15,6 +17,7 @@ mod items;
 mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;
+mod no_trick_pays;
 mod party_size_scaling;
 mod pre_run_hearth;
 mod puzzles;

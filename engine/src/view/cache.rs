@@ -123,7 +123,7 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
         let gear = hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
         let (max_hp, choices) =
             (world.health.get(id).map_or(0, |it| it.max), hero.perks.len() << 8 | hero.offer.len());
-        let own = [id.0, max_hp, hero.wounds, hero.grit, hero.has_acted.into(), choices as u32];
+        let own = [id.0, max_hp, hero.wounds, hero.has_acted.into(), choices as u32];
         own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| hasher.add(n.into()));
     }
     hasher.finish()

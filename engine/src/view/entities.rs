@@ -1,6 +1,6 @@
 use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
 
-use crate::rules::{grit, health, identification, loot, time};
+use crate::rules::{health, identification, loot, time};
 use crate::world::{self, Game, Location, MonsterState, Presence};
 
 pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
@@ -23,7 +23,6 @@ pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sp
     let fight = view.danger.then(|| time::fight_of(game, id)).filter(|fight| fight.len() > 1);
     view.fight = fight.and_then(|fight| fight.first().copied());
     view.wounds = hero.wounds;
-    view.grit = grit::multiplier_percent(game, id) - 100;
     (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
     view.conditions = conditions_view(game, id);
     Entity::Hero(view)

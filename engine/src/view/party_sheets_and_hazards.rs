@@ -2,7 +2,7 @@ use protocol::{Call, Hazards, Id, Pos, Sheet, Status};
 
 use crate::party::classes;
 use crate::percent;
-use crate::rules::combat::{self, HitKind};
+use crate::rules::combat;
 use crate::rules::{downed, effects, levelling, monster_scaling};
 use crate::world::{Game, Hero, Mode};
 
@@ -13,7 +13,7 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     view.scene = game.scene();
     view.chapter.clone_from(&party.chapter);
     view.difficulty = party.difficulty;
-    view.ferocity = monster_scaling::monster_damage_percent(game, HitKind::Melee).cast_signed() - 100;
+    view.ferocity = monster_scaling::swing_percent(game).cast_signed() - 100;
     view.practice = party.start_depth > 1;
     view.resting = view.role == protocol::Role::Hearth && party.started;
     (view.level, view.progress) = (party.level, levelling::progress(game));
@@ -52,7 +52,7 @@ pub(super) fn hazards_view(game: &Game) -> Hazards {
     for (by, mark) in game.world.marks.iter() {
         let mut shown = protocol::Mark::default();
         (shown.by, shown.name) = (by, mark.name.clone());
-        let scale = monster_scaling::monster_damage_percent(game, HitKind::Effect);
+        let scale = monster_scaling::power_percent(game, true);
         shown.damage = percent::rounded_down(mark.power.max_damage(), scale);
         let is_shown = |&pos: &Pos| game.sight.shows(pos) && game.floor.terrain.walkable(pos);
         shown.cells = mark.cells.iter().copied().filter(is_shown).collect();

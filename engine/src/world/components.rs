@@ -18,8 +18,13 @@ pub(crate) struct Hero {
     #[serde(rename = "watching")]
     pub monsters_in_sight: Vec<Id>,
     pub wounds: u32,
-    pub grit: u32,
+    /// The hit points that the hero had before the blow that last felled them.
+    pub hp_before_fall: Option<u32>,
     pub sparks: u32,
+    /// The percentage of the next spark that kills have earned.
+    pub spark_progress: u32,
+    /// The hero joined in the middle of a floor, and has not yet arrived on another in person.
+    pub late: bool,
     pub worn: Vec<Id>,
     pub perks: Vec<Kind>,
     /// The perks that the hero may choose from. Empty if no choice is pending.
@@ -78,6 +83,8 @@ pub(crate) struct MonsterState {
     pub opponents: BTreeSet<Id>,
     pub attackers: BTreeSet<Id>,
     pub hunt: Option<Hunt>,
+    /// The band that wakes when this monster meets a hero. `None` once it has.
+    pub band: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -88,6 +88,11 @@ impl World {
         self.heroes_who_are(Presence::Down)
     }
 
+    /// The number of heroes that this floor's loot and embers are for. Latecomers add none.
+    pub(crate) fn heroes_with_a_share(&self) -> usize {
+        self.heroes.iter().filter(|(_, hero)| !hero.late).count().max(1)
+    }
+
     pub(crate) fn items_at(&self, location: Location) -> impl Iterator<Item = Id> {
         self.locations.iter().filter(move |&(id, &at)| at == location && self.items.has(id)).map(|(id, _)| id)
     }

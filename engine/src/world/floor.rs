@@ -40,6 +40,9 @@ pub(crate) struct Floor {
     /// How many extra heroes (party size minus one) the number of monsters has been scaled for.
     #[serde(default, rename = "throng")]
     pub friends_spawned_for: u32,
+    /// Whether any hero has spent an action on this floor.
+    #[serde(default)]
+    pub under_way: bool,
 }
 
 /// A monster, item or prop that appears once the party has `party_size` heroes.
@@ -54,6 +57,10 @@ pub(crate) struct Spawn {
     pub team: Option<Team>,
     pub plus: u32,
     pub for_sale: bool,
+    /// Monsters with the same number wake together.
+    pub band: Option<u32>,
+    /// The monster appears behind the party when its band wakes, and not at `pos`.
+    pub from_behind: bool,
 }
 
 impl Spawn {
@@ -87,6 +94,7 @@ impl Floor {
             pursuit_rounds: 0,
             friends_present: 0,
             friends_spawned_for: 0,
+            under_way: false,
         }
     }
 }

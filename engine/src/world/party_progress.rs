@@ -12,6 +12,8 @@ pub(crate) struct Party {
     pub level: u32,
     pub xp: u32,
     pub embers: u32,
+    /// The number of heroes that the embers were last granted for.
+    pub embers_for: usize,
     /// Whether a hero has acted outside the hearth (the lobby floor), or the party has left a dungeon floor.
     #[serde(rename = "under_way")]
     pub started: bool,
@@ -22,9 +24,13 @@ pub(crate) struct Party {
     pub paused_by: Option<Id>,
     pub call: Option<StairsCall>,
     pub joined: usize,
-    /// The seat numbers of the heroes who have received a practice run's starting potions.
+    /// The seat numbers of the heroes who have received a practice run's kit.
     #[serde(rename = "provisioned")]
-    pub given_potions: BTreeSet<u8>,
+    pub given_practice_kit: BTreeSet<u8>,
+    /// The worst state in which any hero was lately removed. The stairs heal it, as they would the hero.
+    pub removed_fatigue: Fatigue,
+    /// The enchantment of each starting item that a removed hero had.
+    pub removed_kit: BTreeMap<Kind, u32>,
     /// The kinds of thing that the party has seen. Clients are sent descriptions of only these.
     #[serde(rename = "met")]
     pub known_kinds: BTreeSet<Kind>,
@@ -36,4 +42,13 @@ pub(crate) struct Party {
 pub(crate) struct StairsCall {
     pub by: Id,
     pub accepted: BTreeSet<Id>,
+}
+
+/// How far a hero is from being rested.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Fatigue {
+    pub lost_health_percent: u32,
+    pub wounds: u32,
+    pub spent_sparks: u32,
 }

@@ -144,14 +144,14 @@ pub enum Habit {
     Channels { look: Kind, damage: u32 },
     /// Drains a distant enemy who has the status `look`, until someone else hurts it.
     Drains { look: Kind },
-    /// Attacks only the hero that it is after, and takes only `percent` percent of that hero's damage.
+    /// Goes only for the hero that it is after. In a shared fight, it takes `percent` percent of their damage.
     Fixates { percent: u32 },
     /// Deals up to `damage` to every enemy in sight every few turns, unless an enemy is next to it.
     Bombards { damage: u32 },
-    /// Takes the weapon attacks that are aimed at friends within `cells`, unless an enemy is next to it.
+    /// Shields or strengthens its friends within `cells`, unless an enemy is next to it.
     Guards { cells: u32 },
-    /// Swings at every enemy that is next to it.
-    Sweeps,
+    /// Swings at every enemy within `cells`, when one is next to it.
+    Sweeps { cells: u32 },
     /// A habit from a later protocol version.
     #[serde(other)]
     Unknown,

@@ -127,7 +127,7 @@ pub struct Hero {
     /// How many wounds the hero has. Each lowers their maximum hit points until the next floor.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
-    /// A percentage bonus for a hero who is often downed. It raises damage dealt and lowers damage taken.
+    /// A bonus, in percent, that servers of release 0.1.0 gave to a hero who was often downed. Now always 0.
     #[serde(skip_serializing_if = "is_default")]
     pub grit: u32,
     /// Sparks pay for abilities, and are regained from kills, levels, shrines and stairs.

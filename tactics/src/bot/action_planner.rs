@@ -8,7 +8,7 @@ use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
 use super::fight::FightPlanner;
 use super::travel::{MAX_FOLLOWER_GAP, Navigator};
 use super::turn_context::{PlayStyle, TurnContext};
-use super::{inventory, reckless, tab};
+use super::{healing, inventory, reckless, tab};
 
 /// After choosing to do nothing this many times in a row, the bot stops waiting for its friends.
 const MAX_IDLE_CHOICES: u32 = 30;
@@ -99,7 +99,7 @@ impl ActionPlanner {
             return (!self.waits_for_help(ctx)).then_some(action);
         }
         self.gave_up_on_help = false;
-        self.manage_inventory(ctx).or_else(|| self.travel(ctx))
+        healing::heal_with_ability(ctx).or_else(|| self.manage_inventory(ctx)).or_else(|| self.travel(ctx))
     }
 
     /// Whether to hold off fighting until friends arrive. That is safe: monsters wait for a lone hero.

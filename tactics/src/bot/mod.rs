@@ -3,6 +3,7 @@
 mod action_planner;
 mod fight;
 mod gear_value;
+mod healing;
 mod inventory;
 mod reckless;
 mod tab;

@@ -1,8 +1,9 @@
 //! A bot that attacks the nearest foe, drinks when low, lifts friends and wears upgrades. It uses no ability,
 //! dodges nothing and has no plan.
 
+use protocol::limits::SIGHT_RADIUS;
 use protocol::rules::is_badly_hurt;
-use protocol::{Action, HeroState, Monster, Role, line};
+use protocol::{Action, Monster, Role, line};
 
 use super::inventory;
 use super::travel::Navigator;
@@ -27,14 +28,16 @@ fn drink(ctx: &TurnContext<'_>) -> Option<Action> {
 }
 
 fn lift(ctx: &TurnContext<'_>) -> Option<Action> {
-    let mut fallen = ctx.view.heroes().filter(|hero| hero.state == HeroState::Down);
+    let mut fallen = ctx.view.heroes().filter(|hero| ctx.is_worth_lifting(hero));
     let friend = fallen.find(|friend| friend.pos().steps_to(ctx.me.pos()) == 1)?;
     (!ctx.me.danger || ctx.view.party.embers > 0).then_some(Action::Lift { target: friend.id })
 }
 
 fn attack_nearest(ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option<Action> {
     let here = ctx.me.pos();
-    let foes = ctx.map.foes().filter(|foe| !ctx.map.is_blocked(foe.pos()));
+    ctx.map.foes().next()?;
+    let sight = ctx.map.sight_from(here, SIGHT_RADIUS.unsigned_abs());
+    let foes = ctx.map.foes().filter(|foe| sight.contains(foe.pos()) && !ctx.map.is_blocked(foe.pos()));
     let foe = foes.min_by_key(|foe| foe.pos().distance_squared(here))?;
     if can_hit(ctx, foe) && !navigator.is_stuck() {
         navigator.interrupt_for_fight();
@@ -48,7 +51,5 @@ fn can_hit(ctx: &TurnContext<'_>, foe: &Monster) -> bool {
     let (here, there) = (ctx.me.pos(), foe.pos());
     let range = crate::Fighter::hero(ctx.view, ctx.me).map_or(1, |me| me.range);
     let mut between = line(here, there).take_while(|&pos| pos != there);
-    here.steps_to(there) <= range
-        && ctx.map.sight_from(here, 2 * range).contains(there)
-        && between.all(|pos| ctx.map.foes().all(|other| other.pos() != pos))
+    here.steps_to(there) <= range && between.all(|pos| ctx.map.foes().all(|other| other.pos() != pos))
 }

@@ -101,6 +101,12 @@ impl<'v> TurnContext<'v> {
         !self.is_companion() && friend.id != self.me.id && unchosen + friend.wounds.min(1) > 1
     }
 
+    /// A fallen hero who lies in fire or gas is best left until it has cleared, or they would only fall again.
+    pub(super) fn is_worth_lifting(&self, hero: &Hero) -> bool {
+        let in_a_cloud = self.view.hazards.cloud_at(hero.pos()).is_some() && !self.map.is_safe(hero.pos());
+        hero.state == HeroState::Down && !in_a_cloud
+    }
+
     pub(super) fn is_boss(&self, foe: &Monster) -> bool {
         self.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
     }
@@ -150,7 +156,9 @@ fn view_hash(view: &View) -> u64 {
         Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
         Entity::Hero(hero) => {
             let sixths = u64::from(hero.hp) * 6 / u64::from(hero.max_hp.max(1));
-            Some([hero.id.0, hero.state as u32, sixths as u32])
+            let lies_in_a_cloud =
+                hero.state == HeroState::Down && view.hazards.cloud_at(hero.pos()).is_some();
+            Some([hero.id.0, hero.state as u32 * 2 + u32::from(lies_in_a_cloud), sixths as u32])
         }
         Entity::Monster(npc) if matches!(npc.team, Team::Captive | Team::Neutral) => Some([npc.id.0, 0, 0]),
         _ => None,

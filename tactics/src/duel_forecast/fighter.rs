@@ -13,9 +13,8 @@ pub struct Fighter<'v> {
     /// The least and the most damage of a hit, before any scaling.
     pub(super) roll: (u32, u32),
     pub(crate) mean_roll: f32,
-    /// Percentages, where 100 has no effect: more `might` deals more damage, and more `grit` takes less.
+    /// Scales the damage that the fighter deals, in percent.
     might: u32,
-    grit: u32,
     /// Actions per round.
     pub speed: f32,
     pub range: u32,
@@ -39,11 +38,8 @@ impl<'v> Fighter<'v> {
         let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
         let mut fighter =
             Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, None, &hero.conditions);
-        let grit = 1.0 + hero.grit as f32 / 100.0;
-        fighter.frailty /= grit;
-        fighter.mean_roll = (sheet.damage.0 as f32 * grit + sheet.damage.1 as f32 * grit) / 2.0;
-        fighter.grit = hero.grit.saturating_add(100);
-        (fighter.roll, fighter.might) = (sheet.damage, fighter.grit);
+        (fighter.roll, fighter.mean_roll) =
+            (sheet.damage, (sheet.damage.0 as f32 + sheet.damage.1 as f32) / 2.0);
         (fighter.accuracy, fighter.armour) = (sheet.accuracy.into(), sheet.armour);
         fighter.range = if fighter.has_flag(Flag::Blind) { 1 } else { sheet.range.max(1) };
         Some(fighter)
@@ -91,7 +87,6 @@ impl<'v> Fighter<'v> {
             roll: (0, 0),
             mean_roll: 0.0,
             might: 100,
-            grit: 100,
             speed: (1.0 + speed as f32 / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
             frailty: if invulnerable { 0.0 } else { (1.0 + frailty as f32 / 100.0).max(0.0) },
@@ -151,9 +146,9 @@ impl<'v> Fighter<'v> {
     }
 
     pub(super) fn exact_hit_on(&self, target: &Self, roll: u32, strength_percent: u32) -> u32 {
-        let frailty = (target.frailty * target.grit as f32).round() as u32;
+        let frailty = (target.frailty * 100.0).round() as u32;
         let damage = rules::hit_damage(roll, strength_percent, target.armour);
-        rules::scale_damage(damage, self.might, frailty, target.grit)
+        rules::scale_damage(damage, self.might, frailty)
     }
 }
 

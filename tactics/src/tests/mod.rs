@@ -3,6 +3,7 @@
 mod auto_move;
 mod bosses;
 mod bot_alone;
+mod bot_roles;
 mod bot_with_friends;
 mod companion_bots;
 mod distances;
@@ -33,6 +34,11 @@ t = { item = "thorn" }
 "/" = { item = "great_blade" }
 "-" = { item = "twig" }
 ":" = { tile = "chasm" }
+i = { tile = "black_ice" }
+G = { monster = "harbour_gunner", awake = true }
+V = { monster = "strangler_vine", awake = true, hp = 900 }
+H = { monster = "goblin_hexer", awake = true, hp = 900 }
+D = { monster = "orc_doorward", awake = true, hp = 900 }
 "#;
 
 const MAX_ROUNDS: u32 = 300;

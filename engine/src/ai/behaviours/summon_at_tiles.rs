@@ -1,5 +1,6 @@
 use super::*;
 use crate::rules::ground;
+use crate::world::Presence;
 
 /// Periodically summons one monster per standing hero, at tiles of kind `tile`. This costs no turn.
 #[derive(Debug, Deserialize)]
@@ -17,7 +18,10 @@ impl Behaviour for SummonAtTiles {
         let wait = recall(game, me, self.monster.as_str());
         remember(game, me, self.monster.as_str(), if wait > 0 { wait } else { self.every } - 1);
         if wait <= 0 {
-            let heroes = game.world.standing().count();
+            // Count heroes who stepped away from this fight, or leaving would thin out the summons.
+            let left = |presence| matches!(presence, Presence::Away(absence) if absence.left_mid_fight);
+            let heroes = game.world.standing().count()
+                + game.world.heroes.iter().filter(|(_, it)| left(it.presence)).count();
             let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == *self.monster).count();
             let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
             game.rng.shuffle(&mut gates);

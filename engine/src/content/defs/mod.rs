@@ -1,5 +1,6 @@
 //! The types that content entries are parsed into. `docs/content.md` explains each field.
 
+mod balance;
 mod hero_class;
 mod item;
 mod monster;
@@ -18,6 +19,7 @@ use super::{Content, Ref, effect_descriptions};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
+pub(crate) use balance::{DifficultyDef, PracticeKit, Scaling};
 pub(crate) use hero_class::{Ability, Class, Perk};
 pub(crate) use item::{Disguise, ItemDef, PropDef};
 pub(crate) use monster::{Breed, Phase};

@@ -67,6 +67,13 @@ fn default_xp() -> u32 {
     1
 }
 
+impl Breed {
+    /// Whether the monster belongs where it is placed, because it never walks or needs its `ground`.
+    pub(crate) fn stays_put(&self) -> bool {
+        self.ground.is_some() || self.behaviours.iter().any(|it| matches!(it, BehaviourDef::StandStill(_)))
+    }
+}
+
 impl Def for Breed {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look_with(&self.traits);

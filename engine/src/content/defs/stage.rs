@@ -27,20 +27,29 @@ pub(crate) struct Stage {
     pub palette: BTreeMap<Ref<Tile>, Ref<Tile>>,
     #[serde(default, rename = "maker")]
     pub generator: Generator,
+    /// The percent chance that a doorway of the `rooms` generator is one cell wide, whatever its passage is.
+    #[serde(default)]
+    pub narrow_doors: u32,
     #[serde(default)]
     pub patches: Vec<Patch>,
     /// How many monsters the floor has for a party of one.
     #[serde(default)]
     pub population: u32,
+    /// Monsters, with their escorts, of which the floor always has one, and more for a larger party.
+    #[serde(default)]
+    pub bands: Vec<Ref<Breed>>,
     /// No group of monsters spawns in a room that already holds this many monsters.
     #[serde(default = "default_per_room")]
     pub per_room: u32,
     /// How many random items there are for each hero.
     #[serde(default)]
     pub loot: u32,
-    /// Items to place, each with a `(min, max)` count. If `min` is above 0, each extra hero adds one more.
+    /// Items to place, each with a `(min, max)` count. If `min` is above 0, a larger party finds more.
     #[serde(default)]
     pub supplies: BTreeMap<Ref<ItemDef>, (u32, u32)>,
+    /// Items that lie beside the start, once for each hero.
+    #[serde(default)]
+    pub provisions: Vec<Ref<ItemDef>>,
     #[serde(default)]
     pub shrines: (u32, u32),
     /// Neutral characters who spawn near the start.
@@ -90,7 +99,7 @@ fn default_patch_size() -> (u32, u32) {
 pub(crate) struct Pursuit {
     /// The breeds that can spawn, each with its weight in the random choice.
     pub monsters: BTreeMap<Ref<Breed>, u32>,
-    /// Rounds between waves. A wave has one monster for every two heroes.
+    /// Rounds between waves.
     pub every: u32,
 }
 

@@ -84,8 +84,6 @@ pub(crate) enum Effect {
     },
     /// Applies `then` if all the given conditions hold for the target, and `otherwise` if not.
     If {
-        /// The name of the combination that `then` finishes, for a status that another hero gave.
-        combination: Option<Arc<str>>,
         has: Option<Ref<StatusDef>>,
         /// The target's health is below this percentage.
         below: Option<u32>,
@@ -96,6 +94,8 @@ pub(crate) enum Effect {
         then: Vec<Effect>,
         #[serde(default)]
         otherwise: Vec<Effect>,
+        /// The name of the combination that `then` finishes, for a status that another hero gave.
+        combination: Option<Arc<str>>,
     },
     /// Applies these effects to the user, if the power affected anyone.
     User(Vec<Effect>),
@@ -110,6 +110,8 @@ impl Effect {
         match self {
             Self::Damage(..) | Self::Strike(_) => true,
             Self::Chance { then, .. } => then.iter().any(Self::deals_damage),
+            // A combination does not count, or the hero with the fire could not use the ability at all.
+            Self::If { combination: Some(_), otherwise, .. } => otherwise.iter().any(Self::deals_damage),
             Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::deals_damage),
             Self::Around(power) | Self::Beside(power) => power.is_attack(),
             _ => false,

@@ -14,7 +14,7 @@ const MIXED_TERRAIN: &str = r#"
 
 /// The foes that spawn at random, plus the monsters that those foes summon.
 fn ordinary_monsters() -> impl Iterator<Item = (&'static str, &'static Breed)> {
-    let summoned = ["spiderling", "risen_husk", "frozen_footman"];
+    let summoned = ["spiderling", "risen_husk", "frozen_footman", "cantors_usher"];
     let all = CONTENT.breeds.iter().map(|(kind, breed)| (kind.as_str(), &**breed));
     all.filter(move |(kind, breed)| {
         breed.team == Team::Foe && breed.found.weight > 0 || summoned.contains(kind)
@@ -26,10 +26,11 @@ fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let names = |list: &'static [BehaviourDef]| list.iter().map(BehaviourDef::name);
     let ordinary: BTreeSet<&str> =
         ordinary_monsters().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
-    assert_eq!(ordinary, counterplay::COUNTERED.iter().copied().collect());
+    assert_eq!(ordinary, BTreeSet::from_iter([counterplay::COUNTERED, party_roles::COUNTERED].concat()));
 
     let countered = [
         counterplay::COUNTERED,
+        party_roles::COUNTERED,
         crate::tests::bosses::counterplay::COUNTERED,
         unkillable_monsters::COUNTERED,
     ];

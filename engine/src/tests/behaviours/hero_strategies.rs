@@ -100,6 +100,83 @@ pub(super) fn keep_together() -> Strategy {
     })
 }
 
+/// The first hero plays `first`, and every other hero plays `others`.
+pub(super) fn split(first: Strategy, others: Strategy) -> Strategy {
+    Box::new(
+        move |play, hero| {
+            if play.game.world.heroes.ids()[0] == hero { first(play, hero) } else { others(play, hero) }
+        },
+    )
+}
+
+/// Goes to a cell, and attacks from there.
+pub(super) fn attack_from(x: i16, y: i16) -> Strategy {
+    Box::new(move |play, hero| walk(play, hero, Pos::new(x, y)))
+}
+
+/// Walks up to a monster of this kind, however far the hero's weapon reaches.
+pub(super) fn close_on(kind: &'static str) -> Strategy {
+    Box::new(move |play, hero| {
+        let foe = play.awake_foes().into_iter().find(|&foe| play.game.world.kind(foe).as_str() == kind)?;
+        walk(play, hero, pos_of(play, foe))
+    })
+}
+
+/// Plays `then` while any actor has the status.
+pub(super) fn while_anyone_is(status: &'static str, then: Strategy) -> Strategy {
+    Box::new(move |play, hero| {
+        play.game.world.conditions.ids().into_iter().find(|&actor| play.has_status(actor, status))?;
+        then(play, hero)
+    })
+}
+
+pub(super) fn attack_healthiest() -> Strategy {
+    Box::new(|play, hero| {
+        Some(attack(play, hero, play.awake_foes().into_iter().max_by_key(|&foe| play.hp(foe))?))
+    })
+}
+
+/// Walks to the nearest cell that is next to a friend, if the hero is not on one.
+pub(super) fn go_to_friend() -> Strategy {
+    Box::new(|play, hero| {
+        let friend = play.game.world.standing().find(|&friend| friend != hero)?;
+        (play.game.world.steps_between(hero, friend) > Some(1))
+            .then(|| walk(play, hero, pos_of(play, friend)))?
+    })
+}
+
+/// Steps away while a friend is next to the hero.
+pub(super) fn keep_apart() -> Strategy {
+    Box::new(|play, hero| {
+        let friend = play.game.world.standing().find(|&friend| friend != hero)?;
+        step_away(play, hero, friend, 1)
+    })
+}
+
+/// Steps away from the nearest monster while it is within `steps`.
+pub(super) fn keep_away(steps: u32) -> Strategy {
+    Box::new(move |play, hero| step_away(play, hero, nearest(play, hero)?, steps))
+}
+
+/// Uses an ability on the monster of this kind, whenever that monster lacks the status.
+pub(super) fn inflict(status: &'static str, ability: &'static str, kind: &'static str) -> Strategy {
+    Box::new(move |play, _| {
+        let foe = play.awake_foes().into_iter().find(|&foe| play.game.world.kind(foe).as_str() == kind)?;
+        let at = Some(pos_of(play, foe)).filter(|_| !play.has_status(foe, status))?;
+        Some(Action::Ability { ability: ability.into(), at: Some(at), target: None })
+    })
+}
+
+fn step_away(play: &TestGame, hero: Id, other: Id, steps: u32) -> Option<Action> {
+    let (from, there) = (pos_of(play, hero), pos_of(play, other));
+    let open =
+        from.neighbours().filter(|&to| from.steps_to(there) <= steps && ground::is_free(&play.game, to));
+    let room = |to: Pos| to.neighbours().filter(|&next| play.game.floor.terrain.walkable(next)).count();
+    open.filter(|to| to.steps_to(there) > 1)
+        .max_by_key(|&to| (room(to), to.distance_squared(there)))
+        .map(|to| step(from, to))
+}
+
 fn attack(play: &TestGame, hero: Id, foe: Id) -> Action {
     let (from, at) = (pos_of(play, hero), pos_of(play, foe));
     let in_range = (2..=combat::stats(&play.game, hero).range).contains(&from.steps_to(at));

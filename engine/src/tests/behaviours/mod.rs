@@ -4,6 +4,7 @@ mod all_monsters;
 mod counterplay;
 mod hero_strategies;
 mod limits_on_monster_tricks;
+mod party_roles;
 mod unkillable_monsters;
 
 use protocol::Team;
@@ -30,11 +31,13 @@ struct Encounter<'a> {
     map: &'a str,
     /// The kind of tile that the first monster stands on.
     ground: &'a str,
+    /// The first hero's class, and that of the others.
     class: &'a str,
+    friend: &'a str,
 }
 
 fn encounter<'a>(monsters: &'a [&'a str], map: &'a str) -> Encounter<'a> {
-    Encounter { monsters, map, ground: "floor", class: "warden" }
+    Encounter { monsters, map, ground: "floor", class: "warden", friend: "warden" }
 }
 
 impl Encounter<'_> {
@@ -53,8 +56,8 @@ impl Encounter<'_> {
     fn start(&self, seed: u32) -> TestGame {
         let setup = Setup { scenario: Some(self.scenario()), seed: seed.to_string(), ..Setup::default() };
         let (mut play, []) = TestGame::start(&setup);
-        for _ in self.map.matches(char::is_numeric) {
-            let class = Some(self.class.into());
+        for (nth, _) in self.map.matches(char::is_numeric).enumerate() {
+            let class = Some(if nth == 0 { self.class } else { self.friend }.into());
             play.input(Input::Join { name: format!("hero {}", play.game.party.joined).into(), class })
                 .unwrap();
         }

@@ -206,19 +206,20 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
 }
 
 #[test]
-fn boss_health_keeps_its_proportion_as_heroes_join_and_leave() {
+fn boss_health_keeps_its_proportion_as_heroes_join_and_never_shrinks_as_they_leave() {
     let (mut play, [_], boss) = enter_arena("toll_hall");
     play.set_hp(boss, 35);
     let bo = play.join().unwrap();
-    assert_eq!(health::hp_and_max(&play.game, boss), (63, 126));
+    let half_of = |heroes| [35, 70].map(|hp| hp * CONTENT.scaling(heroes).boss_health / 100).into();
     for _ in 0..5 {
+        assert_eq!(health::hp_and_max(&play.game, boss), half_of(2));
         play.input(Input::Leave { hero: bo }).unwrap();
-        assert_eq!(health::hp_and_max(&play.game, boss), (35, 70));
+        assert_eq!(health::hp_and_max(&play.game, boss), half_of(2));
         play.input(Input::Resume { hero: bo }).unwrap();
     }
     play.knock_down(bo);
     play.join().unwrap();
-    assert_eq!(health::hp_and_max(&play.game, boss), (91, 182));
+    assert_eq!(health::hp_and_max(&play.game, boss), half_of(3));
 }
 
 #[test]

@@ -40,8 +40,26 @@ fn a_friend_at_the_winch_stuns_grund_and_spoils_his_blow_once() {
     assert!(play.game.world.marks.has(grund));
     teleport(&mut play, friend, (6, 4));
     play.walk(friend, Dir::E, 1);
-    assert!(play.has_status(grund, "stunned") && play.hp(grund) < 126 && !play.game.world.marks.has(grund));
+    assert!(
+        play.has_status(grund, "stunned")
+            && play.hp(grund) < health::max(&play.game, grund)
+            && !play.game.world.marks.has(grund)
+    );
     assert_eq!(count_tiles(&play, "toll_winch"), 3);
+}
+
+#[test]
+fn grund_is_hurt_in_full_only_after_a_winch_and_a_spent_one_winds_back() {
+    let (mut play, [ada], grund) = enter_arena("toll_hall");
+    assert_eq!(damage_from_20(&play, grund), 5);
+    teleport(&mut play, grund, (9, 5));
+    teleport(&mut play, ada, (6, 4));
+    play.walk(ada, Dir::E, 1);
+    assert!(damage_from_20(&play, grund) >= 20);
+    bring_to_phase(&mut play, grund, 1);
+    play.add_extra_hp(ada);
+    play.wait(ada, 12);
+    assert_eq!((damage_from_20(&play, grund), count_tiles(&play, "toll_winch")), (5, 4));
 }
 
 #[test]
@@ -60,7 +78,7 @@ fn one_runner_comes_for_each_hero_and_mends_grund_if_it_arrives() {
 fn fire_runs_from_each_tindercap_to_the_mother_and_splits_her_hide() {
     for (beside, dir) in [((5, 3), Dir::E), ((24, 3), Dir::W), ((14, 12), Dir::N)] {
         let (mut play, [ada], mother) = enter_arena("mothers_bed");
-        assert_eq!(damage_from_20(&play, mother), 10);
+        assert_eq!(damage_from_20(&play, mother), 5);
         teleport(&mut play, ada, beside);
         play.walk(ada, dir, 1);
         play.wait(ada, 11);
@@ -103,7 +121,7 @@ fn the_bell_shows_a_path_that_bounces_and_then_rolls_along_it() {
 #[test]
 fn the_bell_cracks_on_a_buttress_that_a_hero_lures_it_into() {
     let (mut play, [ada], bell) = enter_arena("belfry");
-    assert_eq!(damage_from_20(&play, bell), 12);
+    assert_eq!(damage_from_20(&play, bell), 5);
     teleport(&mut play, ada, (11, 4));
     play.wait(ada, 1);
     play.walk(ada, Dir::E, 1);

@@ -66,7 +66,9 @@ fn arena_goal(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
     let has = |status: &str| statuses::has(game, boss, &status.into());
     match game.world.kind(boss).as_str() {
         "grund" => {
-            nearest("toll_winch").filter(|winch| winch.steps_to(at) == 1 && winch.steps_to(boss_pos) <= 2)
+            let winch = nearest("toll_winch").filter(|_| !has("toll_split"))?;
+            let must_wait = winch.steps_to(at) == 1 && winch.steps_to(boss_pos) > 3;
+            Some(if must_wait { at } else { winch })
         }
         "mother_of_mould" => {
             let alight = has("mould_scorched")

@@ -18,7 +18,22 @@ const COMBINATIONS: &[Combination] = &[
     Combination { classes: ["ranger", "kindler"], map: "12..O", set_up: Use(Me, "pinning_shot", Foe), pay_off: "fireburst", hint: "rooted" },
     Combination { classes: ["ranger", "tidecaller"], map: "12..O.\n.....O", set_up: Hit(Me, Foe, 1), pay_off: "forked_bolt", hint: "marked" },
     Combination { classes: ["tidecaller", "kindler"], map: "12..O", set_up: Use(Me, "undertow", Foe), pay_off: "fireburst", hint: "wet" },
+    Combination { classes: ["ranger", "warden"], map: "1.2O........", set_up: Use(Me, "pinning_shot", Foe), pay_off: "shove", hint: "rooted" },
+    Combination { classes: ["kindler", "ranger"], map: "12...O", set_up: Use(Me, "dazzling_flare", Foe), pay_off: "pinning_shot", hint: "blind" },
+    Combination { classes: ["kindler", "tidecaller"], map: "12..O", set_up: Hit(Me, Foe, 1), pay_off: "undertow", hint: "burning" },
 ];
+
+/// The combinations that give the foe a status in place of damage, with that status.
+#[rustfmt::skip]
+const HINDERING: &[(Combination, &str)] = &[
+    (Combination { classes: ["warden", "kindler"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "dazzling_flare", hint: "taunted" }, "stunned"),
+    (Combination { classes: ["warden", "tidecaller"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "forked_bolt", hint: "taunted" }, "stunned"),
+    (Combination { classes: ["tidecaller", "ranger"], map: "2.1...O", set_up: Use(Me, "undertow", Foe), pay_off: "pinning_shot", hint: "slowed" }, "exposed"),
+];
+
+fn all_combinations() -> impl Iterator<Item = &'static Combination> {
+    COMBINATIONS.iter().chain(HINDERING.iter().map(|(combination, _)| combination))
+}
 
 /// The damage to monsters from `steps` and the three rounds after them, summed over the seeds.
 fn monster_damage(combination: &Combination, steps: &[Step]) -> i64 {
@@ -45,16 +60,43 @@ fn each_combination_deals_a_third_more_damage_than_its_parts_separately() {
 
 #[test]
 fn each_combination_is_hinted_at_and_open_from_the_first_floor() {
-    for Combination { classes, pay_off, hint, .. } in COMBINATIONS {
+    for Combination { classes, pay_off, hint, .. } in all_combinations() {
         assert!(CONTENT.abilities[*pay_off].look.about.contains(hint), "{pay_off} does not say {hint}");
         assert!(CONTENT.classes[classes[1]].traits.abilities.contains(&(*pay_off).into()), "{pay_off}");
     }
 }
 
 #[test]
-fn every_pair_of_classes_has_a_combination() {
+fn each_hindering_combination_needs_both_of_its_parts() {
+    for (Combination { classes, map, set_up, pay_off, .. }, status) in HINDERING {
+        let second = Use(Friend, pay_off, Foe);
+        let hinders = |steps: &[Step]| {
+            ScriptRun::new(*classes, map, 0).play_script(steps.to_vec()).measure(Has(Foe, status))
+        };
+        assert_eq!([&[*set_up][..], &[second], &[*set_up, second]].map(hinders), [0, 0, 1], "{classes:?}");
+    }
+}
+
+#[test]
+fn every_combination_has_a_name_of_its_own() {
+    let name = |combination: &Combination| {
+        let needs_the_hint = |kind: &Kind| *CONTENT.looks[kind].name == *combination.hint;
+        let mut outcomes = CONTENT.looks[combination.pay_off].outcomes.iter();
+        outcomes
+            .find(|it| it.needs.as_ref().is_some_and(needs_the_hint))
+            .unwrap()
+            .combination
+            .clone()
+            .unwrap()
+    };
+    assert_eq!(BTreeSet::from_iter(all_combinations().map(name)).len(), all_combinations().count());
+}
+
+#[test]
+fn every_pair_of_classes_has_two_combinations() {
     for (one, other) in class_names().flat_map(|one| class_names().map(move |other| (one, other))) {
-        let theirs = |combination: &Combination| [one, other].iter().all(|c| combination.classes.contains(c));
-        assert!(COMBINATIONS.iter().any(theirs), "{one} and {other}");
+        let theirs =
+            |combination: &&Combination| [one, other].iter().all(|c| combination.classes.contains(c));
+        assert!(all_combinations().filter(theirs).count() >= 2, "{one} and {other}");
     }
 }

@@ -25,6 +25,7 @@ const CASES: &[Case] = &[
     ("afraid", "1O...", &[Inflict(Foe, "afraid"), Wait(2)], &[More(X(Foe))]),
     ("berserk", "1...OO", &[Inflict(Foe, "berserk"), Wait(1)], &[More(SwingsAt(OtherFoe))]),
     ("taunted", "1.O2", &[Inflict(Foe, "taunted"), Wait(3)], &[More(SwingsAt(Me)), Less(SwingsAt(Friend))]),
+    ("off_balance", "1O", &[Inflict(Foe, "off_balance"), Hit(Me, Foe, 4)], &[More(MonsterHpLost)]),
     ("exposed", "1O", &[Inflict(Foe, "exposed"), Hit(Me, Foe, 2)], &[More(MonsterHpLost)]),
     ("weakened", "1O", &[Inflict(Me, "weakened"), Hit(Me, Foe, 2)], &[Less(MonsterHpLost)]),
     ("mighty", "1O", &[Inflict(Me, "mighty"), Hit(Me, Foe, 2)], &[More(MonsterHpLost)]),

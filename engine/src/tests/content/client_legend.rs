@@ -21,11 +21,10 @@ fn whatever_an_entry_names_is_in_the_legend_too() {
 fn a_conditional_effect_lists_the_status_that_it_needs() {
     let outcomes = &CONTENT.looks["pinning_shot"].outcomes;
     assert_eq!(
-        serde_json::json!(outcomes),
+        serde_json::json!(outcomes[..2]),
         serde_json::json!([
-            { "when": "used", "effect": { "kind": "strike", "percent": 300 }, "needs": "taunted" },
+            { "when": "used", "effect": { "kind": "strike", "percent": 300 }, "needs": "taunted", "combination": "Back Shot" },
             { "when": "used", "effect": { "kind": "strike", "percent": 100 }, "unless": "taunted" },
-            { "when": "used", "effect": { "kind": "status", "look": "rooted", "rounds": 3 } },
         ])
     );
 }

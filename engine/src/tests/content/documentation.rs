@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
-    Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Patch, Perk, Phase, PropDef,
-    Rarity, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift, Vault,
+    Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Generator, ItemDef, Patch, Perk,
+    Phase, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift,
+    Vault,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
@@ -109,6 +110,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Clouds", vec![names::<CloudDef>()]),
         ("Stages", vec![names::<Stage>(), names::<Generator>(), names::<Patch>(), names::<protocol::Role>()]),
         ("Vaults", vec![names::<Vault>(), names::<Symbol>(), names::<Random>()]),
+        ("Balance", vec![names::<DifficultyDef>(), names::<Scaling>(), names::<PracticeKit>()]),
         ("Scenes", vec![names::<SceneDef>()]),
     ] {
         let named = code_words(heading);

@@ -15,6 +15,14 @@ fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
         Value::Integer(number) if ["cells", "lash", "ring", "cross", "saltire", "chequer"].contains(&key) => {
             *number = 255
         }
+        Value::Integer(number) if ["bands", "supplies", "pursuers"].contains(&key) => *number = 100,
+        Value::Integer(number)
+            if key.ends_with("health")
+                || key.ends_with("_damage")
+                || ["monsters", "swing"].contains(&key) =>
+        {
+            *number = if rng.chance(20) { 1 } else { 2_000 }
+        }
         Value::Integer(number) => {
             *number = if key != "hp" && key != "charges" && rng.chance(20) { 0 } else { 30_000 }
         }

@@ -47,6 +47,7 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
         content.stages =
             route.iter().map(|id| (id.as_str().into(), all.stages[id.as_str()].clone())).collect();
         (content.tiles, content.classes) = (all.tiles.clone(), all.classes.clone());
+        (content.difficulties, content.scalings) = (all.difficulties.clone(), all.scalings.clone());
 
         let (mut play, heroes) =
             TestGame::start_with_content::<8>(content.into(), &Setup { hearth: true, ..Setup::default() });

@@ -86,7 +86,7 @@ fn starting_kit_cannot_be_sold_dropped_thrown_or_given_away() {
     let (mut play, [ada]) = shop();
     let (bo, pedlar) = (play.join().unwrap(), play.visible_monster().id);
     let item = play.view().pack(ada).find(|item| item.keepsake).unwrap().id;
-    let stays = Err(Refusal::Impossible("That came with you from home, and stays."));
+    let stays = Err(Refusal::Impossible("That is yours alone, and stays with you."));
     for action in [
         Action::Give { item, to: pedlar },
         Action::Give { item, to: bo },

@@ -16,6 +16,8 @@ use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
 /// The built-in game content of release 0.1.0, which did not store that content with its saves.
 const CONTENT_0_1_0: &[u8] = include_bytes!("content-0.1.0.bin");
+/// The numbers that were part of 0.1.0's code, and are content now.
+const BALANCE_0_1_0: &str = include_str!("balance-0.1.0.toml");
 
 pub(crate) fn encode_content(content: &Content) -> StoredContent {
     let bytes = rmp_serde::to_vec_named(content.sources()).expect("sources have no fallible fields");
@@ -24,6 +26,12 @@ pub(crate) fn encode_content(content: &Content) -> StoredContent {
 
 fn decode_content(blob: &[u8]) -> Option<Sources> {
     rmp_serde::from_slice(&envelope::decode_compressed(blob).ok()?).ok()
+}
+
+fn content_of_0_1_0() -> Sources {
+    let mut sources = decode_content(CONTENT_0_1_0).expect("the embedded content is valid");
+    sources.built_in.push(BALANCE_0_1_0.into());
+    sources
 }
 
 pub(crate) struct Recovered {
@@ -75,7 +83,7 @@ impl Recovery {
             JournalContent::Current => Vec::new(),
             JournalContent::Other(blob) => Vec::from_iter(decode_content(blob)),
             JournalContent::Unrecorded => {
-                let built_in = decode_content(CONTENT_0_1_0).expect("the embedded content is valid");
+                let built_in = content_of_0_1_0();
                 let with_pack = Sources { pack: self.current.sources().pack.clone(), ..built_in.clone() };
                 let mut both = vec![with_pack, built_in];
                 both.dedup();
@@ -134,6 +142,6 @@ mod tests {
 
     #[test]
     fn the_content_of_release_0_1_0_still_parses() {
-        assert_eq!(Content::from_sources(decode_content(CONTENT_0_1_0).unwrap()).unwrap().max_depth(), 12);
+        assert_eq!(Content::from_sources(content_of_0_1_0()).unwrap().max_depth(), 12);
     }
 }

@@ -6,6 +6,7 @@ use protocol::{
 };
 
 use super::combatants::{Foe, Friend, ME};
+use super::roles;
 use crate::bot::turn_context::{PlayStyle, TurnContext};
 use crate::duel_forecast::Fighter;
 use crate::paths::Footing;
@@ -17,6 +18,8 @@ const DAMAGE_BIAS: f32 = 1.1;
 const MAX_DAMAGE_VALUE: f32 = 2.0;
 /// Worst-case damage, as a multiple of mean damage.
 const WORST_CASE_FACTOR: f32 = 1.9;
+/// How often a foe is assumed to finish a spell that it must prepare.
+const SPELLS_PER_ROUND: f32 = 0.15;
 
 pub(super) struct Battle<'v> {
     pub ctx: &'v TurnContext<'v>,
@@ -158,8 +161,9 @@ impl<'v> Battle<'v> {
                 // Discount the attack of a foe that never approaches, or the bot would not walk up to it.
                 Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
-                // A foe follows a bot that retreats, so part of the foe's attack still counts.
-                // That part grows with the bot's share of the party's damage.
+                // A foe follows a bot that retreats, so part of the foe's attack still counts. That part is
+                // small for a slow foe, and otherwise grows with the bot's share of the party's damage.
+                None if was_adjacent && foe.stats.speed < 1.0 && self.friends.len() > 1 => (ME, 0.2),
                 None if was_adjacent && !foe.stats.has_flag(Flag::Rooted) => {
                     (ME, 0.35 + 0.4 * self.friends[ME].damage / self.party_damage)
                 }
@@ -167,6 +171,7 @@ impl<'v> Battle<'v> {
             };
             harm[victim] += foe.stats.mean_round_on(&self.friends[victim].stats) * share;
         }
+        roles::add_area_harm(self, &place, &mut harm);
         harm[ME] += self.hazard_damage(cell) * self.me().frailty;
         let value = |idx: usize, harm| self.health_value(idx, self.friends[idx].stats.hp, harm);
         let loss = |(idx, &harm)| if harm > 0.0 { value(idx, 0.0) - value(idx, harm) } else { 0.0 };
@@ -265,7 +270,14 @@ impl<'v> Battle<'v> {
             let mut target = self.friends[foe.victim].stats.clone();
             target.frailty = 1.0;
             let support = if foe.has_habit(&Habit::Supports) { 2.0 } else { 1.0 };
-            foe.threat = foe.stats.mean_round_on(&target)
+            let spell = |habit: &Habit| match *habit {
+                Habit::Channels { damage, .. } | Habit::Bombards { damage } => {
+                    damage as f32 * SPELLS_PER_ROUND
+                }
+                _ => 0.0,
+            };
+            let spells = foe.stats.habits.iter().map(spell).sum::<f32>() * self.friends.len() as f32;
+            foe.threat = foe.stats.mean_round_on(&target).max(spells)
                 * weights[foe.victim].max(0.8)
                 * support
                 * if foe.boss { 1.6 } else { 1.0 };
@@ -286,7 +298,8 @@ impl<'v> Battle<'v> {
         };
         let urgency = |foe: &Foe<'_>| foe.threat / (foe.effective_hp() + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
-        for foe in &mut self.foes {
+        let twins = self.foes.iter().map(|foe| roles::twin_priority(&self.foes, foe, self.party_damage));
+        for (twin_priority, foe) in twins.collect::<Vec<_>>().into_iter().zip(&mut self.foes) {
             let priority = match foe {
                 _ if focus == Some(foe.stats.id) => 2.0,
                 Foe { asleep: true, .. } if threat > 0.0 => -0.3,
@@ -295,7 +308,7 @@ impl<'v> Battle<'v> {
                 Foe { boss: true, .. } => 0.9,
                 _ => 1.0 - 0.65 * (1.0 - (urgency(foe) / most_urgent).min(1.0)),
             };
-            foe.damage_value = priority * self.damage_value;
+            foe.damage_value = priority * twin_priority * self.damage_value;
         }
     }
 }

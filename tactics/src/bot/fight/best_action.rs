@@ -173,9 +173,11 @@ impl BestAction<'_> {
     ) {
         let (battle, me) = (self.battle, self.battle.me());
         let does = |wanted: fn(&Effect) -> bool| look.on(when).any(|outcome| wanted(&outcome.effect));
-        let deals_damage = does(|effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. }));
+        let is_damage = |effect: &Effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. });
+        let deals_damage = does(is_damage);
         let leaps = does(|effect| *effect == Effect::Leap);
-        if deals_damage && battle.ctx.carries_fire() || leaps && me.has_flag(Flag::Rooted) {
+        let is_attack = look.on(when).any(|it| it.combination.is_none() && is_damage(&it.effect));
+        if is_attack && battle.ctx.carries_fire() || leaps && me.has_flag(Flag::Rooted) {
             return;
         }
         let range = if me.has_flag(Flag::Blind) { aim.range.min(1) } else { aim.range };
@@ -227,7 +229,8 @@ impl BestAction<'_> {
     fn consider_friends(&mut self) {
         let (battle, ctx, here) = (self.battle, self.battle.ctx, self.battle.me().pos);
         for friend in battle.fallen.iter().filter(|friend| friend.pos().steps_to(here) == 1) {
-            let gain = if ctx.me.danger { battle.ember_lift_value(friend) } else { friend.max_hp as f32 };
+            let free_lift = if ctx.is_worth_lifting(friend) { friend.max_hp as f32 } else { 0.0 };
+            let gain = if ctx.me.danger { battle.ember_lift_value(friend) } else { free_lift };
             self.consider(gain, Action::Lift { target: friend.id });
         }
         let potion = ctx.carried(ctx.me).find(|(.., facts)| facts.heals > 0).filter(|_| !battle.is_selfish());

@@ -22,7 +22,7 @@ pub(super) struct Foe<'v> {
     pub stats: Fighter<'v>,
     pub asleep: bool,
     pub boss: bool,
-    hunting: Option<Id>,
+    pub hunting: Option<Id>,
     /// Whether the foe has marked cells to attack, and will strike them on its next turn.
     pub winding_up: bool,
     /// Multiplies damage to this foe. Below 1 if the foe is strong in the dark and its cell is unlit.
@@ -76,6 +76,11 @@ impl<'v> Foe<'v> {
             && !self.asleep
             && !held
             && !self.has_habit(&Habit::Aloof)
+            && !self
+                .stats
+                .habits
+                .iter()
+                .any(|habit| matches!(habit, Habit::Channels { .. } | Habit::Drains { .. }))
             && (self.reach() == 1 || self.boss)
     }
 
@@ -88,6 +93,9 @@ impl<'v> Foe<'v> {
         friends: &[Friend<'_>],
         among: impl Iterator<Item = usize>,
     ) -> Option<usize> {
+        let fixated = self.stats.habits.iter().any(|habit| matches!(habit, Habit::Fixates { .. }));
+        let among =
+            among.filter(|&idx| !fixated || self.hunting.is_none_or(|prey| prey == friends[idx].stats.id));
         among.min_by_key(|&idx| (Some(friends[idx].stats.id) != self.hunting, friends[idx].stats.hp as u32))
     }
 }

@@ -5,6 +5,7 @@ mod best_action;
 mod combatants;
 mod planner;
 mod positioning;
+mod roles;
 mod scoring;
 mod status_scoring;
 

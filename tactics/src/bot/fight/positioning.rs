@@ -3,12 +3,16 @@ use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Look, Occasion, Pos, line};
 
 use super::battle_model::Battle;
 use super::combatants::ME;
+use super::roles;
 use super::scoring::Scorer;
 use super::status_scoring::light_value;
+use crate::bot::travel::nearest_to_shut_stairs;
 use crate::paths::Distances;
 
 const MAX_APPROACH_STEPS: u32 = 45;
 const MAX_DETOUR_STEPS: u32 = 14;
+/// A party that waits for a gate to open stays within this many cells of it.
+const GATE_RADIUS: u32 = 5;
 /// How long the bot stands still for a foe that seems to be approaching.
 const MAX_AMBUSH_ROUNDS: f32 = 5.0;
 
@@ -28,7 +32,9 @@ impl Objective {
             .map(|(idx, foe)| {
                 let hit_value = foe.damage_value
                     * me.mean_hit_on(&foe.stats, 1.0).max(1.0).min(foe.stats.hp + 1.0)
-                    * foe.light_factor;
+                    * foe.light_factor
+                    * roles::share_from_me(battle, foe)
+                    + roles::interrupt_value(battle, foe);
                 let steps = me.pos.steps_to(foe.pos).saturating_sub(me.range) as f32;
                 (idx, hit_value.max(0.1), hit_value.max(0.001) / (1.0 + 0.35 * steps))
             })
@@ -36,6 +42,7 @@ impl Objective {
         foes.sort_by(|a, b| b.2.total_cmp(&a.2));
         foes.into_iter().find_map(|(idx, hit_value, _)| {
             let objective = Self::rescue(battle, idx, hit_value)
+                .or_else(|| Self::take_up_job(battle, idx, hit_value))
                 .or_else(|| Self::use_terrain(battle, idx, hit_value))
                 .or_else(|| Self::attack(battle, idx, hit_value));
             unreachable.extend(objective.is_none().then_some(battle.foes[idx].stats.id));
@@ -65,7 +72,12 @@ impl Objective {
             let caller = callers.min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
             caller.is_some_and(|hero| hero.id == ctx.me.id) && ctx.may_call()
         };
-        if let Some(&stairs) = map.stairs().first().filter(|&&stairs| !is_caller(stairs)) {
+        if let Some(gate) = nearest_to_shut_stairs(ctx) {
+            // Once someone is at the gate, the rest stay close to it and fight.
+            let is_attended = ctx.friends().chain([ctx.me]).any(|hero| hero.pos() == gate);
+            let waiting = map.sight_from(gate, if is_attended { GATE_RADIUS } else { 0 });
+            exits = waiting.iter().filter(|&pos| map.is_passable(pos)).chain([gate]).collect();
+        } else if let Some(&stairs) = map.stairs().first().filter(|&&stairs| !is_caller(stairs)) {
             let near = |pos: &Pos| pos.steps_to(stairs) <= STAIRS_REACH as u32 && is_vacant(battle, *pos);
             exits = map.sight_from(stairs, 2 * STAIRS_REACH as u32).iter().filter(near).collect();
         }
@@ -97,8 +109,8 @@ impl Objective {
         let vacant = |pos: &Pos| {
             battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == ME)
         };
-        let best =
-            cells.iter().copied().filter(|pos| vacant(pos) && !battle.would_block(idx, *pos)).collect();
+        let is_blocked = |pos: Pos| battle.would_block(idx, pos) || roles::should_go_round(battle, foe, pos);
+        let best = cells.iter().copied().filter(|pos| vacant(pos) && !is_blocked(*pos)).collect();
         let is_coming =
             foe.victim == ME || battle.friends[foe.victim].pos.steps_to(foe.pos) > 2 && me.range == 1;
         let comes = foe.approaches()
@@ -125,15 +137,31 @@ impl Objective {
         Self::towards(battle, cells.collect(), MAX_DETOUR_STEPS / 3, 1.6 * hit_value, Some(idx))
     }
 
+    fn take_up_job(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
+        let at = roles::cell_to_stand_by(battle).filter(|_| battle.impatience < 2.5 * MAX_AMBUSH_ROUNDS)?;
+        let cells = at.neighbours().filter(|&pos| is_vacant(battle, pos)).collect();
+        let step_value = 1.3 * hit_value.max(battle.friends[ME].damage * battle.damage_value);
+        Self::towards(battle, cells, MAX_DETOUR_STEPS, step_value, None)
+            .map(|job| Self { foe: Some(idx), ..job })
+    }
+
     fn use_terrain(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
         let foe = &battle.foes[idx];
         if foe.asleep || battle.impatience > 2.5 * MAX_AMBUSH_ROUNDS || !foe.boss && foe.light_factor == 1.0 {
             return None;
         }
         let cells = mechanism_cells(battle, hit_value)
+            .or_else(|| bait_cells(battle, idx))
             .or_else(|| lure_cells(battle, idx))
             .or_else(|| lit_cells(battle, idx))?;
-        Self::towards(battle, cells, MAX_DETOUR_STEPS, 1.6 * hit_value, Some(idx))
+        // A blow on a foe that resists it is worth little, but the step towards undoing that is not.
+        Self::towards(
+            battle,
+            cells,
+            MAX_DETOUR_STEPS,
+            1.6 * hit_value / foe.stats.frailty.clamp(0.4, 1.0),
+            Some(idx),
+        )
     }
 
     fn towards(
@@ -176,6 +204,18 @@ fn mechanism_cells(battle: &Battle<'_>, hit_value: f32) -> Option<Vec<Pos>> {
     });
     let (at, _) = gains.filter(|&(_, gain)| gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(at.neighbours().filter(|&pos| can_stand_on(battle, pos) && !map.is_flammable(pos)).collect())
+}
+
+/// Where to wait for an armoured foe: beside the mechanism, nearest to it, that would make it vulnerable.
+fn bait_cells(battle: &Battle<'_>, idx: usize) -> Option<Vec<Pos>> {
+    let (foe, map) = (&battle.foes[idx], &battle.ctx.map);
+    let exposes = |tile: &Look| {
+        let statuses = tile.on(Occasion::Bumped).filter_map(|outcome| map.view.look(outcome.effect.look()?));
+        statuses.into_iter().any(|status| status.traits.frailty > 0)
+    };
+    let mechanisms = (foe.stats.frailty < 1.0 && foe.approaches()).then(|| map.cells_where(exposes))?;
+    let at = mechanisms.into_iter().min_by_key(|at| at.distance_squared(foe.pos))?;
+    Some(at.neighbours().filter(|&pos| is_vacant(battle, pos)).collect())
 }
 
 /// Where to stand so that a foe that rolls at the bot crashes into an obstacle.

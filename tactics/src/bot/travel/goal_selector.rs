@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use protocol::{Action, CellSet, Pos, Role, View};
 
 use super::goals::{self, Goal, GoalKind};
-use super::route_search::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route};
+use super::route_search::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route, nearest_to_shut_stairs};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
 
@@ -90,7 +90,8 @@ impl GoalSelector {
     }
 
     pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>) -> Option<Route> {
-        let stairs = ctx.map.stairs();
+        let gate = (ctx.view.party.role == Role::Flight).then(|| nearest_to_shut_stairs(ctx)).flatten();
+        let stairs = gate.map_or_else(|| ctx.map.stairs(), |gate| vec![gate]);
         let stairs = |at| stairs.contains(&at).then_some(Goal { kind: GoalKind::Stairs, at });
         let unexplored = |at| self.explore_goal(ctx, at);
         let route =

@@ -1,8 +1,6 @@
 //! Lists what a bot should walk to, and decides which hero gets each item.
 
-use protocol::{
-    Action, Effect, Entity, Hero, HeroState, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, View,
-};
+use protocol::{Action, Effect, Entity, Hero, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, View};
 
 use crate::bot::gear_value::Appraiser;
 use crate::bot::inventory::{MIN_GEAR_GAIN, NEARLY_FULL};
@@ -69,9 +67,7 @@ pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
     let sharers = near.filter(|_| !ctx.is_companion()).chain([me]);
     let sharers: Vec<Appraiser<'_>> = sharers.map(|hero| Appraiser::new(view, hero)).collect();
     let kind = |entity: &Entity| match entity {
-        Entity::Hero(hero) => {
-            (hero.state == HeroState::Down && !me.danger).then_some(GoalKind::Lift(hero.id))
-        }
+        Entity::Hero(hero) => (ctx.is_worth_lifting(hero) && !me.danger).then_some(GoalKind::Lift(hero.id)),
         Entity::Monster(captive) => {
             (is_leader && captive.team == Team::Captive).then_some(GoalKind::Free(captive.id))
         }

@@ -6,4 +6,4 @@ mod navigator;
 mod route_search;
 
 pub(super) use navigator::Navigator;
-pub(super) use route_search::MAX_FOLLOWER_GAP;
+pub(super) use route_search::{MAX_FOLLOWER_GAP, nearest_to_shut_stairs};

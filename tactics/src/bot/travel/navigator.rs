@@ -6,7 +6,10 @@ use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
 use super::goal_selector::{GoalSelector, MAX_ATTEMPTS};
 use super::goals::{Goal, GoalKind};
-use super::route_search::{FOLLOWER_RADIUS, MAX_FOLLOWER_GAP, Route, find_route, first_step_towards};
+use super::route_search::{
+    FOLLOWER_RADIUS, MAX_FOLLOWER_GAP, Route, find_route, first_slide_towards, first_step_towards,
+    is_slippery,
+};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::{Footing, KnownMap};
 
@@ -145,6 +148,8 @@ impl Navigator {
         }
         self.held_cell = None;
         let next = first_step_towards(ctx, there);
+        let slides = next.is_some() && here.neighbours().any(|pos| is_slippery(ctx, pos));
+        let next = slides.then(|| first_slide_towards(ctx, there)).flatten().or(next);
         if next.is_none() && ctx.me.danger {
             let anywhere = self.wander(ctx)?.path.pop()?;
             return self.step(ctx, anywhere);
@@ -161,7 +166,8 @@ impl Navigator {
         if self.rescue_actions > MAX_RESCUE_ACTIONS {
             return None;
         }
-        if friend.pos().steps_to(ctx.me.pos()) == 1 && (!ctx.me.danger || ctx.view.party.embers > 0) {
+        let can_lift = ctx.is_worth_lifting(friend) && (!ctx.me.danger || ctx.view.party.embers > 0);
+        if friend.pos().steps_to(ctx.me.pos()) == 1 && can_lift {
             self.rescue_actions = 0;
             return Some(Action::Lift { target: friend.id });
         }
@@ -217,8 +223,12 @@ impl Navigator {
     }
 
     fn advance(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        if let Some(&next) = self.route.as_ref()?.path.last() {
-            return self.step(ctx, next);
+        let route = self.route.as_ref()?;
+        if let Some(&next) = route.path.last() {
+            let slides = route.footing == Footing::PermanentHazard
+                && route.path.iter().any(|&pos| is_slippery(ctx, pos));
+            let slide = slides.then(|| first_slide_towards(ctx, route.goal.at)).flatten();
+            return self.step(ctx, slide.unwrap_or(next));
         }
         let goal = self.route.take()?.goal;
         self.selector.mark_reached(goal.kind);

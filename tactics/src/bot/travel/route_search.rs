@@ -1,4 +1,6 @@
-use protocol::{Item, Pos};
+use std::collections::VecDeque;
+
+use protocol::{CellSet, Dir, Item, Pos};
 
 use super::goals::Goal;
 use crate::bot::turn_context::TurnContext;
@@ -59,4 +61,45 @@ pub(super) fn first_step_towards(ctx: &TurnContext<'_>, there: Pos) -> Option<Po
     let crosses_hazards =
         ctx.map.footing(here) == Footing::TemporaryHazard || here.steps_to(there) > FOLLOWER_RADIUS;
     Footing::WALKABLE.into_iter().take(if crosses_hazards { 3 } else { 1 }).find_map(search)
+}
+
+/// If something shuts off the known stairs, the cell nearest to them that the bot can walk to.
+pub(crate) fn nearest_to_shut_stairs(ctx: &TurnContext<'_>) -> Option<Pos> {
+    let (map, stairs) = (&ctx.map, *ctx.map.stairs().first()?);
+    let (distances, found) =
+        map.search([ctx.me.pos()], ANY_DISTANCE, |pos| map.is_passable(pos), |pos| pos == stairs);
+    let reached = ctx.view.size().cells().filter(|&pos| found.is_none() && distances.get(pos).is_some());
+    found.is_none().then(|| reached.min_by_key(|pos| pos.distance_squared(stairs)))?
+}
+
+/// The first step towards `goal` over slippery ground, on which a step goes on until something stops it.
+pub(super) fn first_slide_towards(ctx: &TurnContext<'_>, goal: Pos) -> Option<Pos> {
+    let is_free =
+        |pos| !ctx.map.is_blocked(pos) && ctx.view.actor_at(pos).is_none_or(|it| it.id() == ctx.me.id);
+    let landing = |from: Pos, dir: Dir| {
+        let mut at = Some(from.step(dir)).filter(|&pos| !ctx.map.is_blocked(pos))?;
+        while is_slippery(ctx, at) && is_free(at.step(dir)) {
+            at = at.step(dir);
+        }
+        Some(at)
+    };
+    let (here, mut seen) = (ctx.me.pos(), CellSet::new(ctx.view.size()));
+    let mut queue: VecDeque<(Pos, Option<Pos>)> = VecDeque::from([(here, None)]);
+    seen.insert(here);
+    while let Some((from, first)) = queue.pop_front() {
+        if first.is_some() && from.steps_to(goal) <= 1 {
+            return first;
+        }
+        for (dir, to) in Dir::ALL.into_iter().filter_map(|dir| Some((dir, landing(from, dir)?))) {
+            if !seen.contains(to) {
+                seen.insert(to);
+                queue.push_back((to, first.or(Some(here.step(dir)))));
+            }
+        }
+    }
+    None
+}
+
+pub(super) fn is_slippery(ctx: &TurnContext<'_>, pos: Pos) -> bool {
+    ctx.view.tile(pos).is_some_and(|tile| tile.slippery)
 }

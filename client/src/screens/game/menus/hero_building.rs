@@ -103,7 +103,7 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
     let label = |kind, note: String| format!("{} {note}", ui::fit(describe::name(view, kind), 20));
     let about = |kind| describe::about(view.look(kind));
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
-        .prose(stats.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
+        .prose(stats.map(|line| (line, TEXT)).into())
         .choice_if(cx.has_perk_offer(), '+', "Choose a perk", Intent::Menu(MenuId::Perks));
     for (slot, kind) in sheet.abilities.iter().enumerate() {
         let stats = view.look(kind).map(describe::ability_stats).unwrap_or_default();

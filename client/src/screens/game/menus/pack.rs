@@ -81,7 +81,7 @@ pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
     let menu = Menu::new(items::label(cx, item)).prose(items::details(cx, item));
     let menu = menu.choice_if(can_use, 'u', verb, use_item);
     if item.keepsake {
-        return Some(menu.colored_text(FAINT, "It came with you from home, and stays with you."));
+        return Some(menu.colored_text(FAINT, "It is yours alone, and stays with you."));
     }
     let give = |label: String, to| (label, Intent::Act(Action::Give { item: id, to }));
     let friends = cx.friends_in_sight().into_iter();

@@ -127,8 +127,7 @@ pub(super) fn status_line(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Li
         ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
     });
     let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(cx.view, &hero.conditions));
-    let grit = (hero.grit > 0).then(|| format!("grit +{}%", hero.grit).fg(GOOD));
-    notes(urgent.chain(grit).chain(companion), width)
+    notes(urgent.chain(companion), width)
 }
 
 pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {

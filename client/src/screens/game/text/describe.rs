@@ -59,7 +59,6 @@ fn hero(view: &View, hero: &Hero) -> ColoredText {
         (format!("Health {}/{}, sparks {}/{}.", hero.hp, hero.max_hp, hero.sparks, hero.max_sparks), TEXT),
     ];
     prose.extend(sheet.map(|sheet| (hero_stats(sheet), FAINT)));
-    prose.extend(grit(hero));
     prose.extend(conditions(view, &hero.conditions));
     prose
 }
@@ -91,19 +90,13 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredT
 
 pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team, accuracy: Option<u32>) -> String {
     let might = 100_u32.saturating_add_signed(if team == Team::Foe { view.party.ferocity } else { 0 });
-    let scaled = |damage| rules::scale_damage(damage, might, 100, 100);
+    let scaled = |damage| rules::scale_damage(damage, might, 100);
     let speed = match facts.speed {
         ..100 => " Slow.",
         100 => "",
         _ => " Fast.",
     };
     combat_stats((scaled(facts.damage.0), scaled(facts.damage.1)), accuracy, facts.armour) + speed
-}
-
-pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
-    let spared = 100 - rules::scale_damage(100, 100, 100, hero.grit.saturating_add(100));
-    (hero.grit > 0)
-        .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
 
 fn conditions(view: &View, conditions: &[Condition]) -> ColoredText {

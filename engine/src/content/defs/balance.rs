@@ -1,0 +1,121 @@
+//! The numbers that fit a run to its difficulty, its party and the depth at which it starts.
+
+use protocol::{Difficulty, limits};
+
+use super::*;
+use crate::content::Table;
+
+const DIFFICULTY_IDS: [&str; 3] = ["easy", "normal", "hard"];
+const PARTY_SIZE_IDS: [&str; limits::HEROES] = ["1", "2", "3", "4", "5", "6", "7", "8"];
+const MAX_PERCENT: u32 = 2_000;
+const MAX_COUNT: u32 = 100;
+
+/// The health and the damage are percentages.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DifficultyDef {
+    pub embers: u32,
+    /// The embers that a boss's death adds.
+    pub boss_embers: u32,
+    pub monster_health: u32,
+    pub monster_damage: u32,
+    /// The damage of marked attacks, which replaces `monster_damage` for them.
+    pub marked_damage: u32,
+    /// The least health that a lift after a fight gives.
+    #[serde(default)]
+    pub least_lift: u32,
+}
+
+/// What a party of one size meets. The percentages are of what a lone hero meets.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scaling {
+    pub monsters: u32,
+    pub health: u32,
+    pub boss_health: u32,
+    /// The health of the other foes in an arena.
+    pub servant_health: u32,
+    pub swing: u32,
+    /// The part of a spark that a kill gives each hero, in percent.
+    pub sparks: u32,
+    /// The least number of embers that the party starts with, and has after a boss.
+    pub embers: u32,
+    /// How many heroes a stage's `supplies` are counted for.
+    pub supplies: u32,
+    /// How many of a stage's `bands` a floor has.
+    #[serde(default)]
+    pub bands: u32,
+    /// The percent chance that a group which this size adds attacks from behind.
+    #[serde(default)]
+    pub from_behind: u32,
+    /// The monsters in each wave of a pursuit.
+    pub pursuers: u32,
+}
+
+/// What each hero is given in a practice run that starts at `depth` or deeper.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PracticeKit {
+    pub depth: u32,
+    pub kit: Vec<Ref<ItemDef>>,
+}
+
+impl Content {
+    pub(crate) fn difficulty(&self, difficulty: Difficulty) -> DifficultyDef {
+        let id = match difficulty {
+            Difficulty::Easy => "easy",
+            Difficulty::Hard => "hard",
+            _ => "normal",
+        };
+        **self.difficulties.get(id).expect("the built-in entries can be replaced, but not taken away")
+    }
+
+    pub(crate) fn scaling(&self, heroes: usize) -> Scaling {
+        let id = PARTY_SIZE_IDS[heroes.clamp(1, limits::HEROES) - 1];
+        **self.scalings.get(id).expect("the built-in entries can be replaced, but not taken away")
+    }
+
+    pub(crate) fn practice_kit(&self, depth: u32) -> &[Ref<ItemDef>] {
+        let reached = self.practice_kits.values().filter(|entry| entry.depth <= depth);
+        reached.max_by_key(|entry| entry.depth).map_or(&[], |entry| &entry.kit)
+    }
+}
+
+impl Def for DifficultyDef {
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        require_id(self, &context.content.difficulties, &DIFFICULTY_IDS, context)?;
+        require_percentages(&[self.monster_health, self.monster_damage, self.marked_damage], context)
+    }
+}
+
+impl Def for Scaling {
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        require_id(self, &context.content.scalings, &PARTY_SIZE_IDS, context)?;
+        if self.bands.max(self.supplies).max(self.pursuers) > MAX_COUNT {
+            return Err(context.error(format!("`bands`, `supplies` and `pursuers` go up to {MAX_COUNT}")));
+        }
+        require_percentages(
+            &[self.monsters, self.health, self.boss_health, self.servant_health, self.swing],
+            context,
+        )
+    }
+}
+
+impl Def for PracticeKit {}
+
+fn require_id<T>(
+    entry: &T,
+    table: &Table<T>,
+    ids: &[&str],
+    context: &EntryContext,
+) -> Result<(), Diagnostic> {
+    let is_stray =
+        table.iter().any(|(id, other)| std::ptr::eq(&**other, entry) && !ids.contains(&id.as_str()));
+    if is_stray { Err(context.error(format!("the id must be one of {}", ids.join(", ")))) } else { Ok(()) }
+}
+
+fn require_percentages(percentages: &[u32], context: &EntryContext) -> Result<(), Diagnostic> {
+    let in_range = percentages.iter().all(|percent| (1..=MAX_PERCENT).contains(percent));
+    let message = format!("percentages of monsters, health and damage go from 1 to {MAX_PERCENT}");
+    if in_range { Ok(()) } else { Err(context.error(message)) }
+}

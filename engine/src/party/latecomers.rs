@@ -1,0 +1,93 @@
+//! What a hero who joins a run in progress arrives with. It is never more than a hero who stayed would have,
+//! so that replacing heroes, or adding some for one fight, gains nothing.
+
+use protocol::{Id, Role};
+
+use crate::percent;
+use crate::rules::{bands, health, levelling, log, time};
+use crate::world::{Fatigue, Game, Mode, Spawn};
+
+/// Call once the new hero is on the map, and before the monsters that they bring are spawned.
+pub(super) fn admit(game: &mut Game, id: Id) {
+    if game.mode != Mode::Dungeon || !game.party.started || game.floor.role == Role::Hearth {
+        return;
+    }
+    let late = game.floor.under_way;
+    game.world.heroes.edit(id, |hero| hero.late = late);
+    let others = game.world.heroes.ids().into_iter().filter(|&other| other != id);
+    tire(game, id, others.map(|other| fatigue(game, other)).fold(game.party.removed_fatigue, worst));
+    if late {
+        enter_fight(game, id);
+    }
+}
+
+/// Call before the hero is removed, so that whoever takes their place is no better off.
+pub(super) fn remember_removed(game: &mut Game, id: Id) {
+    if !game.party.started {
+        return;
+    }
+    let mut left = fatigue(game, id);
+    left.wounds += u32::from(game.world.is_down(id));
+    game.party.removed_fatigue = worst(game.party.removed_fatigue, left);
+    for item in game.world.pack(id) {
+        if let Some(kit) = game.world.items.get(item).filter(|item| item.keepsake) {
+            game.party.removed_kit.insert(game.world.kind(item), kit.plus);
+        }
+    }
+}
+
+pub(super) fn rest_removed(game: &mut Game, heal_percent: u32) {
+    let lost_health_percent = game.party.removed_fatigue.lost_health_percent.saturating_sub(heal_percent);
+    game.party.removed_fatigue = Fatigue { lost_health_percent, ..Fatigue::default() };
+}
+
+fn fatigue(game: &Game, id: Id) -> Fatigue {
+    let Some(hero) = game.world.heroes.get(id) else { return Fatigue::default() };
+    let (hp, max) = health::hp_and_max(game, id);
+    let hp = if game.world.is_down(id) { hero.hp_before_fall.unwrap_or(0).min(max / 4) } else { hp };
+    Fatigue {
+        lost_health_percent: 100 - percent::saturate(u64::from(hp) * 100 / u64::from(max.max(1))),
+        wounds: hero.wounds,
+        spent_sparks: levelling::max_sparks(game, id).saturating_sub(hero.sparks),
+    }
+}
+
+fn worst(a: Fatigue, b: Fatigue) -> Fatigue {
+    Fatigue {
+        lost_health_percent: a.lost_health_percent.max(b.lost_health_percent),
+        wounds: a.wounds.max(b.wounds),
+        spent_sparks: a.spent_sparks.max(b.spent_sparks),
+    }
+}
+
+fn tire(game: &mut Game, id: Id, fatigue: Fatigue) {
+    game.world.heroes.edit(id, |hero| {
+        (hero.wounds, hero.sparks) = (fatigue.wounds, hero.sparks.saturating_sub(fatigue.spent_sparks))
+    });
+    let hp = percent::rounded_down(health::max(game, id), 100 - fatigue.lost_health_percent.min(100)).max(1);
+    if game.world.is_down(id) {
+        game.world.heroes.edit(id, |hero| hero.hp_before_fall = Some(hp));
+    } else {
+        game.world.health.edit(id, |health| health.hp = hp);
+    }
+    if fatigue.lost_health_percent > 0 {
+        log::narrate(game, id, "has come a hard way, and is as worn as the party.");
+    }
+}
+
+/// A hero who joins during a fight has no action until its next round, and brings their share of foes into it.
+fn enter_fight(game: &mut Game, id: Id) {
+    let is_fought = |hero: &Id| game.world.is_standing(*hero);
+    let foes = game.world.monsters.ids_where(|_, state| state.opponents.iter().any(is_fought));
+    let Some(&foe) = foes.first() else { return };
+    let fighter = game.world.standing().find(|&hero| time::in_danger(game, hero)).unwrap_or(id);
+    game.world.energy.set(id, 0);
+    let (heroes, content) = (game.world.heroes.len(), &game.content);
+    let is_due = |spawn: &mut Spawn| {
+        let walks = content.breeds.get(&spawn.kind).is_some_and(|breed| !breed.stays_put());
+        spawn.party_size == heroes && spawn.band.is_some() && walks
+    };
+    let share = foes.len().div_ceil(heroes.saturating_sub(1).max(1));
+    let followers = game.floor.pending_spawns.extract_if(.., is_due).take(share).collect();
+    bands::attack_from_behind(game, followers, fighter, foe);
+}

@@ -1,0 +1,124 @@
+//! The jobs that some foes give a party: interrupt, pin, go round, free a friend, keep apart, finish together.
+
+use protocol::rules::is_in_front;
+use protocol::{Flag, Habit, Occasion, Pos};
+
+use super::battle_model::Battle;
+use super::combatants::{Foe, Friend, ME};
+use crate::duel_forecast::mean_damage;
+
+/// A bot takes up a job only if it is within this many steps.
+const MAX_STEPS_TO_JOB: u32 = 9;
+
+/// The share of the bot's weapon damage from `from` that gets past the foe's shield.
+pub(super) fn share_past_shield(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> f32 {
+    let share = |habit: &Habit| {
+        let Habit::Faces { percent } = *habit else { return None };
+        let faced = battle.friends.iter().find(|friend| Some(friend.stats.id) == foe.hunting)?;
+        let blocks = faced.stats.id == battle.me().id || is_in_front(foe.pos, faced.pos, from);
+        (blocks && !foe.stats.has_flag(Flag::Stunned)).then_some(percent as f32 / 100.0)
+    };
+    foe.stats.habits.iter().find_map(share).unwrap_or(1.0)
+}
+
+/// Whether the bot would do better from the foe's other side than from `from`.
+pub(super) fn should_go_round(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> bool {
+    foe.hunting != Some(battle.me().id) && share_past_shield(battle, foe, from) < 1.0
+}
+
+/// The share of any damage from the bot that the foe takes, which is less if the bot is its prey.
+pub(super) fn share_from_me(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
+    let is_prey = foe.hunting == Some(battle.me().id) && battle.ctx.me.fight.is_some();
+    let share = |habit: &Habit| if let Habit::Fixates { percent } = *habit { Some(percent) } else { None };
+    foe.stats.habits.iter().find_map(share).filter(|_| is_prey).map_or(1.0, |percent| percent as f32 / 100.0)
+}
+
+/// What any damage to the foe saves right now, by stopping its spell or its draining.
+pub(super) fn interrupt_value(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
+    let helped = || (0..battle.friends.len()).filter(|&idx| idx == ME || !battle.is_selfish());
+    let value = |habit: &Habit| match habit {
+        Habit::Channels { look, damage } if foe.stats.rounds_of(look) > 0 => {
+            let urgency = foe.stats.rounds_of(look) as f32;
+            helped().map(|idx| battle.damage_cost(idx, *damage as f32)).sum::<f32>() / (urgency * urgency)
+        }
+        Habit::Drains { look } => {
+            let victims = helped().filter(|&idx| idx != ME && battle.friends[idx].stats.rounds_of(look) > 0);
+            victims.map(|idx| battle.damage_cost(idx, 2.0 * foe.stats.mean_roll)).sum()
+        }
+        _ => 0.0,
+    };
+    if foe.stats.frailty > 0.0 { foe.stats.habits.iter().map(value).sum() } else { 0.0 }
+}
+
+/// Scales the priority of a twin: low while its death would only be undone, and high once it is alone.
+pub(super) fn twin_priority(foes: &[Foe<'_>], foe: &Foe<'_>, party_damage: f32) -> f32 {
+    let turns = |habit: &Habit| if let Habit::Twinned { turns } = *habit { Some(turns) } else { None };
+    let Some(turns) = foe.stats.habits.iter().find_map(turns) else { return 1.0 };
+    let twins =
+        foes.iter().filter(|other| other.stats.id != foe.stats.id && other.stats.habits == foe.stats.habits);
+    match twins.min_by_key(|twin| twin.pos.distance_squared(foe.pos)) {
+        None => 1.5,
+        Some(twin) if twin.stats.hp > foe.stats.hp && twin.stats.hp > 0.6 * party_damage * turns as f32 => {
+            0.3
+        }
+        Some(_) => 1.0,
+    }
+}
+
+/// The cell that the bot should stand next to, in order to free a friend or to pin a foe.
+pub(super) fn cell_to_stand_by(battle: &Battle<'_>) -> Option<Pos> {
+    let is_held = |friend: &&Friend<'_>| friend.stats.has_flag(Flag::FreedByFriend) && !battle.is_selfish();
+    let held = battle.friends[1..].iter().filter(is_held).map(|friend| friend.pos);
+    let pinned = battle.awake_foes().filter(|foe| needs_pinning(battle, foe)).map(|foe| foe.pos);
+    held.chain(pinned).find(|&at| at.steps_to(battle.me().pos) <= MAX_STEPS_TO_JOB && is_my_job(battle, at))
+}
+
+fn needs_pinning(battle: &Battle<'_>, foe: &Foe<'_>) -> bool {
+    // A selfish bot leaves a job that helps everyone to the others.
+    let does_its_part = !battle.is_selfish() || battle.heroes().count() == 1;
+    foe.stats.habits.iter().any(|habit| match habit {
+        Habit::Bombards { .. } => does_its_part,
+        Habit::Guards { cells } => {
+            let is_guarded = |other: &Foe<'_>| (1..=*cells).contains(&other.pos.steps_to(foe.pos));
+            does_its_part && battle.awake_foes().any(is_guarded)
+        }
+        Habit::Drains { look } => battle.me().rounds_of(look) > 0 && battle.heroes().count() == 1,
+        _ => false,
+    })
+}
+
+/// A job goes to a hero who is already there, or else to the nearest, with a bias towards melee heroes.
+fn is_my_job(battle: &Battle<'_>, at: Pos) -> bool {
+    let cost = |friend: &Friend<'_>| match friend.pos.steps_to(at) {
+        1 => 0,
+        steps => steps + friend.stats.range.min(3),
+    };
+    let can_go =
+        |friend: &&Friend<'_>| friend.pos != at && !friend.stats.has_any_flag(&[Flag::Rooted, Flag::Stunned]);
+    let chosen = battle.heroes().filter(can_go).min_by_key(|friend| (cost(friend), friend.stats.id));
+    chosen.is_some_and(|friend| friend.stats.id == battle.me().id)
+}
+
+/// Adds the damage of sweeps, and of statuses that harm a hero's neighbours, to each friend's `harm`.
+/// `place` gives each friend's cell.
+pub(super) fn add_area_harm(battle: &Battle<'_>, place: &impl Fn(usize) -> Pos, harm: &mut [f32]) {
+    for foe in battle.foes.iter().filter(|foe| foe.attacks_next_round()) {
+        let sweeps = |habit: &Habit| if let Habit::Sweeps { cells } = *habit { Some(cells) } else { None };
+        let Some(cells) = foe.stats.habits.iter().find_map(sweeps) else { continue };
+        let steps = |idx: usize| place(idx).steps_to(foe.pos);
+        let engaged = (0..harm.len()).filter(|&idx| steps(idx) == 1);
+        let Some(victim) = foe.choose_victim(&battle.friends, engaged) else { continue };
+        for idx in (0..harm.len()).filter(|&idx| idx != victim && steps(idx) <= cells) {
+            harm[idx] += foe.stats.mean_round_on(&battle.friends[idx].stats);
+        }
+    }
+    for (carrier, friend) in battle.friends.iter().enumerate() {
+        for (outcome, around) in friend.stats.on(Occasion::Round).filter_map(|it| Some((it, it.around?))) {
+            let near = (0..harm.len())
+                .filter(|&idx| idx != carrier && place(idx).steps_to(place(carrier)) <= around.radius);
+            for idx in near.filter(|&idx| idx == ME || !battle.is_selfish()) {
+                harm[idx] += mean_damage(&outcome.effect);
+            }
+        }
+    }
+}
