@@ -159,8 +159,11 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     }
     let marked = view.hazards.marks.iter().flat_map(|mark| mark.cells.iter().copied());
     assert!(view.hazards.clouds.iter().map(|cloud| cloud.0).chain(marked).all(|pos| in_sight.contains(pos)));
+    // A merchant's wares are shown as what they are.
+    let is_on_sale =
+        |kind: &protocol::Kind| view.items().any(|item| item.price.is_some() && item.look == *kind);
     assert!(
-        game.party.disguises.keys().all(|kind| view.look(kind).is_none()),
+        game.party.disguises.keys().all(|kind| view.look(kind).is_none() || is_on_sale(kind)),
         "an unknown item is in the legend"
     );
     assert!(view.party.seed.is_none() || view.status != protocol::Status::Playing, "the seed is shown");
