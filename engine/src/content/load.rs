@@ -1,12 +1,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Kind, Look, TileMap};
+use protocol::{Kind, Look};
 
 use super::entry_ref::{self, RefChecker, RefUse};
 use super::value_limits::{check_values, number_error};
 use super::{Content, ContentFile, EntryContext, Sources};
 use crate::toml_file::{Diagnostic, TomlFile};
+
+/// Bounds the work of the playability check. A single floor holds fewer kinds.
+const MAX_TILES: usize = 1_000;
 
 struct ParsedFile<'a> {
     file: &'a TomlFile,
@@ -102,8 +105,8 @@ impl<'a> UsedKeys<'a> {
             Some(other) if other != section => Some(format!(
                 "`{id}` is an id in the section `{other}` already, and sections share their ids"
             )),
-            _ => (section == "tile" && self.tiles > TileMap::MOST_KINDS)
-                .then(|| format!("there can be {} kinds of tile at most", TileMap::MOST_KINDS)),
+            _ => (section == "tile" && self.tiles > MAX_TILES)
+                .then(|| format!("there can be {MAX_TILES} kinds of tile at most")),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use protocol::{Kind, Pos, Size, Team, limits};
+use protocol::{Kind, Pos, Size, Team, TileMap, limits};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -72,6 +72,10 @@ impl Symbol {
             (Some(tile), true) if solid => Err(format!("nothing can be put on `{}`", tile.id())),
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn tile(&self) -> Option<&Kind> {
+        self.tile.as_deref()
     }
 
     pub(crate) fn rolls_a_monster(&self) -> bool {
@@ -192,6 +196,9 @@ pub(crate) fn parse(
             return Err(error(format!("a map holds {MAX_SPAWNS} monsters and items at most")));
         }
         terrain.set(pos, tile, content);
+        if terrain.kind(pos).as_str() != tile {
+            return Err(error(format!("a map holds {} kinds of tile at most", TileMap::MOST_KINDS)));
+        }
     }
     Ok(FloorPlan { terrain, starts: starts.into_values().collect(), spawns })
 }

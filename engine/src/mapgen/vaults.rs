@@ -130,7 +130,11 @@ pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {
         let vault = roller.content.vaults.get(id)?;
         let plot = plots.iter().copied().find(|plot| plot.can_hold_vault(&taken))?;
         taken.push(plot);
-        let plan = ascii_map::parse(vault.map.get_ref(), &vault.legend, roller).ok()?;
+        // A vault with one drawing takes no random number, so content without variants keeps its floors.
+        let variants = vault.variants.len() as u32;
+        let nth = if variants == 0 { 0 } else { roller.rng.roll((0, variants)) };
+        let plan =
+            ascii_map::parse(vault.drawings().nth(nth as usize)?.get_ref(), &vault.legend, roller).ok()?;
         Some(VaultSite::new(id, plan, plot, &mut roller.rng))
     });
     sites.collect()

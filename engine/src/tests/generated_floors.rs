@@ -109,12 +109,19 @@ fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(floor: &GeneratedFloor
     assert!(floor.stage.landmarks.iter().all(|id| floor.sites.iter().any(|site| site.id == **id)));
     for site in &floor.sites {
         let vault = &CONTENT.vaults[&site.id];
-        let mut drawn =
-            ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::with_fixed_seed(&CONTENT))
-                .unwrap();
-        drawn.terrain.replace_tiles(&floor.stage.palette, &CONTENT);
-        let is_same = |pos| drawn.terrain.kind(pos) == floor.plan.terrain.kind(site.floor_pos(pos));
-        assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, floor.label);
+        let mut drawings = vault.drawings().map(|map| {
+            let roller = &mut SpawnRoller::with_fixed_seed(&CONTENT);
+            let mut drawn = ascii_map::parse(map.get_ref(), &vault.legend, roller).unwrap();
+            drawn.terrain.replace_tiles(&floor.stage.palette, &CONTENT);
+            drawn
+        });
+        let is_stamped = |FloorPlan { terrain, .. }: &FloorPlan| {
+            terrain
+                .size()
+                .cells()
+                .all(|pos| terrain.kind(pos) == floor.plan.terrain.kind(site.floor_pos(pos)))
+        };
+        let drawn = drawings.find(is_stamped).unwrap_or_else(|| panic!("{} in {}", site.id, floor.label));
         assert!(
             drawn.starts.iter().all(|&pos| reached.contains(site.floor_pos(pos))),
             "{} in {}",

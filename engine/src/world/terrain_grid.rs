@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use protocol::{CellSet, Grid, Kind, Pos, Size, line};
+use protocol::{CellSet, Grid, Kind, Pos, Size, TileMap, line};
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Ref, Tile};
@@ -98,14 +98,18 @@ impl Terrain {
         self.size().cells().filter(|&pos| matches[self.index(pos)]).collect()
     }
 
+    /// Does nothing if the floor would then have had more kinds of tile than a view can show.
     pub(crate) fn set(&mut self, pos: Pos, kind: &str, content: &Content) {
-        let index = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
+        let known = self.palette.iter().position(|known| known.as_str() == kind);
+        if known.is_none() && self.palette.len() >= TileMap::MOST_KINDS {
+            return;
+        }
+        let index = known.unwrap_or_else(|| {
             self.palette.push(kind.into());
             self.tiles.push(content.tiles.get(kind).cloned().unwrap_or_default());
             self.counts.push(0);
             self.palette.len() - 1
         });
-        // Do nothing if the palette index does not fit in a byte. Only duplicate entries can cause that.
         let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(index)) else { return };
         self.counts[usize::from(old)] -= 1;
         self.counts[index] += 1;

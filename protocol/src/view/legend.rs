@@ -94,6 +94,16 @@ pub struct TileFacts {
     /// Whether a hero who steps onto the tile slides further.
     #[serde(skip_serializing_if = "is_default")]
     pub slippery: bool,
+    /// Whether the tile is a post: a place in a puzzle that one hero holds, by standing on it or, if it is
+    /// solid, next to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub post: bool,
+    /// Whether the tile is a post that does not count until a hero has walked into it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub idle: bool,
+    /// If not 0, the tile is solid, and changes when this many heroes each hold a post.
+    #[serde(skip_serializing_if = "is_default")]
+    pub posts_wanted: u32,
 }
 
 /// How a kind of monster fights.

@@ -26,7 +26,7 @@ pub(crate) use monster::{Breed, Phase};
 pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use status::StatusDef;
 pub(crate) use story_scene::SceneDef;
-pub(crate) use tile_and_cloud::{CloudDef, Reactions, Tile, TileLoad, TileShift};
+pub(crate) use tile_and_cloud::{CloudDef, Post, Reactions, Tile, TileLoad, TileShift};
 pub(crate) use vault::Vault;
 
 pub(super) trait Def {

@@ -46,6 +46,16 @@ pub(crate) struct Tile {
     /// Whether the tile is protected from spells and other effects that replace terrain.
     #[serde(default)]
     pub fixed: bool,
+    pub post: Option<Post>,
+}
+
+/// A place in a puzzle that one hero holds, by standing on it or, if it is solid, next to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Post {
+    /// Does not count yet. It tells bots to walk into the tile, which should shift it to a ready post.
+    Idle,
+    Ready,
 }
 
 /// A rule by which a tile turns into another. `bumped` and the fields below it are the conditions.
@@ -65,6 +75,10 @@ pub(crate) struct TileShift {
     /// Condition: whether a standing hero must (`true`) or must not (`false`) be on or beside the tile.
     pub attended: Option<bool>,
     pub lit: Option<bool>,
+    /// Condition: the number of standing heroes is in this range.
+    pub heroes: Option<(u32, u32)>,
+    /// Condition: at least this many standing heroes each hold a different ready [`Post`].
+    pub posts: u32,
     pub next_to: Vec<Ref<Tile>>,
     /// Condition: one of these tiles is somewhere on the floor.
     pub with: Vec<Ref<Tile>>,
@@ -109,6 +123,9 @@ impl Def for Tile {
         facts.background = self.background;
         facts.remembered = self.remembered;
         (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
+        (facts.post, facts.idle) = (self.post.is_some(), self.post == Some(Post::Idle));
+        let wanted = self.shifts.iter().map(|shift| shift.posts).filter(|&posts| posts > 0 && !self.walkable);
+        facts.posts_wanted = wanted.min().unwrap_or(0);
         effect_descriptions::add_effects(&mut look, Occasion::Entered, &self.on_enter);
         effect_descriptions::add_effects(&mut look, Occasion::Bumped, &self.on_bump);
         effect_descriptions::add_reactions(&mut look, &self.reacts);
@@ -120,6 +137,9 @@ impl Def for Tile {
             |shift: &Arc<TileShift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
         if self.shifts.iter().any(fires_forever) {
             return Err(context.error("a shift needs a `tile`, unless it is `bumped` or `touched`"));
+        }
+        if self.post == Some(Post::Idle) && (self.walkable || !self.is_usable()) {
+            return Err(context.error("an `idle` post must be solid, and do something when it is bumped"));
         }
         Ok(())
     }

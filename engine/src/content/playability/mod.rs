@@ -2,6 +2,7 @@
 
 pub(crate) mod floor_crossing;
 pub(crate) mod message_size;
+mod tile_kinds;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,6 +51,7 @@ pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
                        give that flag to a status that ends";
         errors.extend(pack.error_at(("monster", id.as_str()), message));
     }
+    errors.extend(tile_kinds::check(&pack));
     errors.extend(content.classes.iter().filter_map(|(id, class)| pack.check_class(id, class)));
     let stages = content.stages.iter().filter_map(|(id, stage)| pack.check_stage(id, stage));
     let vaults = content.vaults.iter().filter_map(|(id, vault)| pack.check_vault(id, vault));
@@ -102,9 +104,11 @@ impl ContentPack<'_> {
 
     fn check_vault(&self, id: &Kind, vault: &Vault) -> Option<Diagnostic> {
         let roller = &mut SpawnRoller::disabled(self.content);
-        let plan = ascii_map::parse(vault.map.get_ref(), &vault.legend, roller).ok()?;
-        let message = self.reachability.walled_in_boss_error(&plan)?;
-        self.blame(("vault", id.as_str()), &message, entries_used(&plan))
+        vault.drawings().find_map(|map| {
+            let plan = ascii_map::parse(map.get_ref(), &vault.legend, roller).ok()?;
+            let message = self.reachability.walled_in_boss_error(&plan)?;
+            self.blame(("vault", id.as_str()), &message, entries_used(&plan))
+        })
     }
 
     fn error_at(&self, key: EntryKey, message: &str) -> Option<Diagnostic> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use protocol::{Flag, Pos, Team};
 
 use super::{change_tile, is_free, is_lit, on_arrival};
-use crate::content::{Ref, Tile, TileLoad, TileShift};
+use crate::content::{Post, Ref, Tile, TileLoad, TileShift};
 use crate::rules::effects::Element;
 use crate::rules::{log, teams, time, traits};
 use crate::work_budget::WorkKind;
@@ -95,6 +95,7 @@ fn conditions_hold(game: &Game, pos: Pos, shift: &TileShift) -> bool {
     let on_floor = |kinds: &[Ref<Tile>]| kinds.iter().any(|kind| terrain.has(kind));
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
+    let standing = || game.world.standing().count() as u32;
     game.floor.tile_ages.get(&pos).copied().unwrap_or(0) >= shift.after
         && (shift.next_to.is_empty()
             || pos.neighbours().any(|next| shift.next_to.iter().any(|tile| tile.id() == terrain.kind(next))))
@@ -102,7 +103,20 @@ fn conditions_hold(game: &Game, pos: Pos, shift: &TileShift) -> bool {
         && shift.attended.is_none_or(|wanted| wanted == attended())
         && (shift.with.is_empty() || on_floor(&shift.with))
         && !on_floor(&shift.without)
+        && shift.heroes.is_none_or(|(least, most)| (least..=most).contains(&standing()))
+        && (shift.posts == 0 || held_posts(game) >= shift.posts as usize)
         && shift.lit.is_none_or(|wanted| wanted == is_lit(game, pos))
+}
+
+/// Each standing hero holds one post at most, and each post is held by one hero at most.
+fn held_posts(game: &Game) -> usize {
+    let mut held = BTreeSet::new();
+    for at in game.world.standing().filter_map(|hero| game.world.pos(hero)) {
+        game.budget.spend(1);
+        let mut in_reach = [at].into_iter().chain(at.neighbours().filter(|&pos| !game.tile(pos).walkable));
+        held.extend(in_reach.find(|pos| game.tile(*pos).post == Some(Post::Ready) && !held.contains(pos)));
+    }
+    held.len()
 }
 
 fn has_load(game: &Game, pos: Pos, load: TileLoad) -> bool {

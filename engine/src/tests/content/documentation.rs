@@ -8,7 +8,7 @@ use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Generator, ItemDef, Patch, Perk,
-    Phase, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift,
+    Phase, Post, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift,
     Vault,
 };
 use crate::mapgen::ascii_map::Symbol;
@@ -105,7 +105,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
         ("Props", vec![names::<PropDef>()]),
-        ("Tiles", vec![names::<Tile>()]),
+        ("Tiles", vec![names::<Tile>(), names::<Post>()]),
         ("Mechanisms", vec![names::<TileShift>(), names::<TileLoad>()]),
         ("Clouds", vec![names::<CloudDef>()]),
         ("Stages", vec![names::<Stage>(), names::<Generator>(), names::<Patch>(), names::<protocol::Role>()]),

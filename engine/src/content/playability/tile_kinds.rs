@@ -1,0 +1,50 @@
+//! Checks that no floor needs more kinds of tile than a view can show.
+
+use std::collections::BTreeSet;
+
+use protocol::{Kind, TileMap};
+
+use super::ContentPack;
+use crate::content::{Content, Stage};
+use crate::toml_file::Diagnostic;
+
+/// The tiles that a generator or a map's default symbols can lay.
+const BASIC_TILES: [&str; 8] = ["wall", "floor", "door", "stairs", "pillar", "water", "carpet", "rubble"];
+
+pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
+    let (content, most) = (pack.content, TileMap::MOST_KINDS);
+    if content.tiles.len() <= most {
+        return None;
+    }
+    content.stages.iter().find_map(|(id, stage)| {
+        let kinds = Some(possible_kinds(content, stage)).filter(|kinds| kinds.len() > most)?;
+        let message = format!(
+            "a floor holds {most} kinds of tile at most, and this one could need {}; \
+             share tiles between its vaults, or move some vaults to other depths",
+            kinds.len()
+        );
+        pack.blame(("stage", id.as_str()), &message, kinds.into_iter().map(|kind| ("tile", kind)))
+    })
+}
+
+/// The tiles of the stage and of every vault that it could have, and the tiles that those turn into.
+fn possible_kinds<'a>(content: &'a Content, stage: &'a Stage) -> BTreeSet<&'a str> {
+    let vaults = content.vaults.iter().filter(|&(id, vault)| {
+        let is_landmark = stage.landmarks.iter().any(|landmark| landmark.id() == id);
+        stage.map.is_none() && (is_landmark || vault.found.weight_at(stage.depth) > 0)
+    });
+    let legends = vaults.map(|(_, vault)| &vault.legend).chain([&stage.legend]);
+    let drawn = legends.flat_map(|legend| legend.values()).filter_map(|symbol| symbol.get_ref().tile());
+    let laid = stage.patches.iter().map(|patch| &patch.tile).chain(stage.palette.values());
+    let named = drawn.chain(laid.map(|tile| tile.id())).map(Kind::as_str);
+    let (mut pending, mut found) = (Vec::from_iter(named.chain(BASIC_TILES)), BTreeSet::new());
+    while let Some(kind) = pending.pop() {
+        if found.insert(kind)
+            && let Some(tile) = content.tiles.get(kind)
+        {
+            let shifted = tile.shifts.iter().filter_map(|shift| shift.tile.as_ref());
+            pending.extend(shifted.chain(&tile.trodden).chain(&tile.unlocks).map(|next| next.as_str()));
+        }
+    }
+    found
+}
