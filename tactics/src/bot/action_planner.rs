@@ -6,7 +6,7 @@ use std::sync::Arc;
 use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
 
 use super::fight::FightPlanner;
-use super::travel::{MAX_FOLLOWER_GAP, Navigator};
+use super::travel::{MAX_FOLLOWER_GAP, Navigator, PostPlanner};
 use super::turn_context::{PlayStyle, TurnContext};
 use super::{healing, inventory, reckless, tab};
 
@@ -19,6 +19,7 @@ pub(super) struct ActionPlanner {
     depth_and_place: (u32, Arc<str>),
     pub navigator: Navigator,
     fight: FightPlanner,
+    posts: PostPlanner,
     left_behind: BTreeSet<Id>,
     idle_choices: u32,
     gave_up_on_help: bool,
@@ -59,6 +60,7 @@ impl ActionPlanner {
     pub(super) fn handle_ping(&mut self, view: &View, at: Pos) {
         match view.monsters().find(|monster| monster.pos() == at && monster.team == Team::Foe) {
             Some(foe) => self.fight.focus_on(foe.id),
+            None if self.posts.handle_ping(view, at) => {}
             None => self.navigator.handle_ping(view, at),
         }
     }
@@ -118,6 +120,9 @@ impl ActionPlanner {
     }
 
     fn travel(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if let Some(part) = self.posts.choose(ctx, self.idle_choices >= MAX_IDLE_CHOICES) {
+            return part.action();
+        }
         let leader = ctx.leader();
         if leader.is_some_and(|leader| leader.id == ctx.me.id) {
             return self.lead(ctx);

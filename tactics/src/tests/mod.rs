@@ -9,6 +9,7 @@ mod companion_bots;
 mod distances;
 mod forecast;
 mod known_map;
+mod puzzles;
 
 use std::sync::{Arc, LazyLock};
 

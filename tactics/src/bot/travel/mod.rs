@@ -3,7 +3,9 @@
 mod goal_selector;
 mod goals;
 mod navigator;
+mod puzzle_posts;
 mod route_search;
 
 pub(super) use navigator::Navigator;
 pub(super) use route_search::{MAX_FOLLOWER_GAP, nearest_to_shut_stairs};
+pub(super) use puzzle_posts::PostPlanner;
