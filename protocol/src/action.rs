@@ -138,6 +138,11 @@ impl Action {
         )
     }
 
+    /// Whether the action is a move that is meant to hit no one.
+    pub fn is_plain_step(&self) -> bool {
+        matches!(self, Self::Move { target: None, .. })
+    }
+
     /// A move without the optional `from` and `target` checks: it attacks or swaps with whoever is there.
     pub fn step(dir: Dir) -> Self {
         Self::Move { dir, from: None, target: None }

@@ -22,6 +22,8 @@ pub const CLIENT_MESSAGE_BYTES: usize = 16 * 1024;
 pub const SERVER_MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 /// Cells along either side of a floor.
 pub const FLOOR_SIDE: i16 = 256;
+/// Cells in the path of an `intend` message.
+pub const PATH_CELLS: usize = 64;
 /// How far a hero sees, in cells.
 pub const SIGHT_RADIUS: i32 = 10;
 /// The allowed range of patience (how long friends wait for a hero to act), in milliseconds.

@@ -1,7 +1,7 @@
 //! Rules that the engine, clients and bots share. Not a stable API: any release may rebalance them.
 
 use crate::geometry::Pos;
-use crate::view::Team;
+use crate::view::{Hero, HeroState, Role, Status, Team, View};
 
 /// The least and the most damage of a hero with no weapon.
 pub const UNARMED_DAMAGE: (u32, u32) = (1, 3);
@@ -100,6 +100,59 @@ impl Contact {
     pub fn moves_hero(self) -> bool {
         matches!(self, Self::Swap | Self::PushPast)
     }
+}
+
+/// Why a hero cannot go on until friends do something. The hero's player may hurry those friends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// The hero has acted, and friends in the same fight have not.
+    Round,
+    /// The hero is down.
+    Lift,
+    /// The hero is ready to leave the hearth, and friends are not.
+    Hearth,
+    /// The hero is on the stairs in the flight home, and friends are too far from them.
+    Stairs,
+}
+
+impl Wait {
+    /// What `hero` waits for, if a friend is holding them up.
+    pub fn of(view: &View, hero: &Hero) -> Option<Self> {
+        let wait = match hero.state {
+            _ if view.status != Status::Playing => return None,
+            HeroState::Down => Self::Lift,
+            HeroState::Standing if view.party.role == Role::Hearth && has_accepted_call(view, hero) => {
+                Self::Hearth
+            }
+            HeroState::Standing if !hero.ready => Self::Round,
+            HeroState::Standing if view.party.role == Role::Flight && is_stairs(view, hero.pos()) => {
+                Self::Stairs
+            }
+            _ => return None,
+        };
+        view.heroes().any(|friend| wait.is_for(view, hero, friend)).then_some(wait)
+    }
+
+    /// Whether `friend` is one of those who hold up `hero`.
+    pub fn is_for(self, view: &View, hero: &Hero, friend: &Hero) -> bool {
+        let reach = || -STAIRS_REACH..=STAIRS_REACH;
+        let is_near_stairs = || reach().any(|x| reach().any(|y| is_stairs(view, friend.pos().offset(x, y))));
+        friend.state == HeroState::Standing
+            && match self {
+                Self::Round => friend.ready && friend.fight.is_some() && friend.fight == hero.fight,
+                Self::Lift => friend.ready,
+                Self::Hearth => !has_accepted_call(view, friend),
+                Self::Stairs => friend.ready && !is_near_stairs(),
+            }
+    }
+}
+
+fn has_accepted_call(view: &View, hero: &Hero) -> bool {
+    view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id))
+}
+
+fn is_stairs(view: &View, pos: Pos) -> bool {
+    view.tile(pos).is_some_and(|tile| tile.stairs)
 }
 
 fn saturate(amount: u64) -> u32 {

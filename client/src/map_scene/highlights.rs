@@ -1,4 +1,4 @@
-use protocol::{Aim, Pos, Shape, line};
+use protocol::{Aim, Pos, Shape, View, line};
 
 use super::animations::Ping;
 use super::{SceneInput, is_occupied};
@@ -52,9 +52,12 @@ fn route(&SceneInput { view, me, cursor, hover, route, .. }: &SceneInput<'_>) ->
         cursor.filter(|cursor| cursor.mode == CursorMode::Look).map(|cursor| cursor.at).or(hover);
     let preview = || pointed_at.map(|goal| tactics::travel_path(view, me, goal)).unwrap_or_default();
     let mut cells = route.map_or_else(preview, <[Pos]>::to_vec);
-    cells.retain(|&pos| {
-        let is_ground = view.tile(pos).is_some_and(|tile| tile.transparent && !tile.stairs);
-        is_ground && !view.is_harmful(pos) && !is_occupied(view, pos)
-    });
+    cells.retain(|&pos| can_dot(view, pos));
     cells
+}
+
+/// Whether a path's dot on this cell would hide nothing but plain ground.
+pub(super) fn can_dot(view: &View, pos: Pos) -> bool {
+    let is_ground = view.tile(pos).is_some_and(|tile| tile.transparent && !tile.stairs);
+    is_ground && !view.is_harmful(pos) && !is_occupied(view, pos)
 }

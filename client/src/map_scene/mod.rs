@@ -3,6 +3,7 @@
 pub(crate) mod animations;
 pub(crate) mod entities;
 pub(crate) mod highlights;
+pub(crate) mod intentions;
 pub(crate) mod light;
 pub(crate) mod overview;
 
@@ -11,8 +12,9 @@ use std::time::Instant;
 use animations::{Animation, Animations, Phase};
 use entities::{Figure, MapEntity};
 use highlights::{Highlights, MapCursor};
+use intentions::MapIntention;
 use light::LightMap;
-use protocol::{Hero, Id, Kind, Look, Pos, Role, Size, View};
+use protocol::{Hero, Id, Intention, Kind, Look, Pos, Role, Size, View};
 
 pub(crate) struct SceneInput<'a> {
     pub view: &'a View,
@@ -20,6 +22,8 @@ pub(crate) struct SceneInput<'a> {
     pub cursor: Option<MapCursor>,
     pub hover: Option<Pos>,
     pub route: Option<&'a [Pos]>,
+    /// What friends are about to do.
+    pub intentions: Vec<(&'a Hero, &'a Intention)>,
     /// A harmful cell that the player has just tried to step onto.
     pub warning: Option<Pos>,
     pub animations: &'a Animations,
@@ -33,6 +37,7 @@ pub(crate) struct MapScene<'a> {
     /// In drawing order, the oldest first.
     pub animations: Vec<(&'a Animation, Phase)>,
     pub highlights: Highlights,
+    pub intentions: Vec<MapIntention>,
     /// The scene borrows the view instead of copying its cells, so that off-screen cells cost no time.
     view: &'a View,
     pub light: LightMap,
@@ -46,6 +51,7 @@ impl<'a> MapScene<'a> {
             entities: entities::back_to_front(view, me.id),
             animations: input.animations.active(input.reduced_motion, input.now).collect(),
             highlights: Highlights::new(input),
+            intentions: input.intentions.iter().map(|(hero, it)| MapIntention::new(view, hero, it)).collect(),
             view,
             light: LightMap::new(view),
         }

@@ -5,7 +5,7 @@ use ratatui::widgets::{Clear, Paragraph};
 
 use super::map_canvas::Canvas;
 use super::viewport::Viewport;
-use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, lighting};
+use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, intentions, lighting};
 use crate::map_scene::MapScene;
 use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
 use crate::ui::{NIGHT, TEXT, Theme};
@@ -33,6 +33,7 @@ pub(crate) fn draw(
     for point in map_area.positions() {
         draw_terrain(scene, theme, &mut canvas.buffer[point], viewport.to_map(point));
     }
+    intentions::draw(&mut canvas);
     scene.entities.iter().for_each(|entity| draw_entity(&mut canvas, entity));
     animations::draw(&mut canvas);
     let mut uncovered = map_area;

@@ -3,6 +3,7 @@
 mod animations;
 mod friend_arrows;
 mod highlights;
+mod intentions;
 mod lighting;
 pub(crate) mod map;
 mod map_canvas;

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use protocol::{
-    Act, Action, Chat, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Ping,
+    Act, Action, Chat, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Intend, Ping,
     RefusalCode, Refused, ServerMessage, Status, View, Welcome,
 };
 
 use super::game_state::{GameState, Phase};
+use super::intention_sender::IntentionSender;
 use crate::address::ServerLocation;
 use crate::io_request::IoRequest;
 
@@ -44,6 +45,7 @@ pub struct GameSession {
     waits_for_game: bool,
     backoff: Duration,
     welcome: Option<Welcome>,
+    intention_sender: IntentionSender,
     requests: VecDeque<IoRequest>,
 }
 
@@ -55,6 +57,7 @@ impl GameSession {
             waits_for_game: false,
             backoff: MIN_BACKOFF,
             welcome: None,
+            intention_sender: IntentionSender::default(),
             requests: [IoRequest::Connect(server.clone())].into(),
             server,
         }
@@ -70,11 +73,15 @@ impl GameSession {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        if let Phase::Retrying { at } = self.state.phase { Some(at) } else { None }
+        if let Phase::Retrying { at } = self.state.phase {
+            Some(at)
+        } else {
+            self.intention_sender.deadline()
+        }
     }
 
     pub fn tick(&mut self, now: Instant) {
-        if self.deadline().is_some_and(|at| at <= now) {
+        if matches!(self.state.phase, Phase::Retrying { at } if at <= now) {
             self.state.phase = Phase::Joining;
             self.requests.push_back(IoRequest::Connect(self.server.clone()));
         }
@@ -138,6 +145,7 @@ impl GameSession {
                     return vec![SessionEvent::PatienceChanged(patience)];
                 }
             }
+            Ok(ServerMessage::Intentions(intentions)) => self.state.intentions = intentions.heroes,
             Ok(ServerMessage::Chat(chat)) => return vec![SessionEvent::Chat(chat)],
             Ok(ServerMessage::Ping(ping)) => return vec![SessionEvent::Ping(ping)],
             Ok(ServerMessage::Claim(claim)) => {
@@ -157,14 +165,31 @@ impl GameSession {
     pub fn send_act(&mut self, action: Action) -> Option<u64> {
         let (seq, rev) = (self.state.next_seq()?, self.view()?.rev);
         self.state.last_seq = seq;
+        self.intention_sender.handle_act(&action);
         let mut act = Act::new(seq, action);
         act.seen = Some(rev);
         self.state.pending_acts.push_back(act.clone());
         self.send(&ClientMessage::Act(act)).then_some(seq)
     }
 
+    /// Shows others what the player is aiming or walking. Call it after every event, and at the deadline.
+    pub(crate) fn set_intention(&mut self, intend: Intend, now: Instant) {
+        let state = &self.state;
+        let is_watched = state.human_heroes().any(|hero| Some(hero.id) != state.hero)
+            || state.table().is_some_and(|table| table.spectators > 0);
+        let is_wanted =
+            is_watched && state.is_live() && !state.is_spectator && state.server_accepts("intend");
+        let intend = if is_wanted { intend } else { Intend::default() };
+        if let Some(intend) = self.intention_sender.update(intend, now) {
+            self.send(&ClientMessage::Intend(intend));
+        }
+    }
+
     /// Returns `false`, and drops the message, if the session is not live.
     pub fn send(&mut self, message: &ClientMessage) -> bool {
+        if *message == ClientMessage::Cancel {
+            self.intention_sender = IntentionSender::default();
+        }
         if self.is_live() {
             self.requests.push_back(IoRequest::Send(message.encode()));
         }
@@ -214,6 +239,7 @@ impl GameSession {
     fn handle_welcome(&mut self, welcome: Welcome) {
         self.state.hero = if self.hello.spectate { self.state.hero } else { Some(welcome.you) };
         self.welcome = Some(welcome.clone());
+        self.state.accepted_messages = welcome.accepts;
         self.hello.token = Some(welcome.token);
         // Reconnect by the run's id, because the game's name may later be reused for another run.
         (self.hello.run, self.hello.game) = (Some(welcome.run), welcome.game);
@@ -275,6 +301,7 @@ impl GameSession {
 
     fn disconnect(&mut self) {
         (self.state.table, self.state.held_seq) = (None, None);
+        (self.state.intentions, self.intention_sender) = Default::default();
         self.requests = [IoRequest::Disconnect].into();
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use protocol::{Act, Countdown, Failure, Hero, Id, Table, View};
+use protocol::{Act, Countdown, Failure, Hero, Id, Intention, Table, View};
 
 /// With this many acts unanswered, new acts are dropped: the player is acting on an outdated view.
 const MAX_PENDING_ACTS: usize = 16;
@@ -37,6 +37,9 @@ pub(crate) struct GameState {
     pub has_stand_in: bool,
     /// Acts that the server has not answered yet, oldest first.
     pub pending_acts: VecDeque<Act>,
+    pub(super) intentions: Vec<Intention>,
+    /// The types of message that the server accepts, besides those that every server does.
+    pub(super) accepted_messages: Vec<String>,
     pub(super) held_seq: Option<u64>,
     pub(super) last_seq: u64,
 }
@@ -76,6 +79,18 @@ impl GameState {
     /// The time left for `hero` to move. `None` unless friends are waiting for that hero.
     pub(crate) fn countdown(&self, hero: Id) -> Option<&Countdown> {
         self.table()?.awaited.iter().find(|countdown| countdown.hero == hero)
+    }
+
+    pub(crate) fn intention(&self, hero: Id) -> Option<&Intention> {
+        self.intentions.iter().find(|intention| intention.hero == hero)
+    }
+
+    pub(crate) fn server_accepts(&self, message_type: &str) -> bool {
+        self.accepted_messages.iter().any(|accepted| accepted == message_type)
+    }
+
+    pub(crate) fn is_hurrying(&self, hero: Id) -> bool {
+        self.table().is_some_and(|table| table.hurrying.contains(&hero))
     }
 
     pub(crate) fn is_offline(&self, hero: Id) -> bool {

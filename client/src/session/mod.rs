@@ -2,6 +2,7 @@
 
 mod game_session;
 mod game_state;
+mod intention_sender;
 mod join_target;
 mod one_off_query;
 

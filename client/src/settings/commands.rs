@@ -19,6 +19,7 @@ pub(crate) enum Command {
     Follow,
     Guard,
     Wait,
+    Hurry,
     Shoot,
     Ability(usize),
     Zap,
@@ -72,18 +73,25 @@ pub(crate) struct Binding {
     pub(super) name: &'static str,
     pub(super) classic: &'static [Key],
     pub(super) wasd: &'static [Key],
+    /// Whether the command gives up a default key that a settings file uses. Every command that is newer than
+    /// release 0.1.0 must, so that older files stay valid.
+    pub(super) yields_keys: bool,
     hint: &'static str,
     /// The command's line in the menu of all actions. Empty if the command is not listed there.
     pub help: &'static str,
 }
 
 const fn bind(command: Command, name: &'static str, keys: &'static [Key]) -> Binding {
-    Binding { command, name, classic: keys, wasd: keys, hint: "", help: "" }
+    Binding { command, name, classic: keys, wasd: keys, yields_keys: false, hint: "", help: "" }
 }
 
 impl Binding {
     const fn wasd(self, wasd: &'static [Key]) -> Self {
         Self { wasd, ..self }
+    }
+
+    const fn yielding(self) -> Self {
+        Self { yields_keys: true, ..self }
     }
 
     const fn listed(self, hint: &'static str, help: &'static str) -> Self {
@@ -149,6 +157,8 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Descend, "stairs", &[Char('>')]).listed("stairs", "call or join the stairs"),
     bind(Stay, "stay", &[Char('<')]).listed("ask to stay", "ask the party to stay"),
     bind(Ping, "ping", &[Char('p')]).listed("ping", "ping a foe, or where you are"),
+    bind(Hurry, "hurry", &[Char('W'), Function(5)]).wasd(&[Char('H'), Function(5)]).yielding()
+        .listed("hurry", "hurry a silent friend"),
     bind(Chat, "talk", &[Char('t'), Enter]).listed("talk", "talk"),
     bind(Phrases, "say", &[Char('S')]).wasd(&[Char('y')]).listed("say", "say a quick phrase"),
     bind(BackSoon, "back_soon", &[Char('A')]).wasd(&[Char('B')])

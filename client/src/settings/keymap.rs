@@ -13,7 +13,7 @@ pub(super) enum Preset {
     Wasd,
 }
 
-/// Every command has at least one key, and no key has two commands.
+/// No key has two commands. Every command has a key, unless it has given them all up to custom keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Keymap {
     pub(super) preset: Preset,
@@ -59,8 +59,10 @@ impl Keymap {
             self.custom.iter().filter(move |(_, bound)| *bound == command).map(|&(key, _)| key).peekable();
         let keeps_preset = custom.peek().is_none();
         let preset = BINDINGS.iter().find(|binding| keeps_preset && binding.command == command);
+        let yields = preset.is_some_and(|binding| binding.yields_keys);
+        let is_free = move |key: &Key| !yields || self.custom.iter().all(|(taken, _)| taken != key);
         let preset = preset.map(|it| if self.preset == Preset::Wasd { it.wasd } else { it.classic });
-        custom.chain(preset.unwrap_or_default().iter().copied())
+        custom.chain(preset.unwrap_or_default().iter().copied().filter(is_free))
     }
 
     /// The movement keys for a hint line: four straight moves, then four diagonals, as in "wasd qezc".
@@ -99,6 +101,13 @@ mod tests {
                 assert!(keymap.keys(command).all(|key| keymap.command(key) == Some(command)), "{command:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_newer_command_gives_up_a_default_key_that_the_player_has_bound() {
+        let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('W'), Command::Look)]).unwrap();
+        assert_eq!(keymap.command(Key::Char('W')), Some(Command::Look));
+        assert_eq!(keymap.key_for(Command::Hurry), Key::Function(5));
     }
 
     #[test]

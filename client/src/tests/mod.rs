@@ -8,6 +8,7 @@ mod auto_move;
 mod bot_client;
 mod chat;
 mod client_on_each_screen;
+mod combinations;
 mod companions;
 mod creature_descriptions;
 mod cutscenes;
@@ -16,6 +17,8 @@ mod hazards_and_predicted_steps;
 mod help_and_settings;
 mod hero_menus;
 mod hosting;
+mod hurrying;
+mod intentions;
 mod key_handling;
 mod map_drawing;
 mod message_fixtures;
@@ -95,6 +98,14 @@ impl Client {
 
     fn playing(environment: &str, snapshot: Value) -> Self {
         Self::at_title(environment).joined(snapshot)
+    }
+
+    /// Plays on a server that accepts the messages added since release 0.1.0.
+    fn on_current_server(environment: &str, snapshot: Value) -> Self {
+        let (mut client, mut welcome) = (Self::at_title(environment).joining(), welcome("r", ADA));
+        welcome["accepts"] = json!(["intend", "hurry"]);
+        client.receive(welcome).receive(snapshot).sent();
+        client
     }
 
     fn spectating(environment: &str) -> Self {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Ask;
+use super::{Ask, Intend};
 use crate::VERSION;
 use crate::action::Action;
 use crate::geometry::Pos;
@@ -22,7 +22,7 @@ pub enum ClientMessage {
     Hello(Box<Hello>),
     /// Asks the server to have the hero perform an action.
     Act(Act),
-    /// Cancels the player's pending act, which the server is holding until the hero's turn.
+    /// Takes back the player's held act, their intention and their `hurry`.
     Cancel,
     /// Says something to everyone in the game.
     Chat {
@@ -91,6 +91,12 @@ pub enum ClientMessage {
         #[serde(default, skip_serializing_if = "is_default")]
         revoke: bool,
     },
+    /// Shows friends what the player is aiming, or where the hero is walking. Send it only to a server whose
+    /// `welcome` lists it in `accepts`.
+    Intend(Intend),
+    /// Starts the patience clocks of the friends whom the hero waits for, at no cost to the hero. Send it
+    /// only to a server whose `welcome` lists it in `accepts`.
+    Hurry,
 }
 
 impl ClientMessage {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ErrorCode, Identity, Listing, PersonalLink, RefusalCode, ReplayPart};
+use super::{ErrorCode, Identity, Intentions, Listing, PersonalLink, RefusalCode, ReplayPart};
 use crate::VERSION;
 use crate::geometry::Pos;
 use crate::id_and_kind::Id;
@@ -44,6 +44,8 @@ pub enum ServerMessage {
     Identity(Identity),
     /// Something went wrong.
     Error(Failure),
+    /// What the heroes are aiming, holding and walking.
+    Intentions(Intentions),
     /// A message from a later protocol version.
     #[serde(other)]
     Unknown,
@@ -85,12 +87,16 @@ pub struct Welcome {
     /// An invite code to pass on to friends. Empty if the game is open to anyone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub invite: Option<String>,
+    /// The types of client message that this server accepts, besides those of release 0.1.0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepts: Vec<String>,
 }
 
 impl Welcome {
     /// A welcome with this crate's protocol version.
     pub fn new(game: String, run: String, you: Id, token: String) -> Self {
-        Self { protocol: VERSION, game, run, you, token, public_url: None, ssh_port: None, invite: None }
+        let (public_url, ssh_port, invite, accepts) = Default::default();
+        Self { protocol: VERSION, game, run, you, token, public_url, ssh_port, invite, accepts }
     }
 }
 
@@ -206,6 +212,9 @@ pub struct Table {
     /// Heroes whose act is held until friends have acted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holding: Vec<Id>,
+    /// Heroes whose players are hurrying the friends that they wait for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hurrying: Vec<Id>,
     /// The heroes that friends are waiting for, each with the time left to act.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub awaited: Vec<Countdown>,

@@ -3,12 +3,14 @@
 mod error_codes;
 mod from_client;
 mod from_server;
+mod intention;
 mod personal_link;
 mod query;
 
 pub use error_codes::{ErrorCode, RefusalCode};
 pub use from_client::{Act, ClientMessage, Hello};
 pub use from_server::{Chat, Claim, Countdown, Failure, Held, Ping, Refused, ServerMessage, Table, Welcome};
+pub use intention::{Intend, Intention, Intentions};
 pub use personal_link::{Identity, PersonalLink, SignIn};
 pub use query::{Ask, Listing, Question, ReplayPart};
 

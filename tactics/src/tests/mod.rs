@@ -5,6 +5,7 @@ mod bosses;
 mod bot_alone;
 mod bot_roles;
 mod bot_with_friends;
+mod combinations;
 mod companion_bots;
 mod distances;
 mod forecast;

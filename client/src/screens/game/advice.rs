@@ -3,6 +3,7 @@
 use protocol::{Hero, HeroState, Role};
 
 use super::text::items;
+use super::waiting::Waiting;
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui;
@@ -25,7 +26,8 @@ pub(super) fn suggested_commands(cx: Context<'_>) -> impl Iterator<Item = Comman
         None => &[],
     };
     let advised = advice(cx).into_iter().filter_map(|advice| advice.command);
-    answers.iter().copied().chain(advised).filter(|_| !cx.game.is_spectator)
+    let hurry = Waiting::of(cx).filter(|waiting| !waiting.is_hurried(cx)).map(|_| Hurry);
+    answers.iter().copied().chain(advised).chain(hurry).filter(|_| !cx.game.is_spectator)
 }
 
 /// The most important advice comes first.

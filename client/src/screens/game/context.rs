@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use protocol::{
-    Entity, Hero, HeroState, Id, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Role, Sheet, Team, View,
+    Entity, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Role, Sheet,
+    Team, View,
 };
 
 use crate::input::{InputContext, Key};
@@ -68,6 +69,11 @@ impl<'a> Context<'a> {
 
     pub(super) fn friends(self) -> impl Iterator<Item = &'a Hero> {
         self.view.heroes().filter(move |hero| hero.id != self.me.id)
+    }
+
+    /// What a friend is about to do. `None` for the player's own hero.
+    pub(super) fn intention_of(self, hero: &Hero) -> Option<&'a Intention> {
+        self.game.intention(hero.id).filter(|_| hero.id != self.you() && hero.state == HeroState::Standing)
     }
 
     pub(super) fn friends_in_sight(self) -> Vec<&'a Hero> {

@@ -4,6 +4,7 @@ use protocol::{ClientMessage, Entity};
 
 use super::controls::{self, ClickTarget, CommandResolver};
 use super::overlay::{Cursor, History, Overlay, Overlays, UrlPrompt};
+use super::waiting::Waiting;
 use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
@@ -55,7 +56,9 @@ impl GameScreen {
         let Self { guards, auto_mover, quick_slots, .. } = self;
         let warned_cell = guards.step_warning.as_ref().map(|warning| warning.cell);
         let intent = CommandResolver { cx, warned_cell, auto_mover, quick_slots }.resolve(command);
-        if !auto_mover.is_key_repeat(command, &intent) {
+        if matches!(intent, Intent::Hurry) {
+            self.handle_intent(cx, intent);
+        } else if !auto_mover.is_key_repeat(command, &intent) {
             auto_mover.handle_command(command);
             guards.step_warning = None;
             self.handle_intent(cx, intent);
@@ -86,6 +89,13 @@ impl GameScreen {
             }
             Intent::Explain(why) => self.log.add(Tone::Faint, why),
             Intent::Send(message) => self.send(message),
+            Intent::Hurry => {
+                let is_done =
+                    cx.game.is_hurrying(cx.me.id) && Waiting::of(cx).is_some_and(|it| it.is_hurried(cx));
+                if !is_done {
+                    self.send(ClientMessage::Hurry);
+                }
+            }
             Intent::ChangeParty(message) => {
                 self.send(message);
                 if cx.is_at_hearth() {

@@ -21,6 +21,8 @@ pub(crate) enum Intent {
     /// Tells the player why the input did nothing.
     Explain(&'static str),
     Send(ClientMessage),
+    /// Starts the patience clocks of the friends whom the hero waits for. An auto-move goes on.
+    Hurry,
     /// Sends a message that changes the party. On a safe floor (a hearth), also reopens the class menu.
     ChangeParty(ClientMessage),
     SendAndQuit(ClientMessage),

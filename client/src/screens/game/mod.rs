@@ -18,6 +18,7 @@ mod quick_slots;
 mod text;
 mod tips;
 mod turn_alert;
+mod waiting;
 
 use std::time::{Duration, Instant};
 
@@ -33,7 +34,7 @@ pub(crate) use message_log::Tone;
 pub(crate) use output_requests::{Ending, Output};
 use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
-use protocol::{ClientMessage, Event, RefusalCode, View};
+use protocol::{ClientMessage, Event, Intend, RefusalCode, View};
 use quick_slots::QuickSlots;
 use ratatui::prelude::*;
 use tactics::AutoMove;
@@ -170,6 +171,13 @@ impl GameScreen {
         }
     }
 
+    /// What the player is aiming and where the hero is walking, for friends to see.
+    pub(crate) fn intention(&self, cx: Context<'_>) -> Intend {
+        let aim = self.overlays.cursor().and_then(|cursor| cursor.aimed_action(cx));
+        let path = self.auto_mover.current().map_or(&[][..], AutoMove::path);
+        Intend::new(aim, path.iter().rev().copied().collect())
+    }
+
     pub(crate) fn deadline(&self, cx: Context<'_>) -> Option<Instant> {
         let has_countdown = cx.game.table().is_some_and(|table| {
             table.stairs_ms.is_some() || table.awaited.iter().any(|countdown| countdown.ms.is_some())
@@ -214,6 +222,7 @@ impl GameScreen {
             cursor: cursor.map(|cursor| cursor.on_map(cx)),
             hover: hover.and_then(|target| target.cell(cx.view)),
             route: auto_mover.current().map(AutoMove::path),
+            intentions: cx.view.heroes().filter_map(|hero| Some((hero, cx.intention_of(hero)?))).collect(),
             warning: step_warning.map(|warning| warning.cell),
             animations: &self.animations,
             reduced_motion: cx.settings.reduced_motion,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use protocol::HeroState;
 
-use super::Context;
+use super::{Context, waiting};
 
 /// The alert starts once friends have waited this long, unless the player has pressed a key meanwhile.
 const DELAY: Duration = Duration::from_secs(4);
@@ -41,11 +41,15 @@ impl TurnAlert {
     }
 }
 
-/// Whether a friend is waiting for the player to take a turn in a fight, or to agree to take the stairs.
+/// Whether a friend is waiting for the player to take a turn in a fight, to agree to take the stairs, or to
+/// answer a hurry.
 fn is_awaited(cx @ Context { game, view, me, .. }: Context<'_>) -> bool {
     let is_called = view.party.call.is_some() && !cx.is_at_hearth() && !cx.has_accepted_call(me.id);
     let friend_has_moved = || game.human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
     let is_playing = game.is_live() && game.me().is_some() && !game.is_spectator && !game.has_stand_in;
     let can_act = is_playing && me.state == HeroState::Standing && view.party.paused_by.is_none();
-    can_act && (is_called || me.ready && me.fight.is_some() && friend_has_moved())
+    can_act
+        && (is_called
+            || waiting::hurried_by(cx).is_some()
+            || me.ready && me.fight.is_some() && friend_has_moved())
 }

@@ -122,6 +122,7 @@ pub(super) const PAGES: &[Page] = &[
                 Keys(Chat, "Talk."),
                 Keys(Phrases, "Say a quick phrase."),
                 Keys(Ping, "Ping a foe, or where you are."),
+                Keys(Hurry, "Hurry a silent friend. It costs no time."),
                 Keys(BackSoon, "Step away, safe, until your next key."),
                 Keys(Pause, "Pause for all."),
                 Keys(Vouch(true), "Let someone have their lost hero back."),
@@ -138,6 +139,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("a-z A-Z", (GOOD, NIGHT), "A monster. If underlined, it is no foe."),
                 Sign("X", MARKED_CELL, "An attack will land here. Step off it."),
                 Sign("{ }", (NIGHT, HERO_COLORS[1]), "A friend's ping."),
+                Sign("* ( ) •", (HERO_COLORS[1], NIGHT), "A friend's aim, target and path."),
             ],
             &[
                 Sign("# · O Y %", PLAIN, "Wall, floor and scenery. Looking names each."),

@@ -99,6 +99,9 @@ impl LiveGameScreen {
             self.drive(now, GameScreen::advance_auto_move);
         }
         self.drive(now, |screen, cx| screen.refresh(cx, after_message));
+        if let Some(cx) = Context::new(self.session.state(), &self.settings, now) {
+            self.session.set_intention(self.game_screen.intention(cx), now);
+        }
         self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
     }
 

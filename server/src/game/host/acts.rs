@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use engine::{ActionRequest, Input, Refusal};
-use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
+use protocol::{Act, Action, Held, HeroState, Id, Intend, RefusalCode, ServerMessage};
 
-use super::{ConnectionId, Connections, LiveRun, Timers, companions};
+use super::{ConnectionId, Connections, LiveRun, Timers, companions, intentions};
 use crate::save::journal_entry::Entry;
 
 pub(super) struct ActRunner<'a> {
@@ -20,6 +20,7 @@ impl ActRunner<'_> {
         if let Err((code, why)) = companions::check_act(self.run, hero, is_companion, &act.action) {
             return self.conns.outbox.refuse_act(conn, act.seq, code, why);
         }
+        self.conns.players.entry(conn).and_modify(|player| intentions::handle_act(player, &act.action));
         let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);
         match self.execute(conn, &order) {
             Ok(()) => {}
@@ -33,6 +34,15 @@ impl ActRunner<'_> {
                 let held = Held::new(order.seq, self.run.state.game.waiting_for(hero));
                 self.conns.outbox.send_state(conn, ServerMessage::Held(held));
                 self.conns.players.entry(conn).and_modify(|player| player.held = Some(order));
+            }
+            // The wait is refused and not held, since a held wait would cost the hero a round once lifted.
+            Err(Refusal::Down) if order.action == Action::Wait && !is_companion => {
+                if self.timers.hurries.start(self.run.view(), hero) {
+                    let why = "You are down, so you hurry your friends. Any who stay silent will step away.";
+                    self.conns.outbox.refuse_act(conn, order.seq, RefusalCode::Down, why);
+                } else {
+                    self.conns.outbox.refuse_by_rules(conn, order.seq, &Refusal::Down);
+                }
             }
             Err(refusal) => {
                 self.timers.extend_patience(hero, self.now);
@@ -85,7 +95,12 @@ impl ActRunner<'_> {
     }
 }
 
-pub(super) fn cancel_held(conns: &mut Connections, conn: ConnectionId) {
+/// Takes back the player's held act, their intention and their hurry.
+pub(super) fn cancel(conns: &mut Connections, timers: &mut Timers, conn: ConnectionId) {
+    if let Some(player) = conns.players.get_mut(&conn) {
+        player.intend = Intend::default();
+        timers.hurries.cancel(player.hero);
+    }
     if let Some(order) = take_held(conns, conn) {
         conns.outbox.refuse_act(conn, order.seq, RefusalCode::Cancelled, "You took that back.");
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Table, View};
+use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, Intentions, ServerMessage, Table, View};
 
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
 use super::spectator_message_filter::Spectator;
@@ -23,12 +23,14 @@ pub(super) struct Connections {
     pub spectators: BTreeMap<ConnectionId, Spectator>,
     /// The party status message that was last broadcast, and when. `None` forces a new broadcast.
     pub last_table: Option<(Table, Instant)>,
+    /// The intentions that were last broadcast.
+    pub intentions: Intentions,
 }
 
 impl Connections {
     pub(super) fn new(settings: Arc<GameSettings>) -> Self {
-        let (outbox, joining, claims, players, spectators, last_table) = Default::default();
-        Self { settings, outbox, joining, claims, players, spectators, last_table }
+        let (outbox, joining, claims, players, spectators, last_table, intentions) = Default::default();
+        Self { settings, outbox, joining, claims, players, spectators, last_table, intentions }
     }
 
     /// Companions do not count, so that bots alone cannot keep a game in memory.
@@ -73,7 +75,8 @@ impl Connections {
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
-            ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel => {}
+            ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel | ClientMessage::Intend(_) => {
+            }
             _ => self
                 .outbox
                 .send_error(conn, unavailable(format!("The server cannot save just now: {cause}."))),

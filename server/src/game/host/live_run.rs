@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use engine::{Input, Refusal};
-use protocol::{Hero, Role, Status, View};
+use protocol::{Hero, Intend, Role, Status, View};
 
 use super::Connections;
 use super::journal_writer::JournalWriter;
@@ -79,7 +79,10 @@ impl LiveRun {
         if let Some(events) = events {
             let new_floor = enters_floor(&events);
             conns.broadcast_state(&self.recorder.record_step(&self.state, events));
-            self.journal.checkpoint_requested |= self.is_over() || new_floor;
+            if self.is_over() || new_floor {
+                self.journal.checkpoint_requested = true;
+                conns.players.values_mut().for_each(|player| player.intend = Intend::default());
+            }
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Ser
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
 use super::{
-    ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, join, lost_hero_claims, party_status,
+    ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, intentions, join, lost_hero_claims,
+    party_status,
 };
 use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::save::journal_entry::Entry;
@@ -60,7 +61,7 @@ impl LoadedGame {
             ClientMessage::Act(act) => {
                 ActRunner { run, timers, conns, now }.submit(conn, hero, is_companion, act)
             }
-            ClientMessage::Cancel => acts::cancel_held(conns, conn),
+            ClientMessage::Cancel => acts::cancel(conns, timers, conn),
             ClientMessage::Alive => timers.extend_patience(hero, now),
             ClientMessage::Chat { text } => {
                 let chat = validate_chat(run.view().hero(hero).map_or("", |hero| &hero.name), &text)?;
@@ -75,6 +76,14 @@ impl LoadedGame {
             _ if is_companion && message != ClientMessage::Resume => {
                 return Err(not_allowed("That is for people to decide."));
             }
+            // A companion plays this hero, so its player has nothing to show and no one to wait for.
+            ClientMessage::Intend(_) | ClientMessage::Hurry if run.roster().stand_ins.contains(&hero) => {}
+            ClientMessage::Intend(intend) => {
+                intentions::validate(run.view(), hero, &intend)?;
+                conns.players.entry(conn).and_modify(|player| player.intend = intend);
+            }
+            // A needless hurry is no error, since the friend may have acted while it was on its way.
+            ClientMessage::Hurry => _ = timers.hurries.start(run.view(), hero),
             ClientMessage::DismissCompanion { hero } if !run.roster().companions.contains(&hero) => {
                 if !companions::end_stand_in(run, conns, hero, now) {
                     return Err(not_allowed("No companion plays that hero."));
@@ -93,7 +102,7 @@ impl LoadedGame {
             ClientMessage::Vouch { hero, yes } => lost_hero_claims::resolve(run, conns, hero, yes, now),
             message => {
                 if message == ClientMessage::StandIn {
-                    acts::cancel_held(conns, conn);
+                    acts::cancel(conns, timers, conn);
                 }
                 if let Err(refusal) = run.apply(conns, &journal_entry(run, hero, message)?, now) {
                     conns.outbox.send_state(conn, ServerMessage::Error(not_allowed(refusal)));
@@ -128,13 +137,16 @@ impl LoadedGame {
             let companions = run.roster().played_by_companions();
             let is_offline = |hero| conns.human_of(hero).is_none() && !companions.contains(&hero);
             let awaited = conns.players_holding_acts().flat_map(|it| run.state.game.waiting_for(it.hero));
-            timers.update(run.view(), is_offline, &awaited.collect(), now);
+            timers.hurries.update(run.view(), |hero| conns.human_of(hero).is_some());
+            let awaited = awaited.chain(timers.hurries.awaited(run.view())).collect();
+            timers.update(run.view(), is_offline, &awaited, now);
             let Some(input) = timers.pop_expired(now) else { break };
             if run.apply(conns, &Entry::Play(input), now).is_err() {
                 break;
             }
         }
         party_status::broadcast_if_changed(run, timers, conns, now);
+        intentions::broadcast_if_changed(run.view(), conns);
         self.empty_since = conns.is_empty().then(|| self.empty_since.unwrap_or(now));
         self.companions.update(game_name, &self.run, conns, now);
     }

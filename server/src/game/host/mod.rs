@@ -4,6 +4,8 @@ mod acts;
 mod admin_info;
 mod companions;
 mod connections;
+mod hurries;
+mod intentions;
 mod join;
 mod journal_writer;
 mod live_run;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use engine::ActionRequest;
-use protocol::{ClientMessage, Id, RefusalCode};
+use protocol::{ClientMessage, Id, Intend, RefusalCode};
 
 use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
 use crate::client_errors::{bad_message, rate_limited};
@@ -13,6 +13,7 @@ use crate::limits::RateLimiter;
 /// Above this value, act numbers (`seq`) may jump by at most `MAX_SEQ_STEP`, so that they cannot run out.
 const MAX_UNRESTRICTED_SEQ: u64 = 1 << 63;
 const MAX_SEQ_STEP: u64 = 1024;
+const INTENDS_PER_SECOND: u32 = 20;
 const TOO_FAST: &str = "You are sending faster than this server allows.";
 
 pub(super) struct Player {
@@ -20,6 +21,7 @@ pub(super) struct Player {
     pub hero: Id,
     pub is_companion: bool,
     pub held: Option<ActionRequest>,
+    pub intend: Intend,
     /// The `seq` of the act that the engine is running, so that the act can be refused after a panic.
     pub running: Option<u64>,
     pub highest_seq: u64,
@@ -28,6 +30,8 @@ pub(super) struct Player {
     /// The `seq` and journal position of each applied act that may not be committed yet.
     applied: VecDeque<(u64, u64)>,
     limiter: RateLimiter,
+    /// `intend` messages have their own limit, so that aiming never uses up the allowance for acts.
+    intend_limiter: RateLimiter,
 }
 
 impl Player {
@@ -39,11 +43,13 @@ impl Player {
             hero,
             is_companion: request.companion_for.is_some(),
             held: None,
+            intend: Intend::default(),
             running: None,
             highest_seq,
             welcome_position: conns.outbox.awaited_position(),
             applied: VecDeque::new(),
             limiter: RateLimiter::new(count, Duration::from_secs(2)),
+            intend_limiter: RateLimiter::new(2 * INTENDS_PER_SECOND, Duration::from_secs(2)),
         }
     }
 
@@ -53,7 +59,9 @@ impl Player {
         outbox: &mut Outbox,
         now: Instant,
     ) -> Option<ClientMessage> {
-        let (conn, within_rate) = (self.conn, self.limiter.try_charge(now));
+        let is_intend = matches!(message, Ok(ClientMessage::Intend(_)));
+        let limiter = if is_intend { &mut self.intend_limiter } else { &mut self.limiter };
+        let (conn, within_rate) = (self.conn, limiter.try_charge(now));
         match message {
             Ok(ClientMessage::Act(act)) => match self.use_seq(act.seq) {
                 Ok(()) if within_rate => return Some(ClientMessage::Act(act)),

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Countdown, HeroState, Id, Role, Status, Table, View};
 
+use super::hurries::Hurries;
+
 const OFFLINE_GRACE: Duration = Duration::from_secs(30);
 const STAIRS_COUNTDOWN: Duration = Duration::from_secs(15);
 /// A slow player's activity, such as chat, extends their turn time limit, up to this multiple of the limit.
@@ -52,6 +54,7 @@ impl Timer {
 
 #[derive(Default)]
 pub(super) struct Timers {
+    pub hurries: Hurries,
     patience_limit: Option<Duration>,
     patience: BTreeMap<Id, Timer>,
     offline: BTreeMap<Id, Timer>,
@@ -113,11 +116,16 @@ impl Timers {
         }
     }
 
+    /// Call this when the hero has spent an action.
     pub(super) fn reset_patience(&mut self, hero: Id) {
+        self.hurries.cancel(hero);
+        self.hurries.record_activity(hero);
         self.patience.remove(&hero);
     }
 
+    /// Call this at any other sign of life from the hero's player.
     pub(super) fn extend_patience(&mut self, hero: Id, now: Instant) {
+        self.hurries.record_activity(hero);
         if let (Some(timer), Some(duration)) = (self.patience.get_mut(&hero), self.patience_limit) {
             let extended = timer.elapsed_at(now).saturating_add(duration);
             timer.duration = Some(extended.min(duration.saturating_mul(MAX_PATIENCE_FACTOR)));
@@ -127,6 +135,7 @@ impl Timers {
     pub(super) fn fill_table(&self, table: &mut Table, now: Instant) {
         let running = self.patience.iter().filter(|(_, timer)| timer.running_since.is_some());
         table.awaited = running.map(|(&hero, timer)| Countdown::new(hero, timer.ms_left(now))).collect();
+        table.hurrying = self.hurries.hurrying().collect();
         table.patience_ms =
             self.patience_limit.map(|duration| duration.as_millis().try_into().unwrap_or(u64::MAX));
         table.stairs_ms = self.stairs.and_then(|timer| timer.ms_left(now));

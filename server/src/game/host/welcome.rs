@@ -59,7 +59,11 @@ fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, he
     // Ignore an invite code made only of dots, because URLs drop the path segments `.` and `..`.
     let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
     welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
+    welcome.accepts = ["intend", "hurry"].map(String::from).into();
     conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));
     conns.outbox.send_state(conn, Outgoing::Frame(run.recorder.snapshot()));
+    if !conns.intentions.heroes.is_empty() {
+        conns.outbox.send_state(conn, ServerMessage::Intentions(conns.intentions.clone()));
+    }
     conns.last_table = None;
 }

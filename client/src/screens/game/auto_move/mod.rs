@@ -59,6 +59,10 @@ impl AutoMover {
         self.active.as_ref().map(|active| &active.auto_move)
     }
 
+    pub(super) fn is_fighting(&self) -> bool {
+        self.current().is_some_and(|auto_move| matches!(auto_move.kind(), Fight(_)))
+    }
+
     pub(super) fn deadline(&self) -> Option<Instant> {
         self.active.as_ref()?.due
     }
@@ -178,8 +182,7 @@ impl AutoMover {
 /// Whether a step may be sent before the server answers earlier acts.
 /// Those acts must all be plain moves, and the hero must not be in a fight.
 fn can_send_ahead(cx: Context<'_>) -> bool {
-    let only_steps =
-        cx.game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));
+    let only_steps = cx.game.pending_acts.iter().all(|act| act.action.is_plain_step());
     only_steps && cx.game.pending_acts.len() < MAX_STEPS_AHEAD && cx.me.fight.is_none()
 }
 

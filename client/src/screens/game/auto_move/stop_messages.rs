@@ -1,6 +1,7 @@
 use protocol::Alarm::{Health, Mark, Monster};
-use protocol::{Entity, Team};
+use protocol::{Entity, Flag, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};
+use tactics::Fighter;
 use tactics::StopReason::{self, *};
 
 use super::Context;
@@ -41,6 +42,9 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         HeroFell(hero) if hero == me.id => return None,
         HeroFell(hero) => format!("Stopped: {} has fallen.", name(hero)),
         CalledToStairs(hero) => format!("Stopped: {} calls.", name(hero)),
+        CannotAct if Fighter::hero(view, me).is_some_and(|me| me.has_flag(Flag::Stunned)) => {
+            format!("You are stunned. [{}] waits it out.", cx.key(Command::Wait))
+        }
         CannotAct => "You cannot move now.".into(),
         FriendsWaiting => "Stopped: you are in a friend's fight.".into(),
         Explored if cx.stairs().is_some() => {

@@ -6,6 +6,7 @@ use tactics::AutoMoveKind;
 use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::menus::{hero_building, pack, pick_up, travel};
+use crate::screens::game::waiting::Waiting;
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
 
@@ -56,11 +57,19 @@ impl CommandResolver<'_> {
 
         let healing = cx.healing_item().ok_or("You have no healing potion.");
 
+        let can_hurry = Waiting::of(cx).is_some();
+        let is_auto_fighting = self.auto_mover.is_fighting();
+
         Ok(match command {
             _ if game.me().is_none() => Intent::Menu(MenuId::Main),
             Shoot | Ability(_) | Zap | Throw if me.state == HeroState::Down => {
                 return Err("You are down. A friend must lift you.");
             }
+            Hurry if can_hurry => Intent::Hurry,
+            Hurry if game.server_accepts("hurry") => return Err("You are waiting for no one."),
+            Hurry => return Err("This server is too old for that. Choose your next move instead."),
+            Wait | Fight if can_hurry && me.state == HeroState::Down => Intent::Hurry,
+            Fight if can_hurry && is_auto_fighting && !me.ready => Intent::Hurry,
             Move(dir) => self.step(dir),
             Wait => Intent::Act(Action::Wait),
             Shoot if cx.has_fire() => fire_catcher(cx).map(|_| Intent::Aim(Aiming::fire()))?,
@@ -126,7 +135,9 @@ impl CommandResolver<'_> {
             Phrases => Intent::Menu(MenuId::Phrases),
             Bestiary => Intent::Menu(MenuId::Bestiary),
             Menu if self.warned_cell.is_some() || self.auto_mover.current().is_some() => Intent::Nothing,
-            Menu if game.held_act().is_some() => Intent::Send(ClientMessage::Cancel),
+            Menu if game.held_act().is_some() || game.is_hurrying(me.id) => {
+                Intent::Send(ClientMessage::Cancel)
+            }
             Menu => Intent::Menu(MenuId::Main),
             Quit => Intent::Menu(MenuId::Quit),
         })

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use protocol::{Action, Difficulty, Hero, Kind, Look, View};
 
-use super::text::describe;
+use super::text::{combinations, describe};
 use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
@@ -110,7 +110,7 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
         let command = Command::Ability(slot);
         menu = menu
             .entry(cx.key(command).char(), label(kind, stats), Intent::Command(command))
-            .detail(about(kind));
+            .detail([about(kind), combinations::of_ability(cx, kind)].concat());
     }
     let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
     let conditions =

@@ -1,4 +1,4 @@
-use protocol::{Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
+use protocol::{Action, Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
 
 use super::{Close, Context, Intent, Response, Stay};
 use crate::input::Key;
@@ -47,6 +47,12 @@ impl Cursor {
             Some(_) => CursorMode::InvalidTarget,
         };
         MapCursor { at: self.at, mode }
+    }
+
+    /// The action that confirming would send. `None` while looking around, or if the target is not valid.
+    pub(crate) fn aimed_action(&self, cx: Context<'_>) -> Option<Action> {
+        let aiming = self.aiming.as_ref().filter(|aiming| aiming.check(cx, self.at).is_ok())?;
+        Some(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))
     }
 
     pub(crate) fn move_to(&mut self, view: &View, cell: Pos) {

@@ -1,11 +1,12 @@
 use protocol::{Entity, Pos, Team};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Padding};
+use tactics::AimedAction;
 use unicode_width::UnicodeWidthStr;
 
 use super::sidebar_rows::{self as rows, RULE_COLOR};
 use crate::screens::game::overlay::Cursor;
-use crate::screens::game::text::describe;
+use crate::screens::game::text::{combinations, describe};
 use crate::screens::game::{ClickTarget, Context, Log, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT, grammar};
@@ -217,6 +218,12 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
 fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
     let view = cx.view;
     let mut lines = Vec::new();
+    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(view, cx.me, &action));
+    let combinations = aimed.map(|aimed| combinations::of_aim(view, &aimed)).unwrap_or_default();
+    if !combinations.is_empty() {
+        lines.push(heading("Combination", Span::default(), width));
+        lines.extend(ui::paragraphs(&combinations, width));
+    }
     if let Some(aiming) = &cursor.aiming
         && let Some(look) = aiming.kind(view).and_then(|kind| view.look(kind))
     {

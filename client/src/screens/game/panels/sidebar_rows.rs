@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::render::hero_glyph;
 use crate::screens::game::Context;
-use crate::screens::game::text::describe;
+use crate::screens::game::text::{actions, describe};
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
 
 pub(super) const RULE_COLOR: Color = Color::Rgb(84, 68, 52);
@@ -126,7 +126,15 @@ pub(super) fn status_line(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Li
     let mark = mark.map(|mark| {
         ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
     });
-    let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(cx.view, &hero.conditions));
+    let intention = cx.intention_of(hero).and_then(|intention| actions::intention(cx.view, hero, intention));
+    let intention = intention
+        .map(|words| ui::clip(&words, usize::from(width).saturating_sub(3)).fg(ui::hero_color(hero.seat)));
+    let urgent = mark
+        .into_iter()
+        .chain(intention)
+        .chain(class)
+        .chain(fire)
+        .chain(conditions(cx.view, &hero.conditions));
     notes(urgent.chain(companion), width)
 }
 

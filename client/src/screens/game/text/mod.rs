@@ -1,3 +1,5 @@
+pub(super) mod actions;
+pub(super) mod combinations;
 pub(super) mod creature_traits;
 pub(super) mod describe;
 mod fight_forecast;

@@ -6,7 +6,7 @@ const STAIRS: &str = "1>2";
 const WIDE: &str = "1........2";
 
 impl Rig {
-    fn connect_companion(&mut self) -> ConnectionId {
+    pub(super) fn connect_companion(&mut self) -> ConnectionId {
         let (CompanionRequest { hero, hello }, conn) =
             (self.companion_requests.pop_front().unwrap(), self.connect());
         let (token, run, seed) = ("a random token".into(), RunId("unused".into()), String::new());

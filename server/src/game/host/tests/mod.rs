@@ -4,6 +4,8 @@ mod acts;
 mod commits;
 mod companions;
 mod damaged_saves;
+mod hurries;
+mod intentions;
 mod join;
 mod scores;
 mod spectators;
@@ -83,8 +85,12 @@ impl Rig {
         let text = format!(
             "map = '''\n{map}'''\nhero_hp = 900\n[legend]\nO = {{ monster = 'orc', awake = true, hp = 9000 }}"
         );
+        Self::with_scenario(&text)
+    }
+
+    fn with_scenario(text: &str) -> Self {
         let mut settings = GameSettings::new(CONTENT.clone());
-        settings.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", &text), &CONTENT).unwrap()));
+        settings.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", text), &CONTENT).unwrap()));
         let (host, store, pending_requests, served_requests, clients) = Default::default();
         Self {
             settings,

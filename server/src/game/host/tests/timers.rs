@@ -2,7 +2,7 @@ use super::*;
 
 /// Asserts that the hero is marked as away after exactly this many seconds.
 #[track_caller]
-fn assert_away_after(seconds: u64, rig: &mut Rig, hero: ConnectionId, observer: ConnectionId) {
+pub(super) fn assert_away_after(seconds: u64, rig: &mut Rig, hero: ConnectionId, observer: ConnectionId) {
     let state = |rig: &Rig| rig.view(observer).hero(rig.id(hero)).unwrap().state;
     rig.advance(seconds - 1);
     assert_eq!(state(rig), HeroState::Standing);

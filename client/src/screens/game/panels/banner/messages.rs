@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use protocol::rules::is_missile_range;
-use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
+use protocol::{Hero, HeroState, Id, Item, Role, Status, View};
+use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
 
 use super::Urgency::{Info, Prompt, Warning};
-use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning};
+use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning, hurrying};
 use crate::screens::game::aiming::AimSource;
-use crate::screens::game::text::{describe, narrate};
+use crate::screens::game::text::{actions, combinations, describe, narrate};
 use crate::settings::keymap::Command;
 use crate::ui;
-use crate::ui::grammar::{bearing, capitalised, joined, the};
+use crate::ui::grammar::{capitalised, joined, the};
 
 /// Names are clipped to this width, so that the key hints after a name still fit in the banner.
 const NAME_COLUMNS: usize = 12;
@@ -57,6 +58,8 @@ pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> O
     } else if view.party.vigil {
         let menu = cx.key(Command::Menu);
         (Warning, format!("All are down. Wait for a friend who is away, or give up in the menu ({menu})."))
+    } else if let Some(message) = hurrying::while_down(cx) {
+        message
     } else if me.state == HeroState::Down && view.party.embers == 0 {
         (Warning, "You are down. With no embers, a friend can lift you only out of danger.".into())
     } else if me.state == HeroState::Down {
@@ -90,8 +93,10 @@ pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
     };
     let (time, key) =
         (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
+    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(cx.view, cx.me, &action));
+    let combination = aimed.as_ref().and_then(combinations::headline).unwrap_or_default();
     Some(match aiming.check(cx, cursor.at) {
-        Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms.")),
+        Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms. {combination}")),
         Err(why) => (Warning, format!("{action}{time}. {why}")),
     })
 }
@@ -113,6 +118,9 @@ pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
     };
     let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(|command| cx.key(command));
     Some(match cx.has_accepted_call(cx.me.id) {
+        true if let Some(waiting) = hurrying::waiting_for(cx, Command::Hurry) => {
+            (Info, format!("You are ready. Waiting for {waiting} {stay} not yet"))
+        }
         true => (Info, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
         false => (Prompt, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
     })
@@ -137,9 +145,14 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
     let awaited = joined(awaited.map(|friend| name(view, friend.id)).collect());
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
+    let hurry = if mover.is_fighting() { Command::Fight } else { Command::Hurry };
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // Mention the wait key: pressing it starts the friends' turn timers, which automatic moves do not.
+        false if let Some(waiting) = hurrying::waiting_for(cx, hurry) => {
+            (Info, format!("{doing}, and waiting for {waiting} {stop} stops."))
+        }
+        false if cx.game.server_accepts("hurry") => (Info, format!("{doing}. {stop} stops.")),
+        // On an older server, only a held action starts the friends' patience clocks.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }
@@ -173,7 +186,14 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
     }
     let next = match cx.game.held_act() {
         Some(act) => {
-            format!("Held: {}. {} takes it back.", action_name(cx, &act.action), cx.key(Command::Menu))
+            format!(
+                "Held: {}. {} takes it back.",
+                actions::name(cx.view, cx.me, &act.action),
+                cx.key(Command::Menu)
+            )
+        }
+        None if let Some(waiting) = hurrying::waiting_for(cx, Command::Hurry) => {
+            return Some((Info, format!("Waiting for {waiting} You can choose your next move now.")));
         }
         None => "You can choose your next move now.".into(),
     };
@@ -188,30 +208,11 @@ pub(super) fn place(View { party, depth, .. }: &View) -> String {
     }
 }
 
-fn action_name(cx: Context<'_>, action: &Action) -> String {
-    let name = |id: &Id| cx.view.entity(*id).map_or("it".into(), |it| ui::clip(it.name(), NAME_COLUMNS));
-    match action {
-        Action::Move { target: Some(foe), .. } | Action::Shoot { target: Some(foe), .. } => {
-            format!("attack {}", name(foe))
-        }
-        Action::Move { dir, .. } => format!("step {}", bearing(cx.me.pos(), cx.me.pos().step(*dir))),
-        Action::Wait => "wait".into(),
-        Action::Lift { target } => format!("lift {}", name(target)),
-        Action::Ability { ability, .. } => describe::name(cx.view, ability).into(),
-        Action::Use { item } | Action::UseAt { item, .. } => format!("use {}", name(item)),
-        Action::Throw { .. } | Action::PassFire { .. } => "throw".into(),
-        Action::PickUp { .. } => "take".into(),
-        Action::Drop { item } => format!("drop {}", name(item)),
-        Action::Give { item, .. } => format!("give {}", name(item)),
-        _ => "attack".into(),
-    }
-}
-
-fn name(view: &View, hero: Id) -> String {
+pub(super) fn name(view: &View, hero: Id) -> String {
     ui::clip(view.entity(hero).map_or("someone", |hero| hero.name()), NAME_COLUMNS)
 }
 
-fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
+pub(super) fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
     countdown(cx, cx.game.countdown(hero.id).and_then(|it| it.ms))
 }
 

@@ -1,5 +1,6 @@
 //! The top line of the game screen, which always says what the game is waiting for.
 
+mod hurrying;
 mod messages;
 
 use ratatui::prelude::*;
@@ -56,6 +57,7 @@ impl Banner<'_> {
         let urgent = messages::connection(cx, self.lag)
             .or_else(|| messages::spectating(cx))
             .or_else(|| messages::cannot_play(cx))
+            .or_else(|| hurrying::being_hurried(cx))
             .or_else(|| self.is_chatting.then(|| messages::chatting(cx)))
             .or_else(|| messages::aiming(cx, self.cursor?))
             .or_else(|| messages::danger(cx, self.step_warning))
@@ -66,7 +68,8 @@ impl Banner<'_> {
         let mut advice: Vec<String> = advice::advice(cx).into_iter().map(|advice| advice.text).collect();
         let routine = messages::auto_move(cx, self.auto_mover)
             .or_else(|| messages::stairs_call(cx))
-            .or_else(|| messages::whose_turn(cx));
+            .or_else(|| messages::whose_turn(cx))
+            .or_else(|| hurrying::at_the_stairs(cx));
         let (urgency, text) = routine.unwrap_or_else(|| {
             let place = messages::place(cx.view);
             let text = match advice.first() {

@@ -1,0 +1,68 @@
+//! The banner's words for a player who can hurry friends, and for a player who is being hurried.
+
+use protocol::Hero;
+use protocol::rules::Wait;
+
+use super::Urgency::{Info, Prompt, Warning};
+use super::messages::{name, time_to_move};
+use super::{Context, Message};
+use crate::screens::game::waiting::{self, Waiting};
+use crate::settings::keymap::Command;
+use crate::ui::grammar::joined;
+
+/// With more friends than this, the banner counts them instead, so that the key to press still fits.
+const MAX_NAMES: usize = 2;
+
+/// The end of a sentence that starts "Waiting for": "Bo. W hurries them.", or "Bo (12s)." once that is done.
+pub(super) fn waiting_for(cx: Context<'_>, hurry: Command) -> Option<String> {
+    let waiting = Waiting::of(cx)?;
+    let names = names(cx, &waiting.friends);
+    Some(match waiting.is_hurried(cx) {
+        true => format!("{names}."),
+        false => format!("{names}. {} hurries them.", cx.key(hurry)),
+    })
+}
+
+pub(super) fn while_down(cx: Context<'_>) -> Option<Message> {
+    let Waiting { mut friends, .. } = Waiting::of(cx).filter(|waiting| waiting.wait == Wait::Lift)?;
+    friends.retain(|friend| cx.game.countdown(friend.id).is_some());
+    let text = if cx.game.is_hurrying(cx.me.id) && !friends.is_empty() {
+        let outcome = match cx.game.table().and_then(|table| table.patience_ms) {
+            Some(_) => "If silent, they step away.".into(),
+            None => format!("Patience is endless: see the menu ({}).", cx.key(Command::Menu)),
+        };
+        format!("You are down. Hurrying {}. {outcome}", names(cx, &friends))
+    } else {
+        let lift = match cx.view.party.embers {
+            0 => "Only a safe friend can lift you.".into(),
+            _ => format!("A friend can lift you with {}.", cx.key(Command::Lift)),
+        };
+        format!("You are down. {lift} [{}] hurries a silent friend.", cx.key(Command::Wait))
+    };
+    Some((Warning, text))
+}
+
+pub(super) fn at_the_stairs(cx: Context<'_>) -> Option<Message> {
+    Waiting::of(cx).filter(|waiting| waiting.wait == Wait::Stairs)?;
+    Some((Info, format!("The stairs need everyone near. Waiting for {}", waiting_for(cx, Command::Hurry)?)))
+}
+
+pub(super) fn being_hurried(cx: Context<'_>) -> Option<Message> {
+    let (friend, wait) = waiting::hurried_by(cx)?;
+    let state = match wait {
+        Wait::Lift => "is down",
+        Wait::Stairs => "is at the stairs",
+        Wait::Hearth | Wait::Round => "is ready",
+    };
+    let (friend, time) = (name(cx.view, friend.id), time_to_move(cx, cx.me));
+    Some((Prompt, format!("{friend} {state}. Are you there? Press any key{time}.")))
+}
+
+fn names(cx: Context<'_>, friends: &[&Hero]) -> String {
+    match friends {
+        [first, ..] if friends.len() > MAX_NAMES => {
+            format!("{} friends{}", friends.len(), time_to_move(cx, first))
+        }
+        _ => joined(friends.iter().map(|it| name(cx.view, it.id) + &time_to_move(cx, it)).collect()),
+    }
+}

@@ -1,0 +1,41 @@
+use super::*;
+
+/// Ada's Flare sets foes alight, and Bo's Roar needs a burning foe.
+fn hall_with_combination(name: Option<&str>) -> Value {
+    changed_hall(|hall| {
+        let burn = json!({"kind": "status", "look": "burning", "rounds": 2});
+        let blast = json!({"kind": "damage", "least": 5, "most": 5});
+        hall["legend"]["flare"]["outcomes"] = json!([{"when": "used", "effect": burn}]);
+        hall["legend"]["roar"]["outcomes"] =
+            json!([{"when": "used", "effect": blast, "needs": "burning", "combination": name}]);
+        hall["legend"]["roar"]["ability"] = json!({"cost": 1, "aim": {"radius": 4}});
+    })
+}
+
+#[test]
+fn an_aim_names_the_combination_that_it_sets_up_with_the_friend_and_their_ability() {
+    let mut client = Client::playing(TRUE_COLOUR, hall_with_combination(Some("Bellows")));
+    client.keys("a").assert_banner("Sets up Bellows.");
+    client.assert_shows("Sets up Bellows: Bo's Roar.");
+    client.keys("jjj").assert_hides("Bellows");
+    Client::playing(TRUE_COLOUR, hall_with_combination(None)).keys("a").assert_shows("Sets up Bo's Roar.");
+}
+
+#[test]
+fn an_aim_names_the_combination_that_it_finishes() {
+    for (name, words) in
+        [(Some("Bellows"), "Finishes Bellows: the orc is burning."), (None, "since the orc is burning")]
+    {
+        let mut hall = hall_with_combination(name);
+        Client::playing(TRUE_COLOUR, hall.clone()).keys("d").assert_hides("Combination");
+        hall["entities"][2]["conditions"] = json!([{"look": "burning", "rounds": 2}]);
+        Client::playing(TRUE_COLOUR, hall).keys("d").assert_sidebar(words);
+    }
+}
+
+#[test]
+fn the_sheet_lists_an_abilitys_combinations_with_the_party() {
+    let mut client = Client::playing(TRUE_COLOUR, hall_with_combination(Some("Bellows")));
+    client.keys("c").assert_shows("Sets up Bellows: Bo's Roar.");
+    client.press(Key::Down).press(Key::Down).assert_shows("Finishes Bellows after Bo's Flare.");
+}
