@@ -98,3 +98,14 @@ fn the_lift_key_walks_to_a_fallen_friend_and_raises_them() {
     client.keys("r").receive_entities(json!([ada_at(2, 1)])).run_for(100);
     assert_eq!(client.acts_json()[1], json!({"kind": "lift", "target": BO}));
 }
+
+#[test]
+fn a_stunned_hero_who_tries_to_fight_is_told_the_key_that_waits() {
+    let mut client = Client::in_hall(|hall| {
+        hall["legend"]["stunned"] = json!({"name": "stunned", "traits": {"flags": ["stunned"]}});
+        hall["entities"][0]["conditions"] = json!([{"look": "stunned", "rounds": 2}]);
+        hall["entities"][2]["x"] = 5.into();
+    });
+    assert_eq!(client.press(Key::Tab).run_for(500).acts(), []);
+    client.assert_banner("You are stunned. [.] waits it out.");
+}

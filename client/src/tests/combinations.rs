@@ -27,7 +27,7 @@ fn an_aim_names_the_combination_that_it_finishes() {
         [(Some("Bellows"), "Finishes Bellows: the orc is burning."), (None, "since the orc is burning")]
     {
         let mut hall = hall_with_combination(name);
-        Client::playing(TRUE_COLOUR, hall.clone()).keys("d").assert_hides("Combination");
+        assert!(!Client::playing(TRUE_COLOUR, hall.clone()).keys("d").sidebar().contains(words));
         hall["entities"][2]["conditions"] = json!([{"look": "burning", "rounds": 2}]);
         Client::playing(TRUE_COLOUR, hall).keys("d").assert_sidebar(words);
     }
@@ -38,4 +38,14 @@ fn the_sheet_lists_an_abilitys_combinations_with_the_party() {
     let mut client = Client::playing(TRUE_COLOUR, hall_with_combination(Some("Bellows")));
     client.keys("c").assert_shows("Sets up Bellows: Bo's Roar.");
     client.press(Key::Down).press(Key::Down).assert_shows("Finishes Bellows after Bo's Flare.");
+}
+
+#[test]
+fn a_combination_replaces_a_long_description_so_that_friends_stay_in_the_sidebar() {
+    let mut hall = hall_with_combination(Some("Bellows"));
+    hall["legend"]["flare"]["about"] = "It burns. ".repeat(30).into();
+    let mut client = Client::playing(TRUE_COLOUR, hall);
+    client.keys("a").assert_shows("Sets up Bellows: Bo's Roar.");
+    client.assert_shows("@ Bo");
+    client.assert_hides("It burns.");
 }

@@ -33,6 +33,7 @@ fn a_hero_who_has_acted_can_hurry_and_take_it_back() {
 fn a_fallen_player_is_told_the_key_and_sees_the_countdown() {
     let mut client = in_hall(|hall| hall["entities"][0]["state"] = "down".into());
     client.assert_banner("[.] hurries a silent friend.");
+    client.assert_shows(". hurry");
     assert_eq!(client.keys(".").sent(), [ClientMessage::Hurry]);
     client.receive(hurried(ADA, BO)).after(5_000).assert_banner("Hurrying Bo (15s).");
 }

@@ -138,8 +138,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("&", (HARM, NIGHT), "A hero who is down."),
                 Sign("a-z A-Z", (GOOD, NIGHT), "A monster. If underlined, it is no foe."),
                 Sign("X", MARKED_CELL, "An attack will land here. Step off it."),
-                Sign("{ }", (NIGHT, HERO_COLORS[1]), "A friend's ping."),
-                Sign("* ( ) •", (HERO_COLORS[1], NIGHT), "A friend's aim, target and path."),
+                Sign("{} * () •", (HERO_COLORS[1], NIGHT), "A friend's ping, aim, target and path."),
             ],
             &[
                 Sign("# · O Y %", PLAIN, "Wall, floor and scenery. Looking names each."),

@@ -49,7 +49,10 @@ fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
 
 /// The key hints for a player. The help and menu keys are always listed, since they lead to all the others.
 fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
-    let hint = |command| Hint::new(cx.key(command), label(command, cx.view.party.role));
+    // The banner tells a fallen hero to hurry friends with the wait key, so the hint names the same key.
+    let key =
+        |command| cx.key(if command == Hurry && cx.me.state == HeroState::Down { Wait } else { command });
+    let hint = |command| Hint::new(key(command), label(command, cx.view.party.role));
     let shoots = cx.sheet().is_some_and(|sheet| sheet.range > 1);
     let threatened = cx.me.danger || !cx.monsters_in_sight(Team::Foe).is_empty();
     let usual: &[Command] = match cx.view.party.role {

@@ -42,7 +42,7 @@ impl Sidebar<'_> {
         let hovered =
             self.hover.and_then(|target| target.cell(cx.view)).filter(|&cell| has_details(cx, cell));
         let details = match (self.cursor, hovered) {
-            (Some(cursor), _) => cursor_details(cx, cursor, width),
+            (Some(cursor), _) => cursor_details(cx, cursor, width, height.saturating_sub(rows.len())),
             (None, Some(cell)) => cell_details(cx, "Look", cell, width),
             (None, None) => Vec::new(),
         };
@@ -215,28 +215,29 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     rows
 }
 
-fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
+/// If the lines exceed `room`, combinations replace the ability's description, to keep the party in view.
+fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16, room: usize) -> Vec<Line<'static>> {
     let view = cx.view;
-    let mut lines = Vec::new();
     let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(view, cx.me, &action));
     let combinations = aimed.map(|aimed| combinations::of_aim(view, &aimed)).unwrap_or_default();
-    if !combinations.is_empty() {
-        lines.push(heading("Combination", Span::default(), width));
-        lines.extend(ui::paragraphs(&combinations, width));
-    }
+    let combinations = ui::paragraphs(&combinations, width);
+    let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
+    let target = if cursor.is_fixed() { Vec::new() } else { cell_details(cx, title, cursor.at, width) };
+    let mut lines = Vec::new();
     if let Some(aiming) = &cursor.aiming
         && let Some(look) = aiming.kind(view).and_then(|kind| view.look(kind))
     {
         let name = ui::clip(&grammar::capitalised(&look.name), usize::from(width).saturating_sub(2));
         let range = if aiming.aim.range > 0 { format!("range {}", aiming.aim.range) } else { String::new() };
         lines.push(heading(&name, range.fg(FAINT), width));
-        lines.extend(ui::paragraphs(&describe::about(Some(look)), width));
+        let about = ui::paragraphs(&describe::about(Some(look)), width);
+        if combinations.is_empty() || 1 + about.len() + combinations.len() + target.len() <= room {
+            lines.extend(about);
+        }
+    } else if !combinations.is_empty() {
+        lines.push(heading("Weapon", Span::default(), width));
     }
-    if !cursor.is_fixed() {
-        let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
-        lines.extend(cell_details(cx, title, cursor.at, width));
-    }
-    lines
+    [lines, combinations, target].concat()
 }
 
 fn cell_details(cx: Context<'_>, title: &str, cell: Pos, width: u16) -> Vec<Line<'static>> {
