@@ -59,6 +59,7 @@ impl Game {
             turn,
             events,
             budget,
+            combined: false,
             #[cfg(any(test, feature = "test-support"))]
             trace: None,
         };

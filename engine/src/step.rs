@@ -5,7 +5,7 @@ use crate::party::{away_and_pause, joining, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{bands, downed, flight_home, monster_scaling, sight, time};
-use crate::work_budget::{Budget, WorkKind};
+use crate::work_budget::WorkKind;
 use crate::world::Game;
 use crate::{actions, size_limits};
 
@@ -16,7 +16,7 @@ impl Game {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
         }
-        self.budget = Budget::default();
+        (self.budget, self.combined) = Default::default();
         match *input {
             Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
             Input::Act(ref request) => actions::handle_request(self, request)?,

@@ -165,6 +165,7 @@ impl Simulation {
     fn play_trick(&mut self, hero: Id, trick: Trick) {
         match trick {
             Trick::Act(action) => self.act(hero, action),
+            Trick::StandBy => {}
             Trick::StepAway => _ = self.apply(&Input::Leave { hero }),
             Trick::Return => _ = self.apply(&Input::Regroup { hero }),
             Trick::Rejoin => {

@@ -15,13 +15,15 @@ const REJOIN_BELOW: u32 = 35;
 const HELP_BELOW: u32 = 25;
 /// The helpers stay for this many choices after the fight, so that they can take their picks of the loot.
 const LOOTING_CHOICES: u32 = 40;
-const MAX_STEPS_TO_TRAP: u32 = 25;
+const MAX_STEPS_TO_TRAP: u32 = 60;
 const MAX_ACTIONS_TO_FALL: u32 = 250;
 /// A hero stops falling on purpose once this many falls in a row have brought no bonus.
 const MAX_FRUITLESS_FALLS: u32 = 4;
 
 pub(super) enum Trick {
     Act(Action),
+    /// Does nothing, so that the party waits for a friend who is falling on purpose.
+    StandBy,
     StepAway,
     Return,
     /// Has the hero removed, and joins again as a fresh one.
@@ -57,6 +59,7 @@ struct FallFarm {
     grit: u32,
     wounds: u32,
     fruitless: u32,
+    done: bool,
 }
 
 impl Tricks {
@@ -65,6 +68,10 @@ impl Tricks {
         if self.floor.place != view.party.place {
             self.floor = FloorTricks { place: view.party.place.clone(), ..FloorTricks::default() };
         }
+        self.floor
+            .farm
+            .iter_mut()
+            .for_each(|farm| farm.done |= view.hero(farm.hero).is_none_or(|it| it.state == HeroState::Away));
         let in_trouble = view.heroes().any(|hero| hero.danger || hero.state == HeroState::Down);
         match me.state {
             HeroState::Away => should_return(view, me).then_some(Trick::Return),
@@ -98,8 +105,8 @@ impl Tricks {
             return done.then(|| Trick::Dismiss(std::mem::take(&mut self.helpers)));
         }
         standing_friends(view, me).next().filter(|_| me.ready)?;
-        if let Some(action) = self.farm_falls(view, me) {
-            return Some(Trick::Act(action));
+        if let Some(trick) = self.farm_falls(view, me) {
+            return Some(trick);
         }
         let would_lose_bonus = me.grit > 0;
         if is_below(me.hp, me.max_hp, REJOIN_BELOW)
@@ -116,29 +123,31 @@ impl Tricks {
     }
 
     /// Begins when the party is about to take the stairs, which heal the wounds that the falls leave.
-    fn farm_falls(&mut self, view: &View, me: &Hero) -> Option<Action> {
+    fn farm_falls(&mut self, view: &View, me: &Hero) -> Option<Trick> {
         let Some(farm) = &mut self.floor.farm else {
             let farmer = view.heroes().max_by_key(|hero| (hero.grit, hero.id))?;
             if self.falls_are_fruitless || farmer.id != me.id || view.party.call.is_none() {
                 return None;
             }
             self.walk_into_trap(view, me)?;
-            self.floor.farm = Some(FallFarm { hero: me.id, grit: me.grit, wounds: me.wounds, fruitless: 0 });
-            return Some(Action::Stay);
+            self.floor.farm =
+                Some(FallFarm { hero: me.id, grit: me.grit, wounds: me.wounds, fruitless: 0, done: false });
+            return Some(Trick::Act(Action::Stay));
         };
-        if farm.hero != me.id {
+        if farm.done {
             return None;
+        } else if farm.hero != me.id {
+            return Some(Trick::StandBy);
         }
         if me.wounds > farm.wounds {
             farm.fruitless = if me.grit > farm.grit { 0 } else { farm.fruitless + 1 };
             (farm.grit, farm.wounds) = (me.grit, me.wounds);
         }
-        if farm.fruitless >= MAX_FRUITLESS_FALLS {
-            self.falls_are_fruitless = me.grit == 0;
-            return None;
-        }
-        let walk = self.walk_into_trap(view, me)?;
-        Some(if view.party.call.is_some() { Action::Stay } else { walk })
+        let gives_up = farm.fruitless >= MAX_FRUITLESS_FALLS;
+        self.falls_are_fruitless = gives_up && me.grit == 0;
+        let walk = self.walk_into_trap(view, me).filter(|_| !gives_up);
+        self.floor.farm.iter_mut().for_each(|farm| farm.done = walk.is_none());
+        walk.map(Trick::Act)
     }
 
     /// Steps towards the nearest trap that hurts, or off it in order to step on it again.

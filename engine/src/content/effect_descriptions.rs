@@ -78,6 +78,10 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
                 inner.to_user = true;
                 flatten(effects, &inner, outcomes);
             }
+            Effect::Others(effects) => {
+                inner.spares_user = true;
+                flatten(effects, &inner, outcomes);
+            }
             Effect::Around(power) | Effect::Beside(power) => {
                 inner.around = Some(power.aim());
                 flatten(&power.effects, &inner, outcomes);

@@ -66,7 +66,7 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     game.party.xp = game.party.xp.min(XP_PER_LEVEL);
 }
 
-fn earn_sparks(game: &mut Game, id: Id, percent: u32) {
+pub(crate) fn earn_sparks(game: &mut Game, id: Id, percent: u32) {
     let Some(hero) = game.world.heroes.get_mut(id) else { return };
     let earned = hero.spark_progress.saturating_add(percent);
     hero.spark_progress = earned % 100;

@@ -1,6 +1,7 @@
 pub(crate) mod bands;
 pub(crate) mod bosses;
 pub(crate) mod combat;
+pub(crate) mod combinations;
 pub(crate) mod downed;
 pub(crate) mod effects;
 pub(crate) mod flight_home;

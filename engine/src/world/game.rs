@@ -30,6 +30,9 @@ pub struct Game {
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
     pub(crate) budget: Budget,
+    /// Whether this step has already rewarded a combination.
+    #[serde(skip)]
+    pub(crate) combined: bool,
     /// `Some` only while a `TurnOrderChecker` or a test is recording a step.
     #[serde(skip)]
     #[cfg(any(test, feature = "test-support"))]

@@ -30,6 +30,9 @@ pub struct Outcome {
     /// If set, the effect applies only to a target that lacks this status.
     #[serde(skip_serializing_if = "is_default")]
     pub unless: Option<Kind>,
+    /// Whether the effect leaves out the creature that causes it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spares_user: bool,
     /// The name of the combination that this effect is part of. One hero gives the target the status in
     /// `needs`, and another finishes the combination.
     #[serde(skip_serializing_if = "is_default")]

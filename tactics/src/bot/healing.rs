@@ -18,13 +18,13 @@ pub(super) fn heal_with_ability(ctx: &TurnContext<'_>) -> Option<Action> {
     sheet.abilities.iter().find_map(|kind| {
         let look = view.look(kind)?;
         let facts = look.ability.as_ref().filter(|facts| (1..=me.sparks).contains(&facts.cost))?;
-        let amount = Some(mended(look).saturating_mul(sheet.potency) / 100).filter(|&amount| amount > 0)?;
         // The stairs refill sparks, so none need be kept once the party is about to take them.
         let can_spare = view.party.call.is_some() || 2 * (me.sparks - facts.cost) >= me.max_sparks;
         let reach = facts.aim.range.max(facts.aim.radius);
         let patient = patients.iter().find(|hero| {
             let is_urgent = u64::from(hero.hp) * 100 < u64::from(hero.max_hp) * u64::from(URGENT_PERCENT);
-            hero.max_hp - hero.hp >= amount
+            let amount = mended(look, hero.id == me.id).saturating_mul(sheet.potency) / 100;
+            (1..=hero.max_hp - hero.hp).contains(&amount)
                 && (can_spare || is_urgent)
                 && hero.pos().steps_to(me.pos()) <= reach
                 && ctx.map.sight_from(me.pos(), reach).contains(hero.pos())
@@ -34,11 +34,13 @@ pub(super) fn heal_with_ability(ctx: &TurnContext<'_>) -> Option<Action> {
     })
 }
 
-/// The hit points that an ability surely restores to a friend, before the user's potency.
-fn mended(ability: &Look) -> u32 {
+/// The hit points that an ability surely restores to a friend or to its user, before the user's potency.
+fn mended(ability: &Look, is_user: bool) -> u32 {
     let aim = ability.ability.as_ref().map(|facts| facts.aim);
     let sure = ability.on(Occasion::Used).filter(|it| !it.sometimes && !it.to_user && it.needs.is_none());
-    let on_friends = sure.filter(|it| it.around.or(aim).is_some_and(|aim| aim.affects != Affects::Foes));
+    let on_friends = sure
+        .filter(|it| !(is_user && it.spares_user))
+        .filter(|it| it.around.or(aim).is_some_and(|aim| aim.affects != Affects::Foes));
     on_friends
         .map(|it| if let Effect::Mend { amount } = it.effect { amount } else { 0 })
         .fold(0, u32::saturating_add)

@@ -8,7 +8,8 @@ use crate::content::{Ref, Tile};
 use crate::percent;
 use crate::rules::ground::{self, clouds};
 use crate::rules::{
-    combat, downed, health, identification, levelling, log, sight, statuses, teams, time, traits,
+    combat, combinations, downed, health, identification, levelling, log, sight, statuses, teams, time,
+    traits,
 };
 use crate::world::{Game, Location};
 
@@ -130,9 +131,12 @@ impl Effect {
                     && lit.is_none_or(|lit| lit == ground::is_lit(game, pos))
                     && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by));
                 if let Some(name) = combination.as_ref().filter(|_| holds) {
-                    log::narrate(game, target, &format!("is caught by {name}!"));
+                    combinations::finish(game, name, target, has.as_deref());
                 }
                 apply(game, source, pos, Some(target), if holds { then } else { otherwise });
+            }
+            Self::Others(effects) if source.by != Some(target) => {
+                apply(game, source, pos, Some(target), effects)
             }
             Self::User(effects) => source.with_user(|by| apply_to(game, source, by, effects)),
             _ => {}

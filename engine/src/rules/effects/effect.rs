@@ -99,6 +99,8 @@ pub(crate) enum Effect {
     },
     /// Applies these effects to the user, if the power affected anyone.
     User(Vec<Effect>),
+    /// Applies these effects to the target, unless the target is the user.
+    Others(Vec<Effect>),
     /// Applies another power, centred on the cell.
     Around(Box<Power>),
     /// Applies another power around the cell, but not to the cell itself.
@@ -109,7 +111,7 @@ impl Effect {
     pub(super) fn deals_damage(&self) -> bool {
         match self {
             Self::Damage(..) | Self::Strike(_) => true,
-            Self::Chance { then, .. } => then.iter().any(Self::deals_damage),
+            Self::Chance { then, .. } | Self::Others(then) => then.iter().any(Self::deals_damage),
             // A combination does not count, or the hero with the fire could not use the ability at all.
             Self::If { combination: Some(_), otherwise, .. } => otherwise.iter().any(Self::deals_damage),
             Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::deals_damage),
@@ -123,7 +125,7 @@ impl Effect {
         let of = |effects: &[Self]| effects.iter().map(Self::size).sum::<usize>();
         1 + match self {
             Self::Say(text) | Self::Note(text) => text.len() / 64,
-            Self::Chance { then: effects, .. } | Self::User(effects) => of(effects),
+            Self::Chance { then: effects, .. } | Self::User(effects) | Self::Others(effects) => of(effects),
             Self::If { then, otherwise, .. } => of(then) + of(otherwise),
             Self::Around(power) | Self::Beside(power) => power.size(),
             _ => 0,

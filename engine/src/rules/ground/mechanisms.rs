@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Flag, Pos, Team};
+use protocol::{Flag, Id, Pos, Team};
 
 use super::{change_tile, is_free, is_lit, on_arrival};
 use crate::content::{Post, Ref, Tile, TileLoad, TileShift};
@@ -95,7 +95,9 @@ fn conditions_hold(game: &Game, pos: Pos, shift: &TileShift) -> bool {
     let on_floor = |kinds: &[Ref<Tile>]| kinds.iter().any(|kind| terrain.has(kind));
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
-    let standing = || game.world.standing().count() as u32;
+    // Latecomers do not count, or a party could add heroes only to open a larger party's door.
+    let is_late = |hero: &Id| game.world.heroes.get(*hero).is_some_and(|hero| hero.late);
+    let standing = || game.world.standing().filter(|hero| !is_late(hero)).count().max(1) as u32;
     game.floor.tile_ages.get(&pos).copied().unwrap_or(0) >= shift.after
         && (shift.next_to.is_empty()
             || pos.neighbours().any(|next| shift.next_to.iter().any(|tile| tile.id() == terrain.kind(next))))

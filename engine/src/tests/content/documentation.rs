@@ -8,8 +8,8 @@ use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Generator, ItemDef, Patch, Perk,
-    Phase, Post, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift,
-    Vault,
+    Phase, Post, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad,
+    TileShift, Vault,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;

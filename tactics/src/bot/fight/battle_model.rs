@@ -19,7 +19,7 @@ const MAX_DAMAGE_VALUE: f32 = 2.0;
 /// Worst-case damage, as a multiple of mean damage.
 const WORST_CASE_FACTOR: f32 = 1.9;
 /// How often a foe is assumed to finish a spell that it must prepare.
-const SPELLS_PER_ROUND: f32 = 0.15;
+const SPELLS_PER_ROUND: f32 = 0.2;
 
 pub(super) struct Battle<'v> {
     pub ctx: &'v TurnContext<'v>,
@@ -221,10 +221,12 @@ impl<'v> Battle<'v> {
         let reserves =
             |hero: &Hero| hero.hp as f32 + 0.5 * (hero.max_hp as usize * ctx.healing_potions(hero)) as f32;
         let strength: f32 = self.heroes().filter_map(|friend| friend.hero).map(reserves).sum();
-        let needed = self.cost_of_winning() > strength * 0.5;
-        // Keep the last ember (extra life), which revives the whole party if everyone falls.
-        if needed && ctx.view.party.embers > 1 && !self.is_selfish() && !ctx.neglects_perks(friend) {
-            self.lift_value(friend, 1.0)
+        // Keep the last ember (extra life), which revives the whole party if everyone falls. The more that
+        // are spare, the less danger it takes to spend one.
+        let spare = ctx.view.party.embers.saturating_sub(1) as f32;
+        let needed = self.cost_of_winning() * spare > strength * 0.3;
+        if needed && !self.is_selfish() && !ctx.neglects_perks(friend) {
+            self.lift_value(friend, 1.0).max(friend.max_hp as f32 * (1.0 - 1.0 / spare))
         } else {
             0.0
         }

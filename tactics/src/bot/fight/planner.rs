@@ -76,7 +76,8 @@ impl FightPlanner {
     pub(crate) fn flee(&mut self, ctx: &TurnContext<'_>, navigator: &Navigator) -> Option<Action> {
         let foes: Vec<&Monster> = ctx.map.foes().collect();
         let battle = self.assess(ctx, &foes)?;
-        Some(self.act(&battle, &Objective::escape(&battle, navigator.exits(ctx))))
+        let rescue = Objective::rescue(&battle, None, 0.0);
+        Some(self.act(&battle, &rescue.unwrap_or_else(|| Objective::escape(&battle, navigator.exits(ctx)))))
     }
 
     fn recently_hidden_foes(&mut self, ctx: &TurnContext<'_>) -> Vec<Monster> {

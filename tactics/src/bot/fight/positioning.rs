@@ -11,6 +11,7 @@ use crate::paths::Distances;
 
 const MAX_APPROACH_STEPS: u32 = 45;
 const MAX_DETOUR_STEPS: u32 = 14;
+const MAX_RESCUE_STEPS: u32 = 8;
 /// A party that waits for a gate to open stays within this many cells of it.
 const GATE_RADIUS: u32 = 5;
 /// How long the bot stands still for a foe that seems to be approaching.
@@ -41,7 +42,7 @@ impl Objective {
             .collect();
         foes.sort_by(|a, b| b.2.total_cmp(&a.2));
         foes.into_iter().find_map(|(idx, hit_value, _)| {
-            let objective = Self::rescue(battle, idx, hit_value)
+            let objective = Self::rescue(battle, Some(idx), hit_value)
                 .or_else(|| Self::take_up_job(battle, idx, hit_value))
                 .or_else(|| Self::use_terrain(battle, idx, hit_value))
                 .or_else(|| Self::attack(battle, idx, hit_value));
@@ -130,17 +131,20 @@ impl Objective {
             })
     }
 
-    fn rescue(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
-        let mut nearby = battle.fallen.iter().filter(|friend| is_nearest(battle, friend.pos()));
-        let friend = nearby.find(|friend| battle.ember_lift_value(friend) > 0.0)?;
+    pub(super) fn rescue(battle: &Battle<'_>, foe: Option<usize>, hit_value: f32) -> Option<Self> {
+        let nearby = battle.fallen.iter().filter(|friend| is_nearest(battle, friend.pos()));
+        let (friend, value) =
+            nearby.map(|it| (it, battle.ember_lift_value(it))).find(|&(_, value)| value > 0.0)?;
         let cells = friend.pos().neighbours().filter(|&pos| is_vacant(battle, pos));
-        Self::towards(battle, cells.collect(), MAX_DETOUR_STEPS / 3, 1.6 * hit_value, Some(idx))
+        let steps = friend.pos().steps_to(battle.me().pos) as f32;
+        Self::towards(battle, cells.collect(), MAX_RESCUE_STEPS, (value / steps).max(1.6 * hit_value), foe)
     }
 
     fn take_up_job(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
-        let at = roles::cell_to_stand_by(battle).filter(|_| battle.impatience < 2.5 * MAX_AMBUSH_ROUNDS)?;
+        let (at, value) =
+            roles::cell_to_stand_by(battle).filter(|_| battle.impatience < 2.5 * MAX_AMBUSH_ROUNDS)?;
         let cells = at.neighbours().filter(|&pos| is_vacant(battle, pos)).collect();
-        let step_value = 1.3 * hit_value.max(battle.friends[ME].damage * battle.damage_value);
+        let step_value = value.max(1.3 * hit_value.max(battle.friends[ME].damage * battle.damage_value));
         Self::towards(battle, cells, MAX_DETOUR_STEPS, step_value, None)
             .map(|job| Self { foe: Some(idx), ..job })
     }

@@ -8,7 +8,7 @@ use super::combatants::{Foe, Friend, ME};
 use crate::duel_forecast::mean_damage;
 
 /// A bot takes up a job only if it is within this many steps.
-const MAX_STEPS_TO_JOB: u32 = 9;
+const MAX_STEPS_TO_JOB: u32 = 10;
 
 /// The share of the bot's weapon damage from `from` that gets past the foe's shield.
 pub(super) fn share_past_shield(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> f32 {
@@ -65,12 +65,17 @@ pub(super) fn twin_priority(foes: &[Foe<'_>], foe: &Foe<'_>, party_damage: f32) 
     }
 }
 
-/// The cell that the bot should stand next to, in order to free a friend or to pin a foe.
-pub(super) fn cell_to_stand_by(battle: &Battle<'_>) -> Option<Pos> {
+/// The cell that the bot should stand next to, in order to free a friend or to pin a foe, and what a round
+/// of that is worth.
+pub(super) fn cell_to_stand_by(battle: &Battle<'_>) -> Option<(Pos, f32)> {
     let is_held = |friend: &&Friend<'_>| friend.stats.has_flag(Flag::FreedByFriend) && !battle.is_selfish();
-    let held = battle.friends[1..].iter().filter(is_held).map(|friend| friend.pos);
-    let pinned = battle.awake_foes().filter(|foe| needs_pinning(battle, foe)).map(|foe| foe.pos);
-    held.chain(pinned).find(|&at| at.steps_to(battle.me().pos) <= MAX_STEPS_TO_JOB && is_my_job(battle, at))
+    let harm = |friend: &Friend<'_>| friend.stats.on(Occasion::Round).map(|it| mean_damage(&it.effect)).sum();
+    let held = battle.friends[1..].iter().filter(is_held).map(|friend| (friend.pos, harm(friend)));
+    let pinned =
+        battle.awake_foes().filter(|foe| needs_pinning(battle, foe)).map(|foe| (foe.pos, foe.threat));
+    let steps = |at: Pos| at.steps_to(battle.me().pos);
+    let mine = held.chain(pinned).filter(|&(at, _)| steps(at) <= MAX_STEPS_TO_JOB && is_my_job(battle, at));
+    mine.min_by_key(|&(at, _)| steps(at))
 }
 
 fn needs_pinning(battle: &Battle<'_>, foe: &Foe<'_>) -> bool {

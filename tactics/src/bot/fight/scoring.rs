@@ -144,6 +144,7 @@ impl<'v> Scorer<'v> {
                 centres = centres.iter().flat_map(|centre| centre.neighbours()).collect();
             }
         }
+        targets.retain(|&(_, target)| !outcome.spares_user || target != Target::Friend(ME));
         let value = self.effect_on_cells(&outcome.effect, &centres)
             + targets.into_iter().map(|(_, target)| self.effect_on(&outcome.effect, target)).sum::<f32>();
         if outcome.sometimes { value * ASSUMED_CHANCE } else { value }

@@ -7,5 +7,5 @@ mod puzzle_posts;
 mod route_search;
 
 pub(super) use navigator::Navigator;
-pub(super) use route_search::{MAX_FOLLOWER_GAP, nearest_to_shut_stairs};
 pub(super) use puzzle_posts::PostPlanner;
+pub(super) use route_search::{MAX_FOLLOWER_GAP, nearest_to_shut_stairs};

@@ -1,0 +1,21 @@
+//! In a combination, one hero gives a foe a status, and another uses an ability that needs it.
+
+use protocol::{Id, Kind};
+
+use super::{levelling, log, teams, time};
+use crate::world::Game;
+
+/// The part of a spark, in percent, that a combination gives each of its two heroes.
+const SPARK_PERCENT: u32 = 50;
+
+/// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes it
+/// catches, and a hero who set the combination up themselves gains nothing.
+pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Kind>) {
+    log::narrate(game, target, &format!("is caught by {name}!"));
+    let given = game.world.conditions_of(target).find(|condition| Some(&condition.kind) == status);
+    let partner = given.and_then(|condition| teams::owning_hero(game, condition.by?));
+    let pair = time::acting_hero(game).zip(partner).filter(|(hero, partner)| hero != partner);
+    if let Some(pair) = pair.filter(|_| !std::mem::replace(&mut game.combined, true)) {
+        <[Id; 2]>::from(pair).into_iter().for_each(|hero| levelling::earn_sparks(game, hero, SPARK_PERCENT));
+    }
+}
