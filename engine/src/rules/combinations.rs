@@ -5,9 +5,6 @@ use protocol::{Id, Kind};
 use super::{levelling, log, teams, time};
 use crate::world::Game;
 
-/// The part of a spark, in percent, that a combination gives each of its two heroes.
-const SPARK_PERCENT: u32 = 50;
-
 /// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes it
 /// catches, and a hero who set the combination up themselves gains nothing.
 pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Kind>) {
@@ -16,6 +13,7 @@ pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Ki
     let partner = given.and_then(|condition| teams::owning_hero(game, condition.by?));
     let pair = time::acting_hero(game).zip(partner).filter(|(hero, partner)| hero != partner);
     if let Some(pair) = pair.filter(|_| !std::mem::replace(&mut game.combined, true)) {
-        <[Id; 2]>::from(pair).into_iter().for_each(|hero| levelling::earn_sparks(game, hero, SPARK_PERCENT));
+        let sparks = game.content.scaling(game.world.heroes.len()).combination_sparks;
+        <[Id; 2]>::from(pair).into_iter().for_each(|hero| levelling::earn_sparks(game, hero, sparks));
     }
 }

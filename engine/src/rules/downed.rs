@@ -7,7 +7,6 @@ use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
 const EMBER_LIFT_HP_PERCENT: u32 = 100;
-const REKINDLE_HP_PERCENT: u32 = 60;
 const WOUNDED_LIFT_HP_PERCENT: u32 = 25;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
@@ -106,7 +105,7 @@ pub(crate) fn revive_party_or_defeat(game: &mut Game) {
         revival_embers::pay_for_party_revival(game);
         game.events.push(Event::Rekindled);
         for &hero in &fallen {
-            stand_up(game, hero, REKINDLE_HP_PERCENT);
+            stand_up(game, hero, game.content.scaling(game.world.heroes.len()).rise_health);
         }
         time::update_opponents(game);
     } else if !someone_left_mid_fight(game) {

@@ -66,7 +66,7 @@ fn a_party_earns_a_part_of_a_spark_for_each_kill_and_loses_none_to_rounding() {
 
 #[test]
 fn a_pack_can_replace_the_numbers_for_one_size_of_party_but_add_no_size() {
-    let entry = "monsters = 100\nhealth = 300\nboss_health = 100\nservant_health = 100\nswing = 100\nsparks = 100\nembers = 9\n\
+    let entry = "monsters = 100\nhealth = 300\nboss_health = 100\nservant_health = 100\nswing = 100\nsparks = 100\nrise_health = 60\nembers = 9\n\
         supplies = 1\npursuers = 1";
     let content = load_pack(&format!("[scaling.2]\n{entry}")).unwrap();
     let (play, [_, _]) = TestGame::start_with_content(content, &Setup::default());

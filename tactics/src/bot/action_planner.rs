@@ -120,6 +120,9 @@ impl ActionPlanner {
     }
 
     fn travel(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if let Some(step) = self.navigator.go_to_help(ctx) {
+            return Some(step);
+        }
         if let Some(part) = self.posts.choose(ctx, self.idle_choices >= MAX_IDLE_CHOICES) {
             return part.action();
         }

@@ -7,6 +7,8 @@ use crate::paths::KnownMap;
 
 /// A party counts as exhausted if it has no healing potions and less than this percentage of its health.
 const EXHAUSTED_PERCENT: u64 = 40;
+/// A bot has strayed when it is more than this many steps from its leader.
+const STRAYED_STEPS: u32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayStyle {
@@ -84,6 +86,12 @@ impl<'v> TurnContext<'v> {
 
     pub(super) fn healing_potions(&self, hero: &Hero) -> usize {
         self.carried(hero).filter(|(.., facts)| facts.heals > 0).count()
+    }
+
+    /// Whether a friend is fighting, or the bot has strayed from its leader, so that it should start no fight.
+    pub(super) fn is_needed_elsewhere(&self) -> bool {
+        let is_far = |leader: &Hero| leader.pos().steps_to(self.me.pos()) > STRAYED_STEPS;
+        self.friends().any(|friend| friend.danger) || self.leader().is_some_and(is_far)
     }
 
     pub(super) fn is_party_exhausted(&self) -> bool {

@@ -38,6 +38,11 @@ pub(crate) struct Scaling {
     pub swing: u32,
     /// The part of a spark that a kill gives each hero, in percent.
     pub sparks: u32,
+    /// The part of a spark that a combination gives each of its two heroes, in percent.
+    #[serde(default)]
+    pub combination_sparks: u32,
+    /// The percentage of health with which everyone rises after the whole party has fallen.
+    pub rise_health: u32,
     /// The least number of embers that the party starts with, and has after a boss.
     pub embers: u32,
     /// How many heroes a stage's `supplies` are counted for.
@@ -95,7 +100,14 @@ impl Def for Scaling {
             return Err(context.error(format!("`bands`, `supplies` and `pursuers` go up to {MAX_COUNT}")));
         }
         require_percentages(
-            &[self.monsters, self.health, self.boss_health, self.servant_health, self.swing],
+            &[
+                self.monsters,
+                self.health,
+                self.boss_health,
+                self.servant_health,
+                self.swing,
+                self.rise_health,
+            ],
             context,
         )
     }

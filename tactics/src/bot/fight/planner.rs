@@ -104,7 +104,7 @@ impl FightPlanner {
             && self.stalls <= MAX_STALLED_ACTIONS;
         let lets_sleep = foe.mood == Mood::Asleep
             && self.focus != Some(foe.id)
-            && (ctx.is_companion() || ctx.is_party_exhausted());
+            && (ctx.is_companion() || ctx.is_party_exhausted() || ctx.is_needed_elsewhere());
         let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choice_count);
         close || ctx.is_boss(foe) || !(lets_sleep || ignored || navigator.is_stuck())
     }

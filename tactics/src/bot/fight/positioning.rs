@@ -11,6 +11,8 @@ use crate::paths::Distances;
 
 const MAX_APPROACH_STEPS: u32 = 45;
 const MAX_DETOUR_STEPS: u32 = 14;
+/// A careful bot stays within this many steps of the middle of its friends.
+const HELPING_DISTANCE: u32 = 5;
 const MAX_RESCUE_STEPS: u32 = 8;
 /// A party that waits for a gate to open stays within this many cells of it.
 const GATE_RADIUS: u32 = 5;
@@ -23,6 +25,8 @@ pub(super) struct Objective {
     foe: Option<usize>,
     distances: Distances,
     step_value: f32,
+    /// The middle of the bot's friends, if it should stay near enough to help them.
+    party_centre: Option<Pos>,
 }
 
 impl Objective {
@@ -45,7 +49,9 @@ impl Objective {
             let objective = Self::rescue(battle, Some(idx), hit_value)
                 .or_else(|| Self::take_up_job(battle, idx, hit_value))
                 .or_else(|| Self::use_terrain(battle, idx, hit_value))
-                .or_else(|| Self::attack(battle, idx, hit_value));
+                .or_else(|| {
+                    Some(Self { party_centre: party_centre(battle), ..Self::attack(battle, idx, hit_value)? })
+                });
             unreachable.extend(objective.is_none().then_some(battle.foes[idx].stats.id));
             objective
         })
@@ -82,7 +88,12 @@ impl Objective {
             let near = |pos: &Pos| pos.steps_to(stairs) <= STAIRS_REACH as u32 && is_vacant(battle, *pos);
             exits = map.sight_from(stairs, 2 * STAIRS_REACH as u32).iter().filter(near).collect();
         }
-        Self { foe: None, distances: distances_through_foes(battle, exits, u32::MAX), step_value }
+        Self {
+            foe: None,
+            distances: distances_through_foes(battle, exits, u32::MAX),
+            step_value,
+            party_centre: None,
+        }
     }
 
     /// The value of standing on `cell`. Only differences between cells are meaningful.
@@ -96,7 +107,9 @@ impl Objective {
                 && (foe.victim != ME || foe.stats.has_flag(Flag::Rooted))
         });
         let too_close = too_close.map_or(0.0, |foe| foe.damage_value * me.mean_round_on(&foe.stats) * 0.7);
-        -(steps as f32) * self.step_value - too_close
+        let strayed =
+            self.party_centre.map_or(0, |centre| centre.steps_to(cell).saturating_sub(HELPING_DISTANCE));
+        -(steps as f32 + 1.5 * strayed as f32) * self.step_value - too_close
     }
 
     fn attack(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
@@ -127,7 +140,12 @@ impl Objective {
             .or_else(|| Self::towards(battle, cells, MAX_APPROACH_STEPS, step_value * 0.3, Some(idx)))
             .or_else(|| {
                 let distances = distances_through_foes(battle, vec![foe.pos], MAX_APPROACH_STEPS);
-                distances.get(me.pos).map(|_| Self { foe: Some(idx), distances, step_value: 0.1 })
+                distances.get(me.pos).map(|_| Self {
+                    foe: Some(idx),
+                    distances,
+                    step_value: 0.1,
+                    party_centre: None,
+                })
             })
     }
 
@@ -178,8 +196,15 @@ impl Objective {
         let (map, here) = (&battle.ctx.map, battle.me().pos);
         let open = |pos| pos == here || map.is_passable(pos) && battle.foe_at(pos).is_none();
         let (distances, found) = map.search(cells, limit, open, |pos| pos == here);
-        found.map(|_| Self { foe, distances, step_value })
+        found.map(|_| Self { foe, distances, step_value, party_centre: None })
     }
+}
+
+fn party_centre(battle: &Battle<'_>) -> Option<Pos> {
+    let stays = !battle.is_selfish() && battle.ctx.me.danger && battle.impatience < MAX_AMBUSH_ROUNDS;
+    let friends = battle.friends[1..].iter().filter(|friend| stays && friend.hero.is_some());
+    let (count, x, y) = friends.fold((0, 0, 0), |(count, x, y), it| (count + 1, x + it.pos.x, y + it.pos.y));
+    (count > 0).then(|| Pos::new(x / count, y / count))
 }
 
 fn distances_through_foes(battle: &Battle<'_>, from: Vec<Pos>, limit: u32) -> Distances {

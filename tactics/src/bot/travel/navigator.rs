@@ -36,6 +36,7 @@ pub(crate) struct Navigator {
     steps: u32,
     decisions: u32,
     rescue_actions: u32,
+    steps_to_help: u32,
 }
 
 impl Navigator {
@@ -155,6 +156,16 @@ impl Navigator {
             return self.step(ctx, anywhere);
         }
         self.step(ctx, next.filter(|&next| next != there)?)
+    }
+
+    /// The next step towards a distant friend who is in danger. A companion stays with its player instead.
+    pub(crate) fn go_to_help(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let is_far = |friend: &&Hero| friend.pos().steps_to(ctx.me.pos()) > FOLLOWER_RADIUS;
+        let may_go = !ctx.is_companion() && !ctx.me.danger && self.steps_to_help < MAX_RESCUE_ACTIONS;
+        let friend = ctx.friends().filter(|friend| may_go && friend.danger).find(is_far)?;
+        self.steps_to_help += 1;
+        self.route = None;
+        self.follow(ctx, friend)
     }
 
     /// Walks to the nearest fallen hero and lifts them, whatever the danger. If the way is blocked, the bot
