@@ -39,6 +39,8 @@ pub(super) struct Tricks {
     floor: FloorTricks,
     /// Repeated falls brought no bonus, so they are not tried again in this run.
     falls_are_fruitless: bool,
+    /// Stepping away to be carried only shut the stairs, so it is not tried again in this run.
+    carrying_is_fruitless: bool,
 }
 
 /// What has been tried on the current floor.
@@ -74,6 +76,10 @@ impl Tricks {
             .for_each(|farm| farm.done |= view.hero(farm.hero).is_none_or(|it| it.state == HeroState::Away));
         let in_trouble = view.heroes().any(|hero| hero.danger || hero.state == HeroState::Down);
         match me.state {
+            HeroState::Away if view.party.stairs_shut > 0 && is_a_friend_on_the_stairs(view, me) => {
+                self.carrying_is_fruitless = true;
+                Some(Trick::Return)
+            }
             HeroState::Away => should_return(view, me).then_some(Trick::Return),
             HeroState::Standing if in_trouble => self.in_trouble(view, me),
             HeroState::Standing => self.in_calm(view, me),
@@ -95,7 +101,9 @@ impl Tricks {
         let is_spent = is_below(me.hp, me.max_hp, STEP_AWAY_BELOW)
             && !view.pack(me.id).any(|item| heals(&item.look))
             && standing_friends(view, me).any(|friend| !is_below(friend.hp, friend.max_hp, STEP_AWAY_BELOW));
-        (me.danger && (is_spent || would_be_carried(view, me))).then_some(Trick::StepAway)
+        let is_carried = !self.carrying_is_fruitless && would_be_carried(view, me);
+        let would_shut_stairs = self.carrying_is_fruitless && is_a_friend_on_the_stairs(view, me);
+        (me.danger && (is_spent && !would_shut_stairs || is_carried)).then_some(Trick::StepAway)
     }
 
     fn in_calm(&mut self, view: &View, me: &Hero) -> Option<Trick> {

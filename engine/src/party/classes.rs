@@ -28,13 +28,23 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
 pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
     let (health, sparks) = (OldValue::health(game, id), OldValue::sparks(game, id));
-    discard_kit(game, id);
+    let old_class = game.world.heroes.get(id).and_then(|hero| game.content.classes.get(&hero.class)).cloned();
+    discard_keepsakes(game, id, |kind| {
+        old_class.iter().flat_map(|class| &class.kit).any(|it| it.id() == kind)
+    });
     let mut worn = Vec::new();
     for kind in &class.kit {
         let item = put_in_pack(game, id, kind, kit_plus(game, kind));
         game.world.items.edit(item, |item| item.keepsake = true);
         worn.extend(game.item(item).filter(|def| def.group.is_gear()).map(|_| item));
     }
+    // Keep on whatever else the hero wears, such as a practice run's armour.
+    let group = |item: Id| game.item(item).map(|def| def.group);
+    let old_gear = game.world.heroes.get(id).into_iter().flat_map(|hero| hero.worn.iter().copied());
+    let kept: Vec<Id> = old_gear
+        .filter(|&old| group(old).is_some() && worn.iter().all(|&new| group(new) != group(old)))
+        .collect();
+    worn.extend(kept);
     game.world.heroes.edit(id, |hero| {
         (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new())
     });
@@ -101,9 +111,9 @@ impl OldValue {
     }
 }
 
-pub(super) fn discard_kit(game: &mut Game, hero: Id) {
+pub(super) fn discard_keepsakes(game: &mut Game, hero: Id, wanted: impl Fn(&Kind) -> bool) {
     for item in game.world.pack(hero) {
-        if game.world.is_keepsake(item) {
+        if game.world.is_keepsake(item) && wanted(&game.world.kind(item)) {
             game.world.despawn(item);
         }
     }

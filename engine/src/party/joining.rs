@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{classes, latecomers};
+use super::{classes, latecomers, stairs};
 use crate::refusal::Refusal;
 use crate::rules::{combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Mode, Presence};
@@ -37,6 +37,8 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
 fn give_practice_kit(game: &mut Game, hero: Id) {
     for kind in game.content.clone().practice_kit(game.party.start_depth) {
         let item = classes::put_in_pack(game, hero, kind, classes::plus_for_level(game));
+        // A latecomer keeps the kit, or a party could add heroes only to collect it.
+        game.world.items.edit(item, |item| item.keepsake = game.floor.under_way);
         let group = game.item(item).map(|def| def.group).filter(|group| group.is_gear());
         if group.is_some_and(|group| combat::worn_item(game, hero, group).is_none()) {
             game.world.heroes.edit(hero, |hero| hero.worn.push(item));
@@ -57,8 +59,9 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.floor.looted_by_seat.insert(leaver.seat, leaver.looted.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
+    stairs::shut_for_straggler(game, hero);
     latecomers::remember_removed(game, hero);
-    classes::discard_kit(game, hero);
+    classes::discard_keepsakes(game, hero, |_| true);
     for item in game.world.pack(hero) {
         loot::drop_from_pack(game, hero, item, pos);
     }

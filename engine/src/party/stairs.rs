@@ -12,6 +12,8 @@ use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
 /// The percentage of health restored on taking the stairs. Leaving a boss or safe floor heals fully instead.
 const HEAL_PERCENT: u32 = 40;
+/// How long the stairs of a flight stay shut after a hero steps away.
+const STRAGGLER_ROUNDS: u32 = 8;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     let on_stairs = game.actor_pos(hero).is_some_and(|pos| game.tile(pos).stairs);
@@ -20,6 +22,10 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
         "There are no stairs here.",
     )?;
     require(!is_sealed(game), "The stairs are sealed while their keeper lives.")?;
+    require(
+        game.floor.stairs_shut_rounds == 0,
+        "A friend who stepped away is still catching up. Hold on a little.",
+    )?;
     stranded_hero(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
@@ -74,10 +80,31 @@ fn stranded_hero(game: &Game) -> Option<Id> {
         Role::Flight => true,
         _ => time::in_danger(game, hero),
     };
-    game.world.standing().filter(must_be_near_stairs).find(|&hero| {
-        let pos = game.actor_pos(hero).unwrap_or_default();
-        !Rect::around(pos, STAIRS_REACH).cells().any(|cell| game.tile(cell).stairs)
-    })
+    game.world.standing().filter(must_be_near_stairs).find(|&hero| !is_near_stairs(game, hero))
+}
+
+fn is_near_stairs(game: &Game, hero: Id) -> bool {
+    let pos = game.actor_pos(hero).unwrap_or_default();
+    Rect::around(pos, STAIRS_REACH).cells().any(|cell| game.tile(cell).stairs)
+}
+
+/// Call before a hero leaves the map. Without this delay, stepping away would be the quickest way to catch up.
+pub(super) fn shut_for_straggler(game: &mut Game, hero: Id) {
+    let has_company = game.world.standing().any(|friend| friend != hero);
+    if game.floor.role == Role::Flight
+        && game.world.is_standing(hero)
+        && has_company
+        && !is_near_stairs(game, hero)
+    {
+        game.floor.stairs_shut_rounds = STRAGGLER_ROUNDS;
+    }
+}
+
+pub(super) fn reopen_if_all_are_back(game: &mut Game) {
+    let is_out = |presence| matches!(presence, Presence::Away(absence) if absence.same_floor);
+    if !game.world.heroes.iter().any(|(_, hero)| is_out(hero.presence)) {
+        game.floor.stairs_shut_rounds = 0;
+    }
 }
 
 pub(crate) fn find_stage(content: &Content, wanted: impl Fn(&Stage) -> bool) -> Option<&Kind> {

@@ -32,7 +32,11 @@ pub(crate) fn ensure_bearer(game: &mut Game) {
 }
 
 pub(crate) fn advance_pursuit(game: &mut Game, fight: &Fight) {
-    let stage = game.stage().filter(|_| game.party.bearer.is_some_and(|bearer| fight.contains(&bearer)));
+    if !game.party.bearer.is_some_and(|bearer| fight.contains(&bearer)) {
+        return;
+    }
+    game.floor.stairs_shut_rounds = game.floor.stairs_shut_rounds.saturating_sub(1);
+    let stage = game.stage();
     let Some(pursuit) = stage.as_ref().and_then(|stage| stage.pursuit.as_ref()) else { return };
     game.floor.pursuit_rounds += 1;
     if game.floor.pursuit_rounds.is_multiple_of(pursuit.every) {

@@ -202,3 +202,32 @@ fn heroes_who_are_removed_take_their_embers_with_them() {
     heroes[1..].iter().for_each(|&hero| play.input(Input::Remove { hero }).unwrap());
     assert_eq!(play.view().party.embers, under_way::<1>().0.view().party.embers);
 }
+
+#[test]
+fn stepping_away_in_the_flight_keeps_the_stairs_shut_until_the_hero_is_back_or_has_caught_up() {
+    let (mut play, [ada, bo]) = TestGame::on_stage("flight_causeway", ["warden"; 2], 12, 0);
+    play.add_extra_hp(ada);
+    play.put_on_stairs(ada);
+    play.input(Input::Leave { hero: bo }).unwrap();
+    play.input(Input::Resume { hero: bo }).unwrap();
+    assert_eq!(play.view().party.stairs_shut, 0);
+    play.input(Input::Leave { hero: bo }).unwrap();
+    let rounds = (0..20).find(|_| {
+        let departs = play.try_act(ada, Action::Descend).is_ok();
+        play.wait(ada, usize::from(!departs));
+        departs
+    });
+    assert_eq!(rounds, Some(8));
+}
+
+#[test]
+fn a_latecomers_practice_kit_survives_a_change_of_class_but_not_their_removal() {
+    let (mut play, [ada]) = TestGame::start(&Setup { start_depth: Some(7), ..Setup::default() });
+    play.wait(ada, 1);
+    let (bo, loot) = (play.join().unwrap(), on_the_ground(&play));
+    play.act(bo, Action::Become { class: "kindler".into() });
+    assert_eq!(play.view().pack(bo).count(), 1 + CONTENT.practice_kit(7).len());
+    assert!(combat::worn_item(&play.game, bo, ItemGroup::Armour).is_some());
+    play.input(Input::Remove { hero: bo }).unwrap();
+    assert_eq!(on_the_ground(&play), loot);
+}

@@ -20,6 +20,7 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
     view.bearer = party.bearer;
     view.paused_by = party.paused_by;
+    view.stairs_shut = game.floor.stairs_shut_rounds;
     view.vigil = downed::is_defeat_deferred(game);
     view.seed = (game.status != Status::Playing).then(|| game.seed.as_str().into());
     if let Some(call) = &party.call {

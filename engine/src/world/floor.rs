@@ -43,6 +43,9 @@ pub(crate) struct Floor {
     /// Whether any hero has spent an action on this floor.
     #[serde(default)]
     pub under_way: bool,
+    /// The rounds for which a flight's stairs stay shut, after a hero has stepped away.
+    #[serde(default)]
+    pub stairs_shut_rounds: u32,
 }
 
 /// A monster, item or prop that appears once the party has `party_size` heroes.
@@ -95,6 +98,7 @@ impl Floor {
             friends_present: 0,
             friends_spawned_for: 0,
             under_way: false,
+            stairs_shut_rounds: 0,
         }
     }
 }

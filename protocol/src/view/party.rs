@@ -42,6 +42,9 @@ pub struct Party {
     /// Whether defeat is on hold in case an absent hero returns. All others are down, with no lives left.
     #[serde(skip_serializing_if = "is_default")]
     pub vigil: bool,
+    /// In the flight home, the rounds for which the stairs stay shut because a hero has just stepped away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stairs_shut: u32,
     /// The kind of floor that the party is on.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub role: Role,

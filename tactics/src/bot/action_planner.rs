@@ -42,9 +42,10 @@ impl ActionPlanner {
     }
 
     pub(super) fn choose(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let best = self.best_action(ctx);
+        self.idle_choices = if best.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
         // In a shared fight the bot must act, or its friends would wait.
-        let action = self.best_action(ctx).or(ctx.me.fight.map(|_| Action::Wait));
-        self.idle_choices = if action.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
+        let action = best.or(ctx.me.fight.map(|_| Action::Wait));
         self.last_action.clone_from(&action);
         action
     }

@@ -147,8 +147,10 @@ impl<'v> TurnContext<'v> {
         let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
         let allowed =
             self.must_answer_call() || on_stairs && self.view.party.call.is_none() && self.may_call();
-        (allowed && !self.friends().chain([self.me]).any(|hero| self.blocks_descent(hero)))
-            .then_some(Action::Descend)
+        (allowed
+            && self.view.party.stairs_shut == 0
+            && !self.friends().chain([self.me]).any(|hero| self.blocks_descent(hero)))
+        .then_some(Action::Descend)
     }
 
     /// A move to the adjacent cell `to`. The server refuses it if the hero has been displaced meanwhile.

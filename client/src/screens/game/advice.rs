@@ -57,6 +57,9 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
     if health_percent(me) < BADLY_HURT_PERCENT && cx.healing_item().is_some() {
         add(Some(Heal), "heals you".into());
     }
+    if view.party.stairs_shut > 0 {
+        add(None, format!("A friend is catching up: the stairs open in {}", view.party.stairs_shut));
+    }
     if view.party.role == Role::Flight
         && let Some(stairs) = cx.stairs().filter(|&stairs| me.pos().steps_to(stairs) > 2)
     {

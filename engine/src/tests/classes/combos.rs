@@ -78,6 +78,23 @@ fn each_hindering_combination_needs_both_of_its_parts() {
 }
 
 #[test]
+fn a_combination_gives_sparks_to_both_of_its_heroes_but_none_to_one_who_plays_both_parts() {
+    let earned = |classes, steps: [Step; 2]| {
+        let run = ScriptRun::new(classes, "12..O\n....O", 0).play_script(steps);
+        [Me, Friend].map(|who| run.play.game.world.heroes.get(run.id(who)).unwrap().spark_progress)
+    };
+    let half = CONTENT.scaling(2).combination_sparks;
+    assert_eq!(
+        earned(["warden", "kindler"], [Use(Me, "challenge", Foe), Use(Friend, "dazzling_flare", Foe)]),
+        [half; 2]
+    );
+    assert_eq!(
+        earned(["kindler", "warden"], [Inflict(Foe, "taunted"), Use(Me, "dazzling_flare", Foe)]),
+        [0; 2]
+    );
+}
+
+#[test]
 fn every_combination_has_a_name_of_its_own() {
     let name = |combination: &Combination| {
         let needs_the_hint = |kind: &Kind| *CONTENT.looks[kind].name == *combination.hint;
