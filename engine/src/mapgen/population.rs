@@ -19,8 +19,8 @@ const AWAKE_PERCENT: u32 = 10;
 /// the nearest cells are candidates.
 const MAX_PERSON_OFFSET: u32 = 150;
 const ESCORT_RADIUS: u32 = 3;
-/// A monster that joins a band looks for its `ground` among this many cells, so that it stays with the band.
-const MAX_HOME_SEARCH: usize = 80;
+/// A monster that had to go further than this to find its `ground` is not part of the band.
+const BAND_RADIUS: u32 = 8;
 /// Provisions lie this many steps from the start, so that arriving heroes do not hide them.
 const PROVISION_DISTANCE: u32 = 2;
 
@@ -189,23 +189,23 @@ impl<'a, 'c> Populator<'a, 'c> {
         let (room, (band, lair)) = match party_size {
             1 => {
                 let (room, lair) = self.new_lair(ground.as_deref(), max_per_room)?;
-                (Some(room), (self.lairs.len() as u32, lair))
+                (Some(room), (Some(self.lairs.len() as u32), lair))
             }
             _ => (None, self.beside_a_lair(ground.as_deref())?),
         };
-        let from_behind = from_behind && !breed.stays_put();
+        let from_behind = from_behind && band.is_some() && !breed.stays_put();
         let near = layout
             .terrain
             .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
         let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
         let kinds = [leader].into_iter().chain(escort.iter().map(Ref::id));
         let group = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
-        let member = Spawn { party_size, awake, band: Some(band), from_behind, ..Spawn::default() };
+        let member = Spawn { party_size, awake, band, from_behind, ..Spawn::default() };
         let group: Vec<Spawn> =
             group.map(|(kind, pos)| Spawn { kind: kind.clone(), pos, ..member.clone() }).collect();
         if let Some(room) = room {
             self.rooms[room].monsters += group.len() as u32;
-            self.lairs.push_back((band, lair));
+            self.lairs.push_back((self.lairs.len() as u32, lair));
         }
         self.monsters += group.len() as u32;
         group.into_iter().for_each(|spawn| self.add(spawn));
@@ -229,7 +229,7 @@ impl<'a, 'c> Populator<'a, 'c> {
     }
 
     /// An existing band and a cell beside it, so that a larger party gets bigger fights, not more fights.
-    fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<(u32, Pos)> {
+    fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<(Option<u32>, Pos)> {
         let (layout, (band, lair)) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back((band, lair));
         let near = || {
@@ -238,8 +238,8 @@ impl<'a, 'c> Populator<'a, 'c> {
                 .spend_per_item(layout.terrain.flood(lair, |pos| layout.open.contains(pos)))
                 .filter(|&pos| self.can_hold_monster(pos))
         };
-        let at_home = ground
-            .and_then(|tile| near().take(MAX_HOME_SEARCH).find(|&pos| layout.terrain.kind(pos) == tile));
-        Some((band, at_home.or_else(|| near().next())?))
+        let at_home = ground.and_then(|tile| near().find(|&pos| layout.terrain.kind(pos) == tile));
+        let cell = at_home.or_else(|| near().next())?;
+        Some(((cell.steps_to(lair) <= BAND_RADIUS).then_some(band), cell))
     }
 }

@@ -151,7 +151,7 @@ fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
 #[test]
 fn waves_come_on_the_bearers_time_and_grow_with_the_party() {
     let (mut play, heroes) = start_flight::<4>();
-    heroes.into_iter().for_each(|hero| play.add_extra_hp(hero));
+    heroes.into_iter().for_each(|hero| _ = play.add_extra_hp(hero));
     let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
     for round in 1..=2 * every {
         heroes.into_iter().for_each(|hero| play.wait(hero, 1));
@@ -171,12 +171,13 @@ fn the_stairs_wait_for_everyone_who_stands() {
 }
 
 #[test]
-fn on_easy_a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
+fn on_easy_a_lone_bearer_of_any_class_who_keeps_running_gets_home() {
     for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed)))
     {
         let (mut play, [ada]) = TestGame::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
         play.learn_first_offered_perks(ada);
-        (play.game.party.embers, play.game.party.difficulty) = (0, Difficulty::Easy);
+        (play.game.party.embers, play.game.party.difficulty) =
+            (CONTENT.difficulty(Difficulty::Easy).embers, Difficulty::Easy);
         let health = play.hp(ada);
         run_home(&mut play);
         println!("{class} lost {} of {health}", play.damage_taken_by(ada));

@@ -12,6 +12,8 @@ pub(crate) struct Deflect {
     /// The percentage of the damage that is reflected at the shooter.
     #[serde(default)]
     returns: u32,
+    /// The most damage that one shot is reflected for.
+    most: Option<u32>,
 }
 
 impl Behaviour for Deflect {
@@ -30,6 +32,6 @@ impl Behaviour for Deflect {
         let returned = std::mem::take(&mut hit.damage).saturating_mul(self.returns) / 100;
         log::narrate(game, me, "turns the shot aside.");
         let source = Source::passive(Some(me), game.world.name(me));
-        combat::effect_damage(game, by, &source, returned);
+        combat::effect_damage(game, by, &source, returned.min(self.most.unwrap_or(u32::MAX)));
     }
 }

@@ -118,8 +118,9 @@ fights! {
         split(close_on("cantors_usher"), kill_first("frost_cantor"))
     );
     twin: pale_sisters_are_best_finished_together(["pale_sister", "pale_sister"], RANGERS, "
-        .1..A.
-        .2...B",
+        .1..A..
+        .2.....
+        ......B",
         attack_healthiest()
     );
 }

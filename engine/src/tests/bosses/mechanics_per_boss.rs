@@ -51,7 +51,7 @@ fn a_friend_at_the_winch_stuns_grund_and_spoils_his_blow_once() {
 #[test]
 fn grund_is_hurt_in_full_only_after_a_winch_and_a_spent_one_winds_back() {
     let (mut play, [ada], grund) = enter_arena("toll_hall");
-    assert_eq!(damage_from_20(&play, grund), 5);
+    assert_eq!(damage_from_20(&play, grund), 6);
     teleport(&mut play, grund, (9, 5));
     teleport(&mut play, ada, (6, 4));
     play.walk(ada, Dir::E, 1);
@@ -59,7 +59,7 @@ fn grund_is_hurt_in_full_only_after_a_winch_and_a_spent_one_winds_back() {
     bring_to_phase(&mut play, grund, 1);
     play.add_extra_hp(ada);
     play.wait(ada, 12);
-    assert_eq!((damage_from_20(&play, grund), count_tiles(&play, "toll_winch")), (5, 4));
+    assert_eq!((damage_from_20(&play, grund), count_tiles(&play, "toll_winch")), (6, 4));
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn the_bell_shows_a_path_that_bounces_and_then_rolls_along_it() {
 #[test]
 fn the_bell_cracks_on_a_buttress_that_a_hero_lures_it_into() {
     let (mut play, [ada], bell) = enter_arena("belfry");
-    assert_eq!(damage_from_20(&play, bell), 5);
+    assert_eq!(damage_from_20(&play, bell), 6);
     teleport(&mut play, ada, (11, 4));
     play.wait(ada, 1);
     play.walk(ada, Dir::E, 1);

@@ -9,6 +9,8 @@ use crate::duel_forecast::mean_damage;
 
 /// A bot takes up a job only if it is within this many steps.
 const MAX_STEPS_TO_JOB: u32 = 10;
+/// The damage that a drain is assumed to do before it ends by itself, in swings of the monster that drains.
+const DRAIN_IN_SWINGS: f32 = 4.0;
 
 /// The share of the bot's weapon damage from `from` that gets past the foe's shield.
 pub(super) fn share_past_shield(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> f32 {
@@ -43,7 +45,7 @@ pub(super) fn interrupt_value(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
         }
         Habit::Drains { look } => {
             let victims = helped().filter(|&idx| idx != ME && battle.friends[idx].stats.rounds_of(look) > 0);
-            victims.map(|idx| battle.damage_cost(idx, 2.0 * foe.stats.mean_roll)).sum()
+            victims.map(|idx| battle.damage_cost(idx, DRAIN_IN_SWINGS * foe.stats.mean_roll)).sum()
         }
         _ => 0.0,
     };
