@@ -13,6 +13,9 @@ pub(crate) struct ChannelSpell {
     status: Ref<StatusDef>,
     turns: i32,
     stopped_by: Interruption,
+    /// Damage up to this amount does not stop the spell.
+    #[serde(default)]
+    ignores: u32,
     effects: Vec<Effect>,
 }
 
@@ -53,8 +56,9 @@ impl Behaviour for ChannelSpell {
         true
     }
 
-    fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
-        if self.stopped_by == Interruption::Damage && recall(game, me, TURNS_SPENT) > 0 {
+    fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
+        let is_stopped = self.stopped_by == Interruption::Damage && hit.damage > self.ignores;
+        if is_stopped && recall(game, me, TURNS_SPENT) > 0 {
             log::narrate(game, me, "loses the thread, and must start again.");
             self.stop(game, me);
         }

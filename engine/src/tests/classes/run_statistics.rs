@@ -23,7 +23,7 @@ fn the_tally_counts_each_heros_kills_healing_and_lifts() {
     let tallies = at_the_end(run.play_script([Use(Me, "buoy_up", Friend)]));
     let parts =
         tallies.iter().map(|tally| (tally.kills, tally.dealt, tally.healed, tally.lifts, tally.falls));
-    assert_eq!(Vec::from_iter(parts), [(1, 2, 10, 1, 0), (0, 0, 0, 0, 1)]);
+    assert_eq!(Vec::from_iter(parts), [(1, 2, 9, 1, 0), (0, 0, 0, 0, 1)]);
 }
 
 #[test]

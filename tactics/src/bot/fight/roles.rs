@@ -49,7 +49,8 @@ pub(super) fn interrupt_value(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
         }
         _ => 0.0,
     };
-    if foe.stats.frailty > 0.0 { foe.stats.habits.iter().map(value).sum() } else { 0.0 }
+    // A blow on a foe that is shielded is too weak to stop it.
+    if foe.stats.frailty >= 0.5 { foe.stats.habits.iter().map(value).sum() } else { 0.0 }
 }
 
 /// Scales the priority of a twin: low while its death would only be undone, and high once it is alone.

@@ -4,13 +4,12 @@ use protocol::{
     Aim, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team, View,
     rules,
 };
-use ratatui::style::Color;
 use tactics::Forecast;
 
 use super::{fight_forecast, items};
 use crate::screens::game::Context;
 use crate::ui::grammar::counted;
-use crate::ui::{self, ColoredText, FAINT, FLAME, GOOD, HARM, TEXT};
+use crate::ui::{self, ColoredText, FAINT, FLAME, HARM, TEXT};
 
 /// Describes what is on the map cell at `pos`, the most urgent facts first.
 pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> ColoredText {
