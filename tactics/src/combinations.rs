@@ -1,6 +1,9 @@
 //! Combinations: one hero gives a creature a status, and another's ability needs that status.
 
-use protocol::{Affects, Effect, Entity, Hero, HeroState, Id, Kind, Look, Occasion, Outcome, Team, View};
+use protocol::rules::is_in_front;
+use protocol::{
+    Affects, Effect, Entity, Flag, Habit, Hero, HeroState, Id, Kind, Look, Occasion, Outcome, Team, View,
+};
 
 use crate::{AimedAction, Fighter};
 
@@ -64,13 +67,17 @@ impl<'v> Partnership<'v> {
 impl<'v> AimedAction<'v> {
     /// The combinations whose status a target already has.
     pub fn finishes(&self) -> Vec<Finish<'v>> {
-        let targets = self.targets();
+        let (targets, outcomes) = (self.targets(), outcomes(self.view, self.hero, self.source));
         let finish = |combination: Combination<'v>| {
-            let target = targets.iter().find(|target| target.fighter.rounds_of(combination.status) > 0)?;
+            let is_part = |outcome: &&&Outcome| outcome.needs.as_ref() == Some(combination.status);
+            let only_strikes =
+                outcomes.iter().filter(is_part).all(|it| matches!(it.effect, Effect::Strike { .. }));
+            let mut open =
+                targets.iter().filter(|target| !(only_strikes && self.is_shielded(&target.fighter)));
+            let target = open.find(|target| target.fighter.rounds_of(combination.status) > 0)?;
             Some(Finish { combination, target: target.fighter.id })
         };
-        let outcomes = outcomes(self.view, self.hero, self.source);
-        Combination::all_in(outcomes.into_iter()).into_iter().filter_map(finish).collect()
+        Combination::all_in(outcomes.iter().copied()).into_iter().filter_map(finish).collect()
     }
 
     /// The combinations that a standing friend could finish after this action.
@@ -83,6 +90,21 @@ impl<'v> AimedAction<'v> {
                 && given.iter().any(|&(status, is_foe)| status == it.combination.status && reaches(is_foe))
         };
         finishers(self.view, self.hero).filter(is_set_up).collect()
+    }
+
+    /// Whether the foe's shield would stop most of a weapon attack from where the hero stands.
+    fn is_shielded(&self, foe: &Fighter<'_>) -> bool {
+        let faced = self.view.monsters().find(|it| it.id == foe.id).and_then(|it| self.view.hero(it.after?));
+        let stops = |habit: &Habit| match habit {
+            Habit::Faces { .. } => {
+                faced.is_some_and(|faced| is_in_front(foe.pos, faced.pos(), self.hero.pos()))
+            }
+            Habit::Deflects => {
+                !creatures(self.view).any(|it| !it.is_foe && it.fighter.pos.steps_to(foe.pos) == 1)
+            }
+            _ => false,
+        };
+        !foe.has_flag(Flag::Stunned) && foe.habits.iter().any(stops)
     }
 
     fn targets(&self) -> Vec<Creature<'v>> {

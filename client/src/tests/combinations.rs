@@ -49,3 +49,9 @@ fn a_combination_replaces_a_long_description_so_that_friends_stay_in_the_sidebar
     client.assert_shows("@ Bo");
     client.assert_hides("It burns.");
 }
+
+#[test]
+fn an_aimed_shot_names_the_foe_in_its_way_and_not_the_one_under_the_cursor() {
+    let hall = changed_hall(|hall| hall["entities"][5]["y"] = 2.into());
+    Client::playing(TRUE_COLOUR, hall).keys("flll").assert_banner("Shoot → orc.");
+}

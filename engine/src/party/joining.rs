@@ -35,10 +35,11 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
 }
 
 fn give_practice_kit(game: &mut Game, hero: Id) {
+    let is_late = latecomers::would_be_late(game) == Some(true);
     for kind in game.content.clone().practice_kit(game.party.start_depth) {
         let item = classes::put_in_pack(game, hero, kind, classes::plus_for_level(game));
         // A latecomer keeps the kit, or a party could add heroes only to collect it.
-        game.world.items.edit(item, |item| item.keepsake = game.floor.under_way);
+        game.world.items.edit(item, |item| item.keepsake = is_late);
         let group = game.item(item).map(|def| def.group).filter(|group| group.is_gear());
         if group.is_some_and(|group| combat::worn_item(game, hero, group).is_none()) {
             game.world.heroes.edit(hero, |hero| hero.worn.push(item));

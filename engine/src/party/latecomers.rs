@@ -9,16 +9,20 @@ use crate::world::{Fatigue, Game, Mode, Spawn};
 
 /// Call once the new hero is on the map, and before the monsters that they bring are spawned.
 pub(super) fn admit(game: &mut Game, id: Id) {
-    if game.mode != Mode::Dungeon || !game.party.started || game.floor.role == Role::Hearth {
-        return;
-    }
-    let late = game.floor.under_way;
+    let Some(late) = would_be_late(game) else { return };
     game.world.heroes.edit(id, |hero| hero.late = late);
     let others = game.world.heroes.ids().into_iter().filter(|&other| other != id);
     tire(game, id, others.map(|other| fatigue(game, other)).fold(game.party.removed_fatigue, worst));
-    if late {
+    if game.floor.actions > 0 {
         enter_fight(game, id);
     }
+}
+
+/// Whether a hero who joins now is a latecomer. `None` if joining has no price at all.
+pub(super) fn would_be_late(game: &Game) -> Option<bool> {
+    let in_a_run = game.mode == Mode::Dungeon && game.party.started && game.floor.role != Role::Hearth;
+    let grace = game.content.difficulty(game.party.difficulty).join_grace.filter(|_| in_a_run)?;
+    Some(game.floor.actions > grace)
 }
 
 /// Call before the hero is removed, so that whoever takes their place is no better off.

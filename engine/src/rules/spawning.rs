@@ -45,8 +45,7 @@ pub(crate) fn spawn_pending(game: &mut Game) {
     game.floor.friends_spawned_for = game.floor.friends_spawned_for.max(party_size as u32 - 1);
     for mut due in due {
         let is_monster = game.content.breeds.contains_key(&due.kind);
-        let may_be_seen =
-            !is_monster && !game.floor.under_way && due.pos.steps_to(game.floor.starts[0]) <= BESIDE_START;
+        let may_be_seen = !is_monster && due.pos.steps_to(game.floor.starts[0]) <= BESIDE_START;
         let fits = |&pos: &Pos| {
             (may_be_seen || !game.sight.shows(pos)) && (!is_monster || ground::is_free(game, pos))
         };

@@ -13,8 +13,14 @@ use crate::world::Turn;
 /// A run that is under way, with a troll that sleeps far off.
 fn under_way<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
     let (mut play, heroes, troll) = with_a_troll();
-    play.wait(heroes[0], 1);
+    spend_the_grace(&mut play, heroes[0]);
     (play, heroes, troll)
+}
+
+/// After this, whoever joins is a latecomer.
+fn spend_the_grace(play: &mut TestGame, hero: Id) {
+    play.game.floor.actions = CONTENT.difficulty(play.game.party.difficulty).join_grace.unwrap();
+    play.wait(hero, 1);
 }
 
 fn bring_into_fight(play: &mut TestGame, foe: Id, hero: Id) {
@@ -176,7 +182,7 @@ fn heroes_added_for_a_boss_bring_no_embers_and_no_picks_and_leave_none_behind() 
     let after = |helpers: usize| {
         let (mut play, [ada, _], _) = under_way();
         take_stairs(&mut play, "toll_hall");
-        play.wait(ada, 1);
+        spend_the_grace(&mut play, ada);
         let helpers: Vec<Id> = (0..helpers).map(|_| play.join().unwrap()).collect();
         let boss = play.game.world.bosses.ids()[0];
         combat::kill(&mut play.game, boss, None);
@@ -223,11 +229,19 @@ fn stepping_away_in_the_flight_keeps_the_stairs_shut_until_the_hero_is_back_or_h
 #[test]
 fn a_latecomers_practice_kit_survives_a_change_of_class_but_not_their_removal() {
     let (mut play, [ada]) = TestGame::start(&Setup { start_depth: Some(7), ..Setup::default() });
-    play.wait(ada, 1);
+    spend_the_grace(&mut play, ada);
     let (bo, loot) = (play.join().unwrap(), on_the_ground(&play));
     play.act(bo, Action::Become { class: "kindler".into() });
     assert_eq!(play.view().pack(bo).count(), 1 + CONTENT.practice_kit(7).len());
     assert!(combat::worn_item(&play.game, bo, ItemGroup::Armour).is_some());
     play.input(Input::Remove { hero: bo }).unwrap();
     assert_eq!(on_the_ground(&play), loot);
+}
+
+#[test]
+fn a_friend_who_joins_a_few_steps_late_still_brings_loot() {
+    let (mut play, [ada], _) = with_a_troll();
+    play.wait(ada, 3);
+    play.join().unwrap();
+    assert_eq!(on_the_ground(&play), on_the_ground(&with_a_troll::<2>().0));
 }

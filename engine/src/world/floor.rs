@@ -40,9 +40,9 @@ pub(crate) struct Floor {
     /// How many extra heroes (party size minus one) the number of monsters has been scaled for.
     #[serde(default, rename = "throng")]
     pub friends_spawned_for: u32,
-    /// Whether any hero has spent an action on this floor.
+    /// The actions that heroes have spent on this floor.
     #[serde(default)]
-    pub under_way: bool,
+    pub actions: u32,
     /// The rounds for which a flight's stairs stay shut, after a hero has stepped away.
     #[serde(default)]
     pub stairs_shut_rounds: u32,
@@ -97,7 +97,7 @@ impl Floor {
             pursuit_rounds: 0,
             friends_present: 0,
             friends_spawned_for: 0,
-            under_way: false,
+            actions: 0,
             stairs_shut_rounds: 0,
         }
     }

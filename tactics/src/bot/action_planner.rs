@@ -121,7 +121,8 @@ impl ActionPlanner {
     }
 
     fn travel(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        if let Some(step) = self.navigator.go_to_help(ctx) {
+        if let Some(step) = self.navigator.go_to_help(ctx).or_else(|| self.navigator.make_room_by_stairs(ctx))
+        {
             return Some(step);
         }
         if let Some(part) = self.posts.choose(ctx, self.idle_choices >= MAX_IDLE_CHOICES) {

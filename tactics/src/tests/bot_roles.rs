@@ -46,7 +46,9 @@ fn bots_interrupt_a_spell_while_they_fight_something_else() {
     let (mut game, heroes) = TestGame::from_map(["plain", "ranger"], "B1.2...H\n........");
     heroes.into_iter().for_each(|hero| _ = game.add_bot(hero, PlayStyle::Careful));
     game.play(12);
-    assert!(!was_hurt_by(&game, "a hex"), "{:?}", game.actions);
+    // Left alone, it would cast four times. A shot that misses can still let one through.
+    let hexes = game.count(|event| matches!(event, Event::Cast { name, .. } if &**name == "a hex"));
+    assert!(hexes <= 1, "{hexes} in {:?}", game.actions);
 }
 
 #[test]
@@ -86,4 +88,16 @@ fn a_tab_bot_uses_no_ability_and_stands_in_a_marked_attack() {
         game.actions
     );
     assert!(game.hero(hero).hp < 100);
+}
+
+#[test]
+fn a_crowd_gets_down_the_stairs_in_sight_of_a_foe_that_it_cannot_reach() {
+    let map = "
+        ........::
+        ..>.....::
+        ....1234::
+        ....5678:U";
+    let (mut game, heroes) = TestGame::from_map(["plain"; 8], map);
+    heroes.into_iter().for_each(|hero| _ = game.add_bot(hero, PlayStyle::Careful));
+    game.play_until(TestGame::is_won);
 }

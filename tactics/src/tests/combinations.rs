@@ -69,3 +69,14 @@ fn both_heroes_of_a_combination_know_the_others_part() {
     assert_eq!(started, (tidecaller, Some(bolt.clone())));
     assert_eq!(fork(Partnership::finished_by(game.view(), game.hero(tidecaller), &bolt)), (ranger, None));
 }
+
+#[test]
+fn a_shot_at_the_front_of_a_shield_finishes_nothing() {
+    for (map, finishes) in [("2.1D...", false), ("..1D..2", true)] {
+        let (mut game, [warden, ranger]) = TestGame::from_map(["warden", "ranger"], map);
+        assert!(game.try_act(warden, at_the_foe(&game, Some("challenge"))));
+        let shot = at_the_foe(&game, Some("pinning_shot"));
+        let finished = AimedAction::new(game.view(), game.hero(ranger), &shot).unwrap().finishes();
+        assert_eq!(!finished.is_empty(), finishes, "{map}");
+    }
+}

@@ -36,6 +36,7 @@ t = { item = "thorn" }
 "/" = { item = "great_blade" }
 "-" = { item = "twig" }
 ":" = { tile = "chasm" }
+U = { monster = "bronze_verger", awake = true }
 i = { tile = "black_ice" }
 G = { monster = "harbour_gunner", awake = true }
 V = { monster = "strangler_vine", awake = true, hp = 900 }

@@ -24,6 +24,9 @@ pub(crate) struct DifficultyDef {
     /// The least health that a lift after a fight gives.
     #[serde(default)]
     pub least_lift: u32,
+    /// The actions that the party can spend on a floor before a hero who joins is a latecomer. With `None`,
+    /// joining has no price.
+    pub join_grace: Option<u32>,
 }
 
 /// What a party of one size meets. The percentages are of what a lone hero meets.

@@ -47,7 +47,7 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
     marked_attacks::on_hero_acted(game, hero);
     game.world.heroes.edit(hero, |hero| hero.has_acted = true);
     game.party.started |= game.floor.role != Role::Hearth;
-    game.floor.under_way = true;
+    game.floor.actions = game.floor.actions.saturating_add(1);
     begin_turn(game, Turn::Action(hero));
     action(game);
     begin_turn(game, Turn::Nobody);

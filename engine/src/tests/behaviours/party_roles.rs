@@ -111,7 +111,7 @@ fights! {
         split(just_attack(), keep_away(2))
     );
     channel: one_pins_the_usher_so_that_the_other_can_hurt_the_cantor(
-        ["frost_cantor", "cantors_usher"], RANGERS, "
+        ["frost_cantor", "cantors_usher"], ["kindler"; 2], "
         2....A.
         ..1...B
         .......",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use protocol::rules::STAIRS_REACH;
 use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
 use super::goal_selector::{GoalSelector, MAX_ATTEMPTS};
@@ -19,6 +20,7 @@ const MAX_STEPS: u32 = 2_500;
 /// After this many decisions on one floor, a bot follows its leader more closely, in case it blocks a door.
 const MAX_DECISIONS: u32 = 3_000;
 const MAX_RESCUE_ACTIONS: u32 = 200;
+const MAX_CHOICES_BLOCKING_STAIRS: u32 = 20;
 
 #[derive(Default)]
 pub(crate) struct Navigator {
@@ -37,6 +39,7 @@ pub(crate) struct Navigator {
     decisions: u32,
     rescue_actions: u32,
     steps_to_help: u32,
+    choices_blocking_stairs: u32,
 }
 
 impl Navigator {
@@ -156,6 +159,26 @@ impl Navigator {
             return self.step(ctx, anywhere);
         }
         self.step(ctx, next.filter(|&next| next != there)?)
+    }
+
+    /// The next step to a free cell by the stairs, once following the leader has long failed to get the bot
+    /// there. In a crowd, followers can keep swapping each other out of reach, and so block the party's call.
+    pub(crate) fn make_room_by_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let leader = ctx.leader()?.pos();
+        let blocks = ctx.view.tile(leader).is_some_and(|tile| tile.stairs) && ctx.blocks_descent(ctx.me);
+        self.choices_blocking_stairs += u32::from(blocks);
+        if !blocks || self.choices_blocking_stairs < MAX_CHOICES_BLOCKING_STAIRS {
+            return None;
+        }
+        let here = ctx.me.pos();
+        let is_wanted =
+            |pos: Pos| pos.steps_to(leader) <= STAIRS_REACH as u32 && ctx.view.actor_at(pos).is_none();
+        let first_step = |avoids_friends: bool| {
+            let open = |pos| ctx.map.is_safe(pos) && !(avoids_friends && ctx.view.actor_at(pos).is_some());
+            let (distances, found) = ctx.map.search([here], 2 * FOLLOWER_RADIUS, open, is_wanted);
+            distances.path_back(found?, here).pop()
+        };
+        ctx.step(first_step(true).or_else(|| first_step(false))?)
     }
 
     /// The next step towards a distant friend who is in danger. A companion stays with its player instead.

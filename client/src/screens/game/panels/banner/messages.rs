@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use protocol::rules::is_missile_range;
-use protocol::{Hero, HeroState, Id, Item, Role, Status, View};
+use protocol::{Hero, HeroState, Id, Item, Role, Shape, Status, View};
 use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
 
@@ -85,7 +85,11 @@ pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
         AimSource::Fire => "Throw the fire".into(),
         AimSource::Ability(_) | AimSource::Wand(_) => capitalised(what),
     };
-    let target = match cx.view.actor_at(cursor.at) {
+    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(cx.view, cx.me, &action));
+    // A bolt stops at the first foe in its way, which may not be the one under the cursor.
+    let is_single_bolt = aiming.aim.shape == Shape::Bolt && aiming.aim.radius == 0;
+    let struck = aimed.as_ref().filter(|_| is_single_bolt).and_then(|aimed| aimed.cells().first().copied());
+    let target = match cx.view.actor_at(struck.unwrap_or(cursor.at)) {
         _ if cursor.is_fixed() => String::new(),
         Some(actor) if actor.id() == cx.me.id => " → yourself".into(),
         Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
@@ -93,7 +97,6 @@ pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
     };
     let (time, key) =
         (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
-    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(cx.view, cx.me, &action));
     let combination = aimed.as_ref().and_then(combinations::headline).unwrap_or_default();
     Some(match aiming.check(cx, cursor.at) {
         Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms. {combination}")),
