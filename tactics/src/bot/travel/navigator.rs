@@ -164,15 +164,16 @@ impl Navigator {
     /// The next step to a free cell by the stairs, once following the leader has long failed to get the bot
     /// there. In a crowd, followers can keep swapping each other out of reach, and so block the party's call.
     pub(crate) fn make_room_by_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        let leader = ctx.leader()?.pos();
-        let blocks = ctx.view.tile(leader).is_some_and(|tile| tile.stairs) && ctx.blocks_descent(ctx.me);
-        self.choices_blocking_stairs += u32::from(blocks);
-        if !blocks || self.choices_blocking_stairs < MAX_CHOICES_BLOCKING_STAIRS {
+        let leader =
+            Some(ctx.leader()?.pos()).filter(|&at| ctx.view.tile(at).is_some_and(|tile| tile.stairs))?;
+        self.choices_blocking_stairs += u32::from(ctx.blocks_descent(ctx.me));
+        if self.choices_blocking_stairs < MAX_CHOICES_BLOCKING_STAIRS {
             return None;
         }
+        // Go on past the edge of the stairs' reach, or the friend who was swapped out could not get back in.
         let here = ctx.me.pos();
-        let is_wanted =
-            |pos: Pos| pos.steps_to(leader) <= STAIRS_REACH as u32 && ctx.view.actor_at(pos).is_none();
+        let reach = here.steps_to(leader).saturating_sub(1).min(STAIRS_REACH as u32);
+        let is_wanted = |pos: Pos| pos.steps_to(leader) <= reach && ctx.view.actor_at(pos).is_none();
         let first_step = |avoids_friends: bool| {
             let open = |pos| ctx.map.is_safe(pos) && !(avoids_friends && ctx.view.actor_at(pos).is_some());
             let (distances, found) = ctx.map.search([here], 2 * FOLLOWER_RADIUS, open, is_wanted);
