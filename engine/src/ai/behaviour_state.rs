@@ -9,6 +9,11 @@ pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
     game.world.monsters.get(me).and_then(|state| state.memory.get(key).copied()).unwrap_or(0)
 }
 
+/// The actor whose id is stored under `key`, where 0 means none.
+pub(super) fn recall_actor(game: &Game, me: Id, key: &str) -> Option<Id> {
+    Some(Id(recall(game, me, key).cast_unsigned())).filter(|&actor| actor != Id(0))
+}
+
 pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
     let Some(MonsterState { memory, .. }) = game.world.monsters.get_mut(me) else { return };
     let bytes = |key: &Kind| key.as_str().len() + size_of::<i32>();

@@ -178,8 +178,7 @@ fn reset_after_hearth(game: &mut Game) {
 
 fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     // A hero who stepped away from a fight that the party then fled is healed only as far as a fallen one.
-    let was_carried =
-        matches!(game.world.presence(actor), Some(Presence::Away(absence)) if absence.left_mid_fight);
+    let was_carried = game.world.presence(actor).is_some_and(Presence::left_mid_fight);
     game.world.heroes.edit(actor, |hero| {
         hero.wounds = 0;
         hero.looted.clear();

@@ -74,10 +74,7 @@ fn all_present_are_down(game: &Game) -> bool {
 }
 
 fn someone_left_mid_fight(game: &Game) -> bool {
-    game.world
-        .heroes
-        .iter()
-        .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.left_mid_fight))
+    game.world.heroes.iter().any(|(_, hero)| hero.presence.left_mid_fight())
 }
 
 /// Whether the party is all down, but not yet defeated because a hero who left in mid-fight may return.

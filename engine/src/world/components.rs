@@ -45,6 +45,12 @@ pub(crate) enum Presence {
     Away(Absence),
 }
 
+impl Presence {
+    pub(crate) fn left_mid_fight(self) -> bool {
+        matches!(self, Self::Away(absence) if absence.left_mid_fight)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Absence {
     pub cell: Pos,

@@ -35,7 +35,7 @@ impl Behaviour for Drag {
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         count_down(game, me, COOLDOWN);
-        let dragged = held(game, me).is_some_and(|victim| self.drag(game, me, victim));
+        let dragged = recall_actor(game, me, VICTIM).is_some_and(|victim| self.drag(game, me, victim));
         if !dragged {
             self.let_go(game, me);
         }
@@ -43,7 +43,7 @@ impl Behaviour for Drag {
     }
 
     fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
-        if held(game, me).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
+        if recall_actor(game, me, VICTIM).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
             self.let_go(game, me);
             effects::apply_to(game, &Source::passive(None, game.world.name(me)), me, &self.on_rescue);
         }
@@ -76,14 +76,10 @@ impl Drag {
     }
 
     fn let_go(&self, game: &mut Game, me: Id) {
-        if let Some(victim) = held(game, me) {
+        if let Some(victim) = recall_actor(game, me, VICTIM) {
             statuses::remove(game, victim, &self.status);
             remember(game, me, VICTIM, 0);
             remember(game, me, COOLDOWN, self.rest);
         }
     }
-}
-
-fn held(game: &Game, me: Id) -> Option<Id> {
-    Some(Id(recall(game, me, VICTIM).cast_unsigned())).filter(|&victim| victim != Id(0))
 }

@@ -28,7 +28,7 @@ impl Behaviour for DrainLife {
         let steps = |enemy: &Id| game.world.steps_between(me, *enemy).unwrap_or(0);
         let mut in_range = perception::enemies(game, me);
         in_range.retain(|enemy| able && (2..=self.cells).contains(&steps(enemy)));
-        match victim(game, me) {
+        match recall_actor(game, me, VICTIM) {
             Some(victim) if in_range.contains(&victim) => {
                 statuses::add(game, victim, &self.status, 1, Some(me));
                 let damage = game.rng.roll(self.damage);
@@ -49,7 +49,7 @@ impl Behaviour for DrainLife {
     }
 
     fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
-        if victim(game, me).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
+        if recall_actor(game, me, VICTIM).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
             log::narrate(game, me, "is torn from its meal.");
             self.let_go(game, me);
         }
@@ -62,14 +62,10 @@ impl Behaviour for DrainLife {
 
 impl DrainLife {
     fn let_go(&self, game: &mut Game, me: Id) {
-        if let Some(victim) = victim(game, me) {
+        if let Some(victim) = recall_actor(game, me, VICTIM) {
             statuses::remove(game, victim, &self.status);
             remember(game, me, VICTIM, 0);
             remember(game, me, COOLDOWN, self.rest);
         }
     }
-}
-
-fn victim(game: &Game, me: Id) -> Option<Id> {
-    Some(Id(recall(game, me, VICTIM).cast_unsigned())).filter(|&victim| victim != Id(0))
 }

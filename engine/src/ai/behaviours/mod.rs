@@ -8,7 +8,7 @@ use std::sync::Arc;
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::behaviour_state::{count_down, count_up, recall, remember};
+use super::behaviour_state::{count_down, count_up, recall, recall_actor, remember};
 use crate::content::{Breed, Ref, StatusDef, Tile};
 use crate::rules::combat::Hit;
 use crate::rules::effects::{self, Effect, Power, Source};

@@ -1,6 +1,5 @@
 use super::*;
 use crate::rules::ground;
-use crate::world::Presence;
 
 /// Periodically summons one monster per standing hero, at tiles of kind `tile`. This costs no turn.
 #[derive(Debug, Deserialize)]
@@ -19,9 +18,8 @@ impl Behaviour for SummonAtTiles {
         remember(game, me, self.monster.as_str(), if wait > 0 { wait } else { self.every } - 1);
         if wait <= 0 {
             // Count heroes who stepped away from this fight, or leaving would thin out the summons.
-            let left = |presence| matches!(presence, Presence::Away(absence) if absence.left_mid_fight);
             let heroes = game.world.standing().count()
-                + game.world.heroes.iter().filter(|(_, it)| left(it.presence)).count();
+                + game.world.heroes.iter().filter(|(_, it)| it.presence.left_mid_fight()).count();
             let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == *self.monster).count();
             let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
             game.rng.shuffle(&mut gates);

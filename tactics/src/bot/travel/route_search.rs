@@ -68,8 +68,11 @@ pub(crate) fn nearest_to_shut_stairs(ctx: &TurnContext<'_>) -> Option<Pos> {
     let (map, stairs) = (&ctx.map, *ctx.map.stairs().first()?);
     let (distances, found) =
         map.search([ctx.me.pos()], ANY_DISTANCE, |pos| map.is_passable(pos), |pos| pos == stairs);
-    let reached = ctx.view.size().cells().filter(|&pos| found.is_none() && distances.get(pos).is_some());
-    found.is_none().then(|| reached.min_by_key(|pos| pos.distance_squared(stairs)))?
+    if found.is_some() {
+        return None;
+    }
+    let reached = ctx.view.size().cells().filter(|&pos| distances.get(pos).is_some());
+    reached.min_by_key(|pos| pos.distance_squared(stairs))
 }
 
 /// The first step towards `goal` over slippery ground, on which a step goes on until something stops it.
