@@ -34,7 +34,7 @@ pub enum Action {
         /// The item, shrine or chest.
         item: Id,
     },
-    /// Uses a carried item that is aimed, such as a wand.
+    /// Uses a carried item that is aimed, such as a wand, or uses a prop for the friend on the cell `at`.
     UseAt {
         /// The item to use.
         item: Id,
@@ -95,6 +95,17 @@ pub enum Action {
         /// The new difficulty.
         difficulty: Difficulty,
     },
+    /// Sets how long the run is. Allowed only while the route lists `lengths`. Costs no time.
+    SetLength {
+        /// The id of one of those lengths.
+        length: Kind,
+    },
+    /// Votes for a way at the route's next fork, in place of any earlier vote. A hero may vote from anywhere on
+    /// the floor, even while down. Costs no time.
+    Vote {
+        /// The way's id.
+        way: Kind,
+    },
     /// Puts a carried item down.
     Drop {
         /// The item to drop.
@@ -135,6 +146,8 @@ impl Action {
                 | Self::Learn { .. }
                 | Self::Become { .. }
                 | Self::SetDifficulty { .. }
+                | Self::SetLength { .. }
+                | Self::Vote { .. }
         )
     }
 

@@ -168,6 +168,9 @@ pub struct Hello {
     /// If this message creates the game: its difficulty.
     #[serde(skip_serializing_if = "is_default")]
     pub difficulty: Option<Difficulty>,
+    /// If this message creates the game: the id of its length, such as `short`. The default is `full`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub length: Option<String>,
     /// If this message creates the game: makes it a practice run that starts on this floor.
     #[serde(skip_serializing_if = "is_default")]
     pub start_depth: Option<u32>,

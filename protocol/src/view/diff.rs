@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Hazards, Legend, Party, Status, TileMap, TileRun, View};
+use super::{Entity, Hazards, Legend, Party, Route, Status, TileMap, TileRun, View};
 use crate::event::Event;
 use crate::geometry::{Run, Size, runs};
 use crate::id_and_kind::Id;
@@ -28,6 +28,9 @@ pub struct Snapshot {
     pub height: i16,
     /// See [`View::party`].
     pub party: Party,
+    /// See [`View::route`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub route: Route,
     /// See [`View::legend`].
     pub legend: Arc<Legend>,
     /// The tiles of every cell that the party has discovered.
@@ -57,6 +60,9 @@ pub struct Diff {
     /// The party's new shared state, if any of it changed.
     #[serde(skip_serializing_if = "is_default")]
     pub party: Option<Party>,
+    /// The new route, if any of it changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub route: Option<Route>,
     /// New entries for the legend.
     #[serde(skip_serializing_if = "Legend::is_empty")]
     pub legend: Legend,
@@ -106,6 +112,7 @@ impl View {
         view.status = snapshot.status;
         view.depth = snapshot.depth;
         view.party = snapshot.party.clone();
+        view.route = snapshot.route.clone();
         view.hazards = snapshot.hazards.clone();
         view.legend = snapshot.legend.clone();
         Ok(view)
@@ -120,6 +127,7 @@ impl View {
             width: self.size().width(),
             height: self.size().height(),
             party: self.party.clone(),
+            route: self.route.clone(),
             legend: self.legend.clone(),
             tiles: self.tiles.changes_since(&TileMap::new(self.size())),
             shown: runs(self.shown.iter()),
@@ -136,6 +144,7 @@ impl View {
             rev: self.rev,
             status: (self.status != old.status).then_some(self.status),
             party: (self.party != old.party).then(|| self.party.clone()),
+            route: (self.route != old.route).then(|| self.route.clone()),
             legend: legend_changes(&old.legend, &self.legend),
             tiles: self.tiles.changes_since(&old.tiles),
             shown: runs(self.shown.without(&old.shown)),
@@ -157,6 +166,9 @@ impl View {
         self.status = diff.status.unwrap_or(self.status);
         if let Some(party) = &diff.party {
             self.party = party.clone();
+        }
+        if let Some(route) = &diff.route {
+            self.route = route.clone();
         }
         if let Some(hazards) = &diff.hazards {
             self.hazards = hazards.clone();

@@ -202,6 +202,9 @@ pub struct Monster {
     /// phase begins.
     #[serde(skip_serializing_if = "is_default")]
     pub phase: Option<u32>,
+    /// The legend key of the monster's elite trait, whose traits and habits add to its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub elite: Option<Kind>,
     /// The monster's current status effects.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Vec<Condition>,
@@ -336,4 +339,8 @@ pub struct Prop {
     /// For a shrine or a chest, lists the heroes who can no longer use it. Absent for all other props.
     #[serde(skip_serializing_if = "is_default")]
     pub used_by: Option<Vec<Id>>,
+    /// If the prop is one of an event's choices, the event's own prop, which is on the same cell. Using one
+    /// choice removes them all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub choice_of: Option<Id>,
 }

@@ -44,6 +44,15 @@ pub struct Look {
     /// Starting stats, if this entry describes a class. Every class is in the legend from the start of a run.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<ClassFacts>,
+    /// What an elite gains besides `traits`, if this entry describes an elite trait.
+    #[serde(skip_serializing_if = "is_default")]
+    pub elite: Option<EliteFacts>,
+    /// What changes on the floor, if this entry describes a floor's mood.
+    #[serde(skip_serializing_if = "is_default")]
+    pub floor_mood: Option<FloorMoodFacts>,
+    /// What using the prop takes, if this entry describes a prop that has a price or needs a friend.
+    #[serde(skip_serializing_if = "is_default")]
+    pub choice: Option<ChoiceFacts>,
     /// The script to play, if this entry describes a story scene.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Scene>,
@@ -91,6 +100,9 @@ pub struct TileFacts {
     /// Whether walking into the tile opens it with one of the party's keys.
     #[serde(skip_serializing_if = "is_default")]
     pub locked: bool,
+    /// Whether the tile hides a secret room, and opens when a hero walks into it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: bool,
     /// Whether a hero who steps onto the tile slides further.
     #[serde(skip_serializing_if = "is_default")]
     pub slippery: bool,
@@ -143,6 +155,75 @@ pub struct PhaseFacts {
     /// Added to the boss's own traits while the phase lasts.
     #[serde(skip_serializing_if = "is_default")]
     pub traits: Traits,
+}
+
+/// An elite trait, which any monster can carry.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EliteFacts {
+    /// Added to the monster's own habits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub habits: Vec<Habit>,
+}
+
+/// What a mood changes on its floor.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FloorMoodFacts {
+    /// Whether heroes and their allies have the entry's `traits` and `outcomes`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub affects_party: bool,
+    /// Whether foes have them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub affects_foes: bool,
+    /// How far everyone sees, if that is less than usual.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sight: Option<u32>,
+}
+
+/// What a hero needs in order to use a prop.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ChoiceFacts {
+    /// What the user, or the party, gives up.
+    #[serde(skip_serializing_if = "is_default")]
+    pub price: Price,
+    /// Whether a standing friend in sight gains something. `use_at` names the friend, and `use` takes the
+    /// nearest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub for_friend: bool,
+}
+
+/// What using a prop costs, for good. It cannot be used unless all of this can be paid.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Price {
+    /// The party's gold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gold: u32,
+    /// The party's embers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub embers: u32,
+    /// Points of the user's full health.
+    #[serde(skip_serializing_if = "is_default")]
+    pub vigour: u32,
+    /// Points of enchantment from the user's weapon.
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: u32,
+    /// Points of enchantment from the user's armour.
+    #[serde(skip_serializing_if = "is_default")]
+    pub armour: u32,
+    /// The legend key of an item from the user's pack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub item: Option<Kind>,
 }
 
 /// What a kind of item does.

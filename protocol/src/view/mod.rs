@@ -6,6 +6,7 @@ mod entity;
 mod hazards;
 mod legend;
 mod party;
+mod route;
 mod story_scene;
 mod tiles;
 mod triggers_and_effects;
@@ -17,9 +18,11 @@ pub use diff::{Diff, Snapshot, ViewError};
 pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
 pub use hazards::{Hazards, Mark};
 pub use legend::{
-    AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, PhaseFacts, Rgb, TileFacts,
+    AbilityFacts, ChoiceFacts, ClassFacts, EliteFacts, FloorMoodFacts, ItemFacts, ItemGroup, Legend, Look,
+    MonsterFacts, PhaseFacts, Price, Rgb, TileFacts,
 };
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
+pub use route::{Fork, Leg, Length, Route, Stop, Way};
 pub use story_scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
 pub use triggers_and_effects::{Effect, Occasion, Outcome};
@@ -40,6 +43,8 @@ pub struct View {
     pub depth: u32,
     /// What belongs to the party as a whole.
     pub party: Party,
+    /// Where the party has been, and where it can go.
+    pub route: Route,
     /// The appearance and behaviour of each kind of tile, monster and item that the party has met.
     pub legend: Arc<Legend>,
     /// The known cells, as they were last seen.
@@ -60,6 +65,7 @@ impl View {
             status: Status::Playing,
             depth: 0,
             party: Party::default(),
+            route: Route::default(),
             legend: Arc::default(),
             shown: CellSet::new(tiles.size()),
             tiles,
@@ -129,8 +135,19 @@ impl View {
     /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
         let mut seen = CellSet::new(self.size());
-        cast_sight(origin, SIGHT_RADIUS, |pos| self.is_transparent(pos), &mut seen);
+        cast_sight(origin, self.sight_radius(), |pos| self.is_transparent(pos), &mut seen);
         seen
+    }
+
+    /// How far heroes and monsters see on this floor.
+    pub fn sight_radius(&self) -> i32 {
+        let sight = self.floor_mood().and_then(|look| look.floor_mood.as_ref()?.sight);
+        sight.map_or(SIGHT_RADIUS, |cells| cells.min(SIGHT_RADIUS.unsigned_abs()).cast_signed())
+    }
+
+    /// The legend's entry for this floor's mood, if it has one.
+    pub fn floor_mood(&self) -> Option<&Look> {
+        self.look(self.party.mood.as_ref()?)
     }
 
     /// A hero's character sheet: their class, abilities and stats.

@@ -48,6 +48,9 @@ pub struct Party {
     /// The kind of floor that the party is on.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub role: Role,
+    /// The legend key of this floor's mood, which changes how the floor is played.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mood: Option<Kind>,
     /// The legend key of the story scene for this floor, or for the run's ending.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Kind>,

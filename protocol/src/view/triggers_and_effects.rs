@@ -21,6 +21,9 @@ pub struct Outcome {
     /// Whether the effect applies to the creature that causes it, instead of the target.
     #[serde(skip_serializing_if = "is_default")]
     pub to_user: bool,
+    /// Whether the effect applies to the friend for whom a prop is used, instead of its user.
+    #[serde(skip_serializing_if = "is_default")]
+    pub to_friend: bool,
     /// If set, the effect applies to the creatures within this radius of the target or user.
     #[serde(skip_serializing_if = "is_default")]
     pub around: Option<Aim>,
@@ -126,6 +129,12 @@ pub enum Effect {
     Sparks { change: i32 },
     /// Permanently improves a hero, their gear or the party.
     Boon,
+    /// Brings an item, a chest, a shrine or a captive to the cell.
+    Loot,
+    /// Brings foes to the cell, and more of them for a larger party.
+    Foes,
+    /// Gives the party `change` gold, which may be negative.
+    Gold { change: i32 },
     /// Reveals the floor, or identifies carried items.
     Insight,
     /// Summons a creature on the user's side for `rounds` rounds.
