@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use protocol::{Difficulty, Role, Status};
+use protocol::{Difficulty, Kind, Length, Status};
 
 use crate::content::Content;
+use crate::itinerary::{Itinerary, Leg, Stop};
 use crate::mapgen;
-use crate::party::stairs;
 use crate::rng::Rng;
 use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
-use crate::world::{Game, Mode, Party};
+use crate::world::{Floor, Game, Mode, Party};
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -19,6 +19,11 @@ pub struct Setup {
     pub hearth: bool,
     /// A run that starts deeper than floor 1 is a practice run.
     pub start_depth: Option<u32>,
+    /// The id of the run's length. With `None`, an unknown id or a practice run, it is full length.
+    pub length: Option<Kind>,
+    /// If the run starts beyond a fork, with no hearth to vote at, it takes the first of these regions that is
+    /// on offer. Failing that, it takes the fork's first.
+    pub regions: Vec<Kind>,
 }
 
 impl Game {
@@ -36,9 +41,10 @@ impl Game {
             }
             None => {
                 party.disguises = identification::assign_disguises(&content, &mut rng);
-                let hearth = stairs::find_stage(&content, |stage| setup.hearth && stage.role == Role::Hearth);
-                let first = hearth.or(stairs::first_stage(&content, start_depth));
-                let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));
+                let length =
+                    setup.length.clone().filter(|id| start_depth == 1 && content.lengths.contains_key(id));
+                party.route.length = length.or(Some(Length::FULL.into()));
+                let floor = first_floor(&content, setup, &mut party);
                 (Mode::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))
             }
         };
@@ -68,4 +74,19 @@ impl Game {
         spawning::spawn_pending(&mut game);
         game
     }
+}
+
+fn first_floor(content: &Content, setup: &Setup, party: &mut Party) -> Option<Floor> {
+    let mut first = Stop::first_hearth(content).filter(|_| setup.hearth);
+    while first.is_none() {
+        match Itinerary::new(content, &setup.seed, &party.route).legs_from(party.start_depth).first()? {
+            Leg::Stop(stop) => first = Some(*stop),
+            Leg::Fork(fork) => {
+                let wanted = setup.regions.iter().find(|&id| fork.ways.iter().any(|way| way.id == id));
+                let way = wanted.or(fork.ways.first().map(|way| way.id))?;
+                party.route.ways.insert(fork.id.clone(), way.clone());
+            }
+        }
+    }
+    mapgen::make_floor(content, &setup.seed, &party.route, first?.id)
 }

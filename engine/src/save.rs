@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protocol::Kind;
+use protocol::{Kind, Length, Way};
 
 use crate::Content;
 use crate::rules::{levelling, sight};
@@ -75,10 +75,23 @@ impl Game {
                     .flat_map(|(_, conditions)| conditions)
                     .map(|condition| &condition.kind),
             )
+            .chain(floor.pending_spawns.iter().filter_map(|spawn| spawn.elite.as_ref()))
+            .chain(world.monsters.iter().filter_map(|(_, state)| state.elite.as_ref()))
             .chain(&self.party.known_kinds)
             .filter(|kind| !content.looks.contains_key(*kind));
         let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));
-        let mut missing: Vec<String> = looks.chain(stage).map(Kind::to_string).collect();
+        let route = &self.party.route;
+        // Stored content from before routes forked has no lengths, and plays every run in full.
+        let length = route
+            .length
+            .iter()
+            .filter(|id| id.as_str() != Length::FULL && !content.lengths.contains_key(*id));
+        let regions = route
+            .ways
+            .values()
+            .filter(|way| way.as_str() != Way::ONWARD && !content.regions.contains_key(*way));
+        let mut missing: Vec<String> =
+            looks.chain(stage).chain(length).chain(regions).map(Kind::to_string).collect();
         missing.sort();
         missing.dedup();
         missing

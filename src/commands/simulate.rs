@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
-use std::{collections::BTreeMap, thread};
+use std::{collections::BTreeMap, slice, thread};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use engine::{Game, Setup};
 use indicatif::{ProgressBar, ProgressStyle};
-use protocol::{Kind, limits};
+use protocol::{Kind, Length, Way, limits};
 
 use crate::content_pack::load_content;
 use crate::simulation::{Conduct, GameResult, Plan, Report, play};
@@ -32,6 +32,13 @@ pub(crate) struct Args {
     class: Vec<String>,
     #[arg(long, default_value = "normal")]
     difficulty: Difficulty,
+    /// How long a run is: full, short, or a length from the content
+    #[arg(long, value_name = "ID", default_value = Length::FULL)]
+    length: String,
+    /// Regions that the bots take wherever they are offered, or `onward` to pass side floors by [default: they
+    /// vote by the seed]
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    route: Vec<String>,
     /// Start on this floor, with a level and kit to match
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     start_depth: Option<u32>,
@@ -144,15 +151,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 fn plan(args: &Args) -> Result<Plan> {
     let content = load_content(args.content.as_deref())?;
     let legend = Game::new(content.clone(), &Setup::default()).view().legend;
-    let known: Vec<&str> =
-        legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str()).collect();
-    for class in &args.class {
-        ensure!(
-            known.contains(&class.as_str()),
-            "There is no class {class:?}; there are {}.",
-            known.join(", ")
-        );
-    }
+    let classes = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str());
+    let classes = known_ids("class", &args.class, classes)?;
+    let route =
+        known_ids("region", &args.route, content.region_ids().map(Kind::as_str).chain([Way::ONWARD]))?;
+    let length =
+        known_ids("length", slice::from_ref(&args.length), content.length_ids().map(Kind::as_str))?.pop();
+    let is_practice = args.start_depth.is_some_and(|depth| depth > 1);
+    ensure!(!is_practice || args.length == Length::FULL, "A run with --start-depth is always full length.");
     let deepest = content.max_depth();
     ensure!(args.start_depth.is_none_or(|depth| depth <= deepest), "The deepest floor is {deepest}.");
     let heroes = args.heroes.map_or(args.style.len().max(args.class.len()), usize::from);
@@ -166,8 +172,18 @@ fn plan(args: &Args) -> Result<Plan> {
         },
         start_depth: args.start_depth,
         styles: args.style.iter().cycle().take(heroes).map(|&style| style.into()).collect(),
-        classes: args.class.iter().map(|class| Kind::from(class.as_str())).collect(),
+        length,
+        route,
+        classes,
     })
+}
+
+fn known_ids<'a>(what: &str, wanted: &[String], known: impl Iterator<Item = &'a str>) -> Result<Vec<Kind>> {
+    let known: Vec<&str> = known.collect();
+    for id in wanted {
+        ensure!(known.contains(&id.as_str()), "There is no {what} {id:?}; there are {}.", known.join(", "));
+    }
+    Ok(wanted.iter().map(|id| id.as_str().into()).collect())
 }
 
 /// Plays games in parallel, and passes their results to `handle` in seed order. Stops at the first error.

@@ -21,6 +21,9 @@ pub(crate) struct Plan {
     pub content: Arc<Content>,
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
+    pub length: Option<Kind>,
+    /// The ways that the bots take wherever they are offered.
+    pub route: Vec<Kind>,
     pub styles: Vec<Conduct>,
     /// If empty, each seed picks a different mix of classes.
     pub classes: Vec<Kind>,
@@ -45,6 +48,8 @@ struct Simulation {
     tricks: Tricks,
     /// The statistics of heroes who have been removed.
     removed: Vec<Tally>,
+    route: Vec<Kind>,
+    bosses_met: Vec<Kind>,
     actions: u64,
     counts: Counts,
     used: BTreeSet<Arc<str>>,
@@ -70,7 +75,9 @@ pub(crate) fn play(plan: &Plan, seed: u64) -> GameResult {
 impl Simulation {
     fn new(plan: &Plan, seed: u64) -> Self {
         let (difficulty, start_depth) = (plan.difficulty, plan.start_depth);
-        let setup = Setup { seed: seed.to_string(), difficulty, start_depth, ..Setup::default() };
+        let (length, regions) = (plan.length.clone(), plan.route.clone());
+        let setup =
+            Setup { seed: seed.to_string(), difficulty, start_depth, length, regions, ..Setup::default() };
         let game = Game::new(plan.content.clone(), &setup);
         let legend = game.view().legend;
         let all = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(class, _)| class);
@@ -90,6 +97,8 @@ impl Simulation {
             players: Vec::new(),
             tricks: Tricks::default(),
             removed: Vec::new(),
+            route: plan.route.clone(),
+            bosses_met: Vec::new(),
             actions: 0,
             counts: Counts::default(),
             used: BTreeSet::new(),
@@ -104,7 +113,18 @@ impl Simulation {
         let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
         self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
         self.cache.update(&self.game);
+        self.note_bosses();
         Some(events)
+    }
+
+    fn note_bosses(&mut self) {
+        let view = self.cache.view();
+        let is_boss = |kind| view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss);
+        for kind in view.monsters().map(|monster| &monster.look).filter(|&kind| is_boss(kind)) {
+            if !self.bosses_met.contains(kind) {
+                self.bosses_met.push(kind.clone());
+            }
+        }
     }
 
     fn join(&mut self, conduct: Conduct, class: Option<Kind>) -> Option<Id> {
@@ -112,7 +132,9 @@ impl Simulation {
         let joined = |event: Event| if let Event::Joined { hero } = event { Some(hero) } else { None };
         let hero = self.apply(&Input::Join { name, class })?.into_iter().find_map(joined)?;
         let style = if let Conduct::Fair(style) = conduct { style } else { PlayStyle::Careful };
-        self.players.push(Player { hero, conduct, bot: Bot::new(hero, style) });
+        let mut bot = Bot::new(hero, style);
+        bot.prefer_ways(self.route.clone());
+        self.players.push(Player { hero, conduct, bot });
         Some(hero)
     }
 
@@ -189,7 +211,7 @@ impl Simulation {
     }
 
     fn into_result(self, seed: u64) -> GameResult {
-        let Self { game, cache, removed, actions, counts, mut used, last_fallen, .. } = self;
+        let Self { game, cache, removed, bosses_met, actions, counts, mut used, last_fallen, .. } = self;
         let view = cache.view();
         debug_assert!(*view == game.view(), "the cached view is stale");
         let outcome = match view.status {
@@ -215,6 +237,9 @@ impl Simulation {
             place: view.party.place.clone(),
             level: view.party.level,
             classes: view.party.sheets.iter().map(|sheet| sheet.class.clone()).collect(),
+            route: view.route.visited.iter().map(|stop| stop.stage.clone()).collect(),
+            bosses: bosses_met,
+            moods: view.route.visited.iter().filter_map(|stop| stop.mood.clone()).collect(),
             killer: tally.and_then(|tally| tally.felled_by.clone()),
             damage_taken: tallies().map(|tally| tally.taken).sum(),
             falls: tallies().map(|tally| tally.falls).sum(),

@@ -25,6 +25,10 @@ pub(crate) struct GameResult {
     pub place: Arc<str>,
     pub level: u32,
     pub classes: Vec<Kind>,
+    /// The ids of the stages reached, the bosses met and the floor moods met, in order.
+    pub route: Vec<Kind>,
+    pub bosses: Vec<Kind>,
+    pub moods: Vec<Kind>,
     /// What felled the last hero, in a defeat.
     pub killer: Option<Arc<str>>,
     pub damage_taken: u32,

@@ -5,36 +5,10 @@ use crate::ai::behaviour_state;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
 use crate::rules::ground::mechanisms::{self, Trigger};
-use crate::rules::{ground, log, loot, teams, traits};
+use crate::rules::{ground, log, teams, traits};
 use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
-
-pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Plan, Refusal>> {
-    let def = game.content.props.get(game.world.kinds.get(prop)?)?;
-    let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
-    let looted = game.world.heroes.get(hero)?.looted.contains(&prop);
-    let checks = require(near && def.is_usable(), "There is nothing here to use.")
-        .and(require(!looted, "It has no more for you."));
-    Some(checks.map(|()| Plan::UseProp(prop)))
-}
-
-pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
-    let (Some(def), Some(pos)) =
-        (game.content.props.get(&game.world.kind(prop)).cloned(), game.world.pos(prop))
-    else {
-        return;
-    };
-    game.events.push(Event::Used { by: hero, look: game.world.kind(prop) });
-    effects::apply_to(game, &Source::passive(Some(hero), def.look.name.clone()), hero, &def.on_use);
-    if def.chest {
-        game.world.despawn(prop);
-        log::note(game, "Each hero may take one thing from it.");
-        loot::drop_picks(game, prop, pos, loot::PickSource::Chest);
-    } else {
-        game.world.heroes.edit(hero, |hero| _ = hero.looted.insert(prop));
-    }
-}
 
 pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Plan, Refusal> {
     let tile = game.tile(pos);

@@ -4,6 +4,7 @@
 mod aimed;
 mod interact;
 mod items;
+mod props;
 mod walk;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use protocol::{Action, Difficulty, Flag, Id, Kind, Pos};
 
 use crate::content::Ability;
 use crate::input::ActionRequest;
-use crate::party::{classes, stairs};
+use crate::party::{classes, route, stairs};
 use crate::refusal::{Refusal, require};
 use crate::rules::{combat, downed, flight_home, levelling, time, traits};
 use crate::world::{Game, Presence};
@@ -28,7 +29,7 @@ enum Plan {
     PushTile { from: Pos, to: Pos },
     Ability(Arc<Ability>, Pos),
     Use(Id, Pos),
-    UseProp(Id),
+    UseProp { prop: Id, friend: Option<Id> },
     Wear(Id),
     Throw(Id, Pos),
     Sell(Id),
@@ -36,6 +37,8 @@ enum Plan {
     Learn(Kind),
     Become(Kind),
     SetDifficulty(Difficulty),
+    SetLength(Kind),
+    Vote(Kind),
     Drop(Id),
     Give { item: Id, to: Id },
     Lift(Id),
@@ -71,7 +74,14 @@ fn check_allowed(game: &Game, request: &ActionRequest) -> Result<Cost, Refusal> 
     }
     let cost = match (hero.presence, &request.action) {
         (Presence::Away(_), _) => return Err(Refusal::Away),
-        (_, Action::Learn { .. } | Action::Become { .. } | Action::SetDifficulty { .. })
+        (
+            _,
+            Action::Learn { .. }
+            | Action::Become { .. }
+            | Action::SetDifficulty { .. }
+            | Action::SetLength { .. }
+            | Action::Vote { .. },
+        )
         | (Presence::Down, Action::Give { .. } | Action::Stay | Action::GiveUp) => return Ok(Cost::Free),
         (Presence::Down, _) => return Err(Refusal::Down),
         (Presence::Standing, action) if action.takes_time() => Cost::Turn,
@@ -94,10 +104,10 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
         Action::Move { dir, .. } => walk::plan(game, request, dir),
         Action::Wait => Ok(Plan::Wait),
         Action::PickUp { item } => items::plan_pick_up(game, hero, item),
-        Action::Use { item } => {
-            interact::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, request, item, None))
-        }
-        Action::UseAt { item, at, .. } => items::plan_use(game, request, item, Some(at)),
+        Action::Use { item } => props::plan_use(game, hero, item, None)
+            .unwrap_or_else(|| items::plan_use(game, request, item, None)),
+        Action::UseAt { item, at, .. } => props::plan_use(game, hero, item, Some(at))
+            .unwrap_or_else(|| items::plan_use(game, request, item, Some(at))),
         Action::Throw { item, at, .. } => aimed::plan_throw(game, request, item, at),
         Action::Shoot { at, .. } => aimed::plan_shoot(game, request, at),
         Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, request, ability, at),
@@ -112,6 +122,10 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
             require(stairs::is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")
                 .map(|()| Plan::SetDifficulty(difficulty))
         }
+        Action::SetLength { ref length } => {
+            route::can_set_length(game, length).map(|()| Plan::SetLength(length.clone()))
+        }
+        Action::Vote { ref way } => route::can_vote(game, way).map(|()| Plan::Vote(way.clone())),
         Action::Drop { item } => items::can_part_with(game, hero, item).map(|_| Plan::Drop(item)),
         Action::Give { item, to } => items::plan_give(game, hero, item, to),
         Action::Lift { target } => downed::can_lift(game, hero, target).map(|()| Plan::Lift(target)),
@@ -136,7 +150,7 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::PushTile { from, to } => interact::push_tile(game, hero, from, to),
         Plan::Ability(ability, at) => aimed::use_ability(game, hero, &ability, at),
         Plan::Use(item, at) => items::use_item(game, hero, item, at),
-        Plan::UseProp(prop) => interact::use_prop(game, hero, prop),
+        Plan::UseProp { prop, friend } => props::use_prop(game, hero, prop, friend),
         Plan::Wear(item) => items::toggle_worn(game, hero, item),
         Plan::Throw(item, at) => aimed::throw(game, hero, item, at),
         Plan::Sell(item) => items::sell(game, hero, item),
@@ -144,6 +158,8 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::Learn(perk) => levelling::learn(game, hero, perk),
         Plan::Become(class) => classes::set_class(game, hero, class),
         Plan::SetDifficulty(difficulty) => stairs::set_difficulty(game, difficulty),
+        Plan::SetLength(length) => route::set_length(game, length),
+        Plan::Vote(way) => route::vote(game, hero, way),
         Plan::Drop(item) => items::drop_item(game, hero, item),
         Plan::Give { item, to } => items::give(game, hero, item, to),
         Plan::Lift(friend) => downed::lift(game, hero, friend),

@@ -51,7 +51,9 @@ pub(super) fn any_behaviour(
 ) -> bool {
     let Some(breed) = game.breed(me) else { return false };
     let phase = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
-    let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
+    let elite = game.elite(me).cloned();
+    let added = elite.iter().map(|elite| &elite.behaviours).chain(phase.map(|phase| &phase.behaviours));
+    let mut behaviours = added.flatten().chain(&breed.behaviours);
     game.budget.spend(1);
     behaviours.any(|behaviour| {
         !game.world.monsters.has(me) || !game.budget.try_spend(1) || hook(behaviour.behaviour(), game)

@@ -2,7 +2,7 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
 
 use super::{sleep, target_memory};
-use crate::rules::{combat, health, statuses, teams, time, traits};
+use crate::rules::{combat, health, sight, statuses, teams, time, traits};
 use crate::world::Game;
 
 /// Whether `me` sees `other`. Uses cached sight if either is a hero or a hero's ally, or else traces a line.
@@ -12,7 +12,8 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
         (Team::Ally, _) => game.sight.sees(me, theirs),
         (_, Team::Ally) => game.sight.sees(other, mine),
         _ => {
-            mine.steps_to(theirs) <= SIGHT_RADIUS as u32 && game.floor.terrain.is_clear_between(mine, theirs)
+            mine.steps_to(theirs) <= sight::radius(game) as u32
+                && game.floor.terrain.is_clear_between(mine, theirs)
         }
     }
 }

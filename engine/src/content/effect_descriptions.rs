@@ -3,7 +3,8 @@
 use protocol::{Effect as Wire, Look, Occasion, Outcome};
 
 use super::{Reactions, Ref};
-use crate::rules::effects::{Effect, Element, Power};
+use crate::mapgen::spawn_roller::Random;
+use crate::rules::effects::{Effect, Element, Placed, Power};
 use crate::rules::traits::Traits;
 
 pub(super) fn add_power(look: &mut Look, when: Occasion, power: &Power) {
@@ -15,6 +16,12 @@ pub(super) fn add_power(look: &mut Look, when: Occasion, power: &Power) {
 
 pub(super) fn add_effects(look: &mut Look, when: Occasion, effects: &[Effect]) {
     flatten(effects, &outcome_on(when), &mut look.outcomes);
+}
+
+pub(super) fn add_effects_for_friend(look: &mut Look, effects: &[Effect]) {
+    let mut template = outcome_on(Occasion::Used);
+    template.to_friend = true;
+    flatten(effects, &template, &mut look.outcomes);
 }
 
 pub(super) fn add_reactions(look: &mut Look, reactions: &Reactions) {
@@ -113,6 +120,9 @@ fn wire_effect(effect: &Effect) -> Option<Wire> {
         Effect::Fall => Wire::Fall,
         Effect::Sparks(change) => Wire::Sparks { change },
         Effect::Vigour(_) | Effect::Enchant(_) | Effect::Embers(_) => Wire::Boon,
+        Effect::Gold(change) => Wire::Gold { change },
+        Effect::Place(Placed::Monster(_) | Placed::Random(Random::Monster | Random::Champion)) => Wire::Foes,
+        Effect::Place(_) => Wire::Loot,
         Effect::Reveal | Effect::Identify => Wire::Insight,
         Effect::Summon(_, rounds) => Wire::Summon { rounds },
         Effect::Element(element) => Wire::Touch { element: element_occasion(element) },

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use protocol::{Kind, Look};
 
 use super::entry_ref::{self, RefChecker, RefUse};
+use super::region_index::RegionIndex;
 use super::value_limits::{check_values, number_error};
 use super::{Content, ContentFile, EntryContext, Sources};
 use crate::toml_file::{Diagnostic, TomlFile};
@@ -31,6 +32,7 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
     }
     let mut content = Content { sources: Sources::new(built_in, pack), ..Content::default() };
     files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    content.region_index = RegionIndex::new(&content, files[built_in.len()..].iter().map(|it| &it.sections));
     index_entries(&files[..built_in.len()], &mut errors);
     let pack_entries = index_entries(&files[built_in.len()..], &mut errors);
 
@@ -50,12 +52,12 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
                 content.looks.insert(id.clone(), Arc::new(look));
             }
             let stage = content.stages.get(id).filter(|_| section == "stage");
-            messages.extend(stage.and_then(|stage| used.add_order(id, stage.order)));
+            messages.extend(stage.and_then(|stage| used.add_order(id, content.region_of(id), stage.order)));
             if stage.is_some() && !has_a_floor {
                 messages.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
             }
             file_errors.extend(messages.into_iter().map(|message| file.error_at(offset, message)));
-            file_errors.extend(def.validate(&EntryContext { content: &content, file, offset }).err());
+            file_errors.extend(def.validate(&EntryContext { content: &content, id, file, offset }).err());
         }
         file_errors.sort_by_key(|error| error.line);
         errors.append(&mut file_errors);
@@ -95,7 +97,8 @@ fn glyph_error(id: &Kind, look: &Look) -> Option<String> {
 struct UsedKeys<'a> {
     sections: BTreeMap<&'a Kind, &'static str>,
     tiles: usize,
-    orders: BTreeMap<u32, &'a Kind>,
+    /// Keyed by region too, since regions of one act use the same orders.
+    orders: BTreeMap<(Option<Kind>, u32), &'a Kind>,
 }
 
 impl<'a> UsedKeys<'a> {
@@ -110,8 +113,8 @@ impl<'a> UsedKeys<'a> {
         }
     }
 
-    fn add_order(&mut self, stage: &'a Kind, order: u32) -> Option<String> {
-        let other = *self.orders.entry(order).or_insert(stage);
+    fn add_order(&mut self, stage: &'a Kind, region: Option<&Kind>, order: u32) -> Option<String> {
+        let other = *self.orders.entry((region.cloned(), order)).or_insert(stage);
         (other != stage).then(|| format!("the stage `{other}` has the order {order} already"))
     }
 }

@@ -5,6 +5,7 @@ mod effect_descriptions;
 mod entry_ref;
 mod load;
 pub(crate) mod playability;
+mod region_index;
 mod stored_sources;
 pub(crate) mod value_limits;
 
@@ -39,6 +40,7 @@ macro_rules! sections {
             $(pub(crate) $table: Table<$def>,)*
             /// The descriptions that clients can be sent, one for each thing that the party can meet.
             pub(crate) looks: Legend,
+            region_index: region_index::RegionIndex,
             /// Caches the worst-case size of a server message, excluding map tiles.
             message_bytes: std::sync::OnceLock<usize>,
         }
@@ -98,8 +100,15 @@ sections! {
     class => classes: Class,
     ability => abilities: Ability,
     perk => perks: Perk,
+    elite => elites: Elite,
+    event => events: EventDef,
     stage => stages: Stage,
+    mood => moods: FloorMood,
+    region => regions: Region,
+    fork => forks: Fork,
+    length => lengths: Length,
     vault => vaults: Vault,
+    deck => decks: VaultDeck,
     scene => scenes: SceneDef,
     difficulty => difficulties: DifficultyDef,
     scaling => scalings: Scaling,
@@ -123,10 +132,13 @@ impl Content {
         T::table(self).get(entry.id())
     }
 
-    pub(crate) fn stages_in_order(&self) -> Vec<(&Kind, &Arc<Stage>)> {
-        let mut stages: Vec<_> = self.stages.iter().collect();
-        stages.sort_by_key(|(_, stage)| stage.order);
-        stages
+    /// The ids of the lengths that a run can have.
+    pub fn length_ids(&self) -> impl Iterator<Item = &Kind> {
+        self.lengths.keys()
+    }
+
+    pub fn region_ids(&self) -> impl Iterator<Item = &Kind> {
+        self.regions.keys()
     }
 
     /// The deepest floor on which a run can start. Hearths (rest areas) do not count as floors.

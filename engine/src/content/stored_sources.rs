@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::region_index::RegionIndex;
 use super::{Content, ContentFile};
 use crate::toml_file::{Diagnostic, TomlFile};
 
@@ -28,14 +29,16 @@ impl Content {
 
     /// Loads stored content without checking it, because today's checks may be stricter than those it passed.
     pub fn from_sources(sources: Sources) -> Result<Arc<Self>, Diagnostic> {
-        let mut content = Self::default();
+        let (mut content, mut files) = (Self::default(), Vec::new());
         for text in sources.built_in.iter().chain(&sources.pack) {
             let parsed: ContentFile = TomlFile::new("stored content", text).parse()?;
             content.add_entries(&parsed);
             for (id, _, def) in parsed.entries() {
                 content.looks.extend(def.legend_entry().map(|look| (id.get_ref().clone(), Arc::new(look))));
             }
+            files.push(parsed);
         }
+        content.region_index = RegionIndex::new(&content, files[sources.built_in.len()..].iter());
         content.sources = sources;
         Ok(Arc::new(content))
     }

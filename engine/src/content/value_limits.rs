@@ -54,7 +54,7 @@ pub(super) fn number_error([parent, key]: [&str; 2], value: &DeValue) -> Option<
 pub(super) fn length_error([_, key]: [&str; 2], value: &DeValue) -> Option<String> {
     let (length, max) = match (value, key) {
         // A map string has no length limit here. Its rows and columns are limited when it is parsed.
-        (DeValue::String(_), "map") => return None,
+        (DeValue::String(_), "map" | "variants") => return None,
         (DeValue::String(text), "name") => (text.chars().count(), MAX_NAME_CHARS),
         (DeValue::String(text), _) => (text.chars().count(), MAX_TEXT_CHARS),
         (DeValue::Array(items), "kit") => (items.len(), MAX_KIT_ITEMS),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::spawn_roller::{Random, SpawnRoller};
-use crate::content::{Breed, Content, ItemDef, PropDef, Ref, Tile};
+use crate::content::{Breed, Content, Elite, EventDef, ItemDef, PropDef, Ref, Tile};
 use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 use crate::world::{FloorPlan, Spawn, Terrain};
 
@@ -22,8 +22,11 @@ pub(crate) struct Symbol {
     tile: Option<Ref<Tile>>,
     item: Option<Ref<ItemDef>>,
     prop: Option<Ref<PropDef>>,
+    event: Option<Ref<EventDef>>,
     monster: Option<Ref<Breed>>,
     random: Option<Random>,
+    /// The elite trait of the symbol's monster.
+    elite: Option<Ref<Elite>>,
     #[serde(default)]
     awake: bool,
     hp: Option<Hp>,
@@ -55,6 +58,8 @@ impl Symbol {
             self.item.as_ref().map(Ref::key),
             self.prop.as_ref().map(Ref::key),
             self.monster.as_ref().map(Ref::key),
+            self.event.as_ref().map(Ref::key),
+            self.elite.as_ref().map(Ref::key),
         ];
         ids.into_iter().flatten().find(|(section, id)| !content.has_id(section, id))
     }
@@ -65,6 +70,9 @@ impl Symbol {
         }
         if self.monster.is_some() && self.rolls_a_monster() {
             return Err("a cell holds one monster; leave out `monster` or `random`".into());
+        }
+        if self.elite.is_some() && self.monster.is_none() && !self.rolls_a_monster() {
+            return Err("only a monster can be an `elite`; add a `monster`".into());
         }
         let solid = self.tile.as_ref().and_then(|tile| content.get(tile)).is_some_and(|tile| !tile.walkable);
         match (&self.tile, self.named().next().is_some() || self.random.is_some()) {
@@ -87,7 +95,9 @@ impl Symbol {
     }
 
     fn named(&self) -> impl Iterator<Item = &Kind> {
-        [self.item.as_deref(), self.prop.as_deref(), self.monster.as_deref()].into_iter().flatten()
+        [self.item.as_deref(), self.prop.as_deref(), self.event.as_deref(), self.monster.as_deref()]
+            .into_iter()
+            .flatten()
     }
 
     fn spawns(&self, pos: Pos, rolled: Option<Spawn>) -> impl Iterator<Item = Spawn> {
@@ -97,6 +107,7 @@ impl Symbol {
             hp: self.hp.map(|hp| hp.0),
             team: self.captive.then_some(Team::Captive),
             for_sale: self.for_sale,
+            elite: self.elite.as_deref().cloned(),
             ..spawn
         })
     }

@@ -1,4 +1,4 @@
-//! Generates floors. A floor depends only on the seed, its stage and the content.
+//! Generates floors. A floor depends only on the seed, the route to it and the content.
 //!
 //! In order: vaults take their plots, a generator digs around them, tunnels join the regions, patches of
 //! tiles are added, and monsters and items are placed.
@@ -7,6 +7,8 @@ pub(crate) mod ascii_map;
 mod blueprint;
 mod caves;
 mod connectivity;
+pub(crate) mod decks;
+mod elites;
 mod hall;
 mod plot_grid;
 mod population;
@@ -20,42 +22,57 @@ pub(crate) mod vaults;
 
 use protocol::Kind;
 
-use crate::content::{Content, Generator, Stage};
+use crate::content::{Content, FloorMood, Generator};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
-use crate::world::{Floor, FloorPlan};
+use crate::world::{Floor, FloorPlan, RouteChoices};
 use blueprint::Blueprint;
+use decks::Hand;
 use spawn_roller::SpawnRoller;
 use start_and_stairs::Layout;
 use vaults::VaultSite;
 
 pub(crate) use rect::Rect;
 
-pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Floor> {
-    let stage = content.stages.get(id)?;
-    let (plan, _) = make_plan(content, seed, stage)?;
+pub(crate) fn make_floor(content: &Content, seed: &str, choices: &RouteChoices, id: &Kind) -> Option<Floor> {
+    make_floor_from(content, seed, &decks::deal(content, seed, choices, id)?)
+}
+
+pub(crate) fn make_floor_from(content: &Content, seed: &str, hand: &Hand) -> Option<Floor> {
+    let ((plan, _), stage) = (make_plan(content, seed, hand)?, hand.stop.stage);
     Some(Floor {
-        stage: Some(id.clone()),
+        stage: Some(hand.stop.id.clone()),
+        drawing: hand.drawing,
+        mood: hand.mood.cloned(),
         role: stage.role,
         ..Floor::new(stage.depth, stage.name.clone(), plan)
     })
 }
 
-pub(crate) fn make_plan(content: &Content, seed: &str, stage: &Stage) -> Option<(FloorPlan, Vec<VaultSite>)> {
+pub(crate) fn make_plan(content: &Content, seed: &str, hand: &Hand) -> Option<(FloorPlan, Vec<VaultSite>)> {
+    let (stage, habitat) = (hand.stop.stage, content.habitat(hand.stop.id, hand.stop.stage));
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
-    let roller = &mut SpawnRoller { content, rng, depth: stage.depth, budget: Budget::default() };
-    let (mut plan, sites) = match &stage.map {
+    let roller = &mut SpawnRoller { content, rng, habitat, budget: Budget::default() };
+    let (mut plan, sites) = match stage.drawings().nth(hand.drawing).or(stage.map.as_ref()) {
         Some(map) => (ascii_map::parse(map.get_ref(), &stage.legend, roller).ok()?, Vec::new()),
         None => {
-            let sites = vaults::place(&vaults::choose(content, seed, stage), roller);
-            (generate(stage, &sites, roller)?, sites)
+            let sites = vaults::place(&hand.vaults, roller);
+            let mood = hand.mood.and_then(|mood| content.moods.get(mood)).map(|mood| &**mood);
+            (generate(hand, mood, &sites, roller)?, sites)
         }
     };
+    elites::promote(&mut plan.spawns, &hand.elites, roller);
     plan.terrain.replace_tiles(&stage.palette, content);
     Some((plan, sites))
 }
 
-fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<FloorPlan> {
+fn generate(
+    hand: &Hand,
+    mood: Option<&FloorMood>,
+    sites: &[VaultSite],
+    roller: &mut SpawnRoller,
+) -> Option<FloorPlan> {
+    let stage = hand.stop.stage;
     let mut grid = Blueprint::around(sites);
     let rng = &mut roller.rng;
     match stage.generator {
@@ -67,9 +84,10 @@ fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Opt
     connectivity::join(&mut grid, sites);
 
     let mut layout = Layout::new(&grid, sites, roller)?;
-    stage.patches.iter().for_each(|patch| tile_patches::place(&mut layout, patch, roller));
+    let patches = stage.patches.iter().chain(mood.into_iter().flat_map(|mood| &mood.patches));
+    patches.for_each(|patch| tile_patches::place(&mut layout, patch, roller));
     // Reset the work limit, or placing many tile patches could leave no work allowed for placing monsters.
     roller.budget = Budget::default();
-    let spawns = population::populate(&layout, stage, sites, roller);
+    let spawns = population::populate(&layout, hand, mood, sites, roller);
     Some(FloorPlan { terrain: layout.terrain, starts: vec![layout.start], spawns })
 }

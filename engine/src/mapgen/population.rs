@@ -7,10 +7,11 @@ use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::Rect;
 use super::blueprint::SIZE;
+use super::decks::Hand;
 use super::spawn_roller::{Random, SpawnRoller};
 use super::start_and_stairs::{Layout, SAFE_RADIUS};
 use super::vaults::{VaultSite, free_plots};
-use crate::content::{Breed, Ref, Stage};
+use crate::content::{Breed, FloorMood, Ref};
 use crate::percent;
 use crate::world::Spawn;
 
@@ -26,11 +27,16 @@ const PROVISION_DISTANCE: u32 = 2;
 
 pub(super) fn populate(
     layout: &Layout,
-    stage: &Stage,
+    hand: &Hand,
+    mood: Option<&FloorMood>,
     sites: &[VaultSite],
     roller: &mut SpawnRoller,
 ) -> Vec<Spawn> {
+    let stage = hand.stop.stage;
+    let population = percent::rounded_up(hand.population, mood.map_or(100, |mood| mood.population));
+    let region = roller.habitat.region.and_then(|region| roller.content.regions.get(region));
     let mut floor = Populator::new(layout, sites, roller);
+    floor.awake_percent = mood.and_then(|mood| mood.awake).unwrap_or(floor.awake_percent);
     stage.people.iter().for_each(|person| floor.add_person(person));
     let puzzle =
         |site: &VaultSite| floor.roller.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
@@ -38,6 +44,8 @@ pub(super) fn populate(
     (0..locks).for_each(|_| floor.add_item(&"key".into(), 1));
     let shrines = floor.roller.rng.roll(stage.shrines);
     floor.repeat(shrines, |floor| floor.add_random(Random::Shrine, 1));
+    hand.event.into_iter().for_each(|event| floor.add_item(event, 1));
+    region.iter().flat_map(|region| &region.bounty).for_each(|&what| floor.add_random(what, 1));
     let mut bands: Vec<&Kind> = stage.bands.iter().map(Ref::id).collect();
     floor.roller.rng.shuffle(&mut bands);
     let (mut bands, mut bands_placed) = (bands.into_iter().cycle(), 0);
@@ -49,11 +57,7 @@ pub(super) fn populate(
                 floor.add_group(band, u32::MAX, party_size, false);
             }
         }
-        floor.add_groups(
-            percent::rounded_down(stage.population, scaling.monsters),
-            stage.per_room,
-            party_size,
-        );
+        floor.add_groups(percent::rounded_down(population, scaling.monsters), stage.per_room, party_size);
         stage.provisions.iter().for_each(|item| floor.add_provision(item, party_size));
         floor.repeat(stage.loot, |floor| floor.add_random(Random::Item, party_size));
         let more_supplies =
@@ -74,6 +78,8 @@ struct Populator<'a, 'c> {
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
     monsters: u32,
+    /// The chance that a band is awake from the start.
+    awake_percent: u32,
     /// The number and the position of each band. Monsters added for a larger party join these bands in turn.
     lairs: VecDeque<(u32, Pos)>,
 }
@@ -103,6 +109,7 @@ impl<'a, 'c> Populator<'a, 'c> {
             rooms,
             spawns,
             monsters: vault_monsters as u32,
+            awake_percent: AWAKE_PERCENT,
             lairs: VecDeque::new(),
         }
     }
@@ -197,7 +204,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         let near = layout
             .terrain
             .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
-        let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
+        let awake = self.roller.rng.chance(self.awake_percent) && party_size == 1;
         let kinds = [leader].into_iter().chain(escort.iter().map(Ref::id));
         let group = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
         let member = Spawn { party_size, awake, band, from_behind, ..Spawn::default() };

@@ -1,13 +1,13 @@
 use protocol::{ItemGroup, Kind, Pos, Team};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::content::Content;
+use crate::content::{Content, Habitat};
 use crate::rng::Rng;
 use crate::rules::loot;
 use crate::work_budget::Budget;
 use crate::world::Spawn;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Random {
     Monster,
@@ -25,14 +25,19 @@ pub(crate) enum Random {
 pub(crate) struct SpawnRoller<'a> {
     pub content: &'a Content,
     pub rng: Rng,
-    pub depth: u32,
+    pub habitat: Habitat<'a>,
     /// Limits the work of picking random spawns. Once it is spent, every pick gives `None`.
     pub budget: Budget,
 }
 
 impl<'a> SpawnRoller<'a> {
     pub(crate) fn with_fixed_seed(content: &'a Content) -> Self {
-        Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
+        Self {
+            content,
+            rng: Rng::new("", 0),
+            habitat: Habitat { depth: 1, region: None },
+            budget: Budget::default(),
+        }
     }
 
     /// Picks no random monsters or items, so that validating a map is fast.
@@ -57,7 +62,7 @@ impl<'a> SpawnRoller<'a> {
             Random::Shrine => {
                 self.try_spend(content.props.len())?;
                 self.rng.weighted(
-                    content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.depth))),
+                    content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.habitat))),
                 )
             }
             Random::Item => return self.item(pos, |_| true),
@@ -72,12 +77,12 @@ impl<'a> SpawnRoller<'a> {
     pub(crate) fn breed(&mut self, team: Team) -> Option<&'a Kind> {
         self.try_spend(self.content.breeds.len())?;
         let breeds = self.content.breeds.iter().filter(|(_, breed)| breed.team == team);
-        self.rng.weighted(breeds.map(|(kind, breed)| (kind, breed.found.weight_at(self.depth))))
+        self.rng.weighted(breeds.map(|(kind, breed)| (kind, breed.found.weight_at(self.habitat))))
     }
 
     fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
         self.try_spend(self.content.items.len())?;
-        loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item| wanted(item.group))
+        loot::roll(self.content, &mut self.rng, self.habitat, pos, |_, item| wanted(item.group))
     }
 
     /// Picks a random item of a `wanted` group, or else any item, so that a vault always has its prize.

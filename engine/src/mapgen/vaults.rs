@@ -1,4 +1,4 @@
-//! Chooses a floor's vaults (hand-drawn rooms), and places each in a plot with a random orientation.
+//! Places each of a floor's vaults (hand-drawn rooms) in a plot, with a random orientation.
 
 use protocol::{Kind, Pos};
 
@@ -7,12 +7,9 @@ use super::plot_grid::Plot;
 use super::rect::transposed;
 use super::spawn_roller::SpawnRoller;
 use super::{Rect, ascii_map};
-use crate::content::{Content, Ref, Stage, Vault};
+use crate::content::{Content, Vault};
 use crate::rng::Rng;
-use crate::work_budget::Budget;
 use crate::world::{FloorPlan, Spawn, Terrain};
-
-const PUZZLE_PERCENT: u32 = 50;
 
 pub(crate) struct VaultSite {
     pub id: Kind,
@@ -82,42 +79,6 @@ impl VaultSite {
             terrain.set(self.floor_pos(pos), self.drawn.kind(pos).as_str(), content);
         }
     }
-}
-
-/// Chooses the vaults (hand-drawn rooms) for the stage `last`. It first works out which vaults the earlier
-/// stages got, so as to avoid them. A vault is reused only if the floor would otherwise have none.
-pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
-    let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
-    let (mut deck, mut hand) = (full_deck(), Vec::new());
-    let rng = &mut Rng::new(&format!("{seed} vaults"), 0);
-    let budget = Budget::default();
-    let can_draw = || budget.try_spend(1 + content.vaults.len() / 4);
-    for (_, stage) in content.stages_in_order().into_iter().filter(|(_, stage)| stage.order <= last.order) {
-        hand = stage.landmarks.iter().map(Ref::id).collect();
-        let wanted = rng.roll(stage.vaults) as usize;
-        let has_puzzle = hand.iter().any(|&id| content.vaults.get(id).is_some_and(|vault| vault.puzzle));
-        if hand.len() < wanted && !has_puzzle && rng.chance(PUZZLE_PERCENT) && can_draw() {
-            hand.extend(draw(&mut deck, stage.depth, |vault| vault.puzzle, rng));
-        }
-        for _ in (hand.len()..wanted).take_while(|_| can_draw()) {
-            hand.extend(draw(&mut deck, stage.depth, |vault| !vault.puzzle, rng));
-        }
-        if hand.is_empty() && wanted > 0 && can_draw() {
-            hand.extend(draw(&mut full_deck(), stage.depth, |vault| !vault.puzzle, rng));
-        }
-    }
-    hand
-}
-
-fn draw<'a>(
-    deck: &mut Vec<(&'a Kind, &Vault)>,
-    depth: u32,
-    wanted: fn(&Vault) -> bool,
-    rng: &mut Rng,
-) -> Option<&'a Kind> {
-    let pile = deck.iter().enumerate().filter(|(_, (_, vault))| wanted(vault));
-    let card = rng.weighted(pile.map(|(nth, (_, vault))| (nth, vault.found.weight_at(depth))))?;
-    Some(deck.remove(card).0)
 }
 
 pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {

@@ -48,9 +48,10 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     game.world.heroes.edit(id, |hero| {
         (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new())
     });
+    let paid = game.world.heroes.get(id).map_or(0, |hero| hero.vigour_paid);
     let max = match game.mode {
         Mode::Scenario { hero_hp: Some(hp) } => hp,
-        _ => (class.hp + class.hp_per_level * (game.party.level - 1)).max(1),
+        _ => (class.hp + class.hp_per_level * (game.party.level - 1)).saturating_sub(paid).max(1),
     };
     game.world.health.set(id, Health { hp: 0, max });
     if !game.world.is_down(id) {

@@ -69,6 +69,7 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     for ally in game.world.allies.ids_where(|_, ally| ally.owner == hero) {
         teams::dismiss(game, ally);
     }
+    game.party.route.votes.remove(&hero);
     game.world.despawn(hero);
     revival_embers::return_share(game);
     revival_embers::reset_if_not_started(game);

@@ -11,6 +11,8 @@ use crate::world::{Fatigue, Game, Mode, Spawn};
 pub(super) fn admit(game: &mut Game, id: Id) {
     let Some(late) = would_be_late(game) else { return };
     game.world.heroes.edit(id, |hero| hero.late = late);
+    let owed = std::mem::take(&mut game.party.removed_vigour_paid);
+    health::pay_vigour(game, id, owed);
     let others = game.world.heroes.ids().into_iter().filter(|&other| other != id);
     tire(game, id, others.map(|other| fatigue(game, other)).fold(game.party.removed_fatigue, worst));
     if game.floor.actions > 0 {
@@ -33,6 +35,7 @@ pub(super) fn remember_removed(game: &mut Game, id: Id) {
     let mut left = fatigue(game, id);
     left.wounds += u32::from(game.world.is_down(id));
     game.party.removed_fatigue = worst(game.party.removed_fatigue, left);
+    game.party.removed_vigour_paid += game.world.heroes.get(id).map_or(0, |hero| hero.vigour_paid);
     for item in game.world.pack(id) {
         if let Some(kit) = game.world.items.get(item).filter(|item| item.keepsake) {
             game.party.removed_kit.insert(game.world.kind(item), kit.plus);

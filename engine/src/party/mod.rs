@@ -1,7 +1,9 @@
-//! Changes to the party: joining, leaving, choosing a class and taking the stairs.
+//! Changes to the party: joining, leaving, choosing a class and a route, and taking the stairs.
 
 pub(crate) mod away_and_pause;
+mod catch_up;
 pub(crate) mod classes;
 pub(crate) mod joining;
 mod latecomers;
+pub(crate) mod route;
 pub(crate) mod stairs;

@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
 
 use protocol::rules::STAIRS_REACH;
-use protocol::{Alarm, Difficulty, Event, Id, Kind, Role, Status, Tally, Team};
+use protocol::{Alarm, Difficulty, Event, Id, Role, Status, Tally, Team};
 
-use super::latecomers;
-use crate::content::{Content, Stage};
-use crate::mapgen::{self, Rect};
+use super::{catch_up, latecomers, route};
+use crate::mapgen::Rect;
 use crate::refusal::{Refusal, require};
-use crate::rules::{flight_home, ground, health, levelling, revival_embers, sight, spawning, teams, time};
+use crate::rules::{
+    flight_home, ground, health, levelling, log, revival_embers, sight, spawning, teams, time,
+};
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
 /// The percentage of health restored on taking the stairs. Leaving a boss or safe floor heals fully instead.
@@ -107,23 +108,10 @@ pub(super) fn reopen_if_all_are_back(game: &mut Game) {
     }
 }
 
-pub(crate) fn find_stage(content: &Content, wanted: impl Fn(&Stage) -> bool) -> Option<&Kind> {
-    content.stages_in_order().into_iter().find(|(_, stage)| wanted(stage)).map(|(id, _)| id)
-}
-
-pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
-    find_stage(content, |stage| stage.role != Role::Hearth && stage.depth >= depth)
-}
-
 fn depart(game: &mut Game) {
-    game.party.call = None;
+    let caller = game.party.call.take().map(|call| call.by);
     game.party.started |= game.floor.role != Role::Hearth;
-    let next = match game.stage() {
-        Some(_) if is_at_first_hearth(game) => first_stage(&game.content, game.party.start_depth),
-        Some(stage) => find_stage(&game.content, |next| next.order > stage.order),
-        None => None,
-    };
-    match next.and_then(|next| mapgen::make_floor(&game.content, &game.seed, next)) {
+    match route::next_floor(game, caller) {
         Some(floor) => arrive(game, floor),
         None => game.status = Status::Victory,
     }
@@ -143,7 +131,8 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     if is_at_first_hearth(game) {
         reset_after_hearth(game);
     }
-    game.floor = floor;
+    let left = std::mem::replace(&mut game.floor, floor);
+    game.party.route.moods.extend(left.stage.zip(left.mood));
     game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
@@ -164,6 +153,10 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         if here && let Some(pos) = ground::nearest_free_cell(game, start) {
             ground::enter(game, actor, pos);
         }
+    }
+    catch_up::on_arrival(game, left.depth);
+    if let Some(mood) = game.mood().cloned() {
+        log::note(game, &format!("{}. {}", mood.look.name, mood.look.about));
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
     flight_home::ensure_bearer(game);

@@ -8,8 +8,9 @@ use super::{
     bosses, downed, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::behaviour_hooks;
+use crate::mapgen::spawn_roller::Random;
 use crate::percent;
-use crate::world::{Game, Spawn};
+use crate::world::{Game, Mode, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
 
@@ -207,6 +208,9 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
         if !game.world.is_full() {
             drops.push(spawning::spawn(game, &Spawn::new(kind.id().clone(), pos)));
         }
+    }
+    if game.elite(monster).is_some() && game.mode == Mode::Dungeon {
+        drops.extend(effects::place_random(game, Random::Item, pos));
     }
     drops.into_iter().for_each(|item| loot::put_down(game, item, pos));
     if !summoned && !game.tile(pos).harmful {

@@ -62,6 +62,7 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     while game.party.xp >= XP_PER_LEVEL && game.party.level < MAX_LEVEL {
         game.party.xp -= XP_PER_LEVEL;
         level_up(game);
+        game.events.push(Event::LevelUp { level: game.party.level });
     }
     game.party.xp = game.party.xp.min(XP_PER_LEVEL);
 }
@@ -73,9 +74,18 @@ pub(crate) fn earn_sparks(game: &mut Game, id: Id, percent: u32) {
     change_sparks(game, id, (earned / 100).cast_signed());
 }
 
+/// Does nothing if the party has that level already. Several levels at once are logged as one.
+pub(crate) fn raise_to(game: &mut Game, level: u32) {
+    let level = level.min(MAX_LEVEL);
+    if game.party.level < level {
+        (game.party.level..level).for_each(|_| level_up(game));
+        game.party.xp = 0;
+        game.events.push(Event::LevelUp { level });
+    }
+}
+
 fn level_up(game: &mut Game) {
     game.party.level += 1;
-    game.events.push(Event::LevelUp { level: game.party.level });
     for id in game.world.heroes.ids() {
         let class = game.world.heroes.get(id).and_then(|hero| game.content.classes.get(&hero.class));
         let growth = class.map_or(0, |class| class.hp_per_level);

@@ -1,7 +1,7 @@
 use protocol::{Id, ItemGroup, Kind, Pos};
 
 use super::{ground, spawning, teams};
-use crate::content::{Content, ItemDef};
+use crate::content::{Content, Habitat, ItemDef};
 use crate::percent;
 use crate::rng::Rng;
 use crate::world::{Game, Location, Spawn};
@@ -20,12 +20,13 @@ pub(crate) enum PickSource {
 pub(crate) fn roll(
     content: &Content,
     rng: &mut Rng,
-    depth: u32,
+    habitat: Habitat<'_>,
     pos: Pos,
     wanted: impl Fn(&Kind, &ItemDef) -> bool,
 ) -> Option<Spawn> {
     let table = content.items.iter().filter(|(kind, item)| wanted(kind, item));
-    let (kind, item) = rng.weighted(table.map(|entry| (entry, entry.1.found.weight_at(depth))))?;
+    let (kind, item) = rng.weighted(table.map(|entry| (entry, entry.1.found.weight_at(habitat))))?;
+    let depth = habitat.depth;
     let plus = if is_enchantable(item.group) { rng.roll((depth / 5, (depth + 1) / 3)) } else { 0 };
     Some(Spawn { plus, ..Spawn::new(kind.clone(), pos) })
 }
@@ -66,9 +67,9 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
         // Prefer an item group that has not dropped yet, so that every class finds something useful.
         let of_new_group =
             |kind: &Kind, item: &ItemDef| eligible(kind, item) && !groups.contains(&item.group);
-        let (content, depth) = (&game.content, game.floor.depth + 1);
-        let spawn = roll(content, &mut rng, depth, cell, of_new_group)
-            .or_else(|| roll(content, &mut rng, depth, cell, eligible));
+        let (content, habitat) = (&game.content, Habitat { depth: game.floor.depth + 1, ..game.habitat() });
+        let spawn = roll(content, &mut rng, habitat, cell, of_new_group)
+            .or_else(|| roll(content, &mut rng, habitat, cell, eligible));
         let Some(mut spawn) = spawn else { return };
         groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
         spawn.plus += u32::from(source == PickSource::Boss);

@@ -13,6 +13,7 @@ pub(crate) mod log;
 pub(crate) mod loot;
 pub(crate) mod marked_attacks;
 pub(crate) mod monster_scaling;
+pub(crate) mod outbreaks;
 pub(crate) mod revival_embers;
 pub(crate) mod sight;
 pub(crate) mod spawning;

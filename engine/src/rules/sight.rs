@@ -9,6 +9,11 @@ use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 
 pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
+/// How far everyone sees on this floor.
+pub(crate) fn radius(game: &Game) -> i32 {
+    game.mood().and_then(|mood| mood.sight).map_or(SIGHT_RADIUS, u32::cast_signed)
+}
+
 pub(crate) fn rebuild(game: &mut Game) {
     let known = game.party.known_kinds.iter();
     let looks = known.filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
@@ -73,7 +78,7 @@ pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
 
 /// Recomputes the party's fields of view. Returns whether any changed.
 fn recompute_fov(game: &mut Game) -> bool {
-    let terrain = &game.floor.terrain;
+    let (terrain, radius) = (&game.floor.terrain, radius(game));
     let mut changed = false;
     game.budget.spend(game.world.allies.len());
     for hero in game.sight.fov.ids() {
@@ -86,7 +91,7 @@ fn recompute_fov(game: &mut Game) -> bool {
         if game.sight.fov.get(hero).is_none_or(|fov| fov.from != Some(pos)) {
             game.budget.spend(MAX_CELLS_IN_SIGHT);
             let mut cells = CellSet::new(terrain.size());
-            cast_sight(pos, SIGHT_RADIUS, |cell| terrain.tile(cell).transparent, &mut cells);
+            cast_sight(pos, radius, |cell| terrain.tile(cell).transparent, &mut cells);
             game.sight.fov.set(hero, FieldOfView { from: Some(pos), cells });
             changed = true;
         }
@@ -102,9 +107,10 @@ pub(crate) fn end_step(game: &mut Game) {
         spot(game, id);
     }
     let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
-    let mut kinds: Vec<Kind> = game.scene().into_iter().collect();
+    let mut kinds: Vec<Kind> = game.scene().into_iter().chain(game.floor.mood.clone()).collect();
     for &(monster, _) in &monsters {
         kinds.push(game.world.kind(monster));
+        kinds.extend(game.world.monsters.get(monster).and_then(|state| state.elite.clone()));
         kinds.extend(game.world.conditions_of(monster).map(|condition| condition.kind.clone()));
     }
     let clouds = game.floor.clouds.iter().filter(|&(&pos, _)| game.sight.shows(pos));
@@ -154,12 +160,15 @@ pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
 
 fn kinds_named_by(look: &Look) -> impl Iterator<Item = &Kind> {
     let named = look.outcomes.iter().filter_map(|outcome| outcome.effect.look());
-    let habits = look.monster.iter().flat_map(|monster| &monster.habits).filter_map(|habit| match habit {
+    let habits =
+        look.monster.iter().map(|monster| &monster.habits).chain(look.elite.iter().map(|it| &it.habits));
+    let habits = habits.flatten().filter_map(|habit| match habit {
         Habit::Parries { look }
         | Habit::Rolls { look }
         | Habit::Channels { look, .. }
         | Habit::Drains { look } => Some(look),
         _ => None,
     });
-    named.chain(&look.traits.abilities).chain(habits)
+    let price = look.choice.iter().filter_map(|choice| choice.price.item.as_ref());
+    named.chain(&look.traits.abilities).chain(habits).chain(price)
 }

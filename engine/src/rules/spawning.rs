@@ -1,7 +1,8 @@
 use protocol::{Id, Pos, Role, Team};
 
 use super::{ground, loot, monster_scaling};
-use crate::world::{Boss, Game, Health, Item, Location, MonsterState, Spawn};
+use crate::percent;
+use crate::world::{Boss, ChoiceOf, Game, Health, Item, Location, MonsterState, Spawn};
 
 /// An item this near the start is one of the stage's `provisions`, which appear in plain sight.
 const BESIDE_START: u32 = 2;
@@ -9,8 +10,15 @@ const BESIDE_START: u32 = 2;
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
+    let elite =
+        spawn.elite.as_ref().filter(|_| breed.is_some()).and_then(|id| game.content.elites.get_key_value(id));
+    let name = elite.map_or(name.clone(), |(_, elite)| format!("{} {name}", elite.look.name).into());
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp = breed.map(|breed| spawn.hp.unwrap_or(monster_scaling::monster_hp(game, breed, team)));
+    let usual_hp = |breed| {
+        let hp = monster_scaling::monster_hp(game, breed, team);
+        percent::rounded_up(hp, elite.map_or(100, |(_, elite)| elite.health))
+    };
+    let hp = breed.map(|breed| spawn.hp.unwrap_or_else(|| usual_hp(breed)));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
@@ -19,7 +27,10 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
         world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
         let awake = spawn.awake || team != Team::Foe;
-        world.monsters.set(id, MonsterState { awake, team, band: spawn.band, ..MonsterState::default() });
+        let elite = elite.map(|(id, _)| id.clone());
+        world
+            .monsters
+            .set(id, MonsterState { awake, team, band: spawn.band, elite, ..MonsterState::default() });
         if !breed.phases.is_empty() {
             world.bosses.set(id, Boss { phase: None });
         }
@@ -30,6 +41,12 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
         let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
         let price = spawn.for_sale.then_some(loot::price(item, plus, item.charges));
         world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
+    }
+    if let Some(event) = game.content.events.get(&spawn.kind).cloned() {
+        for choice in &event.choices {
+            let choice = self::spawn(game, &Spawn::new(choice.id().clone(), spawn.pos));
+            game.world.choices.set(choice, ChoiceOf(id));
+        }
     }
     id
 }

@@ -1,9 +1,11 @@
-//! Passive bonuses, flags and triggers. An actor's breed or class, gear, perks and conditions each add some.
+//! Passive bonuses, flags and triggers. An actor's breed or class, elite trait, gear, perks and conditions each
+//! add some, and so does the floor's mood.
 
 use protocol::{Flag, Id};
 use serde::Deserialize;
 
 use super::effects::{self, Effect, Source};
+use super::teams;
 use crate::content::{Ability, Reactions, Ref, StatusDef};
 use crate::world::Game;
 
@@ -54,8 +56,11 @@ pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
         .filter_map(|&item| content.items.get(world.kinds.get(item)?));
     let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
     let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
+    let mood = game.mood().filter(|mood| mood.gives_traits_to(teams::team(game, actor)));
     let conditions = world.conditions_of(actor).filter_map(|condition| content.statuses.get(&condition.kind));
     (class.into_iter().chain(breed.map(|breed| &breed.traits)).chain(phase.map(|phase| &phase.traits)))
+        .chain(game.elite(actor).map(|elite| &elite.traits))
+        .chain(mood.map(|mood| &mood.traits))
         .chain(perks.map(|perk| &perk.traits))
         .chain(gear.map(|item| &item.traits))
         .chain(conditions.map(|status| &status.traits))

@@ -5,7 +5,6 @@ use protocol::{Kind, Role};
 
 use super::party_size_scaling::with_a_troll;
 use super::*;
-use crate::mapgen;
 use crate::rules::{combat, ground};
 
 #[test]
@@ -13,7 +12,7 @@ fn every_floor_from_the_second_has_one_of_its_bands_even_for_a_lone_hero() {
     for (id, stage) in CONTENT.stages.iter().filter(|(_, stage)| stage.role == Role::Floor && stage.depth > 1)
     {
         for seed in 0..4 {
-            let floor = mapgen::make_floor(&CONTENT, &seed.to_string(), id).unwrap();
+            let floor = floor_of(id.as_str(), &seed.to_string());
             let is_listed = |spawn: &&Spawn| stage.bands.iter().any(|band| *band.id() == spawn.kind);
             let mut listed = floor.pending_spawns.iter().filter(is_listed);
             assert!(listed.any(|spawn| spawn.party_size == 1), "{id} on seed {seed}");

@@ -3,7 +3,6 @@
 use protocol::ItemGroup;
 
 use super::*;
-use crate::mapgen;
 use crate::rules::combat;
 
 #[test]
@@ -21,7 +20,7 @@ fn each_hero_has_a_potion_in_sight_at_the_start() {
 fn nearly_every_door_of_the_first_floor_is_one_cell_wide() {
     let (mut narrow, mut all) = (0, 0);
     for seed in 0..10 {
-        let terrain = mapgen::make_floor(&CONTENT, &seed.to_string(), &"gatehouse".into()).unwrap().terrain;
+        let terrain = floor_of("gatehouse", &seed.to_string()).terrain;
         for door in terrain.cells_of(&"door".into()) {
             let is_walled = |sides: [Dir; 2]| sides.iter().all(|&side| !terrain.walkable(door.step(side)));
             narrow += u32::from(is_walled([Dir::N, Dir::S]) || is_walled([Dir::E, Dir::W]));

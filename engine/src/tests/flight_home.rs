@@ -61,11 +61,11 @@ fn run_home(play: &mut TestGame) {
 
 #[test]
 fn the_flight_follows_the_king_and_is_three_short_stages() {
-    let route = CONTENT.stages_in_order();
-    let last: Vec<_> =
-        route[route.len() - 4..].iter().map(|(id, stage)| (id.as_str(), stage.depth)).collect();
-    assert_eq!(last, [("hollow_throne", 12), (STAGES[0], 9), (STAGES[1], 5), (STAGES[2], 1)]);
-    for stage in STAGES {
+    let ahead = TestGame::on_stage("hollow_throne", ["warden"], LEVEL, 0).0.view().route.ahead;
+    let stop = |leg| if let protocol::Leg::Stop(stop) = leg { Some((stop.stage, stop.depth)) } else { None };
+    let expected = [0, 1, 2].map(|nth| Some((STAGES[nth].into(), [9, 5, 1][nth])));
+    assert_eq!(ahead.into_iter().map(stop).collect::<Vec<_>>(), expected);
+    for stage in &drawings_of(&STAGES) {
         let (play, [ada]) = TestGame::on_stage(stage, ["warden"], LEVEL, 0);
         let steps = steps_to_stairs(&play).get(play.pos(ada).into()).unwrap();
         assert!((40..=60).contains(&steps), "{stage} takes {steps} steps");
@@ -75,7 +75,7 @@ fn the_flight_follows_the_king_and_is_three_short_stages() {
 
 #[test]
 fn the_stairs_are_mapped_on_arrival() {
-    for stage in STAGES {
+    for stage in &drawings_of(&STAGES) {
         let view = TestGame::on_stage(stage, ["warden"], LEVEL, 0).0.view();
         assert!(view.size().cells().any(|pos| view.tile(pos).is_some_and(|tile| tile.stairs)), "{stage}");
     }
@@ -83,7 +83,7 @@ fn the_stairs_are_mapped_on_arrival() {
 
 #[test]
 fn no_flight_stage_has_a_long_one_cell_corridor() {
-    for stage in STAGES {
+    for stage in &drawings_of(&STAGES) {
         let (play, _) = TestGame::on_stage(stage, ["warden"], LEVEL, 0);
         let terrain = &play.game.floor.terrain;
         let is_tunnel = |&pos: &Pos| {

@@ -6,7 +6,6 @@ use protocol::{CellSet, Kind, limits};
 
 use super::*;
 use crate::content::Stage;
-use crate::mapgen;
 use crate::mapgen::ascii_map;
 use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::vaults::VaultSite;
@@ -15,16 +14,43 @@ use crate::world::FloorPlan;
 pub(super) struct GeneratedFloor {
     pub label: String,
     pub stage: &'static Stage,
+    /// The percentage of the stage's population that its mood leaves.
+    crowding: u32,
     pub plan: FloorPlan,
     pub sites: Vec<VaultSite>,
 }
 
-/// The generated floors for one seed. Hand-drawn stages are skipped.
+impl GeneratedFloor {
+    fn new(seed: &str, hand: &Hand<'static>) -> Self {
+        let (plan, sites) = mapgen::make_plan(&CONTENT, seed, hand).unwrap();
+        let mood = hand.mood.map(|mood| format!(", {mood}")).unwrap_or_default();
+        let label = format!("{} of seed {seed}{mood}", hand.stop.id);
+        let crowding = hand.mood.map_or(100, |mood| CONTENT.moods[mood].population);
+        Self { label, stage: hand.stop.stage, crowding, plan, sites }
+    }
+}
+
+/// The hands of every generated stage, in every region, by order.
+fn hands(seed: &str) -> Vec<Hand<'static>> {
+    let generated = CONTENT.stages.iter().filter(|(_, stage)| stage.map.is_none());
+    let mut hands: Vec<Hand> = generated.map(|(id, _)| hand(&CONTENT, seed, id.as_str())).collect();
+    hands.sort_by_key(|hand| hand.stop.stage.order);
+    hands
+}
+
 pub(super) fn floors_of_run(seed: &str) -> impl Iterator<Item = GeneratedFloor> {
-    CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
-        let (plan, sites) = mapgen::make_plan(&CONTENT, seed, stage).unwrap();
-        GeneratedFloor { label: format!("{id} of seed {seed}"), stage, plan, sites }
-    })
+    hands(seed).into_iter().map(move |hand| GeneratedFloor::new(seed, &hand))
+}
+
+/// Every generated stage, with the moods handed round so that each seed has every mood, and the next seed has it
+/// on another stage.
+fn floors_under_every_mood(seed: u32) -> impl Iterator<Item = GeneratedFloor> {
+    let drawn = CONTENT.moods.iter().filter(|(_, mood)| mood.found.weight > 0).map(|(id, _)| Some(id));
+    let (moods, mut hands): (Vec<_>, _) = (drawn.chain([None]).collect(), hands(&seed.to_string()));
+    let free: Vec<_> = hands.iter_mut().filter(|hand| hand.stop.stage.moods > 0).collect();
+    assert!(free.len() >= moods.len());
+    free.into_iter().zip(moods.iter().cycle().skip(seed as usize)).for_each(|(hand, &mood)| hand.mood = mood);
+    hands.into_iter().map(move |hand| GeneratedFloor::new(&seed.to_string(), &hand))
 }
 
 fn seeds() -> u32 {
@@ -76,7 +102,7 @@ fn is_neutral(spawn: &Spawn) -> bool {
 /// Checks five properties in one test, because generating a floor is much slower than checking it.
 #[test]
 fn every_floor_can_be_finished_and_is_fair() {
-    for floor in floors(seeds()) {
+    for floor in (0..seeds()).flat_map(floors_under_every_mood) {
         stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(&floor);
         everything_outside_a_puzzle_is_reached_unharmed(&floor);
         a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(&floor);
@@ -97,7 +123,9 @@ fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(fl
 }
 
 fn everything_outside_a_puzzle_is_reached_unharmed(floor: &GeneratedFloor) {
-    let reached = floor.reachable_cells(|pos| floor.is_safe(pos) || floor.is_lock(pos));
+    let reached = floor.reachable_cells(|pos| {
+        floor.is_safe(pos) || floor.is_lock(pos) || floor.plan.terrain.tile(pos).secret
+    });
     let ground = floor.plan.terrain.size().cells().filter(|&pos| floor.is_safe(pos));
     let mut all = ground.chain(floor.plan.spawns.iter().map(|spawn| spawn.pos));
     assert_eq!(all.find(|&pos| !reached.contains(pos) && !floor.is_in_puzzle(pos)), None, "{}", floor.label);
@@ -136,9 +164,10 @@ fn monsters_and_potions_suit_every_party_size(floor: &GeneratedFloor) {
     let nearest = floor.foes(limits::HEROES).map(|foe| foe.pos.steps_to(floor.plan.starts[0])).min();
     assert!(nearest > Some(10), "{label}: {nearest:?}");
     let (alone, crowd) = (floor.foes(1).count(), floor.foes(limits::HEROES).count());
-    let wanted = (floor.stage.population * CONTENT.scaling(limits::HEROES).monsters / 100) as usize;
+    let crowded = |monsters: u32| (monsters * floor.crowding).div_ceil(100);
+    let wanted = (crowded(floor.stage.population) * CONTENT.scaling(limits::HEROES).monsters / 100) as usize;
     assert!(
-        (15..=20).contains(&alone) && (wanted..=wanted + 10).contains(&crowd),
+        (crowded(15)..=crowded(18) + 2).contains(&(alone as u32)) && (wanted..=wanted + 10).contains(&crowd),
         "{label}: {alone} and {crowd}"
     );
     let cells: BTreeSet<Pos> = floor.foes(limits::HEROES).map(|foe| foe.pos).collect();
@@ -186,28 +215,25 @@ fn an_eel_starts_in_water() {
 #[test]
 fn everything_with_a_spawn_weight_spawns_on_some_floor() {
     let content = &**CONTENT;
-    let rarities = (content.breeds.iter().map(|(id, breed)| (id, breed.found)))
-        .chain(content.items.iter().map(|(id, item)| (id, item.found)))
-        .chain(content.props.iter().map(|(id, prop)| (id, prop.found)))
-        .chain(content.vaults.iter().map(|(id, vault)| (id, vault.found)));
+    let rarities = (content.breeds.iter().map(|(id, breed)| (id, &breed.found)))
+        .chain(content.items.iter().map(|(id, item)| (id, &item.found)))
+        .chain(content.props.iter().map(|(id, prop)| (id, &prop.found)))
+        .chain(content.events.iter().map(|(id, event)| (id, &event.found)))
+        .chain(content.elites.iter().map(|(id, elite)| (id, &elite.found)))
+        .chain(content.vaults.iter().map(|(id, vault)| (id, &vault.found)));
     let mut missing: BTreeSet<&Kind> =
         rarities.filter(|(_, found)| found.weight > 0).map(|(id, _)| id).collect();
     let mut floors = floors(seeds().max(300));
     while let Some(floor) = floors.next().filter(|_| !missing.is_empty()) {
-        let ids =
-            floor.plan.spawns.iter().map(|spawn| &spawn.kind).chain(floor.sites.iter().map(|site| &site.id));
+        let ids = floor
+            .plan
+            .spawns
+            .iter()
+            .flat_map(|spawn| spawn.elite.iter().chain([&spawn.kind]))
+            .chain(floor.sites.iter().map(|site| &site.id));
         ids.for_each(|id| _ = missing.remove(id));
     }
     assert_eq!(missing, BTreeSet::new());
-}
-
-#[test]
-fn a_run_has_no_vault_twice() {
-    for seed in 0..3 {
-        let ids: Vec<Kind> =
-            floors_of_run(&seed.to_string()).flat_map(|floor| floor.sites).map(|site| site.id).collect();
-        assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len(), "{seed}");
-    }
 }
 
 #[test]

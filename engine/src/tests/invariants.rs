@@ -133,12 +133,7 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
 fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     let mut in_sight = CellSet::new(view.size());
     for pos in game.world.heroes.iter().filter_map(|(hero, _)| game.world.positions.get(hero)) {
-        cast_sight(
-            pos,
-            limits::SIGHT_RADIUS,
-            |cell| game.floor.terrain.tile(cell).transparent,
-            &mut in_sight,
-        );
+        cast_sight(pos, view.sight_radius(), |cell| game.floor.terrain.tile(cell).transparent, &mut in_sight);
     }
     assert!(view.shown == in_sight, "the cells shown are not the cells in sight");
     ever_seen.merge(&in_sight);

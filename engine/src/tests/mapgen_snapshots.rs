@@ -24,7 +24,7 @@ fn the_contents_of_known_seeds_are_unchanged() {
 
 #[test]
 fn each_generators_layout_is_unchanged() {
-    let second_of_each_act = floors_of_run("ember").skip(1).step_by(3);
+    let second_of_each_act = floors_of_run("ember").filter(|floor| floor.stage.order % 30 == 20);
     insta::assert_snapshot!("makers", second_of_each_act.map(|floor| picture(&floor)).collect::<String>());
 }
 

@@ -28,14 +28,15 @@ mod traps_and_props;
 
 use std::sync::{Arc, LazyLock};
 
-use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
+use protocol::{Action, Dir, Event, Hero, Id, Kind, Monster, Pos, View};
 
+use crate::mapgen::decks::{self, Hand};
 use crate::rules::{
     effects, health, identification, levelling, marked_attacks, sight, spawning, statuses, teams, time,
 };
 use crate::toml_file::TomlFile;
-use crate::world::{Location, Spawn, Turn};
-use crate::{Content, Game, Input, Refusal, Scenario, Setup};
+use crate::world::{Floor, Location, RouteChoices, Spawn, Turn};
+use crate::{Content, Game, Input, Refusal, Scenario, Setup, mapgen};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
@@ -56,6 +57,30 @@ fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     legend.extend(file.get("legend").and_then(toml::Value::as_table).cloned().unwrap_or_default());
     file.extend([("legend".into(), legend.into()), ("map".into(), rows.join("\n").into())]);
     Arc::new(Scenario::parse(&TomlFile::new("test", &file.to_string()), &CONTENT).unwrap())
+}
+
+/// What a stage is dealt in a full run that goes through the stage's region. `stage` is an id, which a colon and
+/// the index of a drawing may follow. The first drawing is the default.
+fn hand<'a>(content: &'a Content, seed: &str, stage: &str) -> Hand<'a> {
+    let (id, drawing) = stage.split_once(':').map_or((stage, 0), |(id, nth)| (id, nth.parse().unwrap()));
+    let (id, mut choices) = (Kind::from(id), RouteChoices::default());
+    for (fork_id, fork) in &content.forks {
+        let region = fork.regions.iter().find(|region| Some(region.id()) == content.region_of(&id));
+        choices.ways.extend(region.map(|region| (fork_id.clone(), region.id().clone())));
+    }
+    Hand { drawing, ..decks::deal(content, seed, &choices, &id).unwrap() }
+}
+
+/// See [`hand`] for `stage`.
+fn floor_of(stage: &str, seed: &str) -> Floor {
+    mapgen::make_floor_from(&CONTENT, seed, &hand(&CONTENT, seed, stage)).unwrap()
+}
+
+/// Each drawing of each stage, named as [`hand`] takes it.
+fn drawings_of(stages: &[&str]) -> Vec<String> {
+    let drawings =
+        |id| (0..CONTENT.stages[id].drawings().count().max(1)).map(move |nth| format!("{id}:{nth}"));
+    stages.iter().copied().flat_map(drawings).collect()
 }
 
 fn load_pack(pack: &str) -> Result<Arc<Content>, Vec<String>> {

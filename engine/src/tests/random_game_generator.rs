@@ -5,7 +5,6 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use protocol::Kind;
 
 use super::*;
-use crate::mapgen;
 use crate::rng::Rng;
 
 /// The recipe for one random game. Each number in `input_seeds` generates one plausible input.
@@ -51,8 +50,10 @@ impl Script {
         let stage = random_id(&CONTENT.stages, &mut rng);
         let start_depth = Some(CONTENT.stages[&stage].depth);
         let mut game = Game::new(CONTENT.clone(), &Setup { seed, start_depth, ..Setup::default() });
-        (game.world, game.floor) =
-            (Default::default(), mapgen::make_floor(&CONTENT, &game.seed, &stage).unwrap());
+        (game.world, game.floor) = (
+            Default::default(),
+            mapgen::make_floor(&CONTENT, &game.seed, &game.party.route, &stage).unwrap(),
+        );
         sight::rebuild(&mut game);
         spawning::spawn_pending(&mut game);
         game

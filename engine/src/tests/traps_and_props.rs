@@ -106,7 +106,9 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
 #[test]
 fn a_map_symbol_can_spawn_a_random_monster_or_item() {
     let (play, _) = start_with_symbol_x("1x", "random = 'champion'");
-    assert!(CONTENT.breeds[&play.game.world.kind(play.first_monster())].found.weight_at(1) > 0);
+    assert!(
+        CONTENT.breeds[&play.game.world.kind(play.first_monster())].found.weight_at(play.game.habitat()) > 0
+    );
     let (play, _) = start_with_symbol_x("1x", "random = 'gear', for_sale = true");
     let (ware, _) = play.game.world.items.iter().find(|(_, item)| item.price.is_some()).unwrap();
     assert!(CONTENT.items[&play.game.world.kind(ware)].group.is_gear());

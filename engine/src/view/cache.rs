@@ -2,16 +2,18 @@ use protocol::{Entity, Team, View};
 
 use super::entities::{hero_view, item_view, monster_view, prop_view};
 use super::party_sheets_and_hazards::{hazards_view, party_view, sheet};
+use super::route::route_view;
 use crate::rules::{health, levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::{Game, Location};
 
-/// Keeps one [`View`] up to date with a game. Items and hero sheets are most of a view and seldom change, so
+/// Keeps one [`View`] up to date with a game. Items, hero sheets and the route are most of a view and seldom change, so
 /// they are rebuilt only when a hash of their inputs changes.
 pub struct ViewCache {
     view: View,
     items_hash: Option<u64>,
     sheets_hash: Option<u64>,
+    route_hash: Option<u64>,
     /// Each hero's `(maximum hit points, maximum sparks)`. Recomputed whenever the hero sheets are.
     maxima: Vec<(u32, u32)>,
 }
@@ -22,6 +24,7 @@ impl ViewCache {
             view: View::new(game.floor.known_tiles.clone()),
             items_hash: None,
             sheets_hash: None,
+            route_hash: None,
             maxima: Vec::new(),
         };
         cache.update(game);
@@ -40,6 +43,10 @@ impl ViewCache {
         view.legend.clone_from(&game.sight.legend);
         view.hazards = hazards_view(game);
 
+        let route_hash = hash_route_inputs(game);
+        if self.route_hash.replace(route_hash) != Some(route_hash) {
+            view.route = route_view(game);
+        }
         let items_hash = hash_item_inputs(game, merchant_seen);
         let sheets_hash = hash_sheet_inputs(game);
         let mut sheets = std::mem::take(&mut view.party.sheets);
@@ -117,6 +124,7 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
     [game.party.level.into(), game.status as u64, game.floor.role as u64]
         .into_iter()
         .for_each(|n| hasher.add(n));
+    game.floor.mood.iter().flat_map(|mood| mood.as_str().bytes()).for_each(|byte| hasher.add(byte.into()));
     for (id, hero) in world.heroes.iter() {
         let conditions = world.conditions_of(id).map(|condition| &condition.kind);
         let names = conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes());
@@ -126,5 +134,14 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
         let own = [id.0, max_hp, hero.wounds, hero.has_acted.into(), choices as u32];
         own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| hasher.add(n.into()));
     }
+    hasher.finish()
+}
+
+/// The hash must include everything that `route_view` reads and that can change without a change of stage.
+fn hash_route_inputs(game: &Game) -> u64 {
+    let (route, mut hasher) = (&game.party.route, StableHasher::default());
+    let ids = game.floor.stage.iter().chain(&route.length).chain(route.votes.values());
+    ids.flat_map(|id| id.as_str().bytes().chain([0])).for_each(|byte| hasher.add(byte.into()));
+    route.votes.keys().for_each(|hero| hasher.add(hero.0.into()));
     hasher.finish()
 }

@@ -42,6 +42,7 @@ pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) 
         (true, None) => Mood::Wandering,
     };
     view.team = state.team;
+    view.elite.clone_from(&state.elite);
     view.owner = game.world.allies.get(id).map(|ally| ally.owner);
     view.phase = game.world.bosses.get(id).and_then(|boss| boss.phase?.try_into().ok());
     view.conditions = conditions_view(game, id);
@@ -75,7 +76,9 @@ pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
     view.name = game.world.name(id);
     view.look = game.world.kind(id);
     (view.x, view.y) = game.world.pos(id)?.into();
-    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_looted(game, id));
+    let is_usable = game.content.props.get(&view.look).is_some_and(|prop| prop.is_usable());
+    view.used_by = is_usable.then(|| heroes_who_looted(game, id));
+    view.choice_of = game.world.choices.get(id).map(|choice| choice.0);
     Some(Entity::Prop(view))
 }
 

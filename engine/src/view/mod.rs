@@ -4,6 +4,7 @@ mod cache;
 mod differ;
 mod entities;
 mod party_sheets_and_hazards;
+mod route;
 
 pub use cache::ViewCache;
 pub use differ::ViewDiffer;

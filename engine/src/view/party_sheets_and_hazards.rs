@@ -10,6 +10,7 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     let (party, mut view) = (&game.party, protocol::Party::default());
     view.place = game.floor.name.clone();
     view.role = game.floor.role;
+    view.mood.clone_from(&game.floor.mood);
     view.scene = game.scene();
     view.chapter.clone_from(&party.chapter);
     view.difficulty = party.difficulty;

@@ -25,6 +25,8 @@ pub(crate) struct Hero {
     pub spark_progress: u32,
     /// The hero joined in the middle of a floor, and has not yet arrived on another in person.
     pub late: bool,
+    /// The full health that the hero has paid to props.
+    pub vigour_paid: u32,
     pub worn: Vec<Id>,
     pub perks: Vec<Kind>,
     /// The perks that the hero may choose from. Empty if no choice is pending.
@@ -91,6 +93,7 @@ pub(crate) struct MonsterState {
     pub hunt: Option<Hunt>,
     /// The band that wakes when this monster meets a hero. `None` once it has.
     pub band: Option<u32>,
+    pub elite: Option<Kind>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -121,6 +124,10 @@ pub(crate) struct Item {
     pub pick_from: Option<Id>,
     pub keepsake: bool,
 }
+
+/// Marks a prop as one of the choices of the event with this id.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct ChoiceOf(pub Id);
 
 /// Marks an item or prop that the party has seen, and so keeps on its map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

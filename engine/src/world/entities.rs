@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::positions::Positions;
 use super::{
-    Ally, Boss, ComponentStore, Condition, Health, Hero, Item, Location, Mark, MonsterState, Presence,
-    Spotted,
+    Ally, Boss, ChoiceOf, ComponentStore, Condition, Health, Hero, Item, Location, Mark, MonsterState,
+    Presence, Spotted,
 };
 use crate::size_limits;
 
@@ -47,6 +47,7 @@ world! {
     locations: ComponentStore<Location>,
     items: ComponentStore<Item>,
     spotted: ComponentStore<Spotted>,
+    choices: ComponentStore<ChoiceOf>,
 }
 
 impl World {

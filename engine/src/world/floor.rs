@@ -11,6 +11,11 @@ use crate::content::Content;
 pub(crate) struct Floor {
     /// The stage that the floor was made from. `None` for a scenario's hand-drawn floor.
     pub stage: Option<Kind>,
+    /// Which of the stage's drawings the floor was made from.
+    #[serde(default)]
+    pub drawing: usize,
+    #[serde(default)]
+    pub mood: Option<Kind>,
     pub role: Role,
     pub depth: u32,
     pub name: Arc<str>,
@@ -60,6 +65,7 @@ pub(crate) struct Spawn {
     pub team: Option<Team>,
     pub plus: u32,
     pub for_sale: bool,
+    pub elite: Option<Kind>,
     /// Monsters with the same number wake together.
     pub band: Option<u32>,
     /// The monster appears behind the party when its band wakes, and not at `pos`.
@@ -84,6 +90,8 @@ impl Floor {
     pub(crate) fn new(depth: u32, name: Arc<str>, FloorPlan { terrain, starts, spawns }: FloorPlan) -> Self {
         Self {
             stage: None,
+            drawing: 0,
+            mood: None,
             role: Role::Floor,
             depth,
             name,

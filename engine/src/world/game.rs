@@ -4,7 +4,8 @@ use protocol::{Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Floor, Party, Sight, Turn, World};
-use crate::content::{Breed, Content, ItemDef, Stage, Tile};
+use crate::content::{Breed, Content, Elite, FloorMood, Habitat, ItemDef, Stage, Tile};
+use crate::itinerary::Itinerary;
 use crate::rng::Rng;
 use crate::work_budget::Budget;
 
@@ -65,6 +66,23 @@ impl Game {
 
     pub(crate) fn breed(&self, monster: Id) -> Option<Arc<Breed>> {
         self.content.breeds.get(self.world.kinds.get(monster)?).cloned()
+    }
+
+    pub(crate) fn elite(&self, monster: Id) -> Option<&Arc<Elite>> {
+        self.content.elites.get(self.world.monsters.get(monster)?.elite.as_ref()?)
+    }
+
+    pub(crate) fn mood(&self) -> Option<&Arc<FloorMood>> {
+        self.content.moods.get(self.floor.mood.as_ref()?)
+    }
+
+    pub(crate) fn habitat(&self) -> Habitat<'_> {
+        let region = self.floor.stage.as_ref().and_then(|stage| self.content.region_of(stage));
+        Habitat { depth: self.floor.depth, region }
+    }
+
+    pub(crate) fn itinerary(&self) -> Itinerary<'_> {
+        Itinerary::new(&self.content, &self.seed, &self.party.route)
     }
 
     pub(crate) fn item(&self, item: Id) -> Option<Arc<ItemDef>> {

@@ -9,6 +9,7 @@ pub(crate) struct Party {
     pub difficulty: Difficulty,
     /// The depth of the run's first floor. A run that starts deeper than floor 1 is a practice run.
     pub start_depth: u32,
+    pub route: RouteChoices,
     pub level: u32,
     pub xp: u32,
     pub embers: u32,
@@ -29,6 +30,8 @@ pub(crate) struct Party {
     pub given_practice_kit: BTreeSet<u8>,
     /// The worst state in which any hero was lately removed. The stairs heal it, as they would the hero.
     pub removed_fatigue: Fatigue,
+    /// The full health that removed heroes had paid to props, which the next hero to join lacks too.
+    pub removed_vigour_paid: u32,
     /// The enchantment of each starting item that a removed hero had.
     pub removed_kit: BTreeMap<Kind, u32>,
     /// The kinds of thing that the party has seen. Clients are sent descriptions of only these.
@@ -36,6 +39,20 @@ pub(crate) struct Party {
     pub known_kinds: BTreeSet<Kind>,
     /// Maps each unidentified kind of item to the kind that it looks like.
     pub disguises: BTreeMap<Kind, Kind>,
+}
+
+/// What the party has decided about its route. The stages follow from this, the seed and the content.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RouteChoices {
+    /// `None` for a run that began before routes forked. It is full length, and is offered no choice.
+    pub length: Option<Kind>,
+    /// Maps each settled fork to the id of the way that was taken.
+    pub ways: BTreeMap<Kind, Kind>,
+    /// The way that each hero wants at the next fork.
+    pub votes: BTreeMap<Id, Kind>,
+    /// The mood that each earlier stage had.
+    pub moods: BTreeMap<Kind, Kind>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

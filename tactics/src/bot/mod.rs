@@ -9,9 +9,10 @@ mod reckless;
 mod tab;
 mod travel;
 mod turn_context;
+mod voting;
 
 use action_planner::ActionPlanner;
-use protocol::{Action, HeroState, Id, Pos, Status, View};
+use protocol::{Action, HeroState, Id, Kind, Pos, Status, View};
 pub use turn_context::PlayStyle;
 use turn_context::TurnContext;
 
@@ -25,13 +26,15 @@ pub struct Bot {
     people: Option<Vec<Id>>,
     /// The heroes played by companion bots. This bot never follows one of them as its leader.
     companions: Vec<Id>,
+    /// The ids of the ways that the bot votes for wherever they are offered.
+    preferred_ways: Vec<Kind>,
     planner: Option<ActionPlanner>,
 }
 
 impl Bot {
     /// By default the bot follows whichever standing hero joined first. If that is `hero`, the bot leads.
     pub fn new(hero: Id, style: PlayStyle) -> Self {
-        Self { hero, style, people: None, companions: Vec::new(), planner: None }
+        Self { hero, style, people: None, companions: Vec::new(), preferred_ways: Vec::new(), planner: None }
     }
 
     /// Makes the bot a companion: it follows these humans' heroes, and leaves loot and choices to them.
@@ -43,6 +46,10 @@ impl Bot {
         self.companions = heroes;
     }
 
+    pub fn prefer_ways(&mut self, ways: Vec<Kind>) {
+        self.preferred_ways = ways;
+    }
+
     /// `None` if the hero is not ready, or has nothing to do until the view changes.
     pub fn choose(&mut self, view: &View) -> Option<Action> {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
@@ -50,7 +57,10 @@ impl Bot {
         let planner = ActionPlanner::for_current_floor(&mut self.planner, view, me);
         let mut map = KnownMap::new(view);
         planner.navigator.block_remembered_obstacles(&mut map);
-        planner.choose(&TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions))
+        let ctx = TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions);
+        let action = planner.choose(&ctx)?;
+        let vote = (action == Action::Descend).then(|| voting::choose(&ctx, &self.preferred_ways));
+        vote.flatten().or(Some(action))
     }
 
     /// Call when the bot's last act was refused, except if the reason was an out-of-date view.

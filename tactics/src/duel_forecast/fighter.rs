@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
     Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
@@ -20,12 +22,13 @@ pub struct Fighter<'v> {
     pub range: u32,
     /// The multiplier on all damage taken.
     pub frailty: f32,
-    pub habits: &'v [Habit],
+    pub habits: Cow<'v, [Habit]>,
     accuracy: i64,
     armour: u32,
     evasion: i64,
     conditions: &'v [Condition],
-    /// The legend entries for the fighter's class or monster kind, perks, gear and conditions.
+    /// The legend entries for the fighter's class or monster kind, elite trait, perks, gear and conditions,
+    /// and for the floor's mood.
     looks: Vec<&'v Look>,
     /// The traits of a boss's current phase.
     phase: Option<&'v Traits>,
@@ -35,7 +38,8 @@ impl<'v> Fighter<'v> {
     pub fn hero(view: &'v View, hero: &'v Hero) -> Option<Self> {
         let sheet = view.sheet(hero.id)?;
         let worn = view.pack(hero.id).filter(|item| item.worn).map(|item| &item.look);
-        let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
+        let kinds =
+            [&sheet.class].into_iter().chain(&sheet.perks).chain(worn).chain(mood_for(view, Team::Ally));
         let mut fighter =
             Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, None, &hero.conditions);
         (fighter.roll, fighter.mean_roll) =
@@ -50,8 +54,9 @@ impl<'v> Fighter<'v> {
         let health = (monster.hp, monster.max_hp);
         let phase =
             monster.phase.and_then(|index| facts.phases.get(index as usize)).map(|phase| &phase.traits);
+        let kinds = [&monster.look].into_iter().chain(&monster.elite).chain(mood_for(view, monster.team));
         let mut fighter =
-            Self::new(view, monster.id, monster.pos(), health, [&monster.look], phase, &monster.conditions);
+            Self::new(view, monster.id, monster.pos(), health, kinds, phase, &monster.conditions);
         let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
         let bonus = sum(fighter.all_traits(), |traits| traits.damage) as i32;
         let roll = [facts.damage.0, facts.damage.1].map(|base| base.saturating_add_signed(bonus));
@@ -60,7 +65,10 @@ impl<'v> Fighter<'v> {
         fighter.might = 100_u32.saturating_add_signed(ferocity);
         fighter.accuracy = i64::from(facts.accuracy) + sum(fighter.all_traits(), |traits| traits.accuracy);
         fighter.armour = sum(fighter.all_traits(), |traits| traits.armour).max(0) as u32;
-        fighter.habits = &facts.habits;
+        fighter.habits = Cow::Borrowed(&facts.habits);
+        if let Some(elite) = monster.elite.as_ref().and_then(|kind| view.look(kind)?.elite.as_ref()) {
+            fighter.habits.to_mut().extend_from_slice(&elite.habits);
+        }
         Some(fighter)
     }
 
@@ -90,7 +98,7 @@ impl<'v> Fighter<'v> {
             speed: (1.0 + speed as f32 / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
             frailty: if invulnerable { 0.0 } else { (1.0 + frailty as f32 / 100.0).max(0.0) },
-            habits: &[],
+            habits: Cow::default(),
             accuracy: 0,
             armour: 0,
             evasion: sum(all_traits, |traits| traits.evasion),
@@ -150,6 +158,15 @@ impl<'v> Fighter<'v> {
         let damage = rules::hit_damage(roll, strength_percent, target.armour);
         rules::scale_damage(damage, self.might, frailty)
     }
+}
+
+/// The floor's mood, if it gives its traits to this team.
+fn mood_for(view: &View, team: Team) -> Option<&Kind> {
+    let facts = view.floor_mood()?.floor_mood.as_ref()?;
+    view.party
+        .mood
+        .as_ref()
+        .filter(|_| if team == Team::Foe { facts.affects_foes } else { facts.affects_party })
 }
 
 pub(crate) fn mean_damage(effect: &Effect) -> f32 {

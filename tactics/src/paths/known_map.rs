@@ -1,4 +1,3 @@
-use protocol::limits::SIGHT_RADIUS;
 use protocol::rules::MAX_LIGHT_RADIUS;
 use protocol::{CellSet, Effect, Entity, Flag, Look, Monster, Occasion, Pos, Team, View, cast_sight};
 
@@ -133,7 +132,7 @@ impl<'v> KnownMap<'v> {
     /// The cells that `origin` can see, which are also the cells that can see `origin`.
     pub(crate) fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
         let mut seen = CellSet::new(self.view.size());
-        let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();
+        let radius = radius.min(self.view.sight_radius().unsigned_abs()).cast_signed();
         cast_sight(origin, radius, |pos| self.is_transparent(pos), &mut seen);
         seen
     }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::mapgen;
+use crate::mapgen::decks::{self, Hand};
 use crate::rules::ground;
 use crate::work_budget::WorkKind;
 
@@ -17,8 +18,10 @@ impl Behaviour for RestoreTiles {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let phase = game.world.bosses.get(me).and_then(|boss| boss.phase).unwrap_or(0) as i32;
         let stage = game.floor.stage.as_ref().filter(|_| recall(game, me, RESTORED_PHASE) != phase);
-        let Some(original) = stage.and_then(|stage| mapgen::make_floor(&game.content, &game.seed, stage))
-        else {
+        let hand = stage.and_then(|stage| decks::deal(&game.content, &game.seed, &game.party.route, stage));
+        // The stage may have gained or lost drawings since the floor was made.
+        let hand = hand.map(|hand| Hand { drawing: game.floor.drawing, ..hand });
+        let Some((original, _)) = hand.and_then(|hand| mapgen::make_plan(&game.content, &game.seed, &hand)) else {
             return false;
         };
         remember(game, me, RESTORED_PHASE, phase);

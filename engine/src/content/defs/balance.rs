@@ -3,11 +3,9 @@
 use protocol::{Difficulty, limits};
 
 use super::*;
-use crate::content::Table;
 
 const DIFFICULTY_IDS: [&str; 3] = ["easy", "normal", "hard"];
 const PARTY_SIZE_IDS: [&str; limits::HEROES] = ["1", "2", "3", "4", "5", "6", "7", "8"];
-const MAX_PERCENT: u32 = 2_000;
 const MAX_COUNT: u32 = 100;
 
 /// The health and the damage are percentages.
@@ -91,14 +89,14 @@ impl Content {
 
 impl Def for DifficultyDef {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        require_id(self, &context.content.difficulties, &DIFFICULTY_IDS, context)?;
+        require_id(&DIFFICULTY_IDS, context)?;
         require_percentages(&[self.monster_health, self.monster_damage, self.marked_damage], context)
     }
 }
 
 impl Def for Scaling {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        require_id(self, &context.content.scalings, &PARTY_SIZE_IDS, context)?;
+        require_id(&PARTY_SIZE_IDS, context)?;
         if self.bands.max(self.supplies).max(self.pursuers) > MAX_COUNT {
             return Err(context.error(format!("`bands`, `supplies` and `pursuers` go up to {MAX_COUNT}")));
         }
@@ -118,19 +116,7 @@ impl Def for Scaling {
 
 impl Def for PracticeKit {}
 
-fn require_id<T>(
-    entry: &T,
-    table: &Table<T>,
-    ids: &[&str],
-    context: &EntryContext,
-) -> Result<(), Diagnostic> {
-    let is_stray =
-        table.iter().any(|(id, other)| std::ptr::eq(&**other, entry) && !ids.contains(&id.as_str()));
-    if is_stray { Err(context.error(format!("the id must be one of {}", ids.join(", ")))) } else { Ok(()) }
-}
-
-fn require_percentages(percentages: &[u32], context: &EntryContext) -> Result<(), Diagnostic> {
-    let in_range = percentages.iter().all(|percent| (1..=MAX_PERCENT).contains(percent));
-    let message = format!("percentages of monsters, health and damage go from 1 to {MAX_PERCENT}");
-    if in_range { Ok(()) } else { Err(context.error(message)) }
+fn require_id(ids: &[&str], context: &EntryContext) -> Result<(), Diagnostic> {
+    let is_known = ids.contains(&context.id.as_str());
+    if is_known { Ok(()) } else { Err(context.error(format!("the id must be one of {}", ids.join(", ")))) }
 }

@@ -89,32 +89,3 @@ impl Def for Disguise {
         Some(look)
     }
 }
-
-/// An object on the map that cannot be picked up: a corpse, a shrine or a chest.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct PropDef {
-    pub look: Appearance,
-    #[serde(default)]
-    pub on_use: Vec<Effect>,
-    /// Using the prop replaces it with loot, of which each hero may pick one item.
-    #[serde(default)]
-    pub chest: bool,
-    /// The depths at which the prop spawns at random, and how often.
-    #[serde(default)]
-    pub found: Rarity,
-}
-
-impl PropDef {
-    pub(crate) fn is_usable(&self) -> bool {
-        self.chest || !self.on_use.is_empty()
-    }
-}
-
-impl Def for PropDef {
-    fn legend_entry(&self) -> Option<Look> {
-        let mut look = self.look.to_look();
-        effect_descriptions::add_effects(&mut look, Occasion::Used, &self.on_use);
-        Some(look)
-    }
-}

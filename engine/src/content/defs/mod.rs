@@ -1,9 +1,13 @@
 //! The types that content entries are parsed into. `docs/content.md` explains each field.
 
 mod balance;
+mod elite;
+mod floor_mood;
 mod hero_class;
 mod item;
 mod monster;
+mod prop_and_event;
+mod route;
 mod stage;
 mod status;
 mod story_scene;
@@ -12,22 +16,26 @@ mod vault;
 
 use std::sync::Arc;
 
-use protocol::{Look, Rgb};
+use protocol::{Flag, Kind, Look, Rgb};
 use serde::Deserialize;
 
-use super::{Content, Ref, effect_descriptions};
+use super::{Content, Ref, Section, effect_descriptions};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
 pub(crate) use balance::{DifficultyDef, PracticeKit, Scaling};
+pub(crate) use elite::Elite;
+pub(crate) use floor_mood::FloorMood;
 pub(crate) use hero_class::{Ability, Class, Perk};
-pub(crate) use item::{Disguise, ItemDef, PropDef};
+pub(crate) use item::{Disguise, ItemDef};
 pub(crate) use monster::{Breed, Phase};
+pub(crate) use prop_and_event::{EventDef, Price, PropDef};
+pub(crate) use route::{Fork, Length, Region};
 pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use status::StatusDef;
 pub(crate) use story_scene::SceneDef;
 pub(crate) use tile_and_cloud::{CloudDef, Post, Reactions, Tile, TileLoad, TileShift};
-pub(crate) use vault::Vault;
+pub(crate) use vault::{Vault, VaultDeck};
 
 pub(super) trait Def {
     /// What clients are sent about the entry. `None` for an entry that they never see, such as a stage.
@@ -43,6 +51,7 @@ pub(super) trait Def {
 
 pub(super) struct EntryContext<'a> {
     pub content: &'a Content,
+    pub id: &'a Kind,
     pub file: &'a TomlFile,
     /// The byte at which the entry's id starts in `file`.
     pub offset: usize,
@@ -87,16 +96,53 @@ impl Appearance {
     }
 }
 
-/// The depths at which an entry spawns at random, and its weight against the other entries there.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+/// Where an entry turns up at random, and its weight against the other entries there.
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rarity {
     pub depths: (u32, u32),
     pub weight: u32,
+    /// If not empty, the entry turns up in no other region, and on no floor outside a region.
+    #[serde(default)]
+    pub only_in: Vec<Ref<Region>>,
+    #[serde(default)]
+    pub not_in: Vec<Ref<Region>>,
+}
+
+/// The facts about a floor that decide what turns up on it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Habitat<'a> {
+    pub depth: u32,
+    pub region: Option<&'a Kind>,
 }
 
 impl Rarity {
-    pub(crate) fn weight_at(self, depth: u32) -> u32 {
-        if (self.depths.0..=self.depths.1).contains(&depth) { self.weight } else { 0 }
+    pub(crate) fn weight_at(&self, Habitat { depth, region }: Habitat<'_>) -> u32 {
+        let is_in = |regions: &[Ref<Region>]| regions.iter().any(|it| Some(it.id()) == region);
+        let fits = (self.depths.0..=self.depths.1).contains(&depth)
+            && (self.only_in.is_empty() || is_in(&self.only_in))
+            && !is_in(&self.not_in);
+        if fits { self.weight } else { 0 }
     }
+}
+
+fn full_percent() -> u32 {
+    100
+}
+
+fn require_percentages(percentages: &[u32], context: &EntryContext) -> Result<(), Diagnostic> {
+    const MAX_PERCENT: u32 = 2_000;
+    let in_range = percentages.iter().all(|percent| (1..=MAX_PERCENT).contains(percent));
+    let message = format!("percentages of monsters, health and damage go from 1 to {MAX_PERCENT}");
+    if in_range { Ok(()) } else { Err(context.error(message)) }
+}
+
+/// For traits that never wear off, and can fall on anyone.
+fn require_no_lasting_flags(traits: &Traits, context: &EntryContext) -> Result<(), Diagnostic> {
+    if [Flag::Invulnerable, Flag::Stunned, Flag::Rooted].iter().any(|flag| traits.flags.contains(flag)) {
+        let message =
+            "`invulnerable`, `stunned` and `rooted` would never end here; give them through a status";
+        return Err(context.error(message));
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use protocol::{MonsterFacts, PhaseFacts, Team};
+use protocol::{Habit, MonsterFacts, PhaseFacts, Team};
 
 use super::*;
 use crate::ai::BehaviourDef;
@@ -74,6 +74,16 @@ impl Breed {
     }
 }
 
+pub(super) fn habits_of<'a>(behaviours: impl IntoIterator<Item = &'a BehaviourDef>) -> Vec<Habit> {
+    let mut habits = Vec::new();
+    for habit in behaviours.into_iter().filter_map(BehaviourDef::habit).take(MAX_HABITS) {
+        if !habits.contains(&habit) {
+            habits.push(habit);
+        }
+    }
+    habits
+}
+
 impl Def for Breed {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look_with(&self.traits);
@@ -90,11 +100,7 @@ impl Def for Breed {
             facts.phases.push(phase_facts);
         }
         let behaviours = self.behaviours.iter().chain(self.phases.iter().flat_map(|phase| &phase.behaviours));
-        for habit in behaviours.filter_map(BehaviourDef::habit).take(MAX_HABITS) {
-            if !facts.habits.contains(&habit) {
-                facts.habits.push(habit);
-            }
-        }
+        facts.habits = habits_of(behaviours);
         Some(look)
     }
 

@@ -19,6 +19,9 @@ pub(crate) struct Stage {
     pub scene: Option<Ref<SceneDef>>,
     /// A hand-drawn floor. With `None`, the floor is generated from the fields below.
     pub map: Option<Spanned<String>>,
+    /// Further drawings with the same legend. The seed picks one of these, or `map`.
+    #[serde(default)]
+    pub variants: Vec<Spanned<String>>,
     #[serde(default)]
     pub legend: Symbols,
     /// Maps each tile to its replacement on this floor, even in hand-drawn maps and rooms.
@@ -61,6 +64,20 @@ pub(crate) struct Stage {
     /// The vaults (hand-drawn rooms) that the floor always has.
     #[serde(default)]
     pub landmarks: Vec<Ref<Vault>>,
+    /// For each deck of vaults, the percent chance that the floor has one from it. They count towards `vaults`.
+    #[serde(default)]
+    pub decks: BTreeMap<Ref<VaultDeck>, u32>,
+    /// The mood that the floor always has.
+    pub mood: Option<Ref<FloorMood>>,
+    /// The percent chance that a floor without a `mood` draws one.
+    #[serde(default)]
+    pub moods: u32,
+    /// The percent chance that a generated floor has an event.
+    #[serde(default)]
+    pub events: u32,
+    /// How many of the floor's monsters are elites.
+    #[serde(default)]
+    pub elites: u32,
     pub pursuit: Option<Pursuit>,
 }
 
@@ -89,6 +106,17 @@ pub(crate) struct Patch {
     pub size: (u32, u32),
 }
 
+impl Patch {
+    pub(super) fn validate_all(patches: &[Self], context: &EntryContext) -> Result<(), Diagnostic> {
+        let is_stairs_or_lock = |patch: &&Self| {
+            context.content.get(&patch.tile).is_some_and(|tile| tile.stairs || tile.unlocks.is_some())
+        };
+        patches.iter().find(is_stairs_or_lock).map_or(Ok(()), |patch| {
+            Err(context.error(format!("`{}` cannot be a patch; draw it in a vault", patch.tile.id())))
+        })
+    }
+}
+
 fn default_patch_size() -> (u32, u32) {
     (1, 1)
 }
@@ -107,6 +135,11 @@ impl Stage {
     /// The most hand-drawn rooms that a stage may require. A third does not always fit on a generated floor.
     const MAX_LANDMARKS: usize = 2;
 
+    /// Empty for a generated stage.
+    pub(crate) fn drawings(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.map.iter().chain(&self.variants)
+    }
+
     fn layout_error(&self, content: &Content) -> Option<String> {
         let passability = |id: &Kind| {
             let tile = content.tiles.get(id)?;
@@ -122,10 +155,8 @@ impl Stage {
                 old.id()
             ));
         }
-        let is_stairs_or_lock =
-            |patch: &&Patch| passability(&patch.tile).is_some_and(|(_, _, stairs, lock)| stairs || lock);
-        if let Some(patch) = self.patches.iter().find(is_stairs_or_lock) {
-            return Some(format!("`{}` cannot be a patch; draw it in a vault", patch.tile.id()));
+        if self.map.is_none() && !self.variants.is_empty() {
+            return Some("`variants` are further drawings, so the stage needs a `map` too".into());
         }
         let is_puzzle = |vault: &&Ref<Vault>| content.get(vault).is_some_and(|vault| vault.puzzle);
         let puzzles = self.landmarks.iter().filter(is_puzzle).count();
@@ -139,12 +170,15 @@ impl Def for Stage {
         if let Some(message) = self.layout_error(context.content) {
             return Err(context.error(message));
         }
-        let Some(map) = &self.map else { return Ok(()) };
-        let plan = ascii_map::validate(map, &self.legend, context.content, context.file)?;
-        let Some(plan) = plan else { return Ok(()) };
-        if self.role != Role::Hearth && plan.terrain.cells_where(|tile| tile.stairs).is_empty() {
-            let message = "the map has no way on; draw a `>` for the stairs";
-            return Err(context.file.error_at(map.span().start, message));
+        Patch::validate_all(&self.patches, context)?;
+        for map in self.drawings() {
+            let plan = ascii_map::validate(map, &self.legend, context.content, context.file)?;
+            let has_no_stairs =
+                plan.is_some_and(|plan| plan.terrain.cells_where(|tile| tile.stairs).is_empty());
+            if self.role != Role::Hearth && has_no_stairs {
+                let message = "the map has no way on; draw a `>` for the stairs";
+                return Err(context.file.error_at(map.span().start, message));
+            }
         }
         Ok(())
     }

@@ -47,6 +47,9 @@ pub(crate) struct Tile {
     #[serde(default)]
     pub fixed: bool,
     pub post: Option<Post>,
+    /// Whether the tile hides a secret room. It tells bots to walk into the tile.
+    #[serde(default)]
+    pub secret: bool,
 }
 
 /// A place in a puzzle that one hero holds, by standing on it or, if it is solid, next to it.
@@ -119,7 +122,7 @@ impl Def for Tile {
         facts.transparent = self.transparent;
         facts.stairs = self.stairs;
         facts.harmful = self.harmful;
-        facts.usable = self.is_usable();
+        (facts.usable, facts.secret) = (self.is_usable(), self.secret);
         facts.background = self.background;
         facts.remembered = self.remembered;
         (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
@@ -138,7 +141,11 @@ impl Def for Tile {
         if self.shifts.iter().any(fires_forever) {
             return Err(context.error("a shift needs a `tile`, unless it is `bumped` or `touched`"));
         }
-        if self.post == Some(Post::Idle) && (self.walkable || !self.is_usable()) {
+        let can_be_bumped = !self.walkable && self.is_usable();
+        if self.secret && !can_be_bumped {
+            return Err(context.error("a `secret` tile must be solid, and do something when it is bumped"));
+        }
+        if self.post == Some(Post::Idle) && !can_be_bumped {
             return Err(context.error("an `idle` post must be solid, and do something when it is bumped"));
         }
         Ok(())

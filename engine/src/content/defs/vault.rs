@@ -57,3 +57,22 @@ impl Def for Vault {
         self.drawings().try_for_each(|map| self.validate_drawing(map, context))
     }
 }
+
+/// Vaults of which a floor gets one, such as shops. A run sees each before it sees any again.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VaultDeck {
+    pub cards: Vec<Ref<Vault>>,
+}
+
+impl Def for VaultDeck {
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        let puzzle = self.cards.iter().find(|id| context.content.get(id).is_some_and(|vault| vault.puzzle));
+        puzzle.map_or(Ok(()), |id| {
+            Err(context.error(format!(
+                "the puzzle `{}` cannot be in a deck, since a floor has one at most",
+                id.id()
+            )))
+        })
+    }
+}

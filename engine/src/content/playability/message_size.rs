@@ -46,7 +46,7 @@ pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
         ("stage", _) => content.stages.get(id).map_or(0, |stage| floor_size(stage).area() * TILE_RUN_BYTES),
         ("vault", _) | (_, None) => 0,
         ("tile", Some(look)) => json_bytes(&(id, look)) + floor.area() * json_bytes(id),
-        ("monster" | "item" | "prop" | "disguise", Some(look)) => {
+        ("monster" | "item" | "prop" | "disguise" | "event" | "elite", Some(look)) => {
             json_bytes(&(id, look)) + MAX_ENTITIES * label_bytes(id, look)
         }
         (_, Some(look)) => json_bytes(&(id, look)),
@@ -62,12 +62,15 @@ pub(crate) fn max_message_bytes(content: &Content, floor: Size) -> usize {
 
 fn max_bytes_besides_tiles(content: &Content) -> usize {
     let things = content.breeds.keys().chain(content.items.keys()).chain(content.props.keys());
-    let labels = things.chain(content.disguises.keys());
+    let labels = things.chain(content.disguises.keys()).chain(content.events.keys());
     let label =
         labels.filter_map(|id| Some(label_bytes(id.as_str(), content.looks.get(id)?))).max().unwrap_or(0);
     let legend: usize = content.looks.iter().map(|(id, look)| json_bytes(&(id, look))).sum();
+    let elite =
+        content.elites.iter().map(|(id, elite)| json_bytes(&(id, &elite.look.name))).max().unwrap_or(0);
     legend
-        + MAX_ENTITIES * (ENTITY_BYTES + label)
+        + route_bytes(content)
+        + MAX_ENTITIES * (ENTITY_BYTES + label + elite)
         + MAX_STATUSES * (STATUS_BYTES + max_id_bytes(content.statuses.keys()))
         + MAX_CLOUDS * (CLOUD_BYTES + max_id_bytes(content.clouds.keys()))
         + MAX_SHEET_IDS * (1 + max_id_bytes(content.abilities.keys().chain(content.perks.keys())))
@@ -76,12 +79,22 @@ fn max_bytes_besides_tiles(content: &Content) -> usize {
         + OTHER_BYTES
 }
 
+/// A route lists each stage, region and length once at most.
+fn route_bytes(content: &Content) -> usize {
+    let mood = max_id_bytes(content.moods.keys());
+    let stages = content.stages.iter().map(|(id, stage)| json_bytes(&(id, &stage.name)) + mood);
+    let regions = content.regions.iter().map(|(id, it)| json_bytes(&(id, &it.name, &it.threat, &it.promise)));
+    let lengths = content.lengths.iter().map(|(id, length)| json_bytes(&(id, &length.name, &length.about)));
+    stages.chain(regions).chain(lengths).map(|text| ENTITY_BYTES + text).sum()
+}
+
 fn max_id_bytes<'a>(ids: impl Iterator<Item = &'a Kind>) -> usize {
     ids.map(json_bytes).max().unwrap_or(0)
 }
 
 fn floor_size(stage: &Stage) -> Size {
-    stage.map.as_ref().and_then(|map| ascii_map::size(map.get_ref())).unwrap_or(Size::STANDARD)
+    let sizes = stage.drawings().filter_map(|map| ascii_map::size(map.get_ref()));
+    sizes.max_by_key(|size| size.area()).unwrap_or(Size::STANDARD)
 }
 
 /// The JSON size of an entity's id plus name. Measures the entity's corpse instead if that is larger.

@@ -3,6 +3,7 @@
 pub(crate) mod floor_crossing;
 pub(crate) mod message_size;
 mod tile_kinds;
+mod unreachable_entries;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,6 +53,7 @@ pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
         errors.extend(pack.error_at(("monster", id.as_str()), message));
     }
     errors.extend(tile_kinds::check(&pack));
+    errors.extend(unreachable_entries::check(&pack));
     errors.extend(content.classes.iter().filter_map(|(id, class)| pack.check_class(id, class)));
     let stages = content.stages.iter().filter_map(|(id, stage)| pack.check_stage(id, stage));
     let vaults = content.vaults.iter().filter_map(|(id, vault)| pack.check_vault(id, vault));
@@ -83,12 +85,17 @@ impl ContentPack<'_> {
     }
 
     fn check_stage(&self, id: &Kind, stage: &Stage) -> Option<Diagnostic> {
-        let (key, content, reachability) = (("stage", id.as_str()), self.content, &self.reachability);
-        let Some(map) = stage.map.as_ref().map(|map| map.get_ref()) else {
-            let (tile, message) = reachability.unusable_tile(stage)?;
-            let message = format!("{message}; give the new tile an id of its own");
-            return self.error_at(("tile", tile), &message).or_else(|| self.error_at(key, &message));
-        };
+        let key = ("stage", id.as_str());
+        if stage.map.is_some() {
+            return stage.drawings().find_map(|map| self.check_drawing(key, stage, map.get_ref()));
+        }
+        let (tile, message) = self.reachability.unusable_tile(stage)?;
+        let message = format!("{message}; give the new tile an id of its own");
+        self.error_at(("tile", tile), &message).or_else(|| self.error_at(key, &message))
+    }
+
+    fn check_drawing(&self, key: EntryKey, stage: &Stage, map: &str) -> Option<Diagnostic> {
+        let (content, reachability) = (self.content, &self.reachability);
         if ascii_map::count(map, &stage.legend, Symbol::max_spawns) > MAX_SPAWNS {
             let message = format!("a map holds {MAX_SPAWNS} things at most, `random` ones included");
             return self.error_at(key, &message);

@@ -1,11 +1,12 @@
 //! Checks that no floor needs more kinds of tile than a view can show.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use protocol::{Kind, TileMap};
 
 use super::ContentPack;
-use crate::content::{Content, Stage};
+use crate::content::{Content, FloorMood, Stage};
 use crate::toml_file::Diagnostic;
 
 /// The tiles that a generator or a map's default symbols can lay.
@@ -17,7 +18,7 @@ pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
         return None;
     }
     content.stages.iter().find_map(|(id, stage)| {
-        let kinds = Some(possible_kinds(content, stage)).filter(|kinds| kinds.len() > most)?;
+        let kinds = Some(possible_kinds(content, id, stage)).filter(|kinds| kinds.len() > most)?;
         let message = format!(
             "a floor holds {most} kinds of tile at most, and this one could need {}; \
              share tiles between its vaults, or move some vaults to other depths",
@@ -28,14 +29,24 @@ pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
 }
 
 /// The tiles of the stage and of every vault that it could have, and the tiles that those turn into.
-fn possible_kinds<'a>(content: &'a Content, stage: &'a Stage) -> BTreeSet<&'a str> {
+fn possible_kinds<'a>(content: &'a Content, id: &Kind, stage: &'a Stage) -> BTreeSet<&'a str> {
+    let habitat = content.habitat(id, stage);
     let vaults = content.vaults.iter().filter(|&(id, vault)| {
-        let is_landmark = stage.landmarks.iter().any(|landmark| landmark.id() == id);
-        stage.map.is_none() && (is_landmark || vault.found.weight_at(stage.depth) > 0)
+        let decks = stage.decks.keys().filter_map(|deck| content.get(deck)).flat_map(|deck| &deck.cards);
+        let is_named = stage.landmarks.iter().chain(decks).any(|named| named.id() == id);
+        stage.map.is_none() && (is_named || vault.found.weight_at(habitat) > 0)
     });
     let legends = vaults.map(|(_, vault)| &vault.legend).chain([&stage.legend]);
     let drawn = legends.flat_map(|legend| legend.values()).filter_map(|symbol| symbol.get_ref().tile());
-    let laid = stage.patches.iter().map(|patch| &patch.tile).chain(stage.palette.values());
+    let is_drawn = |mood: &&Arc<FloorMood>| stage.moods > 0 && mood.found.weight_at(habitat) > 0;
+    let moods =
+        content.moods.values().filter(is_drawn).chain(stage.mood.iter().filter_map(|id| content.get(id)));
+    let laid = stage
+        .patches
+        .iter()
+        .chain(moods.flat_map(|mood| &mood.patches))
+        .map(|patch| &patch.tile)
+        .chain(stage.palette.values());
     let named = drawn.chain(laid.map(|tile| tile.id())).map(Kind::as_str);
     let (mut pending, mut found) = (Vec::from_iter(named.chain(BASIC_TILES)), BTreeSet::new());
     while let Some(kind) = pending.pop() {

@@ -2,7 +2,9 @@ use std::collections::BTreeSet;
 
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
-use super::{Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, forced_movement, summons};
+use super::{
+    Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, forced_movement, placing, summons,
+};
 use crate::ai::sleep;
 use crate::content::{Ref, Tile};
 use crate::percent;
@@ -27,6 +29,7 @@ impl Effect {
                 ground::touch_cell(game, source, pos, *element);
             }
             Self::Summon(kind, rounds) => _ = summons::summon(game, source.by, kind, pos, *rounds),
+            Self::Place(what) => placing::place(game, what, pos),
             Self::Reveal => sight::reveal_floor(game),
             Self::Identify => identify_all(game),
             Self::Embers(count) => game.party.embers = game.party.embers.saturating_add(*count),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::ItemGroup;
 use serde::{Deserialize, Serialize};
 
-use super::Power;
+use super::{Placed, Power};
 use crate::content::{Breed, CloudDef, Ref, StatusDef, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,6 +70,8 @@ pub(crate) enum Effect {
     /// Summons a monster on the user's side. A hero's summon lasts for this many rounds.
     Summon(Ref<Breed>, u32),
 
+    /// Brings something into the game, on or near the cell. Foes come once for each lone hero's share.
+    Place(Placed),
     Reveal,
     Identify,
     Embers(u32),

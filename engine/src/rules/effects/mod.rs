@@ -4,6 +4,7 @@
 mod apply_effect;
 mod effect;
 mod forced_movement;
+mod placing;
 mod summons;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use super::{teams, traits};
 use crate::world::Game;
 
 pub(crate) use effect::{Effect, Element};
+pub(crate) use placing::{Placed, place_random};
 pub(crate) use summons::summon;
 
 /// Effects can set each other off in a loop, so their depth and number are limited.

@@ -6,7 +6,7 @@ use protocol::rules::{MAX_SPEED, MIN_SPEED};
 use protocol::{Id, Role};
 
 use super::ground::{clouds, mechanisms};
-use super::{flight_home, marked_attacks, statuses, teams, traits};
+use super::{flight_home, marked_attacks, outbreaks, statuses, teams, traits};
 use crate::ai::{self, sleep};
 use crate::work_budget::WorkKind;
 use crate::world::turn_trace_for_tests::trace;
@@ -78,6 +78,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         }
     }
     clouds::advance(game, &fight);
+    outbreaks::advance(game, &fight);
     mechanisms::advance(game, &fight);
     flight_home::advance_pursuit(game, &fight);
     marked_attacks::ensure_escapes(game, &fight);

@@ -2,9 +2,10 @@ use super::*;
 
 #[test]
 fn every_arena_fits_a_small_screen_and_has_eight_starts_and_stairs() {
-    let arenas = CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.role == Role::Arena);
-    assert!(arenas.map(|(id, _)| id.as_str()).eq(ARENAS));
-    for arena in ARENAS {
+    let arenas = CONTENT.stages.iter().filter(|(_, stage)| stage.role == Role::Arena);
+    assert_eq!(BTreeSet::from_iter(arenas.map(|(id, _)| id.as_str())), BTreeSet::from(ARENAS));
+    for arena in &drawings_of(&ARENAS) {
+        assert!(hand(&CONTENT, "", arena).stop.stage.drawings().count() >= 3, "{arena} does not vary");
         let (play, [_], boss) = enter_arena(arena);
         let (floor, terrain) = (&play.game.floor, &play.game.floor.terrain);
         assert!(terrain.size().cells().all(|pos| pos.x < 44 && pos.y < 21), "{arena}");

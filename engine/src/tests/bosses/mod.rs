@@ -10,7 +10,6 @@ use std::collections::BTreeSet;
 use protocol::Role;
 
 use super::*;
-use crate::mapgen;
 use crate::party::stairs;
 use crate::rules::combat;
 use crate::turn_order_checker::TurnOrderChecker;
@@ -34,7 +33,7 @@ impl TestGame {
         for (hero, class) in heroes.into_iter().zip(classes) {
             play.act(hero, Action::Become { class: class.into() });
         }
-        stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
+        stairs::arrive(&mut play.game, floor_of(stage, ""));
         crate::rules::monster_scaling::rescale_monsters(&mut play.game);
         sight::end_step(&mut play.game);
         play.game.rev += 1;
@@ -70,7 +69,8 @@ pub(super) fn seeds(default: u32) -> u32 {
 
 /// Starts heroes of the warden class in `arena`, with [`EXTRA_HP`]. Returns `(game, heroes, boss)`.
 fn enter_arena<const HEROES: usize>(arena: &str) -> (TestGame, [Id; HEROES], Id) {
-    let (mut play, heroes) = TestGame::on_stage(arena, ["warden"; HEROES], CONTENT.stages[arena].depth, 0);
+    let (mut play, heroes) =
+        TestGame::on_stage(arena, ["warden"; HEROES], hand(&CONTENT, "", arena).stop.stage.depth, 0);
     heroes.into_iter().for_each(|hero| _ = play.add_extra_hp(hero));
     let boss = play.game.world.bosses.ids()[0];
     (play, heroes, boss)

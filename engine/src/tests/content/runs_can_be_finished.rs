@@ -2,7 +2,6 @@ use protocol::{Difficulty, Role, Status};
 
 use super::*;
 use crate::content::playability::floor_crossing::Reachability;
-use crate::mapgen;
 
 const ROLES: [&str; 4] = ["hearth", "floor", "arena", "flight"];
 /// A map on which every cell is within two steps of the stairs.
@@ -182,8 +181,9 @@ fn a_map_that_random_spawns_could_overfill_is_rejected() {
 #[test]
 fn every_built_in_floor_passes_the_same_checks() {
     let reachability = Reachability::new(&CONTENT);
-    for (id, stage) in &CONTENT.stages {
-        let (plan, _) = mapgen::make_plan(&CONTENT, "", stage).unwrap();
+    for id in drawings_of(&CONTENT.stages.keys().map(Kind::as_str).collect::<Vec<_>>()) {
+        let hand = hand(&CONTENT, "", &id);
+        let ((plan, _), stage) = (mapgen::make_plan(&CONTENT, "", &hand).unwrap(), hand.stop.stage);
         assert_eq!(
             reachability.space_error(&plan, 0).or(reachability.exit_error(&plan, stage.role)),
             None,

@@ -170,7 +170,7 @@ fn a_floor_is_made_with_bounded_work_whatever_its_stage_asks_for() {
         "[stage.glut]\norder = 11\ndepth = 1\nname = 'x'\npopulation = 30000\nper_room = 30000\nloot = 30000\n\
          vaults = {most}\npatches = {patches}\n{supplies}"
     ));
-    let floor = mapgen::make_floor(&content.unwrap(), "", &"glut".into()).unwrap();
+    let floor = mapgen::make_floor(&content.unwrap(), "", &RouteChoices::default(), &"glut".into()).unwrap();
     assert!(floor.terrain.has(&"stairs".into()) && floor.terrain.has(&"grass".into()));
     assert!(floor.pending_spawns.len() > 500, "the patches left nothing for the monsters");
 }

@@ -42,7 +42,10 @@ fn every_item_has_a_price_and_says_in_a_line_what_it_does() {
 fn every_depth_has_every_item_group_and_healing_potions_are_rare() {
     use ItemGroup::*;
     for depth in 1..=13 {
-        let here = || random_items().filter(|(_, item)| item.found.weight_at(depth) > 0);
+        let here = || {
+            random_items()
+                .filter(|(_, item)| item.found.weight_at(crate::content::Habitat { depth, region: None }) > 0)
+        };
         for group in [Weapon, Armour, Charm, Potion, Scroll, Wand, Missile, Treasure] {
             assert!(here().any(|(_, item)| item.group == group), "no {group:?} at depth {depth}");
         }

@@ -1,7 +1,6 @@
 //! How the seed picks among a vault's drawings, and what `check` says of puzzles and their tiles.
 
 use super::*;
-use crate::mapgen;
 
 fn tile(id: &str, keys: &str) -> String {
     let look = "look = { name = 't', glyph = 't', color = '#ffffff' }";
@@ -17,7 +16,8 @@ fn assert_refused(pack: &str, wanted: &str) {
 #[test]
 fn the_first_floor_always_has_the_lodge_and_the_seed_picks_its_drawing() {
     let ram_and_gate = |seed: u32| {
-        let (plan, _) = mapgen::make_plan(&CONTENT, &seed.to_string(), &CONTENT.stages["gatehouse"]).unwrap();
+        let (plan, _) =
+            mapgen::make_plan(&CONTENT, &seed.to_string(), &hand(&CONTENT, "", "gatehouse")).unwrap();
         let find = |kind: &str| plan.terrain.cells_of(&kind.into()).next().unwrap();
         find("battering_ram").distance_squared(find("lodge_gate"))
     };

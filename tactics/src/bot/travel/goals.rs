@@ -1,7 +1,10 @@
 //! Lists what a bot should walk to, and decides which hero gets each item.
 
-use protocol::{Action, Effect, Entity, Hero, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, View};
+use protocol::{
+    Action, Effect, Entity, Hero, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, TileFacts, View,
+};
 
+use super::event_choices;
 use crate::bot::gear_value::Appraiser;
 use crate::bot::inventory::{MIN_GEAR_GAIN, NEARLY_FULL};
 use crate::bot::turn_context::TurnContext;
@@ -19,7 +22,8 @@ pub(super) enum GoalKind {
     Approach(Id),
     Free(Id),
     Lift(Id),
-    Unlock(Pos),
+    /// Walks into a locked or secret door.
+    Open(Pos),
     StandOn(Pos),
     Explore,
     Stairs,
@@ -41,7 +45,7 @@ impl Goal {
         match self.kind {
             GoalKind::PickUp(_) | GoalKind::StandOn(_) | GoalKind::Explore | GoalKind::Stairs => 0,
             GoalKind::Approach(_) => 2,
-            GoalKind::Use(_) | GoalKind::Free(_) | GoalKind::Lift(_) | GoalKind::Unlock(_) => 1,
+            GoalKind::Use(_) | GoalKind::Free(_) | GoalKind::Lift(_) | GoalKind::Open(_) => 1,
         }
     }
 
@@ -52,13 +56,13 @@ impl Goal {
             GoalKind::Use(item) if is_there(item) => Some(Action::Use { item }),
             GoalKind::Lift(target) if is_there(target) => Some(Action::Lift { target }),
             GoalKind::Free(captive) if is_there(captive) => ctx.step(self.at),
-            GoalKind::Unlock(_) => ctx.step(self.at),
+            GoalKind::Open(_) => ctx.step(self.at),
             _ => None,
         }
     }
 }
 
-/// Lists the bot's goals. If it leads the party, they include locks, captives, and loot for friends.
+/// Lists the bot's goals. If it leads the party, they include doors, events, captives, and loot for friends.
 pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
     let (view, me) = (ctx.view, ctx.me);
     let near = ctx
@@ -75,6 +79,10 @@ pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
             hero if hero == me.id => Some(GoalKind::PickUp(item.id)),
             _ => is_leader.then_some(GoalKind::Approach(item.id)),
         },
+        Entity::Prop(prop) if is_a_bargain(ctx, prop) => {
+            let is_unused = prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&me.id));
+            (is_leader && is_unused && event_choices::is_best(ctx, prop)).then_some(GoalKind::Use(prop.id))
+        }
         Entity::Prop(prop) if would_use(ctx, me, prop) => Some(GoalKind::Use(prop.id)),
         Entity::Prop(prop) => (is_leader && sharers.iter().any(|friend| would_use(ctx, friend.hero, prop)))
             .then_some(GoalKind::Approach(prop.id)),
@@ -83,9 +91,10 @@ pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
     let placed = view.entities.iter().filter_map(|entity| Some((entity, entity.pos()?)));
     let mut goals: Vec<Goal> =
         placed.filter_map(|(entity, at)| Some(Goal { kind: kind(entity)?, at })).collect();
-    if is_leader && view.party.keys > 0 {
-        let locks = ctx.map.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.locked));
-        goals.extend(locks.into_iter().map(|at| Goal { kind: GoalKind::Unlock(at), at }));
+    if is_leader {
+        let opens = |tile: &TileFacts| tile.secret || tile.locked && view.party.keys > 0;
+        let doors = ctx.map.cells_where(|look| look.tile.as_ref().is_some_and(opens));
+        goals.extend(doors.into_iter().map(|at| Goal { kind: GoalKind::Open(at), at }));
     }
     goals
 }
@@ -137,6 +146,11 @@ fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     let room = if vital { NEARLY_FULL + 2 } else { NEARLY_FULL };
     let wanted = item_count < room && (vital || item.price.is_none()) && item.charges != Some(0);
     wanted.then_some(2.0 * MIN_GEAR_GAIN - same_kind as f32 - item_count as f32 / 100.0)
+}
+
+/// Whether the prop has a price, or rules out other choices.
+fn is_a_bargain(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
+    prop.choice_of.is_some() || ctx.view.look(&prop.look).is_some_and(|look| look.choice.is_some())
 }
 
 fn would_use(ctx: &TurnContext<'_>, hero: &Hero, prop: &Prop) -> bool {

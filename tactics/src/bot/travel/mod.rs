@@ -1,5 +1,6 @@
 //! What a bot does between fights: collecting, exploring, following and going to the stairs.
 
+mod event_choices;
 mod goal_selector;
 mod goals;
 mod navigator;

@@ -1,0 +1,47 @@
+//! In a run that skips floors, gives the party the levels and the gear that it would have found on them.
+
+use protocol::{Id, ItemGroup, Role};
+
+use super::classes;
+use crate::rules::{combat, ground, levelling, log, spawning};
+use crate::world::{Game, Spawn};
+
+/// Call on arrival, once the heroes are on the map. `last_depth` is the depth of the floor that they left.
+pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
+    let Some(lead) = game.itinerary().length.and_then(|length| length.catch_up) else { return };
+    // A flight climbs, but its pursuers are made for a party that has been all the way down.
+    let depth = if game.floor.role == Role::Flight { game.content.max_depth() } else { game.floor.depth };
+    if depth <= 1 {
+        return;
+    }
+    levelling::raise_to(game, depth + lead);
+    game.world.heroes.ids().into_iter().for_each(|hero| equip(game, hero, depth));
+    if game.floor.role == Role::Floor && depth > last_depth + 1 {
+        log::note(game, "The long way down has hardened you, and an earlier party has left a chest here.");
+        if let Some(pos) = ground::nearest_free_cell(game, game.floor.starts[0]) {
+            spawning::spawn(game, &Spawn::new("chest".into(), pos));
+        }
+    }
+}
+
+/// Fills the hero's empty slots from the practice kit, and enchants their gear to match the party's level.
+fn equip(game: &mut Game, hero: Id, depth: u32) {
+    let plus = classes::plus_for_level(game);
+    for kind in game.content.clone().practice_kit(depth) {
+        let group = game.content.get(kind).map(|item| item.group).filter(|group| group.is_gear());
+        let has_one = |group| {
+            game.world.pack(hero).into_iter().any(|it| game.item(it).is_some_and(|it| it.group == group))
+        };
+        if group.is_some_and(|group| !has_one(group)) {
+            let item = classes::put_in_pack(game, hero, kind, plus);
+            // It stays with the hero, or dropping it before the stairs would bring another.
+            game.world.items.edit(item, |item| item.keepsake = true);
+            game.world.heroes.edit(hero, |hero| hero.worn.push(item));
+        }
+    }
+    for group in [ItemGroup::Weapon, ItemGroup::Armour] {
+        if let Some(item) = combat::worn_item(game, hero, group) {
+            game.world.items.edit(item, |item| item.plus = item.plus.max(plus));
+        }
+    }
+}
