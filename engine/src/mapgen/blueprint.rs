@@ -21,11 +21,15 @@ pub(super) enum Cell {
     Water,
     Carpet,
     Rubble,
+    /// Open ground with this tile.
+    Ground(&'static str),
+    /// A tile that no route may lead over.
+    Obstacle(&'static str),
 }
 
 impl Cell {
     pub(super) fn is_open(self) -> bool {
-        !matches!(self, Self::Rock | Self::Pillar | Self::Vault)
+        !matches!(self, Self::Rock | Self::Pillar | Self::Vault | Self::Obstacle(_))
     }
 
     pub(super) fn tile(self) -> &'static str {
@@ -37,6 +41,7 @@ impl Cell {
             Self::Water => "water",
             Self::Carpet => "carpet",
             Self::Rubble => "rubble",
+            Self::Ground(tile) | Self::Obstacle(tile) => tile,
         }
     }
 }

@@ -6,13 +6,17 @@
 pub(crate) mod ascii_map;
 mod blueprint;
 mod caves;
+mod combs;
 mod connectivity;
 pub(crate) mod decks;
 mod elites;
+mod galleries;
 mod hall;
+mod islands;
 mod plot_grid;
 mod population;
 mod rect;
+mod rings;
 mod rooms;
 mod ruins;
 pub(crate) mod spawn_roller;
@@ -33,6 +37,10 @@ use start_and_stairs::Layout;
 use vaults::VaultSite;
 
 pub(crate) use rect::Rect;
+
+/// The tiles that only one generator lays.
+pub(crate) const SPECIAL_TILES: [&str; 4] =
+    [galleries::RAILS, combs::THIN_WALL, islands::LAKE, rings::SCREEN];
 
 pub(crate) fn make_floor(content: &Content, seed: &str, choices: &RouteChoices, id: &Kind) -> Option<Floor> {
     make_floor_from(content, seed, &decks::deal(content, seed, choices, id)?)
@@ -80,6 +88,10 @@ fn generate(
         Generator::Caves => caves::dig(&mut grid, rng),
         Generator::Ruins => ruins::dig(&mut grid, rng),
         Generator::Hall => hall::dig(&mut grid, rng),
+        Generator::Galleries => galleries::dig(&mut grid, rng),
+        Generator::Combs => combs::dig(&mut grid, rng),
+        Generator::Islands => islands::dig(&mut grid, rng),
+        Generator::Rings => rings::dig(&mut grid, rng),
     }
     connectivity::join(&mut grid, sites);
 

@@ -166,6 +166,7 @@ fn kinds_named_by(look: &Look) -> impl Iterator<Item = &Kind> {
         Habit::Parries { look }
         | Habit::Rolls { look }
         | Habit::Channels { look, .. }
+        | Habit::Studies { look, .. }
         | Habit::Drains { look } => Some(look),
         _ => None,
     });

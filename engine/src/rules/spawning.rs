@@ -1,6 +1,9 @@
-use protocol::{Id, Pos, Role, Team};
+use std::sync::Arc;
+
+use protocol::{Id, Kind, Pos, Role, Team};
 
 use super::{ground, loot, monster_scaling};
+use crate::content::Elite;
 use crate::percent;
 use crate::world::{Boss, ChoiceOf, Game, Health, Item, Location, MonsterState, Spawn};
 
@@ -8,11 +11,10 @@ use crate::world::{Boss, ChoiceOf, Game, Health, Item, Location, MonsterState, S
 const BESIDE_START: u32 = 2;
 
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
-    let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
     let elite =
         spawn.elite.as_ref().filter(|_| breed.is_some()).and_then(|id| game.content.elites.get_key_value(id));
-    let name = elite.map_or(name.clone(), |(_, elite)| format!("{} {name}", elite.look.name).into());
+    let name = display_name(game, &spawn.kind, elite.map(|(_, elite)| &**elite));
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
     let usual_hp = |breed| {
         let hp = monster_scaling::monster_hp(game, breed, team);
@@ -49,6 +51,27 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
         }
     }
     id
+}
+
+/// Makes a monster another kind of monster. It keeps its share of health, and forgets what its behaviours knew.
+pub(crate) fn change_kind(game: &mut Game, monster: Id, kind: &Kind) {
+    let (Some(old), Some(new)) = (game.breed(monster), game.content.breeds.get(kind).cloned()) else {
+        return;
+    };
+    let scale =
+        |hp: u32| percent::saturate((u64::from(hp) * u64::from(new.hp)).div_ceil(old.hp.max(1).into()));
+    let name = display_name(game, kind, game.elite(monster).map(|elite| &**elite));
+    game.world
+        .health
+        .edit(monster, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
+    game.world.monsters.edit(monster, |state| state.memory.clear());
+    game.world.names.set(monster, name);
+    game.world.kinds.set(monster, kind.clone());
+}
+
+fn display_name(game: &Game, kind: &Kind, elite: Option<&Elite>) -> Arc<str> {
+    let name = game.content.looks.get(kind).map(|look| look.name.clone()).unwrap_or_default();
+    elite.map(|elite| format!("{} {name}", elite.look.name).into()).unwrap_or(name)
 }
 
 /// Some monsters and items appear only for a large enough party. Spawns those that are now due, out of sight.

@@ -128,7 +128,8 @@ fn everything_outside_a_puzzle_is_reached_unharmed(floor: &GeneratedFloor) {
     });
     let ground = floor.plan.terrain.size().cells().filter(|&pos| floor.is_safe(pos));
     let mut all = ground.chain(floor.plan.spawns.iter().map(|spawn| spawn.pos));
-    assert_eq!(all.find(|&pos| !reached.contains(pos) && !floor.is_in_puzzle(pos)), None, "{}", floor.label);
+    let cut_off = all.find(|&pos| !reached.contains(pos) && !floor.is_in_puzzle(pos));
+    assert_eq!(cut_off, None, "{}", mapgen_snapshots::picture(floor));
 }
 
 fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(floor: &GeneratedFloor) {

@@ -45,7 +45,7 @@ fn list(floor: &GeneratedFloor, wanted: impl Fn(&Spawn) -> bool) -> String {
 }
 
 /// Draws the floor as ASCII. Walls with no walkable neighbour are left blank.
-fn picture(floor: &GeneratedFloor) -> String {
+pub(super) fn picture(floor: &GeneratedFloor) -> String {
     let terrain = &floor.plan.terrain;
     let glyph = |pos: Pos| {
         let thing = for_a_lone_hero(floor).find(|spawn| spawn.pos == pos).map(|spawn| &spawn.kind);

@@ -8,6 +8,8 @@ mod classes;
 mod combat;
 mod content;
 mod damaged_saves;
+mod decks;
+mod events_and_secrets;
 mod fair_start;
 mod fire_and_terrain;
 mod flight_home;
@@ -17,11 +19,13 @@ mod items;
 mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;
+mod moods;
 mod no_trick_pays;
 mod party_size_scaling;
 mod pre_run_hearth;
 mod puzzles;
 mod random_game_generator;
+mod routes;
 mod scenario_parsing;
 mod shared_turns;
 mod traps_and_props;
@@ -30,7 +34,7 @@ use std::sync::{Arc, LazyLock};
 
 use protocol::{Action, Dir, Event, Hero, Id, Kind, Monster, Pos, View};
 
-use crate::mapgen::decks::{self, Hand};
+use crate::mapgen::decks::{Hand, deal};
 use crate::rules::{
     effects, health, identification, levelling, marked_attacks, sight, spawning, statuses, teams, time,
 };
@@ -68,7 +72,7 @@ fn hand<'a>(content: &'a Content, seed: &str, stage: &str) -> Hand<'a> {
         let region = fork.regions.iter().find(|region| Some(region.id()) == content.region_of(&id));
         choices.ways.extend(region.map(|region| (fork_id.clone(), region.id().clone())));
     }
-    Hand { drawing, ..decks::deal(content, seed, &choices, &id).unwrap() }
+    Hand { drawing, ..deal(content, seed, &choices, &id).unwrap() }
 }
 
 /// See [`hand`] for `stage`.
@@ -233,6 +237,21 @@ impl TestGame {
     fn knock_down(&mut self, hero: Id) {
         self.set_hp(hero, 0);
         crate::rules::downed::fall(&mut self.game, hero);
+    }
+
+    /// Kills every monster, and takes the whole party down the stairs.
+    fn descend(&mut self) {
+        self.remove_all_monsters();
+        let heroes = self.game.world.heroes.ids();
+        if self.game.floor.role == protocol::Role::Flight {
+            let stairs = self.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
+            for &hero in &heroes[1..] {
+                let beside = stairs.neighbours().find(|&pos| crate::rules::ground::is_free(&self.game, pos));
+                self.game.world.positions.set(hero, beside.unwrap());
+            }
+        }
+        self.put_on_stairs(heroes[0]);
+        heroes.into_iter().for_each(|hero| self.act(hero, Action::Descend));
     }
 
     fn put_on_stairs(&mut self, hero: Id) {

@@ -152,6 +152,8 @@ pub enum Habit {
     Guards { cells: u32 },
     /// Swings at every enemy within `cells`, when one is next to it.
     Sweeps { cells: u32 },
+    /// Takes only `percent` percent of a weapon attack by a hero who has the status `look`, which a hit gives.
+    Studies { look: Kind, percent: u32 },
     /// A habit from a later protocol version.
     #[serde(other)]
     Unknown,

@@ -25,8 +25,10 @@ fn pick<'w>(ctx: &TurnContext<'_>, ways: &'w [Way]) -> Option<&'w Way> {
         .heroes()
         .fold((0, 0), |sum, hero| (sum.0 + u64::from(hero.hp), sum.1 + u64::from(hero.max_hp)));
     let is_fit = hp * 100 >= max_hp * FIT_PERCENT && ctx.view.party.embers > 0;
-    let onward = ways.iter().find(|way| way.id.as_str() == Way::ONWARD).filter(|_| !is_fit);
+    let onward = ways.iter().find(|way| way.id.as_str() == Way::ONWARD);
     // A bot is not told the seed, but the number of actions so far differs with it.
-    let roll = ctx.view.rev.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
-    onward.or_else(|| ways.get(roll as usize % ways.len().max(1)))
+    let roll = (ctx.view.rev.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
+    // Going on counts twice, so that a fit party takes one side floor in three.
+    let choices: Vec<&Way> = ways.iter().chain(onward).collect();
+    onward.filter(|_| !is_fit).or(choices.get(roll % choices.len().max(1)).copied())
 }

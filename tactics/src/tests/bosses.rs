@@ -6,12 +6,13 @@ use protocol::{Difficulty, Role, Status};
 use super::TestGame;
 use crate::PlayStyle;
 
-/// Two bots start at `depth` and play until they leave the next boss's arena, or the run ends.
-fn play_past_boss(depth: u32) -> TestGame {
+/// Two bots start at `depth` in `region`, and play until they leave the next boss's arena, or the run ends.
+fn play_past_boss(depth: u32, region: &str) -> TestGame {
     let setup = Setup {
         seed: "1".into(),
         difficulty: Difficulty::Easy,
         start_depth: Some(depth),
+        regions: vec![region.into()],
         ..Setup::default()
     };
     let (mut game, [front, rear]) =
@@ -43,23 +44,30 @@ fn play_through(game: &mut TestGame, role: Role) {
 }
 
 #[test]
-fn careful_bots_beat_the_first_three_bosses_on_easy() {
-    for depth in [3, 6, 9] {
-        assert_eq!(play_past_boss(depth).view().depth, depth + 1);
+fn careful_bots_beat_the_bosses_of_the_first_three_acts_on_easy() {
+    let acts = [
+        (3, ["garrison", "salt_mine"]),
+        (6, ["rootdeep", "great_combs"]),
+        (9, ["drowned_city", "cinder_foundry"]),
+    ];
+    for (depth, regions) in acts {
+        regions.iter().for_each(|region| assert_eq!(play_past_boss(depth, region).view().depth, depth + 1));
     }
 }
 
 #[test]
-fn careful_bots_beat_the_last_boss_and_carry_the_fire_home_on_easy() {
-    let mut game = play_past_boss(12);
-    play_through(&mut game, Role::Flight);
-    assert!(game.is_won());
+fn careful_bots_beat_either_last_boss_and_carry_the_fire_home_on_easy() {
+    for region in ["winter_court", "frozen_orrery"] {
+        let mut game = play_past_boss(12, region);
+        play_through(&mut game, Role::Flight);
+        assert!(game.is_won());
+    }
 }
 
 #[test]
 fn a_bot_calls_at_the_stairs_of_the_flight_though_a_companion_is_nearer() {
     for (leader, follower) in [(0, 1), (1, 0)] {
-        let mut game = play_past_boss(12);
+        let mut game = play_past_boss(12, "winter_court");
         let (person, companion) = (game.bots[leader].0, game.bots[follower].0);
         game.bots[follower].1.become_companion_of(vec![person]);
         game.bots[leader].1.set_companions(vec![companion]);

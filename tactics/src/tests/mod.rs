@@ -11,6 +11,7 @@ mod distances;
 mod forecast;
 mod known_map;
 mod puzzles;
+mod routes_and_events;
 
 use std::sync::{Arc, LazyLock};
 
@@ -42,6 +43,9 @@ G = { monster = "harbour_gunner", awake = true }
 V = { monster = "strangler_vine", awake = true, hp = 900 }
 H = { monster = "goblin_hexer", awake = true, hp = 900 }
 D = { monster = "orc_doorward", awake = true, hp = 900 }
+E = { event = "leech_jar" }
+F = { event = "hungry_forge" }
+"%" = { tile = "secret_cracked_wall" }
 "#;
 
 const MAX_ROUNDS: u32 = 300;

@@ -75,7 +75,7 @@ pub(crate) struct Stage {
     /// The percent chance that a generated floor has an event.
     #[serde(default)]
     pub events: u32,
-    /// How many of the floor's monsters are elites.
+    /// How many elite traits the floor draws. Each goes to one monster for each hero.
     #[serde(default)]
     pub elites: u32,
     pub pursuit: Option<Pursuit>,
@@ -93,6 +93,10 @@ pub(crate) enum Generator {
     Caves,
     Ruins,
     Hall,
+    Galleries,
+    Combs,
+    Islands,
+    Rings,
 }
 
 /// Random blobs of one kind of tile. Solid or harmful tiles are never placed where they would block a route.

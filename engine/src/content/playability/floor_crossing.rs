@@ -112,7 +112,8 @@ impl<'a> Reachability<'a> {
     pub(super) fn unusable_tile<'s>(&self, stage: &'s Stage) -> Option<(&'s str, String)> {
         let path_tiles: &[&str] = match stage.generator {
             Generator::Rooms => &["floor", "door"],
-            Generator::Caves => &["floor"],
+            Generator::Caves | Generator::Combs | Generator::Islands | Generator::Rings => &["floor"],
+            Generator::Galleries => &["floor", "mine_rails"],
             Generator::Ruins => &["floor", "door", "water", "rubble"],
             Generator::Hall => &["floor", "carpet"],
         };

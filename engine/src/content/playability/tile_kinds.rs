@@ -7,6 +7,7 @@ use protocol::{Kind, TileMap};
 
 use super::ContentPack;
 use crate::content::{Content, FloorMood, Stage};
+use crate::mapgen::SPECIAL_TILES;
 use crate::toml_file::Diagnostic;
 
 /// The tiles that a generator or a map's default symbols can lay.
@@ -48,7 +49,8 @@ fn possible_kinds<'a>(content: &'a Content, id: &Kind, stage: &'a Stage) -> BTre
         .map(|patch| &patch.tile)
         .chain(stage.palette.values());
     let named = drawn.chain(laid.map(|tile| tile.id())).map(Kind::as_str);
-    let (mut pending, mut found) = (Vec::from_iter(named.chain(BASIC_TILES)), BTreeSet::new());
+    let (mut pending, mut found) =
+        (Vec::from_iter(named.chain(BASIC_TILES).chain(SPECIAL_TILES)), BTreeSet::new());
     while let Some(kind) = pending.pop() {
         if found.insert(kind)
             && let Some(tile) = content.tiles.get(kind)

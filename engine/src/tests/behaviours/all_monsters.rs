@@ -14,7 +14,15 @@ const MIXED_TERRAIN: &str = r#"
 
 /// The foes that spawn at random, plus the monsters that those foes summon.
 fn ordinary_monsters() -> impl Iterator<Item = (&'static str, &'static Breed)> {
-    let summoned = ["spiderling", "risen_husk", "frozen_footman", "cantors_usher"];
+    let summoned = [
+        "spiderling",
+        "risen_husk",
+        "frozen_footman",
+        "cantors_usher",
+        "comb_hornet",
+        "molten_core",
+        "star_cinder",
+    ];
     let all = CONTENT.breeds.iter().map(|(kind, breed)| (kind.as_str(), &**breed));
     all.filter(move |(kind, breed)| {
         breed.team == Team::Foe && breed.found.weight > 0 || summoned.contains(kind)
@@ -24,13 +32,15 @@ fn ordinary_monsters() -> impl Iterator<Item = (&'static str, &'static Breed)> {
 #[test]
 fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let names = |list: &'static [BehaviourDef]| list.iter().map(BehaviourDef::name);
+    let of_second_regions =
+        second_regions::MONSTERS.iter().flat_map(|&kind| names(&CONTENT.breeds[kind].behaviours));
+    let of_second_regions: Vec<&str> = of_second_regions.collect();
     let ordinary: BTreeSet<&str> =
         ordinary_monsters().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
-    assert_eq!(ordinary, BTreeSet::from_iter([counterplay::COUNTERED, party_roles::COUNTERED].concat()));
-
+    let in_ordinary_fights = [counterplay::COUNTERED, party_roles::COUNTERED, &of_second_regions].concat();
+    assert_eq!(ordinary, in_ordinary_fights.iter().copied().collect());
     let countered = [
-        counterplay::COUNTERED,
-        party_roles::COUNTERED,
+        &in_ordinary_fights[..],
         crate::tests::bosses::counterplay::COUNTERED,
         unkillable_monsters::COUNTERED,
     ];

@@ -37,6 +37,13 @@ pub(super) fn avoid_harm() -> Strategy {
     })
 }
 
+/// Steps off a marked cell, and otherwise attacks.
+pub(super) fn dodge_marks() -> Strategy {
+    Box::new(|play, hero| {
+        marked_attacks::covers(&play.game, pos_of(play, hero)).then(|| avoid_harm()(play, hero))?
+    })
+}
+
 pub(super) fn stand_ground() -> Strategy {
     Box::new(|play, hero| (!combat::is_flanked(&play.game, hero, None)).then_some(Action::Wait))
 }
@@ -127,6 +134,42 @@ pub(super) fn while_anyone_is(status: &'static str, then: Strategy) -> Strategy 
     Box::new(move |play, hero| {
         play.game.world.conditions.ids().into_iter().find(|&actor| play.has_status(actor, status))?;
         then(play, hero)
+    })
+}
+
+/// Plays `then` while the hero has the status.
+pub(super) fn while_i_am(status: &'static str, then: Strategy) -> Strategy {
+    Box::new(move |play, hero| play.has_status(hero, status).then(|| then(play, hero))?)
+}
+
+/// Plays `then` while a monster of this kind is awake.
+pub(super) fn while_there_is(kind: &'static str, then: Strategy) -> Strategy {
+    Box::new(move |play, hero| {
+        play.awake_foes().into_iter().find(|&foe| play.game.world.kind(foe).as_str() == kind)?;
+        then(play, hero)
+    })
+}
+
+/// Plays `first`, and `second` whenever that has no action.
+pub(super) fn or_else(first: Strategy, second: Strategy) -> Strategy {
+    Box::new(move |play, hero| first(play, hero).or_else(|| second(play, hero)))
+}
+
+pub(super) fn hold() -> Strategy {
+    Box::new(|_, _| Some(Action::Wait))
+}
+
+/// Steps away from the nearest monster if it is adjacent, and has the energy to act in the coming round.
+pub(super) fn step_back_before_its_turn() -> Strategy {
+    Box::new(|play, hero| {
+        let foe = nearest(play, hero).filter(|&foe| play.game.world.energy.get(foe) > Some(&0))?;
+        step_away(play, hero, foe, 1)
+    })
+}
+
+pub(super) fn attack_weakest() -> Strategy {
+    Box::new(|play, hero| {
+        Some(attack(play, hero, play.awake_foes().into_iter().min_by_key(|&foe| play.hp(foe))?))
     })
 }
 

@@ -2,9 +2,11 @@
 
 mod all_monsters;
 mod counterplay;
+mod elites;
 mod hero_strategies;
 mod limits_on_monster_tricks;
 mod party_roles;
+mod second_regions;
 mod unkillable_monsters;
 
 use protocol::Team;
@@ -22,6 +24,8 @@ const GROUND: &str = r#"
 '"' = { tile = "grass" }
 ":" = { tile = "chasm" }
 Y = { tile = "lit_brazier" }
+I = { tile = "mine_prop" }
+X = { tile = "ice_fretwork" }
 "#;
 
 /// A test fight. On `map`, the letters `A` to `C` place the `monsters` awake, and `a` to `c` asleep.
@@ -34,10 +38,12 @@ struct Encounter<'a> {
     /// The first hero's class, and that of the others.
     class: &'a str,
     friend: &'a str,
+    /// The elite trait of the first monster.
+    elite: Option<&'a str>,
 }
 
 fn encounter<'a>(monsters: &'a [&'a str], map: &'a str) -> Encounter<'a> {
-    Encounter { monsters, map, ground: "floor", class: "warden", friend: "warden" }
+    Encounter { monsters, map, ground: "floor", class: "warden", friend: "warden", elite: None }
 }
 
 impl Encounter<'_> {
@@ -47,7 +53,13 @@ impl Encounter<'_> {
         let mut settings = format!("hero_hp = 900\nlevel = {level}\n[legend]{GROUND}");
         for (letter, kind) in ('A'..).zip(self.monsters) {
             let tile = if letter == 'A' { self.ground } else { "floor" };
-            settings += &format!("{letter} = {{ monster = '{kind}', tile = '{tile}', awake = true }}\n");
+            let elite = self
+                .elite
+                .filter(|_| letter == 'A')
+                .map(|id| format!(", elite = '{id}'"))
+                .unwrap_or_default();
+            settings +=
+                &format!("{letter} = {{ monster = '{kind}', tile = '{tile}', awake = true{elite} }}\n");
             settings += &format!("{} = {{ monster = '{kind}' }}\n", letter.to_ascii_lowercase());
         }
         scenario(self.map, &settings)
@@ -102,13 +114,18 @@ impl TestGame {
     }
 }
 
-/// Asserts that `strategy` wins every fight. If just attacking also wins every fight, `strategy` must take
-/// at least 10% less damage.
 #[track_caller]
 fn assert_counter_works(behaviour: &str, encounter: Encounter, strategy: Strategy) {
     let has_it = CONTENT.breeds[encounter.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);
     assert!(has_it, "{} has no `{behaviour}`", encounter.monsters[0]);
+    assert_strategy_pays(encounter, strategy);
+}
+
+/// Asserts that `strategy` wins every fight. If just attacking also wins every fight, `strategy` must take
+/// at least 10% less damage.
+#[track_caller]
+fn assert_strategy_pays(encounter: Encounter, strategy: Strategy) {
     let (plain, (lost, taken)) = (encounter.cost(&hero_strategies::just_attack()), encounter.cost(&strategy));
-    println!("{behaviour}: (lost, taken) is {plain:?} plainly, and {:?} with the counter", (lost, taken));
-    assert!(lost == 0 && (plain.0 > 0 || taken * 10 < plain.1 * 9));
+    let costs = format!("(lost, taken) is {plain:?} plainly, and {:?} with the counter", (lost, taken));
+    assert!(lost == 0 && (plain.0 > 0 || taken * 10 < plain.1 * 9), "{costs}");
 }

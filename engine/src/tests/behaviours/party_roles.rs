@@ -126,14 +126,18 @@ fights! {
 }
 
 #[test]
-fn every_band_has_a_fight_here() {
-    let listed = CONTENT.stages.values().flat_map(|stage| &stage.bands).map(|band| band.id().as_str());
+fn every_band_has_a_fight_here_or_with_its_region() {
+    let listed = all_bands().into_iter().filter(|band| !second_regions::MONSTERS.contains(band));
     assert_eq!(BTreeSet::from_iter(listed), BANDS.iter().copied().collect());
+}
+
+fn all_bands() -> BTreeSet<&'static str> {
+    CONTENT.stages.values().flat_map(|stage| &stage.bands).map(|band| band.id().as_str()).collect()
 }
 
 #[test]
 fn a_lone_hero_of_any_class_can_beat_every_band_with_its_escort() {
-    for &band in BANDS {
+    for band in all_bands() {
         let escort = CONTENT.breeds[band].escort.iter().map(|kind| kind.id().as_str());
         let monsters: Vec<&str> = [band].into_iter().chain(escort).collect();
         let cells: String = ('A'..).take(monsters.len()).collect();

@@ -102,6 +102,18 @@ fn each_phase_has_its_own_attacks_and_servants_and_one_step_dodges_every_mark() 
         "a lance of frost, icicles",
         "a lance of frost, his mantle, snuffer shade, the black frost",
         "a lance of frost, midwinter, snuffer shade, the black frost",
+        "a roof fall, its claws",
+        "a roof fall, delver pup, its claws, its tail",
+        "a furrow, delver pup, its claws, the cave-in",
+        "her sting, hot wax, queen's maid",
+        "her sting, her wings, hot wax, queen's maid",
+        "her sting, queen's maid, the melting",
+        "his hammer, his tongs",
+        "a shower of sparks, clinker imp, his hammer",
+        "clinker imp, his long hammer, the last heat",
+        "a conjunction, her ray, reflection",
+        "an orbit, her ray, reflection, the meridian",
+        "a conjunction, her ray, reflection, the whole sky",
     ];
     assert_eq!(phases.len(), CONTENT.breeds.values().map(|breed| breed.phases.len()).sum::<usize>());
     for (nth, expected) in phases.into_iter().enumerate() {
@@ -189,9 +201,9 @@ fn any_class_beats_each_boss_alone_as_an_expert_and_loses_by_just_attacking() {
 
 #[test]
 fn a_party_wins_each_fight_and_no_promise_is_broken() {
-    for arena in ARENAS {
-        let (play, _) =
-            TestGame::on_stage(arena, ["warden", "ranger", "kindler"], CONTENT.stages[arena].depth, 0);
+    for arena in &drawings_of(&ARENAS) {
+        let depth = hand(&CONTENT, "", arena).stop.stage.depth;
+        let (play, _) = TestGame::on_stage(arena, ["warden", "ranger", "kindler"], depth, 0);
         let (boss, mut checker) = (play.game.world.bosses.ids()[0], TurnOrderChecker::new(play.game));
         for seq in 100..1_000 {
             let game = checker.game();
@@ -201,7 +213,7 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
                 game.request(hero, seq, None, scripted_hero::fight(game, hero, boss, Skills::EXPERT));
             checker.step(&Input::Act(request)).unwrap();
         }
-        assert!(!checker.game().world.bosses.has(boss), "{arena}");
+        assert!(!checker.game().world.bosses.has(boss), "{arena}: {} left", health::hp(checker.game(), boss));
         assert!(checker.violations().is_empty(), "{arena}: {:?}", checker.violations());
     }
 }

@@ -15,7 +15,16 @@ use crate::rules::combat;
 use crate::turn_order_checker::TurnOrderChecker;
 use scripted_hero::Skills;
 
-const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"];
+const ARENAS: [&str; 8] = [
+    "toll_hall",
+    "mothers_bed",
+    "belfry",
+    "hollow_throne",
+    "delvers_breach",
+    "royal_cell",
+    "great_crucible",
+    "great_lens",
+];
 /// Added to a hero's health, so that the hero survives the whole fight and all its damage can be counted.
 const EXTRA_HP: u32 = 20_000;
 

@@ -1,5 +1,8 @@
 //! Scripted heroes, for measuring how hard a boss is.
 
+use protocol::Flag;
+
+use crate::rules::traits;
 use crate::rules::{combat, ground};
 use crate::tests::*;
 
@@ -30,7 +33,9 @@ pub(super) fn fight(game: &Game, hero: Id, boss: Id, skills: Skills) -> Action {
         .min_by_key(|&id| at.steps_to(pos_of(game, id)))
         .filter(|&id| skills.kills_servants || at.steps_to(pos_of(game, id)) == 1 && !in_reach(at, boss));
     let strike = |foe: Id| Action::Shoot { at: pos_of(game, foe), target: None };
+    let is_held = traits::has(game, hero, Flag::Rooted);
     match servant {
+        _ if is_held => servant.or(in_reach(at, boss).then_some(boss)).map_or(Action::Wait, strike),
         _ if careful && ground::is_harmful(game, at) => {
             let wanted = if arena_goal.is_some() { 0 } else { range.min(4) };
             dodge(game, at, |pos| pos.steps_to(goal).abs_diff(wanted))
@@ -56,7 +61,9 @@ pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32)
         _ if !marked_attacks::covers(game, at) && at.steps_to(goal) == steps => Action::Wait,
         _ => dodge(game, at, |pos| pos.steps_to(goal).abs_diff(steps)),
     };
-    play.act(hero, action);
+    if time::is_ready(game, hero) {
+        play.act(hero, if traits::has(game, hero, Flag::Rooted) { Action::Wait } else { action });
+    }
 }
 
 /// The cell to stand on or walk into in order to weaken the boss. `None` if the hero should just attack.
@@ -87,11 +94,17 @@ fn arena_goal(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
             let lures = Dir::ALL.into_iter().flat_map(lure).filter(|_| !has("bell_cracked"));
             lures.min_by_key(|pos| pos.steps_to(at) + pos.steps_to(boss_pos))
         }
-        _ if ground::is_lit(game, boss_pos) => None,
-        _ => match (nearest("lit_brazier"), nearest("brazier")) {
-            (Some(lit), _) if lit.steps_to(at) <= 1 => Some(at),
-            (lit, cold) => lit.into_iter().chain(cold).min_by_key(|pos| pos.steps_to(at)),
-        },
+        "wax_queen" => {
+            let maids = game.world.monsters.ids().into_iter().filter(|&id| id != boss);
+            maids.map(|maid| pos_of(game, maid)).min_by_key(|pos| pos.distance_squared(at))
+        }
+        "hollow_king" if !ground::is_lit(game, boss_pos) => {
+            match (nearest("lit_brazier"), nearest("brazier")) {
+                (Some(lit), _) if lit.steps_to(at) <= 1 => Some(at),
+                (lit, cold) => lit.into_iter().chain(cold).min_by_key(|pos| pos.steps_to(at)),
+            }
+        }
+        _ => None,
     }
 }
 

@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
-    Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Generator, ItemDef, Patch, Perk,
-    Phase, Post, PracticeKit, PropDef, Rarity, Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad,
-    TileShift, Vault,
+    Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Elite, EventDef, FloorMood, Fork,
+    Generator, ItemDef, Length, Patch, Perk, Phase, Post, PracticeKit, Price, PropDef, Rarity, Region,
+    Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift, Vault, VaultDeck,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
@@ -104,12 +104,16 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Statuses", vec![names::<StatusDef>()]),
         ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
-        ("Props", vec![names::<PropDef>()]),
+        ("Props", vec![names::<PropDef>(), names::<Price>()]),
+        ("Events", vec![names::<EventDef>()]),
+        ("Elites", vec![names::<Elite>()]),
+        ("Moods", vec![names::<FloorMood>()]),
+        ("Routes", vec![names::<Region>(), names::<Fork>(), names::<Length>()]),
         ("Tiles", vec![names::<Tile>(), names::<Post>()]),
         ("Mechanisms", vec![names::<TileShift>(), names::<TileLoad>()]),
         ("Clouds", vec![names::<CloudDef>()]),
         ("Stages", vec![names::<Stage>(), names::<Generator>(), names::<Patch>(), names::<protocol::Role>()]),
-        ("Vaults", vec![names::<Vault>(), names::<Symbol>(), names::<Random>()]),
+        ("Vaults", vec![names::<Vault>(), names::<VaultDeck>(), names::<Symbol>(), names::<Random>()]),
         ("Balance", vec![names::<DifficultyDef>(), names::<Scaling>(), names::<PracticeKit>()]),
         ("Scenes", vec![names::<SceneDef>()]),
     ] {

@@ -10,7 +10,7 @@ use crate::world::Health;
 /// Recursively sets about half of the numbers in `value` to the largest or smallest allowed.
 fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
     match value {
-        Value::Integer(_) if ["at", "order"].contains(&key) || rng.chance(50) => {}
+        Value::Integer(_) if ["at", "order", "sight"].contains(&key) || rng.chance(50) => {}
         Value::Integer(number) if *number < 0 => *number = -30_000,
         Value::Integer(number) if ["cells", "lash", "ring", "cross", "saltire", "chequer"].contains(&key) => {
             *number = 255
@@ -19,12 +19,16 @@ fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
         Value::Integer(number)
             if key.ends_with("health")
                 || key.ends_with("_damage")
-                || ["monsters", "swing"].contains(&key) =>
+                || ["monsters", "swing", "population"].contains(&key) =>
         {
             *number = if rng.chance(20) { 1 } else { 2_000 }
         }
         Value::Integer(number) => {
-            *number = if key != "hp" && key != "charges" && rng.chance(20) { 0 } else { 30_000 }
+            *number = if !["hp", "charges", "offered", "floors"].contains(&key) && rng.chance(20) {
+                0
+            } else {
+                30_000
+            }
         }
         Value::Array(items) => {
             items.iter_mut().for_each(|item| exaggerate(key, item, rng));

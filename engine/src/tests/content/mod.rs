@@ -5,6 +5,7 @@ mod documentation;
 mod error_reporting_limits;
 mod extreme_numbers;
 mod loading;
+mod route_and_deck_mistakes;
 mod runs_can_be_finished;
 mod size_limits;
 mod work_budget;

@@ -28,11 +28,15 @@ pub(super) fn should_go_round(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> 
     foe.hunting != Some(battle.me().id) && share_past_shield(battle, foe, from) < 1.0
 }
 
-/// The share of any damage from the bot that the foe takes, which is less if the bot is its prey.
+/// The share of the bot's damage that the foe takes, which is less if the bot is its prey or has been studied.
 pub(super) fn share_from_me(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
     let is_prey = foe.hunting == Some(battle.me().id) && battle.ctx.me.fight.is_some();
-    let share = |habit: &Habit| if let Habit::Fixates { percent } = *habit { Some(percent) } else { None };
-    foe.stats.habits.iter().find_map(share).filter(|_| is_prey).map_or(1.0, |percent| percent as f32 / 100.0)
+    let share = |habit: &Habit| match habit {
+        Habit::Fixates { percent } if is_prey => Some(*percent),
+        Habit::Studies { look, percent } if battle.me().rounds_of(look) > 0 => Some(*percent),
+        _ => None,
+    };
+    foe.stats.habits.iter().find_map(share).map_or(1.0, |percent| percent as f32 / 100.0)
 }
 
 /// What any damage to the foe saves right now, by stopping its spell or its draining.
