@@ -45,7 +45,8 @@ impl EmbeddedServer {
         let store = SqliteStore::open_or_read_only(&self.data, Durability::EverySecond)
             .map_err(|error| error.to_string())?;
         let content = self.content.get_or_insert_with(Content::built_in).clone();
-        let settings = Settings { only_local_creates_games: true, ..Settings::new(content) };
+        let settings =
+            Settings { only_local_creates_games: true, has_public_daily: true, ..Settings::new(content) };
         Ok(self.server.insert(Server::start(settings, Box::new(store), companions::start)).clone())
     }
 }

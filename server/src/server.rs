@@ -18,7 +18,7 @@ use crate::game::{CompanionRequest, GameRegistry, GameSettings, PublicEndpoints,
 use crate::limits::{AddressLimiter, Source};
 use crate::metrics::Metrics;
 use crate::net::{self, Listener, TrustPolicy};
-use crate::save::maintenance_task;
+use crate::save::{maintenance_task, run_length};
 use crate::secret::{self, SecretHash};
 use crate::settings::Settings;
 use crate::store::{Store, StoreWorker};
@@ -65,9 +65,16 @@ impl Server {
             admin_token: settings.admin_token.as_deref().map(SecretHash::of),
             only_local_creates_games: settings.only_local_creates_games,
             has_daily: game.scenario.is_none(),
+            has_public_daily: settings.has_public_daily,
         };
+        let lengths = run_length::ids(&game.content).into();
         let connections = Arc::new(ConnectionService {
-            queries: QueryService { access: access.clone(), store: store.clone(), games: games.clone() },
+            queries: QueryService {
+                access: access.clone(),
+                store: store.clone(),
+                games: games.clone(),
+                lengths,
+            },
             access,
             games,
             node,

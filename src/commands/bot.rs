@@ -31,6 +31,9 @@ pub(crate) struct Args {
     /// The dungeon's random seed, if the bot makes the game
     #[arg(long)]
     seed: Option<String>,
+    /// How long the run is, if the bot makes the game: full, short, or a content pack's [default: full]
+    #[arg(long, value_name = "ID")]
+    length: Option<String>,
     /// The game's invite code. If the bot makes the game, the code makes it private
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
@@ -56,7 +59,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let target = JoinTarget::remote(address, name, args.game, args.password)
         .with_invite(args.invite)
         .with_hero(args.class, args.token)
-        .with_seed(args.seed);
+        .with_seed(args.seed)
+        .with_length(args.length);
     let options = (args.style.into(), Pace::from_steps_per_second(args.pace));
     // Ignore write errors, so that the bot keeps playing when stdout is closed.
     let report = |milestone: &Milestone| {

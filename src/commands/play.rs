@@ -35,6 +35,9 @@ pub(crate) struct ClientArgs {
     /// Make any new run an unranked one in the dungeon of this seed
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
+    /// How long any new run is at first: full, short, or a content pack's [default: full]
+    #[arg(long, value_name = "ID", conflicts_with = "start_depth")]
+    length: Option<String>,
 }
 
 #[derive(Default, clap::Args)]
@@ -67,6 +70,7 @@ pub(crate) async fn run_client(
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.set_practice(player.start_depth, player.seed);
+    app.set_default_length(player.length);
     // Ignore a store error here, because the player will see it on opening a game.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);

@@ -56,6 +56,52 @@ fn every_style_finishes_and_reports_its_worst_blow() {
     }
 }
 
+fn simulate_with(flags: &str) -> Command {
+    let mut command = torchbound(&std::env::temp_dir());
+    command.args(["simulate", "--json", "--heroes", "1"]).args(flags.split(' '));
+    command
+}
+
+fn ids<'a>(game: &'a Value, field: &str) -> Vec<&'a str> {
+    game[field].as_array().unwrap().iter().map(|id| id.as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_short_run_takes_the_route_that_it_is_given_and_reports_what_it_met() {
+    let pack = tempfile::tempdir().unwrap();
+    // Only these two regions are on offer, so that the seed cannot leave either out.
+    let fork = "[fork.short_upper]\nregions = ['garrison', 'rootdeep']\nfloors = 2";
+    std::fs::write(pack.path().join("fork.toml"), fork).unwrap();
+    let play = |region| {
+        let mut command = simulate_with("--length short --difficulty easy --seeds 0..3 --route");
+        games(command.args([region, "--content"]).arg(pack.path()))
+    };
+    let (garrison, rootdeep) = (play("garrison"), play("rootdeep"));
+    for (games, second) in [(&garrison, "barracks"), (&rootdeep, "hanging_roots")] {
+        for route in games.iter().map(|game| ids(game, "route")) {
+            assert!(route.starts_with(&["gatehouse", second]) && route.len() <= 9, "{route:?}");
+        }
+    }
+    let all = || garrison.iter().chain(&rootdeep);
+    assert!(all().all(|game| ids(game, "bosses").len() <= 2));
+    assert!(
+        all().any(|game| !ids(game, "bosses").is_empty()) && all().any(|game| !ids(game, "moods").is_empty())
+    );
+}
+
+#[test]
+fn a_bad_length_or_route_is_refused_with_the_cause() {
+    for (flags, cause) in [
+        ("--length brief", "there are full, short"),
+        ("--route moon", "garrison"),
+        ("--length short --start-depth 4", "always full length"),
+    ] {
+        let output = simulate_with(flags).output().unwrap();
+        let printed = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty() && printed.contains(cause), "{printed}");
+    }
+}
+
 #[test]
 fn bad_seeds_are_refused_with_the_cause() {
     for (seeds, cause) in

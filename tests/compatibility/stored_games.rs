@@ -82,6 +82,26 @@ pub(super) fn replay(address: &str, run: &str) -> Vec<u8> {
 }
 
 #[test]
+fn a_game_from_before_there_were_forks_has_none_ahead() {
+    let release = Release::all().into_iter().find(|release| release.0.ends_with("0.1.0")).unwrap();
+    let home = release.home();
+    let server = Server::start(None, &["--data", &data_of(home.path())]);
+    // The crashed game plays a scenario, which has no route.
+    for line in release.text("games.jsonl").lines().filter(|line| !line.starts_with(r#"["crashed""#)) {
+        let route = &snapshot(&server.address, &check_opens(line, &server))["route"];
+        assert!(route["ahead"].as_array().unwrap().iter().all(|leg| leg["kind"] == "stop"), "{route}");
+        let stops = ["visited", "ahead"].into_iter().flat_map(|part| route[part].as_array().unwrap());
+        let stages: Vec<_> = stops.map(|stop| stop["stage"].as_str().unwrap()).collect();
+        let ids = release.text("ids.txt");
+        assert!(
+            stages.iter().all(|stage| ids.split_whitespace().any(|id| id.ends_with(stage))),
+            "{stages:?}"
+        );
+        assert!(stages.contains(&"long_vigil"), "{stages:?}");
+    }
+}
+
+#[test]
 fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
     for release in Release::all() {
         let home = release.home();

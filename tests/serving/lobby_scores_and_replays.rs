@@ -166,3 +166,46 @@ fn a_daily_run_hides_its_seed_and_replay_and_a_retry_is_unranked() {
     assert!(listing(&server, Question::Scores).runs.is_empty());
     assert!(get(&server.address, "/api/scores?day=soon").starts_with("HTTP/1.1 400"));
 }
+
+fn short(hello: &mut Hello) {
+    (hello.length, hello.difficulty) = (Some("short".into()), Some(Difficulty::Hard));
+}
+
+#[test]
+fn a_short_run_lands_on_the_short_board_only() {
+    let server = Server::start(None, NO_LIMITS);
+    play_until_over(enter(&server, "Ada", "crypt", short));
+    let board = get_listing(&server.address, "/api/scores?length=short");
+    assert_eq!((board.runs.len(), board.runs[0].length.as_deref()), (1, Some("short")));
+    assert_eq!(board.lengths, ["full", "short"]);
+    for path in ["/api/scores", "/api/scores?length=full", "/api/scores?day=today&length=short"] {
+        assert!(get_listing(&server.address, path).runs.is_empty(), "{path}");
+    }
+    assert!(listing(&server, Question::Scores).runs.is_empty());
+    let script = r#"Cy > {"type":"ask","about":"scores","length":"short"}
+Cy < {"type":"listing","runs":[{"game":"crypt","length":"short"}]}"#;
+    check_script(&server.address, script);
+    let unknown = get(&server.address, "/api/scores?length=brief");
+    assert!(unknown.starts_with("HTTP/1.1 400") && unknown.contains("full, short"), "{unknown}");
+}
+
+#[test]
+fn the_short_daily_run_is_another_dungeon_and_another_first_try() {
+    let server = Server::start(None, &[]);
+    let full = enter(&server, "Ada", "full", hard_daily);
+    let short = enter(&server, "Ada", "short", |hello| {
+        hard_daily(hello);
+        short(hello);
+    });
+    assert!((full.hero().pos(), &full.view.tiles) != (short.hero().pos(), &short.view.tiles));
+    let games = listing(&server, Question::Games).runs;
+    assert!(games.len() == 2 && games.iter().all(|run| !run.retry), "{games:?}");
+}
+
+#[test]
+fn a_practice_run_cannot_be_short() {
+    let (server, mut practice) = (Server::start(None, &[]), hello("Ada", "crypt"));
+    (practice.length, practice.start_depth) = (Some("short".into()), Some(4));
+    let failure = rejection(&server.address, practice);
+    assert!(failure.code == ErrorCode::BadMessage && failure.message.contains("full length"), "{failure}");
+}

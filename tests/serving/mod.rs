@@ -4,6 +4,7 @@ mod access_control;
 mod admin_commands;
 mod config;
 mod custom_content;
+mod forks;
 mod kill_under_load;
 mod limits;
 mod lobby_scores_and_replays;

@@ -12,6 +12,7 @@ pub(super) struct LocalPlayer {
     pub name: String,
     /// The runs that the local database held at startup.
     pub stored_runs: Vec<SavedRun>,
+    pub default_length: Option<String>,
     pub guest_server: Option<GuestServer>,
     /// `tips_seen` and `public_url` are copies of the profile's values, kept to detect when to save them.
     pub tips_seen: BTreeSet<String>,
@@ -22,7 +23,15 @@ impl LocalPlayer {
     pub(super) fn load(store: Box<dyn ProfileStore>, os_user: &str) -> Result<Self, ProfileError> {
         let Profile { name, tips_seen, public_url, .. } = store.load()?;
         let name = name.unwrap_or_else(|| text::player_name(os_user).unwrap_or("Hero").to_owned());
-        Ok(Self { store, name, stored_runs: Vec::new(), guest_server: None, tips_seen, public_url })
+        Ok(Self {
+            store,
+            name,
+            stored_runs: Vec::new(),
+            default_length: None,
+            guest_server: None,
+            tips_seen,
+            public_url,
+        })
     }
 
     pub(super) fn profile(&self) -> Profile {
@@ -37,7 +46,8 @@ impl LocalPlayer {
         let with_password =
             |it: GuestServer| GuestServer { password: profile.password_for(&it.server), ..it };
         let guest_server = self.guest_server.clone().map(with_password);
-        TitleContext { name: self.name.clone(), runs, servers: profile.servers, guest_server }
+        let (name, default_length) = (self.name.clone(), self.default_length.clone());
+        TitleContext { name, runs, servers: profile.servers, default_length, guest_server }
     }
 
     pub(super) fn sign_in(&mut self, SignedIn { identity, runs }: &SignedIn) -> Result<(), ProfileError> {

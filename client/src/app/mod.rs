@@ -193,7 +193,9 @@ impl App {
         match ending {
             Ending::Rejected(failure) => self.handle_rejection(target, failure),
             Ending::Rematch => {
-                let target = target.next_run(screen.session.run_id().unwrap_or_default());
+                let length = screen.session.view().map(|view| view.route.length.as_str().to_owned());
+                let length = length.filter(|id| !id.is_empty() && self.practice_depth.is_none());
+                let target = target.next_run(screen.session.run_id().unwrap_or_default()).with_length(length);
                 let rematch = Rematch::of(screen.session.state());
                 self.start_game(target, GameSession::waiting_for_game, rematch);
             }

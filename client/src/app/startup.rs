@@ -54,6 +54,12 @@ impl App {
         (self.practice_depth, self.practice_seed) = (practice_depth, practice_seed);
     }
 
+    /// Sets the length that the title screen's forms start with, and that a game made from the command line has.
+    pub fn set_default_length(&mut self, length: Option<String>) {
+        self.player.default_length = length;
+        self.title = TitleScreen::new(self.player.title_context());
+    }
+
     /// Adds the local database's runs to the Continue menu, so that they survive the loss of the profile.
     pub fn offer_stored_runs(&mut self, private_runs: &[RunCard]) {
         self.player.stored_runs = private_runs.iter().filter_map(SavedRun::from_local_store).collect();
@@ -70,7 +76,7 @@ impl App {
 
     pub fn join_directly(&mut self, target: JoinTarget) {
         self.skipped_title = true;
-        self.join(target);
+        self.join(target.with_length(self.player.default_length.clone()));
     }
 
     pub fn watch_replay(&mut self, recording: Recording) {

@@ -5,6 +5,7 @@ pub(crate) struct MapEntity<'a> {
     pub pos: Pos,
     pub figure: Figure<'a>,
     pub is_invulnerable: bool,
+    pub is_elite: bool,
 }
 
 pub(crate) enum Figure<'a> {
@@ -23,7 +24,14 @@ pub(super) fn back_to_front(view: &View, me: Id) -> Vec<MapEntity<'_>> {
     let on_map = view.entities.iter().filter_map(|entity| {
         let pos = entity.pos()?;
         let figure = figure(view, me, entity, pos)?;
-        Some(MapEntity { id: entity.id(), pos, figure, is_invulnerable: is_invulnerable(view, entity) })
+        let is_elite = entity.as_monster().is_some_and(|monster| monster.elite.is_some());
+        Some(MapEntity {
+            id: entity.id(),
+            pos,
+            figure,
+            is_invulnerable: is_invulnerable(view, entity),
+            is_elite,
+        })
     });
     let mut entities: Vec<_> = on_map.collect();
     entities.sort_by_key(|entity| match entity.figure {

@@ -39,7 +39,7 @@ impl LightMap {
     }
 
     fn add_torch(&mut self, view: &View, source: Pos, brightness: f32) {
-        for (pos, distance) in lit_cells(view, source, MAX_RADIUS) {
+        for (pos, distance) in lit_cells(view, source, view.sight_radius().unsigned_abs()) {
             let (old, strength) =
                 (self.at(pos), brightness / (1.0 + (distance / TORCH_HALF_STRENGTH_CELLS).powi(3)));
             self.0.set(pos, Light { torch: strength.max(old.torch), ..old });

@@ -71,6 +71,7 @@ impl<'a> MapScene<'a> {
             let (category, label) = match view.tile(pos)? {
                 tile if tile.stairs => (Category::Stairs, "stairs"),
                 tile if tile.locked => (Category::Lock, "lock"),
+                tile if tile.secret => (Category::Lock, "secret"),
                 _ => return None,
             };
             Some(Landmark { category, pos, icon: Icon::Kind(view.tiles.kind_at(pos)?), label })
@@ -94,6 +95,7 @@ impl<'a> MapScene<'a> {
             Entity::Monster(monster) if monster.team == Team::Foe => (Category::Foe, "foe"),
             Entity::Monster(_) => (Category::FriendlyMonster, "friendly"),
             Entity::Item(_) => (Category::Item, "item"),
+            Entity::Prop(prop) if prop.choice_of.is_some() => (Category::Fixture, "event"),
             // A prop that this hero can still use gets a short label: "shrine of mending" becomes "shrine".
             Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&self.me.id) => {
                 (Category::Fixture, prop.name.split(" of ").next()?)

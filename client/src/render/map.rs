@@ -8,7 +8,7 @@ use super::viewport::Viewport;
 use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, intentions, lighting};
 use crate::map_scene::MapScene;
 use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
-use crate::ui::{NIGHT, TEXT, Theme};
+use crate::ui::{ELITE, NIGHT, TEXT, Theme};
 
 const ALLY_BG: Color = Color::Rgb(16, 72, 32);
 const NEUTRAL_BG: Color = Color::Rgb(28, 48, 96);
@@ -94,5 +94,7 @@ fn draw_entity(canvas: &mut Canvas<'_>, entity: &MapEntity<'_>) {
     cell.modifier.set(Modifier::BOLD, team.is_some());
     if let Some(team) = team.filter(|&team| team != Team::Foe) {
         cell.set_bg(if team == Team::Ally { ALLY_BG } else { NEUTRAL_BG }).modifier |= Modifier::UNDERLINED;
+    } else if entity.is_elite {
+        cell.set_style(ELITE);
     }
 }

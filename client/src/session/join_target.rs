@@ -72,6 +72,12 @@ impl JoinTarget {
         self
     }
 
+    /// The server ignores the length if the game already exists. `None` is a full run.
+    pub fn with_length(mut self, length: Option<String>) -> Self {
+        self.hello.length = length;
+        self
+    }
+
     pub(crate) fn new_local_game(name: &str, with_friends: bool) -> Self {
         let mut hello = Hello::new(name.trim(), random_hex(LOCAL_GAME_NAME_BYTES));
         (hello.new, hello.invite) = (true, Some(new_invite_code()));

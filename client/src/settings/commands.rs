@@ -27,6 +27,7 @@ pub(crate) enum Command {
     PassFire,
     Quick(usize),
     Look,
+    Route,
     Overview,
     History,
     Bestiary,
@@ -73,8 +74,8 @@ pub(crate) struct Binding {
     pub(super) name: &'static str,
     pub(super) classic: &'static [Key],
     pub(super) wasd: &'static [Key],
-    /// Whether the command gives up a default key that a settings file uses. Every command that is newer than
-    /// release 0.1.0 must, so that older files stay valid.
+    /// Whether the command gives up a default key that a settings file uses. Every command whose default keys
+    /// are newer than release 0.1.0 must, so that older files stay valid.
     pub(super) yields_keys: bool,
     hint: &'static str,
     /// The command's line in the menu of all actions. Empty if the command is not listed there.
@@ -134,7 +135,8 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Zap, "wand", &[Char('z')]).wasd(&[Char('u')]).listed("aim a wand", "aim a wand"),
     bind(Throw, "throw", &[Char('v')]).listed("throw", "throw a potion or a missile"),
     bind(Look, "look", &[Char('x')]).listed("look", "look at anything"),
-    bind(Overview, "map", &[Char('m')]).listed("map", "the whole floor's map"),
+    bind(Route, "route", &[Char('m'), Function(6)]).yielding().listed("route", "the route, and the next vote"),
+    bind(Overview, "map", &[Char('-'), Function(7)]).yielding().listed("map", "the whole floor's map"),
     bind(History, "log", &[Char('M')]).listed("log", "all that has happened"),
     bind(Bestiary, "bestiary", &[Char('X')]).listed("bestiary", "monsters that you have met"),
     bind(Quick(0), "quick_1", &[Char('!'), Function(1)])
@@ -143,7 +145,7 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Quick(2), "quick_3", &[Char('#'), Function(3)]),
     bind(Quick(3), "quick_4", &[Char('$'), Function(4)]),
     bind(PickUp, "take", &[Char('g'), Char(',')])
-        .listed("take, use", "take, buy, use a shrine or chest"),
+        .listed("take, use", "take, buy, use what is beside you"),
     bind(Pack, "pack", &[Char('i')]).listed("pack", "pack: use, wear, give, sell"),
     bind(Heal, "heal", &[Char('q')]).wasd(&[Char('h')]).listed("heal", "drink a healing potion"),
     bind(GiveHealing, "give_healing", &[Char('G')])

@@ -111,6 +111,15 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_has_the_map_on_its_old_key_keeps_it_there() {
+        let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('m'), Command::Overview)]).unwrap();
+        assert_eq!(keymap.command(Key::Char('m')), Some(Command::Overview));
+        assert_eq!(keymap.key_for(Command::Route), Key::Function(6));
+        let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('-'), Command::Wait)]).unwrap();
+        assert_eq!(keymap.key_for(Command::Overview), Key::Function(7));
+    }
+
+    #[test]
     fn the_hint_for_moving_names_keys_that_move() {
         let moves = |preset, custom: &[(Key, Dir)]| {
             Keymap::new(preset, custom.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect())

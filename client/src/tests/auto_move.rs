@@ -40,7 +40,7 @@ fn no_step_claims_to_have_seen_a_view_that_has_not_been_drawn() {
 
 #[test]
 fn any_other_key_stops_travel_and_esc_opens_no_menu() {
-    for key in [Key::Esc, Key::Char('-')] {
+    for key in [Key::Esc, Key::Char('_')] {
         let mut client = Client::in_long_hall();
         assert_eq!(client.keys(">").press(key).run_for(500).acts().len(), 1);
         client.assert_shows("move, attack");

@@ -51,6 +51,8 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
         ("watching", Client::spectating(environment)),
     ];
     screens.extend(games_scores_replays::screens(environment));
+    screens.extend(routes_and_forks::screens(environment));
+    screens.extend(events_and_secrets::screens(environment));
     screens.extend(replays::screens(environment));
     screens
 }

@@ -62,7 +62,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn sent_hello(&mut self) -> Hello {
+    pub(super) fn sent_hello(&mut self) -> Hello {
         let Some(ClientMessage::Hello(hello)) = self.handle(Event::Connected(None)).sent().pop() else {
             panic!("no hello")
         };
@@ -175,6 +175,43 @@ fn the_daily_board_goes_back_through_the_days_and_no_further_on_than_today() {
     assert_eq!(client.press(Key::Left).asks().question, Question::Daily { day: "2026-03-14".parse().ok() });
     assert_eq!(client.press(Key::Right).asks().question, Question::Daily { day: None });
     assert_eq!(client.press(Key::Right).requests(), []);
+}
+
+fn with_lengths(mut listing: Value) -> Value {
+    listing["lengths"] = json!(["full", "short"]);
+    listing
+}
+
+#[test]
+fn a_new_game_and_the_daily_run_can_be_short() {
+    for keys in ["p", "h", "dp"] {
+        let mut client = Client::at_title(TRUE_COLOUR);
+        let hello = client.keys(keys).click_on("short").press(Key::Enter).sent_hello();
+        assert_eq!((hello.length.as_deref(), hello.daily), (Some("short"), keys == "dp"));
+    }
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.app.set_default_length(Some("epic".into()));
+    assert_eq!(client.keys("p").press(Key::Enter).sent_hello().length.as_deref(), Some("epic"));
+}
+
+#[test]
+fn a_lobby_offers_lengths_only_if_its_server_lists_them() {
+    Client::in_lobby(TRUE_COLOUR).keys("n").assert_hides("Length");
+    let mut client = Client::loading_lobby(TRUE_COLOUR);
+    let hello =
+        client.answer(with_lengths(games())).keys("n").click_on("short").press(Key::Enter).sent_hello();
+    assert_eq!(hello.length.as_deref(), Some("short"));
+}
+
+#[test]
+fn the_boards_switch_length_only_if_the_server_lists_several() {
+    assert_eq!(Client::at_title(TRUE_COLOUR).keys("s").answer(scores()).keys("s").requests(), []);
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.keys("s").answer(with_lengths(scores()));
+    assert_eq!(client.keys("s").asks().length.as_deref(), Some("short"));
+    client.receive(with_lengths(scores())).assert_shows("● short runs");
+    let ask = client.press(Key::Tab).asks();
+    assert_eq!((ask.question, ask.length.as_deref()), (Question::Daily { day: None }, Some("short")));
 }
 
 #[test]

@@ -177,6 +177,20 @@ pub(super) fn long_hall() -> Value {
     hall
 }
 
+/// Leaves Ada and Bo alone in the `hall`, out of any fight.
+pub(super) fn calm(hall: &mut Value) {
+    entities(hall).retain(|entity| entity["kind"] != "monster" && entity["kind"] != "prop");
+    for hero in &mut entities(hall)[..2] {
+        (hero["danger"], hero["fight"], hero["conditions"]) = (false.into(), Value::Null, json!([]));
+    }
+}
+
+pub(super) fn flooded(hall: &mut Value) {
+    hall["party"]["mood"] = "flood".into();
+    hall["legend"]["flood"] = json!({"name": "Flooded", "color": "#70b0f0", "floor_mood": {},
+        "about": "Nearly everyone is wet. Fire fails, lightning bites, and cold freezes."});
+}
+
 pub(super) fn ada_at(x: i16, last_seq: u64) -> Value {
     json!({"kind": "hero", "id": ADA, "name": "Ada", "x": x, "y": 2, "hp": 30, "max_hp": 30, "ready": true,
            "last_seq": last_seq})

@@ -44,7 +44,7 @@ fn replay_file(chunks: &[String]) -> Vec<u8> {
 }
 
 impl Client {
-    fn watching(environment: &str, chunks: &[String]) -> Self {
+    pub(super) fn watching(environment: &str, chunks: &[String]) -> Self {
         let mut client = Self::at_title(environment);
         client.handle(Event::Tick).app.watch_replay(Recording::open(&replay_file(chunks)).unwrap());
         client

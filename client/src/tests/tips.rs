@@ -15,3 +15,18 @@ fn a_tip_shows_when_it_first_applies_and_never_again_in_any_run() {
     client.keys("Qtca").handle(Event::Connected(None)).welcome(again);
     assert!(client.screen().contains("In sight") && !client.screen().contains("Tip: A foe!"));
 }
+
+#[test]
+fn a_fork_an_event_an_elite_and_a_secret_each_have_a_tip() {
+    for (snapshot, tip) in [
+        (routes_and_forks::at_a_fork(), "Tip: The way forks"),
+        (changed_hall(events_and_secrets::with_event), "Tip: An event"),
+        (changed_hall(elites_and_moods::with_elite), "Tip: A foe on a filled cell"),
+        (changed_hall(events_and_secrets::with_secret), "Tip: An odd wall"),
+    ] {
+        let mut client = Client::with_tips(TRUE_COLOUR).joined(snapshot);
+        while !client.screen().contains(tip) {
+            client.click_on("Tip: ");
+        }
+    }
+}

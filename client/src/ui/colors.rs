@@ -10,6 +10,8 @@ pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
 /// The background of the game screen's top line, when it shows nothing urgent.
 pub(crate) const BANNER: Color = Color::Rgb(40, 32, 26);
+/// An elite's glyph and background. Light on dark, unlike the player's hero, but reversed if there is no colour.
+pub(crate) const ELITE: (Color, Color) = (Color::Rgb(255, 255, 255), Color::Rgb(140, 40, 200));
 pub(crate) const HERO_COLORS: [Color; 8] = [
     Color::Rgb(255, 220, 90),
     Color::Rgb(90, 210, 255),

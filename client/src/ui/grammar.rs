@@ -11,6 +11,11 @@ pub(crate) fn the(name: &str) -> String {
     if bare { name.into() } else { format!("the {name}") }
 }
 
+/// Fits a name such as "The Gatehouse" into the middle of a sentence.
+pub(crate) fn lowercase_article(name: &str) -> String {
+    name.strip_prefix("The ").map_or(name.into(), |rest| format!("the {rest}"))
+}
+
 pub(crate) fn joined(mut names: Vec<String>) -> String {
     let last = names.pop().unwrap_or_default();
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }

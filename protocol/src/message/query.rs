@@ -20,12 +20,16 @@ pub struct Ask {
     /// The server's password.
     #[serde(default, skip_serializing_if = "is_default")]
     pub password: Option<String>,
+    /// For `scores` and `daily`: the id of the length of run whose board is wanted. The default is `full`.
+    /// Send it only to a server whose [`Listing`] has it in `lengths`, since release 0.1.0 ignores it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub length: Option<String>,
 }
 
 impl Ask {
     /// Pairs a question with the server's password.
     pub fn new(question: Question, password: Option<String>) -> Self {
-        Self { question, password }
+        Self { question, password, length: None }
     }
 }
 
@@ -78,6 +82,9 @@ pub struct Listing {
     pub may_create: bool,
     /// Whether the server offers a daily run.
     pub has_daily: bool,
+    /// The ids of the lengths of run that the server offers. Each has its own scoreboards and daily run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lengths: Vec<String>,
 }
 
 /// The next part of a replay file.

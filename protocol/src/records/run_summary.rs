@@ -30,6 +30,9 @@ pub struct RunCard {
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
+    /// The id of the run's length, such as `short`. Absent for a full run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub length: Option<String>,
     /// How many more heroes can join: 0 if the game is locked or over.
     pub room: u32,
     /// Which scoreboard the run is for.

@@ -19,6 +19,8 @@ fn action(action: &Action) -> bool {
             | Action::Learn { perk: _ }
             | Action::Become { class: _ }
             | Action::SetDifficulty { difficulty: _ }
+            | Action::SetLength { length: _ }
+            | Action::Vote { way: _ }
             | Action::Drop { item: _ }
             | Action::Give { item: _, to: _ }
             | Action::Lift { target: _ }
@@ -93,6 +95,7 @@ fn effect(effect: &Effect) -> bool {
             | Effect::Push { cells: _ }
             | Effect::Pull { cells: _ }
             | Effect::Sparks { change: _ }
+            | Effect::Gold { change: _ }
             | Effect::Summon { rounds: _ }
             | Effect::Touch { element: _ }
             | Effect::Tile { look: _ }

@@ -50,6 +50,8 @@ pub struct Length {
 impl Length {
     /// The id of the length that a run has by default.
     pub const FULL: &str = "full";
+    /// The id of the built-in length that takes about half an hour.
+    pub const SHORT: &str = "short";
 }
 
 /// One floor of a route.

@@ -35,6 +35,7 @@ pub(crate) struct AccessPolicy {
     pub admin_token: Option<SecretHash>,
     pub only_local_creates_games: bool,
     pub has_daily: bool,
+    pub has_public_daily: bool,
 }
 
 impl AccessPolicy {

@@ -17,8 +17,9 @@ use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
 use crate::save::journaled_run::Run;
 use crate::save::roster::Roster;
+use crate::save::run_length;
 use crate::secret::{self, SecretHash};
-use crate::store::{RunId, RunSelector, StoreWorker};
+use crate::store::{RunId, RunSelector, StoreWorker, daily_name};
 
 /// Applies to each step before a client joins: the PROXY header, TLS, the HTTP headers and the `hello`.
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -37,7 +38,7 @@ pub(super) async fn recv_hello(
             ClientMessage::Ask(ask) => ask,
             _ => continue,
         };
-        match queries.answer(source, ask.question, ask.password.as_deref()).await? {
+        match queries.answer(source, ask).await? {
             Answer::Listing(listing) => send(transport, ServerMessage::Listing(listing)).await?,
             Answer::Identity(identity) => send(transport, ServerMessage::Identity(identity)).await?,
             Answer::ReplayFile(file) => {
@@ -118,7 +119,11 @@ pub(super) async fn validate_hello(
             return Err(Failure::new(ErrorCode::NoGame, why));
         }
         access.limiter.charge_query(source)?;
-        request.seed = SecretHash::derived(&request.today.to_string(), &store.secret().await?).to_hex();
+        let name = daily_name(request.today, run_length::unless_full(request.hello.length.as_deref()));
+        request.seed = match access.has_public_daily {
+            true => format!("daily {name}"),
+            false => SecretHash::derived(&name, &store.secret().await?).to_hex(),
+        };
     }
     Ok(request)
 }
@@ -140,6 +145,9 @@ fn check_options(hello: &Hello) -> Result<(), String> {
         return Err(
             "The daily run is the same for everyone, so it takes no seed and no starting floor.".into()
         );
+    }
+    if hello.start_depth > Some(1) && run_length::unless_full(hello.length.as_deref()).is_some() {
+        return Err("A practice run is always full length, so give a length or a starting floor.".into());
     }
     if u8::from(hello.new) + u8::from(hello.again.is_some()) + u8::from(hello.run.is_some()) > 1 {
         return Err("A hello takes only one of `new`, `again` and `run`.".into());

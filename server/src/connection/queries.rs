@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
+use protocol::{Ask, Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
 use super::access_policy::{AccessPolicy, check_token_length};
 use super::personal_link::sign_in;
@@ -11,6 +11,7 @@ use crate::client_errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
 use crate::game::GameRegistry;
 use crate::limits::Source;
 use crate::save::replay_recorder::replay_file;
+use crate::save::run_length;
 use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, StoreWorker};
 
 pub(crate) enum Answer {
@@ -24,24 +25,24 @@ pub(crate) struct QueryService {
     pub access: AccessPolicy,
     pub store: StoreWorker,
     pub games: Arc<GameRegistry>,
+    /// The ids of the lengths that a run can have.
+    pub lengths: Arc<[String]>,
 }
 
 impl QueryService {
     /// The caller must report any error to `AddressLimiter::record_rejection`, to throttle password guesses.
-    pub(crate) async fn answer(
-        &self,
-        source: Source,
-        question: Question,
-        password: Option<&str>,
-    ) -> Result<Answer> {
-        self.access.check_password(source, password)?;
+    pub(crate) async fn answer(&self, source: Source, ask: Ask) -> Result<Answer> {
+        let Ask { question, password, length, .. } = ask;
+        self.access.check_password(source, password.as_deref())?;
         self.access.limiter.charge_query(source)?;
+        run_length::check(length.as_deref(), &self.lengths)?;
+        let length = run_length::unless_full(length.as_deref()).map(String::from);
         let audience = if self.access.is_server_owner(source) { Audience::Local } else { Audience::Public };
         let today = Day::of(SystemTime::now());
         let query = match question.clone() {
             Question::Games => RunQuery::Open,
-            Question::Scores => RunQuery::Best,
-            Question::Daily { day } => RunQuery::Daily(day.unwrap_or(today)),
+            Question::Scores => RunQuery::Best(length),
+            Question::Daily { day } => RunQuery::Daily(day.unwrap_or(today), length),
             Question::Replays => RunQuery::WithReplay,
             Question::Replay { run } => return self.replay(source, run, audience, today).await,
             Question::SignIn(request) => {
@@ -63,6 +64,7 @@ impl QueryService {
         }
         (listing.today, listing.has_daily) = (today, self.access.has_daily);
         listing.may_create = self.access.may_create_games(source);
+        listing.lengths = self.lengths.to_vec();
         Ok(Answer::Listing(listing))
     }
 

@@ -6,7 +6,7 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use protocol::{ErrorCode, Failure, Question};
+use protocol::{Ask, ErrorCode, Failure, Question};
 use serde::Serialize;
 
 use super::{PeerInfo, TrustPolicy};
@@ -25,20 +25,31 @@ pub(super) fn router(queries: QueryService) -> Router {
 }
 
 async fn scores(queries: State<QueryService>, client: HttpClient, uri: Uri) -> Response {
-    let day = uri.query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("day="));
-    let question = match day {
+    let parameter = |prefix| uri.query()?.split('&').find_map(|pair| pair.strip_prefix(prefix));
+    let question = match parameter("day=") {
         None => Ok(Question::Scores),
         Some("today") => Ok(Question::Daily { day: None }),
         Some(day) => day.parse().map(|day| Question::Daily { day: Some(day) }),
     };
     match question {
-        Ok(question) => answer(queries, client, question).await,
+        Ok(question) => answer_for_length(queries, client, question, parameter("length=")).await,
         Err(why) => error_response(&bad_message(format!("Say `today`, or else {why}."))),
     }
 }
 
-async fn answer(State(queries): State<QueryService>, client: HttpClient, question: Question) -> Response {
-    match queries.answer(client.source, question, client.bearer.as_deref()).await {
+async fn answer(queries: State<QueryService>, client: HttpClient, question: Question) -> Response {
+    answer_for_length(queries, client, question, None).await
+}
+
+async fn answer_for_length(
+    State(queries): State<QueryService>,
+    client: HttpClient,
+    question: Question,
+    length: Option<&str>,
+) -> Response {
+    let mut ask = Ask::new(question, client.bearer.clone());
+    ask.length = length.map(Into::into);
+    match queries.answer(client.source, ask).await {
         Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
         Ok(Answer::Identity(identity)) => json(StatusCode::OK, &identity),
         Ok(Answer::ReplayFile(file)) => file.into_response(),

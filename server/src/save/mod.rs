@@ -7,5 +7,6 @@ pub(crate) mod maintenance_task;
 pub(crate) mod recovery;
 pub(crate) mod replay_recorder;
 pub(crate) mod roster;
+pub(crate) mod run_length;
 pub(crate) mod run_summary;
 pub(crate) mod score;

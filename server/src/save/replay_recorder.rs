@@ -16,8 +16,9 @@ const MAX_BUFFERED_BYTES: usize = 16 * 1024;
 /// Encodes each engine step as the message that is broadcast to the party, and adds it to the replay.
 pub(crate) struct ReplayRecorder {
     differ: ViewDiffer,
-    /// A daily run's seed is hidden, since other parties have yet to play that dungeon.
-    hides_seed: bool,
+    /// A daily run's seed is hidden, since other parties have yet to play that dungeon. It also offers no other
+    /// length, since each length has a daily dungeon of its own.
+    is_daily: bool,
     compressed: Vec<u8>,
     buffer: String,
 }
@@ -26,7 +27,7 @@ impl ReplayRecorder {
     pub(crate) fn new(run: &Run) -> Self {
         let mut recorder = Self {
             differ: ViewDiffer::new(&run.game),
-            hides_seed: run.score.ranking == Ranking::Daily,
+            is_daily: run.score.ranking == Ranking::Daily,
             compressed: Vec::new(),
             buffer: String::new(),
         };
@@ -49,7 +50,10 @@ impl ReplayRecorder {
         } else {
             let mut diff = self.differ.next_diff(&run.game);
             diff.events = events;
-            diff.party.iter_mut().filter(|_| self.hides_seed).for_each(|party| party.seed = None);
+            if self.is_daily {
+                diff.party.iter_mut().for_each(|party| party.seed = None);
+                diff.route.iter_mut().for_each(|route| route.lengths.clear());
+            }
             ServerMessage::Diff(Box::new(diff)).encode().into()
         };
         self.append_line(&frame);
@@ -72,7 +76,9 @@ impl ReplayRecorder {
     fn snapshot_with(&self, events: Vec<Event>) -> Frame {
         let mut snapshot = self.view().snapshot();
         snapshot.events = events;
-        snapshot.party.seed.take_if(|_| self.hides_seed);
+        if self.is_daily {
+            (snapshot.party.seed, snapshot.route.lengths) = (None, Vec::new());
+        }
         ServerMessage::Snapshot(Box::new(snapshot)).encode().into()
     }
 

@@ -1,6 +1,7 @@
 use protocol::{HeroCard, Ranking, RunCard, Status, View, limits};
 
 use super::journaled_run::Run;
+use super::run_length;
 use super::score::points;
 use crate::store::{RunId, StoredSummary};
 
@@ -11,6 +12,7 @@ pub(crate) fn build(id: &RunId, name: &str, Run { roster, score, .. }: &Run, vie
     (summary.place, summary.role) = (view.party.place.to_string(), view.party.role);
     (summary.difficulty, summary.ranking) = (view.party.difficulty, score.ranking);
     (summary.day, summary.assisted) = (score.began, score.assisted);
+    summary.length = run_length::unless_full(Some(view.route.length.as_str())).map(Into::into);
     for hero in view.heroes() {
         let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class));
         let mut entry = HeroCard::default();
@@ -19,7 +21,8 @@ pub(crate) fn build(id: &RunId, name: &str, Run { roster, score, .. }: &Run, vie
         summary.heroes.push(entry);
     }
     if view.status != Status::Playing {
-        summary.points = (score.ranking != Ranking::Unranked).then(|| points(&summary, view.party.embers));
+        let is_scored = score.ranking != Ranking::Unranked;
+        summary.points = is_scored.then(|| points(&summary, &view.route.visited, view.party.embers));
     } else if !roster.locked {
         summary.room = limits::HEROES.saturating_sub(summary.heroes.len()) as u32;
     }

@@ -1,4 +1,4 @@
-use protocol::{Day, Difficulty, Event, Ranking, Role, RunCard, Status};
+use protocol::{Day, Difficulty, Event, Ranking, Role, RunCard, Status, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::roster::Roster;
@@ -35,7 +35,7 @@ impl ScoreState {
     }
 }
 
-pub(super) fn points(run: &RunCard, embers: u32) -> u32 {
+pub(super) fn points(run: &RunCard, visited: &[Stop], embers: u32) -> u32 {
     let fire = if run.role == Role::Flight { FIRE_BONUS } else { 0 };
     let victory = if run.status == Status::Victory { VICTORY_BONUS + PER_EMBER * embers } else { 0 };
     let difficulty_percent = match run.difficulty {
@@ -43,8 +43,17 @@ pub(super) fn points(run: &RunCard, embers: u32) -> u32 {
         Difficulty::Hard => 150,
         _ => 100,
     };
-    let points = (PER_FLOOR * run.depth + PER_LEVEL * run.level + fire + victory) * difficulty_percent / 100;
+    let points = (PER_FLOOR * floors(run, visited) + PER_LEVEL * run.level + fire + victory)
+        * difficulty_percent
+        / 100;
     if run.assisted { points * ASSISTED_PERCENT / 100 } else { points }
+}
+
+/// A run of another length skips depths, and more of them on one way than on another, so it counts the floors
+/// that it reached. A side floor pays in loot, and counts in no run.
+fn floors(run: &RunCard, visited: &[Stop]) -> u32 {
+    let counts = |stop: &&Stop| !stop.side && stop.role == Role::Floor;
+    if run.length.is_none() { run.depth } else { visited.iter().filter(counts).count() as u32 }
 }
 
 #[cfg(test)]
@@ -62,7 +71,18 @@ mod tests {
             (format!(r#"{won},"difficulty":"hard""#), 4350),
             (format!(r#"{won},"assisted":true"#), 2175),
         ] {
-            assert_eq!(points(&serde_json::from_str(&format!("{{{card}}}")).unwrap(), 2), expected, "{card}");
+            let run = serde_json::from_str(&format!("{{{card}}}")).unwrap();
+            assert_eq!(points(&run, &[], 2), expected, "{card}");
+        }
+    }
+
+    #[test]
+    fn a_short_run_scores_the_floors_that_it_reached_whatever_their_depths() {
+        let visited = r#"[{}, {}, {}, {"side":true}, {"role":"arena"}, {"role":"flight"}]"#;
+        let visited: Vec<Stop> = serde_json::from_str(visited).unwrap();
+        for depth in [3, 6] {
+            let card = format!(r#"{{"length":"short","depth":{depth},"level":2,"status":"defeat"}}"#);
+            assert_eq!(points(&serde_json::from_str(&card).unwrap(), &visited, 2), 320);
         }
     }
 }

@@ -15,6 +15,7 @@ macro_rules! suite {
             a_private_run_is_listed_only_locally,
             a_card_is_written_only_with_its_commit_and_replaces_the_previous,
             daily_retries_rank_below_all_first_tries,
+            each_length_has_its_own_boards_and_first_tries,
             a_run_is_found_by_the_start_of_its_id,
             the_first_secret_is_kept,
             each_guest_has_their_latest_prefs,
@@ -161,14 +162,14 @@ pub(super) fn the_scoreboard_lists_finished_ranked_runs_by_points_then_age(store
     }
     add_run(store, "unranked", r#""status":"victory""#, |_| {});
     add_run(store, "open", r#""ranking":"ranked""#, |_| {});
-    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b", "d", "a"]);
+    assert_eq!(list_ids(store, RunQuery::Best(None), Audience::Public), ["b", "d", "a"]);
     assert_eq!(list_ids(store, RunQuery::Open, Audience::Public), ["open"]);
     assert_eq!(
         list_ids(store, RunQuery::WithReplay, Audience::Public),
         ["open", "unranked", "d", "c", "b", "a"]
     );
     (0..limits::LISTED_RUNS).for_each(|nth| add_run(store, &nth.to_string(), &scored("ranked", 2), |_| {}));
-    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public).len(), limits::LISTED_RUNS);
+    assert_eq!(list_ids(store, RunQuery::Best(None), Audience::Public).len(), limits::LISTED_RUNS);
 }
 
 pub(super) fn a_private_run_is_listed_only_locally(store: &mut impl Store) {
@@ -178,8 +179,8 @@ pub(super) fn a_private_run_is_listed_only_locally(store: &mut impl Store) {
     }
     for query in [
         RunQuery::Open,
-        RunQuery::Best,
-        RunQuery::Daily(Day::default()),
+        RunQuery::Best(None),
+        RunQuery::Daily(Day::default(), None),
         RunQuery::WithReplay,
         RunQuery::IdPrefix("b".into()),
     ] {
@@ -195,9 +196,9 @@ pub(super) fn a_card_is_written_only_with_its_commit_and_replaces_the_previous(s
     let card = Some(Box::new(public_card(summary.clone())));
     let last = Commit { card, ..checkpoint_commit("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
-    assert_eq!(store.list_runs(&RunQuery::Best, Audience::Public), Ok(vec![]));
+    assert_eq!(store.list_runs(&RunQuery::Best(None), Audience::Public), Ok(vec![]));
     commit_ok(store, last);
-    assert_eq!(store.list_runs(&RunQuery::Best, Audience::Public), Ok(vec![summary]));
+    assert_eq!(store.list_runs(&RunQuery::Best(None), Audience::Public), Ok(vec![summary]));
     assert_eq!(store.list_runs(&RunQuery::Open, Audience::Public), Ok(vec![]));
 }
 
@@ -210,11 +211,32 @@ pub(super) fn daily_retries_rank_below_all_first_tries(store: &mut impl Store) {
     add_run(store, "first", &scored("daily", 1), by("cy"));
     add_run(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
     let mut board = |day| {
-        let cards = store.list_runs(&RunQuery::Daily(day), Audience::Public).unwrap();
+        let cards = store.list_runs(&RunQuery::Daily(day, None), Audience::Public).unwrap();
         cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
     };
     assert_eq!(board(Day::default()), [("first".into(), false), ("again".into(), true)]);
     assert_eq!(board(Day::default().next()), [("next day".into(), false)]);
+}
+
+pub(super) fn each_length_has_its_own_boards_and_first_tries(store: &mut impl Store) {
+    let by_ada = |card: &mut StoredSummary| card.daily_entrants = vec!["ada".into()];
+    let short = |ranking| scored(ranking, 5) + r#","length":"short""#;
+    add_run(store, "full", &scored("ranked", 1), |_| {});
+    add_run(store, "short", &short("ranked"), |_| {});
+    add_run(store, "full daily", &scored("daily", 1), by_ada);
+    add_run(store, "short daily", &short("daily"), by_ada);
+    add_run(store, "short retry", &short("daily"), by_ada);
+    let mut board = |query| {
+        let cards = store.list_runs(&query, Audience::Public).unwrap();
+        cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
+    };
+    assert_eq!(board(RunQuery::Best(None)), [("full".into(), false)]);
+    assert_eq!(board(RunQuery::Best(Some("short".into()))), [("short".into(), false)]);
+    assert_eq!(board(RunQuery::Daily(Day::default(), None)), [("full daily".into(), false)]);
+    assert_eq!(
+        board(RunQuery::Daily(Day::default(), Some("short".into()))),
+        [("short daily".into(), false), ("short retry".into(), true)]
+    );
 }
 
 pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
@@ -243,7 +265,7 @@ pub(super) fn a_deleted_run_leaves_nothing_and_rejects_commits(store: &mut impl 
     assert_eq!([store.delete(&by_name("a")), store.delete(&by_name("a"))], [Ok(Some("a".into())), Ok(None)]);
     assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
     assert_eq!((store.acquire(&by_name("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
-    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b"]);
+    assert_eq!(list_ids(store, RunQuery::Best(None), Audience::Public), ["b"]);
     assert_eq!(store.delete(&by_id("b")), Ok(Some("b".into())));
 }
 

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Day, Status, limits};
+use protocol::{Status, limits};
 
 use super::*;
 
@@ -12,8 +12,8 @@ pub struct MemoryStore {
     playing: BTreeMap<Arc<str>, RunId>,
     /// The runs' summaries, least recently played first.
     cards: Vec<StoredSummary>,
-    /// Maps a day and a player to the id of that player's first attempt at that day's daily dungeon.
-    first_tries: BTreeMap<(Day, String), String>,
+    /// Maps a daily dungeon's name and a player to the id of that player's first attempt at it.
+    first_tries: BTreeMap<(String, String), String>,
     text_tables: Option<rusqlite::Connection>,
 }
 
@@ -70,9 +70,10 @@ impl MemoryStore {
     }
 
     fn write_card(&mut self, mut card: StoredSummary) {
-        let summary = &mut card.summary;
+        let (daily, summary) = (card.daily_name(), &mut card.summary);
         for player in &card.daily_entrants {
-            let first = self.first_tries.entry((summary.day, player.clone())).or_insert(summary.run.clone());
+            let first =
+                self.first_tries.entry((daily.clone(), player.clone())).or_insert(summary.run.clone());
             summary.retry |= *first != summary.run;
         }
         self.cards.retain(|stored| stored.summary.run != summary.run);
@@ -111,7 +112,7 @@ impl Store for MemoryStore {
 
     fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
         let matches_query = |&card @ StoredSummary { summary, .. }: &&StoredSummary| match query {
-            RunQuery::Open | RunQuery::Best | RunQuery::Daily(_) => {
+            RunQuery::Open | RunQuery::Best(_) | RunQuery::Daily(..) => {
                 summaries::board_of(summary) == Some(query.sql_param())
             }
             RunQuery::WithReplay => true,
@@ -121,7 +122,7 @@ impl Store for MemoryStore {
         let visible = self.cards.iter().filter(|card| !card.private || query.shows_private(audience));
         let mut summaries: Vec<_> = visible.filter(matches_query).map(|card| &card.summary).collect();
         match query {
-            RunQuery::Best | RunQuery::Daily(_) => {
+            RunQuery::Best(_) | RunQuery::Daily(..) => {
                 summaries.sort_by_key(|summary| (summary.retry, Reverse(summary.points)))
             }
             _ => summaries.reverse(),

@@ -22,6 +22,7 @@ pub use prune_and_repair::Maintenance;
 pub use request::{Reply, Request};
 pub use saved_run_types::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
+pub(crate) use summaries::daily_name;
 pub use summaries::{Audience, RunQuery, StoredSummary};
 pub(crate) use worker::StoreWorker;
 

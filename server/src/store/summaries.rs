@@ -7,13 +7,18 @@ pub struct StoredSummary {
     /// The store sets `summary.retry` if this is a player's second or later try at the same daily dungeon.
     pub summary: RunCard,
     pub private: bool,
-    /// Everyone who has played in this daily run. A player's later runs that day count as retries.
+    /// Everyone who has played in this daily run. Their later runs in the same dungeon count as retries.
     pub daily_entrants: Vec<String>,
     /// The hash of each player's token, in hex.
     pub players: Vec<String>,
 }
 
 impl StoredSummary {
+    /// The key in the `day` column of the `tries` table.
+    pub(super) fn daily_name(&self) -> String {
+        daily_name(self.summary.day, self.summary.length.as_deref())
+    }
+
     pub(super) fn current_players(&self) -> &[String] {
         if self.summary.status == Status::Playing { &self.players } else { &[] }
     }
@@ -23,10 +28,11 @@ impl StoredSummary {
 #[derive(Clone, Debug)]
 pub enum RunQuery {
     Open,
-    /// Finished, ranked runs, by points. On a tie, the run that finished first wins.
-    Best,
-    /// One day's finished daily runs, by points, with retries listed after all first tries.
-    Daily(Day),
+    /// Finished, ranked runs of one length, by points. On a tie, the run that finished first wins. As on a
+    /// card, the length is `None` for a full run.
+    Best(Option<String>),
+    /// One day's finished daily runs of one length, by points, with retries listed after all first tries.
+    Daily(Day, Option<String>),
     /// Runs that have not been pruned, and so still have a replay.
     WithReplay,
     /// Runs that have a replay, and whose id starts with this text.
@@ -47,8 +53,8 @@ impl RunQuery {
     pub(super) fn sql_param(&self) -> String {
         match self {
             Self::Open => "open".into(),
-            Self::Best => "best".into(),
-            Self::Daily(day) => day.to_string(),
+            Self::Best(length) => with_length("best", length.as_deref()),
+            Self::Daily(day, length) => daily_name(*day, length.as_deref()),
             Self::WithReplay => String::new(),
             Self::IdPrefix(text) | Self::PlayedBy(text) => text.clone(),
         }
@@ -64,11 +70,21 @@ impl RunQuery {
 pub(super) fn board_of(card: &RunCard) -> Option<String> {
     let query = match (card.status, card.ranking) {
         (Status::Playing, _) => RunQuery::Open,
-        (_, Ranking::Ranked) => RunQuery::Best,
-        (_, Ranking::Daily) => RunQuery::Daily(card.day),
+        (_, Ranking::Ranked) => RunQuery::Best(card.length.clone()),
+        (_, Ranking::Daily) => RunQuery::Daily(card.day, card.length.clone()),
         _ => return None,
     };
     Some(query.sql_param())
+}
+
+/// Names one daily dungeon: its board, its first tries, and what its seed is derived from.
+pub(crate) fn daily_name(day: Day, length: Option<&str>) -> String {
+    with_length(&day.to_string(), length)
+}
+
+/// A full run adds nothing, so that its boards are the ones that release 0.1.0 wrote.
+fn with_length(name: &str, length: Option<&str>) -> String {
+    length.map_or_else(|| name.to_owned(), |length| format!("{name} {length}"))
 }
 
 pub(super) fn encode(card: &RunCard) -> String {

@@ -1,6 +1,6 @@
 //! Suggests what the player could do now, for the banner and the key hints.
 
-use protocol::{Hero, HeroState, Role};
+use protocol::{Hero, HeroState, Role, Team};
 
 use super::text::items;
 use super::waiting::Waiting;
@@ -57,6 +57,10 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
     if health_percent(me) < BADLY_HURT_PERCENT && cx.healing_item().is_some() {
         add(Some(Heal), "heals you".into());
     }
+    if let Some(foe) = cx.monsters_in_sight(Team::Foe).into_iter().find(|foe| foe.elite.is_some()) {
+        // It names no command, so that looking does not push the keys for fighting off the bottom line.
+        add(None, format!("{} explains {}", cx.key(Look), the(&foe.name)));
+    }
     if view.party.stairs_shut > 0 {
         add(None, format!("A friend is catching up: the stairs open in {}", view.party.stairs_shut));
     }
@@ -82,7 +86,12 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         ref several => add(Some(PickUp), format!("chooses among {} things", several.len())),
     }
     if let Some(prop) = cx.usable_props(me.pos()).next() {
-        add(Some(PickUp), format!("uses {}", the(&prop.name)));
+        let verb = if cx.is_event(prop) { "considers" } else { "uses" };
+        add(Some(PickUp), format!("{verb} {}", the(&prop.name)));
+    }
+    let secret = me.pos().neighbours().find(|&pos| cx.is_secret(pos));
+    if let Some((pos, look)) = secret.and_then(|pos| Some((pos, view.tile_look(pos)?))) {
+        add(None, format!("Walk {} into {}", bearing(me.pos(), pos), the(&look.name)));
     }
     if cx.has_perk_offer() {
         add(Some(Perk), "chooses a perk".into());

@@ -1,6 +1,6 @@
 //! Picks and validates targets for shots, abilities, wands and throws.
 
-use protocol::{Action, Affects, Aim, Entity, Id, Item, Kind, Mood, Pos, Shape, Team, View, limits};
+use protocol::{Action, Affects, Aim, Entity, Id, Item, Kind, Mood, Pos, Shape, Team, View};
 
 use super::{Context, health_percent};
 use crate::settings::keymap::Command;
@@ -28,8 +28,8 @@ impl Aiming {
         Self { what: AimSource::Weapon, aim: Aim::new(range.max(1), Shape::Bolt, 0), command: Command::Shoot }
     }
 
-    pub(super) fn fire() -> Self {
-        let mut aim = Aim::new(limits::SIGHT_RADIUS.unsigned_abs(), Shape::Spot, 0);
+    pub(super) fn fire(cx: Context<'_>) -> Self {
+        let mut aim = Aim::new(cx.view.sight_radius().unsigned_abs(), Shape::Spot, 0);
         aim.affects = Affects::Friends;
         Self { what: AimSource::Fire, aim, command: Command::Shoot }
     }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use protocol::{
-    Entity, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Role, Sheet,
-    Team, View,
+    Action, Entity, Fork, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos, Prop,
+    Role, Sheet, Team, View,
 };
 
 use crate::input::{InputContext, Key};
@@ -125,8 +125,42 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// An event counts as one usable thing, and its choices as none.
     pub(super) fn can_use(self, prop: &Prop) -> bool {
-        prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&self.me.id))
+        match &prop.used_by {
+            Some(heroes) => prop.choice_of.is_none() && !heroes.contains(&self.me.id),
+            None => self.is_event(prop),
+        }
+    }
+
+    pub(super) fn is_event(self, prop: &Prop) -> bool {
+        self.choices_of(prop.id).next().is_some()
+    }
+
+    pub(super) fn choices_of(self, event: Id) -> impl Iterator<Item = &'a Prop> {
+        self.view.entities.iter().filter_map(move |entity| match entity {
+            Entity::Prop(prop) if prop.choice_of == Some(event) => Some(prop),
+            _ => None,
+        })
+    }
+
+    pub(super) fn is_secret(self, pos: Pos) -> bool {
+        self.view.tile(pos).is_some_and(|tile| tile.secret)
+    }
+
+    pub(super) fn secrets_in_sight(self) -> impl Iterator<Item = Pos> {
+        self.view.shown.iter().filter(move |&pos| self.is_secret(pos))
+    }
+
+    /// The fork at this floor's stairs, if the hero has yet to vote there.
+    pub(super) fn fork_awaiting_vote(self) -> Option<&'a Fork> {
+        let is_voting = self.game.pending_acts.iter().any(|act| matches!(act.action, Action::Vote { .. }));
+        self.view.route.next_fork().filter(|fork| !is_voting && fork.vote_of(self.me.id).is_none())
+    }
+
+    /// Whether taking the stairs first opens the vote. It never does in a fight, where the hero may be fleeing.
+    pub(super) fn is_asked_to_vote(self) -> bool {
+        self.fork_awaiting_vote().is_some() && !self.me.danger && !self.has_accepted_call(self.me.id)
     }
 
     /// Whether `item` is one of a "pick one" set of rewards from which the hero has already picked.

@@ -1,9 +1,9 @@
 //! Routes the player's input to a part of the screen, and carries out the resulting `Intent`.
 
-use protocol::{ClientMessage, Entity};
+use protocol::{Action, ClientMessage, Entity};
 
 use super::controls::{self, ClickTarget, CommandResolver};
-use super::overlay::{Cursor, History, Overlay, Overlays, UrlPrompt};
+use super::overlay::{Cursor, History, Overlay, Overlays, RouteMap, UrlPrompt};
 use super::waiting::Waiting;
 use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
 use crate::input::{Gesture, Key, UserInput};
@@ -69,7 +69,14 @@ impl GameScreen {
         if cx.guest_input.is_some_and(|input| self.guards.stale.is_stale(&intent, input.seen)) {
             return self.log.add(Tone::Faint, "Things had changed. Look, and choose again.");
         }
-        if matches!(intent, Intent::Act(_) | Intent::AutoMove(_) | Intent::Aim(_) | Intent::WarnOfStep(_)) {
+        if matches!(
+            intent,
+            Intent::Act(_)
+                | Intent::VoteAndDescend(_)
+                | Intent::AutoMove(_)
+                | Intent::Aim(_)
+                | Intent::WarnOfStep(_)
+        ) {
             self.auto_mover.cancel();
         }
         let Overlays { open, last_aimed_foe, .. } = &mut self.overlays;
@@ -81,7 +88,15 @@ impl GameScreen {
             Intent::Click(cell) => {
                 self.handle_intent(cx, controls::click(cx, cell).unwrap_or(Intent::Nothing))
             }
+            Intent::Act(Action::Descend) if cx.is_asked_to_vote() => {
+                self.guards.repeat.arm();
+                self.open_menu(cx, MenuId::VoteAtStairs);
+            }
             Intent::Act(action) => self.outputs.push(Output::Act(action)),
+            Intent::VoteAndDescend(way) => {
+                let vote = way.map(|way| Action::Vote { way });
+                self.outputs.extend(vote.into_iter().chain([Action::Descend]).map(Output::Act));
+            }
             Intent::AutoMove(kind) => self.auto_mover.start(cx, kind),
             Intent::WarnOfStep(warning) => {
                 self.guards.repeat.arm();
@@ -116,6 +131,7 @@ impl GameScreen {
             Intent::OpenHistory => *open = Some(Overlay::History(History::default())),
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
+            Intent::OpenRoute => *open = Some(Overlay::Route(RouteMap::default())),
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
             // Always ask the server for the link, since the player may have revoked an earlier one elsewhere.
             Intent::RequestPersonalLink { revoke } => {

@@ -1,4 +1,4 @@
-use protocol::{Action, ClientMessage, Id, Pos};
+use protocol::{Action, ClientMessage, Id, Kind, Pos};
 use tactics::AutoMoveKind;
 
 use super::Ending;
@@ -16,6 +16,8 @@ pub(crate) enum Intent {
     UnboundKey,
     Click(Pos),
     Act(Action),
+    /// Votes for this way, if one is given, and then takes the stairs.
+    VoteAndDescend(Option<Kind>),
     AutoMove(AutoMoveKind),
     WarnOfStep(StepWarning),
     /// Tells the player why the input did nothing.
@@ -35,6 +37,7 @@ pub(crate) enum Intent {
     OpenHistory,
     OpenOptions,
     OpenOverview,
+    OpenRoute,
     OpenUrlPrompt,
     RequestPersonalLink {
         revoke: bool,
@@ -75,6 +78,13 @@ pub(crate) enum MenuId {
     Wands,
     Missiles,
     PickUp,
+    Event(Id),
+    /// Asks for which friend this choice of an event is made.
+    EventFriend(Id),
+    /// The vote at the next fork, from the route.
+    Vote,
+    /// The same vote, on the way down the stairs.
+    VoteAtStairs,
     Travel,
     Follow,
     Phrases,

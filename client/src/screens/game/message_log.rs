@@ -4,9 +4,10 @@ use protocol::text::printable;
 use protocol::{Chat, Event, View};
 use ratatui::prelude::*;
 
-use super::Context;
-use super::text::narrate;
+use super::text::{narrate, route};
+use super::{Context, is_new_floor};
 use crate::session::GameState;
+use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 const MAX_ENTRIES: usize = 500;
@@ -56,13 +57,30 @@ impl Log {
         events: &[Event],
         is_first: bool,
     ) {
+        let Context { view, .. } = cx;
         match before {
-            None if is_first => self.add(Tone::Notable, narrate::arrival(cx.view)),
+            None if is_first => {
+                self.add(Tone::Notable, narrate::arrival(view));
+                view.floor_mood().into_iter().for_each(|look| self.add(Tone::Plain, route::mood(look)));
+            }
             None => self.add(Tone::Notable, "You are connected again."),
-            Some(_) => {}
+            Some(before) if is_new_floor(events) => {
+                route::result(before, view).into_iter().for_each(|line| self.add(Tone::Notable, line))
+            }
+            Some(before) if before.route.length != view.route.length => {
+                let length = route::length(&view.route).unwrap_or_else(|| "a full run".into());
+                self.add(Tone::Notable, format!("This is now {length}."));
+            }
+            Some(before) => route::new_votes(before, view, cx.you())
+                .into_iter()
+                .for_each(|line| self.add(Tone::Notable, line)),
         }
         for (tone, text) in narrate::events(before.unwrap_or(cx.view), cx.view, cx.you(), events) {
             self.add(tone, text);
+        }
+        if let Some(fork) = view.route.next_fork().filter(|_| is_first || is_new_floor(events)) {
+            let key = (!cx.game.is_spectator).then(|| cx.key(Command::Route));
+            self.add(Tone::Notable, route::announcement(fork, key));
         }
     }
 

@@ -32,9 +32,10 @@ pub(crate) use menus::Sharing;
 use message_log::Log;
 pub(crate) use message_log::Tone;
 pub(crate) use output_requests::{Ending, Output};
+pub(crate) use overlay::RouteMap;
 use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
-use protocol::{ClientMessage, Event, Intend, RefusalCode, View};
+use protocol::{Action, ClientMessage, Event, Intend, RefusalCode, View};
 use quick_slots::QuickSlots;
 use ratatui::prelude::*;
 use tactics::AutoMove;
@@ -145,6 +146,13 @@ impl GameScreen {
 
     fn handle_progress(&mut self, cx: Context<'_>, progress: Option<Progress>) {
         match progress {
+            // A follower stops to vote. If an overlay is open, only the top line asks.
+            Some(Progress::Step(Action::Descend)) if cx.is_asked_to_vote() => {
+                self.auto_mover.cancel();
+                if self.overlays.open.is_none() {
+                    self.open_menu(cx, MenuId::VoteAtStairs);
+                }
+            }
             Some(Progress::Step(action)) => self.outputs.push(Output::Act(action)),
             Some(Progress::Stopped { block_held_key, then }) => {
                 if block_held_key {
@@ -249,6 +257,7 @@ impl GameScreen {
                     hit_map.add_cell(point, ClickTarget::Cell(cell));
                 }
             }
+            Some(Overlay::Route(route)) => route.draw(cx, frame.buffer_mut(), middle),
             Some(Overlay::History(history)) => history.draw(log, cx.game, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&cx.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{HeroState, ItemGroup, Mood, Role, Status, Team};
+use protocol::{Entity, HeroState, ItemGroup, Mood, Role, Status, Team};
 
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
@@ -66,6 +66,12 @@ const TIPS: &[Tip] = &[
         commands: &[Ability(0), Ability(0)],
     },
     Tip {
+        name: "elite",
+        applies: |cx| cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.elite.is_some()),
+        text: "A foe on a filled cell is an elite: tougher, with a trick, and with a prize. {} explains it.",
+        commands: &[Look],
+    },
+    Tip {
         name: "rounds",
         applies: |cx| cx.me.fight.is_some(),
         text: "You share this fight: the monsters move once each of you has. With nothing to do, {} guards.",
@@ -84,10 +90,33 @@ const TIPS: &[Tip] = &[
         commands: &[Explore],
     },
     Tip {
+        name: "event",
+        applies: |cx| {
+            let is_choice =
+                |entity: &&Entity| matches!(entity, Entity::Prop(prop) if prop.choice_of.is_some());
+            let mut cells = cx.view.entities.iter().filter(is_choice).filter_map(Entity::pos);
+            !cx.me.danger && cells.any(|pos| cx.view.shown.contains(pos))
+        },
+        text: "An event (Ω) offers the party one choice. Beside it, {} shows them all, and looking is free.",
+        commands: &[PickUp],
+    },
+    Tip {
+        name: "secret",
+        applies: |cx| !cx.me.danger && cx.secrets_in_sight().next().is_some(),
+        text: "An odd wall (▒) hides a room: walk into it. Plain walls hide nothing. {} takes you there.",
+        commands: &[Travel],
+    },
+    Tip {
         name: "stairs",
         applies: |cx| !cx.me.danger && cx.stairs().is_some_and(|pos| cx.view.shown.contains(pos)),
         text: "The stairs (>). {} walks to them, and {} again takes them, with the whole party.",
         commands: &[Descend, Descend],
+    },
+    Tip {
+        name: "fork",
+        applies: |cx| cx.is_asked_to_vote() && cx.stairs().is_some(),
+        text: "The way forks at these stairs, and the party votes as it takes them. {} shows the route.",
+        commands: &[Route],
     },
     Tip {
         name: "pack",

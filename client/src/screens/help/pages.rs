@@ -5,7 +5,7 @@ use ratatui::style::Color;
 
 use crate::settings::keymap::Command::{self, *};
 use crate::settings::keymap::{ABILITY_KEYS, QUICK_SLOTS};
-use crate::ui::{FLAME, GOOD, HARM, HERO_COLORS, NIGHT, TEXT};
+use crate::ui::{ELITE, FLAME, GOOD, HARM, HERO_COLORS, NIGHT, TEXT};
 
 pub(super) struct Page {
     pub title: &'static str,
@@ -95,10 +95,11 @@ pub(super) const PAGES: &[Page] = &[
                 Group(runs, "Run in one direction."),
                 Keys(Travel, "Go to the stairs, loot or a friend."),
                 Keys(Overview, "The map of the whole floor."),
+                Keys(Route, "The route, the floor's mood, and voting."),
                 Keys(History, "All that has happened."),
             ],
             &[
-                Keys(PickUp, "Take or buy. Use a shrine or a chest."),
+                Keys(PickUp, "Take, buy, use a shrine, chest or event."),
                 Keys(Pack, "Your pack: use, wear, give, sell."),
                 Keys(Sheet, "Your hero's sheet."),
                 Keys(Perk, "Choose a perk, after a new level."),
@@ -137,6 +138,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("@", (HERO_COLORS[0], NIGHT), "A hero. With no colour, friends are digits."),
                 Sign("&", (HARM, NIGHT), "A hero who is down."),
                 Sign("a-z A-Z", (GOOD, NIGHT), "A monster. If underlined, it is no foe."),
+                Sign("o", ELITE, "An elite. Looking explains its trait."),
                 Sign("X", MARKED_CELL, "An attack will land here. Step off it."),
                 Sign("{} * () •", (HERO_COLORS[1], NIGHT), "A friend's ping, aim, target and path."),
             ],
@@ -145,7 +147,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("> + '", PLAIN, "Stairs, a door and an open door."),
                 Sign("^ ░ :", (HARM, NIGHT), "Fire or a trap; gas or steam; a chasm."),
                 Sign("~ \"", PLAIN, "Water puts fire out, and grass spreads it."),
-                Sign("= _", (FLAME, NIGHT), "A chest and a shrine."),
+                Sign("= _ Ω ▒", (FLAME, NIGHT), "A chest, a shrine, an event, a secret way."),
                 Sign("! ? / $ -", (FLAME, NIGHT), "A potion, a scroll, a wand, gold, a key."),
                 Sign(") } ( [ *", (FLAME, NIGHT), "Weapons, missiles, armour and charms."),
             ],

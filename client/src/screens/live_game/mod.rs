@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use protocol::{ClientMessage, ErrorCode, Failure, Role, Status, View};
+use protocol::{ClientMessage, ErrorCode, Failure, Length, Role, Status, View};
 use ratatui::Frame;
 pub(crate) use rematch_carry_over::Rematch;
 
@@ -171,6 +171,11 @@ impl LiveGameScreen {
         let is_creator = self.is_remote() && self.target.creates_private_game();
         if self.hosting.is_some() || is_creator && self.session.view().is_some_and(is_alone_at_hearth) {
             self.game_screen.offer_invite();
+        }
+        let wants_other_length = self.target.hello.length.as_ref().is_some_and(|id| id != Length::FULL);
+        if wants_other_length && self.session.view().is_some_and(|view| view.route.length.as_str().is_empty())
+        {
+            self.game_screen.log.add(Tone::Notable, "This server offers no choice of length.");
         }
         if let Some(rematch) = self.rematch.take() {
             rematch.apply(&mut self.session);

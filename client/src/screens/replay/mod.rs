@@ -11,6 +11,7 @@ use protocol::Dir;
 pub use recording::{Recording, RecordingError};
 
 use crate::input::{Gesture, Key, UserInput};
+use crate::screens::game::RouteMap;
 use crate::settings::Settings;
 use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 
@@ -51,6 +52,7 @@ pub(crate) struct ReplayScreen {
     playing_since: Option<Instant>,
     animations_end: Instant,
     notice: Option<Menu<()>>,
+    route: Option<RouteMap>,
     hit_map: HitMap<ClickTarget>,
 }
 
@@ -62,6 +64,7 @@ impl ReplayScreen {
             playing_since: Some(now),
             animations_end: now,
             notice: None,
+            route: None,
             hit_map: HitMap::default(),
         };
         screen.go_to(1, now);
@@ -72,6 +75,12 @@ impl ReplayScreen {
         if let Some(notice) = &mut self.notice {
             if !matches!(notice.handle_input(input), Pick::Undecided) {
                 self.notice = None;
+            }
+            return ReplayOutcome::Stay;
+        }
+        if let Some(route) = &self.route {
+            if !route.scroll(input, None) {
+                self.route = None;
             }
             return ReplayOutcome::Stay;
         }
@@ -156,6 +165,7 @@ impl ReplayScreen {
                 let name = file_name(&recording.card.run);
                 return ReplayOutcome::Export { name, file: recording.to_file() };
             }
+            Key::Char('m') => self.pause_with_route(),
             Key::Char('?') => self.pause_with(progress_and_hints::key_help()),
             Key::Esc | Key::Char('q' | 'Q') => return ReplayOutcome::Close,
             _ => {}
@@ -196,6 +206,13 @@ impl ReplayScreen {
 
     fn pause_with(&mut self, notice: Menu<()>) {
         (self.notice, self.playing_since) = (Some(notice), None);
+    }
+
+    fn pause_with_route(&mut self) {
+        match self.playhead.view().is_some_and(RouteMap::has_content) {
+            true => (self.route, self.playing_since) = (Some(RouteMap::default()), None),
+            false => self.pause_with(Menu::new("The route").text("This run has no route to show.")),
+        }
     }
 
     fn is_at_end(&self) -> bool {

@@ -4,9 +4,11 @@ use std::time::{Duration, Instant};
 
 use protocol::{Id, View};
 use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
 use super::{Recording, RecordingError};
-use crate::screens::game::{Context, GameScreen};
+use crate::screens::game::{Context, GameScreen, RouteMap};
 use crate::session::GameState;
 use crate::settings::Settings;
 
@@ -38,6 +40,12 @@ impl Playhead {
     pub(super) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
         if let Some(cx) = Context::new(&self.game, &self.settings, now) {
             self.screen.draw(cx, frame);
+        }
+    }
+
+    pub(super) fn draw_route(&self, route: &RouteMap, buffer: &mut Buffer, area: Rect, now: Instant) {
+        if let Some(cx) = Context::new(&self.game, &self.settings, now) {
+            route.draw(cx, buffer, area);
         }
     }
 

@@ -19,6 +19,7 @@ pub(super) fn key_help() -> Menu<()> {
         ("0-9 Home End", "To a tenth of the run, its start or its end"),
         ("+ -", "Faster, or slower"),
         ("Tab", "Follow the next hero"),
+        ("m", "Show the route"),
         ("e", "Export a file for a friend"),
         ("Mouse", "Click the bar, or turn the wheel, to seek"),
     ];
@@ -37,9 +38,13 @@ impl ReplayScreen {
         }
         self.hit_map.clear();
         self.draw_progress(buffer, top);
-        match &self.notice {
-            Some(notice) => notice.draw(buffer, middle),
-            None => self.hit_map.draw_hints(buffer, bottom, self.hints(bottom.width)),
+        match (&self.notice, &self.route) {
+            (Some(notice), _) => notice.draw(buffer, middle),
+            (None, Some(route)) => {
+                self.playhead.draw_route(route, buffer, middle, now);
+                self.hit_map.draw_hints(buffer, bottom, [Hint::new(Key::Esc, "close")]);
+            }
+            (None, None) => self.hit_map.draw_hints(buffer, bottom, self.hints(bottom.width)),
         }
     }
 

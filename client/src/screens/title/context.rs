@@ -6,6 +6,8 @@ pub(crate) struct TitleContext {
     pub name: String,
     pub runs: Vec<SavedRun>,
     pub servers: Vec<ServerLocation>,
+    /// The length that the command line gave for new runs.
+    pub default_length: Option<String>,
     pub guest_server: Option<GuestServer>,
 }
 

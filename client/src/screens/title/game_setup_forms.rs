@@ -1,4 +1,4 @@
-use protocol::{ErrorCode, Failure, limits, text};
+use protocol::{ErrorCode, Failure, Length, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
@@ -14,6 +14,7 @@ const PASSWORD: &str = "Password";
 const GAME: &str = "Its name";
 const VISIBILITY: &str = "Open to";
 const SERVER: &str = "Host on";
+const LENGTH: &str = "Length";
 const ROLE: &str = "You will";
 
 #[derive(Clone)]
@@ -25,6 +26,8 @@ pub(super) enum FormKind {
         login: ServerLogin,
         seed: SeedChoice,
         taken_names: Vec<String>,
+        /// The ids of the lengths that the server offers.
+        lengths: Vec<String>,
     },
     /// Asks for the player's name when the game is already chosen: for a guest, or after a rejected join.
     JoinGame(JoinTarget),
@@ -36,6 +39,7 @@ pub(super) struct Form {
     kind: FormKind,
     widget: FormWidget,
     servers: Vec<ServerLocation>,
+    lengths: Vec<String>,
     lacks_ssh_key: bool,
 }
 
@@ -56,7 +60,7 @@ impl Form {
                 name_field(&context.name).switch(SERVER, servers.collect(), 0)
             }
             FormKind::Address => join_fields(&context.name, ""),
-            FormKind::NewGame { login, seed, taken_names } => {
+            FormKind::NewGame { login, seed, taken_names, .. } => {
                 let game =
                     TextField::new(&unused_game_name(&login.name, *seed, taken_names), limits::GAME_CHARS);
                 let widget = if context.guest_server.is_some() {
@@ -77,9 +81,13 @@ impl Form {
                 FormWidget::default().field(PASSWORD, password(&login.password))
             }
         };
+        let lengths = lengths_on_offer(&kind, context);
+        let wanted = context.default_length.as_deref().unwrap_or(Length::FULL);
+        let widget =
+            widget.switch(LENGTH, lengths.clone(), lengths.iter().position(|id| id == wanted).unwrap_or(0));
         let lacks_ssh_key =
             context.guest_server.as_ref().is_some_and(|it| it.front_end == FrontEnd::SshWithoutKey);
-        Self { kind, widget, servers: context.servers.clone(), lacks_ssh_key }
+        Self { kind, widget, servers: context.servers.clone(), lengths, lacks_ssh_key }
     }
 
     pub(super) fn for_retry(target: &JoinTarget, error: &str, context: &TitleContext) -> Self {
@@ -176,7 +184,10 @@ impl Form {
                 return Ok(Choice::SignIn(PersonalLink { login, ..link.clone() }));
             }
         };
-        Ok(Choice::Join(target))
+        Ok(Choice::Join(match self.lengths.get(self.widget.chosen(LENGTH)) {
+            Some(length) if length != Length::FULL => target.with_length(Some(length.clone())),
+            _ => target,
+        }))
     }
 
     fn server(&self) -> Option<&ServerLocation> {
@@ -204,7 +215,11 @@ impl Form {
             FormKind::JoinGame(target) => &format!("Join {}", ui::clip(&target.hello.game, 40)),
             FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "Welcome",
         };
-        self.widget.draw(frame, within, title, self.advice());
+        let length = match self.lengths.get(self.widget.chosen(LENGTH)) {
+            Some(length) if length == Length::SHORT => " A short run takes about half an hour.",
+            _ => "",
+        };
+        self.widget.draw(frame, within, title, &format!("{}{length}", self.advice()));
     }
 
     fn advice(&self) -> &'static str {
@@ -230,6 +245,19 @@ impl Form {
             }
             FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "This server needs its password.",
         }
+    }
+}
+
+/// Before it has asked a server, the client knows only the built-in lengths and the command line's.
+fn lengths_on_offer(kind: &FormKind, context: &TitleContext) -> Vec<String> {
+    match kind {
+        FormKind::NewGame { lengths, .. } => lengths.clone(),
+        FormKind::Solo(_) | FormKind::Host(_) => {
+            let built_in = [Length::FULL, Length::SHORT];
+            let other = context.default_length.as_deref().filter(|id| !built_in.contains(id));
+            built_in.into_iter().chain(other).map(String::from).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -27,8 +27,8 @@ pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
 
 pub(super) fn daily() -> Menu<Choice> {
     Menu::new("Daily run")
-        .text("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
-        .colored_text(FAINT, "Each machine has its own. To race other parties, join the same server.")
+        .text("One full dungeon and one short one a day, each with a board of its own. Only your first try at each is ranked. The next open at midnight, UTC.")
+        .colored_text(FAINT, "They are the same on every machine.")
         .choice('p', "Play it alone", Choice::OpenForm(FormKind::Solo(SeedChoice::Daily)))
         .choice('h', "Host it for friends", Choice::OpenForm(FormKind::Host(SeedChoice::Daily)))
         .choice('s', "Today's scores", Choice::Browse(ListKind::Daily(None)))

@@ -18,6 +18,7 @@ pub(super) fn fallback(symbol: &str) -> char {
         "↗" | "↙" => '/',
         "≈" => '~',
         "×" => 'x',
+        "Ω" => '8',
         _ => '?',
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use engine::{ActionRequest, Input, Refusal};
-use protocol::{Act, Action, Held, HeroState, Id, Intend, RefusalCode, ServerMessage};
+use protocol::{Act, Action, Held, HeroState, Id, Intend, Ranking, RefusalCode, ServerMessage};
 
 use super::{ConnectionId, Connections, LiveRun, Timers, companions, intentions};
 use crate::save::journal_entry::Entry;
@@ -19,6 +19,10 @@ impl ActRunner<'_> {
     pub(super) fn submit(&mut self, conn: ConnectionId, hero: Id, is_companion: bool, act: Act) {
         if let Err((code, why)) = companions::check_act(self.run, hero, is_companion, &act.action) {
             return self.conns.outbox.refuse_act(conn, act.seq, code, why);
+        }
+        if matches!(act.action, Action::SetLength { .. }) && self.run.state.score.ranking == Ranking::Daily {
+            let why = "Each length has a daily run of its own, so this one keeps its length.";
+            return self.conns.outbox.refuse_act(conn, act.seq, RefusalCode::BadAction, why);
         }
         self.conns.players.entry(conn).and_modify(|player| intentions::handle_act(player, &act.action));
         let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);

@@ -11,6 +11,7 @@ use crate::game::GameSettings;
 use crate::save::journaled_run::Run;
 use crate::save::recovery::{Recovered, Recovery};
 use crate::save::replay_recorder::ReplayRecorder;
+use crate::save::run_length;
 use crate::save::score::ScoreState;
 use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};
 
@@ -36,7 +37,7 @@ pub(super) fn resume(name: &str, conns: &Connections, saved: &SavedRun, now: Ins
 
 pub(super) fn create(name: &str, conns: &mut Connections, now: Instant) -> Result<LiveRun> {
     let settings = &*conns.settings.clone();
-    let max_depth = settings.content.max_depth();
+    let (max_depth, lengths) = (settings.content.max_depth(), run_length::ids(&settings.content));
     while let Some((&conn, request)) = conns.joining.first_key_value() {
         let hello = &request.hello;
         let why = if hello.run.is_some() {
@@ -45,6 +46,9 @@ pub(super) fn create(name: &str, conns: &mut Connections, now: Instant) -> Resul
             format!("There is no game named {name:?} on this server. Its run may have ended.")
         } else if hello.start_depth.is_some_and(|depth| !(1..=max_depth).contains(&depth)) {
             format!("A run can start on floors 1 to {max_depth}.")
+        } else if let Err(failure) = run_length::check(hello.length.as_deref(), &lengths) {
+            conns.close(conn, failure);
+            continue;
         } else {
             let setup = Setup {
                 seed: request.seed.clone(),
@@ -52,6 +56,8 @@ pub(super) fn create(name: &str, conns: &mut Connections, now: Instant) -> Resul
                 difficulty: hello.difficulty.unwrap_or_default(),
                 hearth: hello.hearth,
                 start_depth: hello.start_depth,
+                length: hello.length.as_deref().map(Into::into),
+                ..Setup::default()
             };
             let score =
                 ScoreState { ranking: ranking(hello, settings), began: request.today, ..Default::default() };

@@ -12,6 +12,8 @@ use super::hurries::Hurries;
 
 const OFFLINE_GRACE: Duration = Duration::from_secs(30);
 const STAIRS_COUNTDOWN: Duration = Duration::from_secs(15);
+/// At a fork the party has ways to read about, and a vote to argue over.
+const FORK_COUNTDOWN: Duration = Duration::from_secs(45);
 /// A slow player's activity, such as chat, extends their turn time limit, up to this multiple of the limit.
 const MAX_PATIENCE_FACTOR: u32 = 3;
 
@@ -90,7 +92,8 @@ impl Timers {
         }
 
         let is_counting_down = view.party.call.is_some() && view.party.role != Role::Hearth;
-        self.stairs = is_counting_down.then(|| self.stairs.unwrap_or(Timer::new(Some(STAIRS_COUNTDOWN))));
+        let countdown = if view.route.next_fork().is_some() { FORK_COUNTDOWN } else { STAIRS_COUNTDOWN };
+        self.stairs = is_counting_down.then(|| self.stairs.unwrap_or(Timer::new(Some(countdown))));
         self.stairs.iter_mut().for_each(|timer| timer.set_running(unpaused, now));
     }
 

@@ -5,9 +5,9 @@ use crate::store::summaries::{board_of, decode, encode};
 use crate::store::{Audience, Result, RunQuery, StoredSummary};
 
 pub(super) fn write(db: &mut Connection, stored: &StoredSummary) -> Result<()> {
-    let (mut card, day) = (stored.summary.clone(), stored.summary.day.to_string());
+    let (mut card, day) = (stored.summary.clone(), stored.daily_name());
     index_players(db, &card.run, stored.current_players())?;
-    // Record the player's first run of the day. The no-op update lets `RETURNING` see an existing row.
+    // Record the player's first run in this dungeon. The no-op update lets `RETURNING` see an existing row.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
                      ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
     for player in &stored.daily_entrants {
@@ -31,7 +31,7 @@ pub(super) fn index_players(db: &mut Connection, run: &str, players: &[String]) 
 pub(super) fn read(db: &mut Connection, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
     let filter = match query {
         RunQuery::Open => "board = $3 ORDER BY number DESC",
-        RunQuery::Best | RunQuery::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
+        RunQuery::Best(_) | RunQuery::Daily(..) => "board = $3 ORDER BY retry, points DESC, number",
         RunQuery::WithReplay => "kept AND $3 = '' ORDER BY number DESC",
         // PostgreSQL rejects text that contains a NUL, so no id can match.
         RunQuery::IdPrefix(start) if start.contains('\0') => return Ok(Vec::new()),

@@ -79,7 +79,7 @@ fn pruning_spares_open_runs_and_keeps_scores() {
     store.db.execute("UPDATE runs SET played_at = played_at - 1000").unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
     assert_eq!(
-        [RunQuery::WithReplay, RunQuery::Best].map(|it| list_ids(&mut store, it, Audience::Local)),
+        [RunQuery::WithReplay, RunQuery::Best(None)].map(|it| list_ids(&mut store, it, Audience::Local)),
         [["open"], ["over"]]
     );
 }

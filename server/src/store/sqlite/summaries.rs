@@ -5,9 +5,9 @@ use crate::store::summaries::{board_of, decode, encode};
 use crate::store::{Audience, Result, RunQuery, StoredSummary};
 
 pub(super) fn write(db: &Connection, stored: &StoredSummary) -> rusqlite::Result<()> {
-    let (mut card, day) = (stored.summary.clone(), stored.summary.day.to_string());
+    let (mut card, day) = (stored.summary.clone(), stored.daily_name());
     index_players(db, &card.run, stored.current_players())?;
-    // Record the player's first run of the day. The no-op update lets `RETURNING` see an existing row.
+    // Record the player's first run in this dungeon. The no-op update lets `RETURNING` see an existing row.
     let mut first_try = db.prepare_cached(
         "INSERT INTO tries (day, player, run) VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET run = run RETURNING run",
@@ -39,7 +39,7 @@ pub(super) fn index_players(db: &Connection, run: &str, players: &[String]) -> r
 pub(super) fn read(db: &Connection, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
     let filter = match query {
         RunQuery::Open => "board = ?3 ORDER BY number DESC",
-        RunQuery::Best | RunQuery::Daily(_) => "board = ?3 ORDER BY retry, points DESC, number",
+        RunQuery::Best(_) | RunQuery::Daily(..) => "board = ?3 ORDER BY retry, points DESC, number",
         RunQuery::WithReplay => "kept AND ?3 = '' ORDER BY number DESC",
         RunQuery::IdPrefix(_) => "kept AND run >= ?3 AND run < ?3 || char(1114111) ORDER BY number DESC",
         RunQuery::PlayedBy(_) => "run IN (SELECT run FROM players WHERE player = ?3) ORDER BY number DESC",

@@ -135,7 +135,7 @@ fn a_store_of_the_baseline_schema_is_migrated_and_keeps_its_games() {
     let mut store = open(&folder);
     assert_eq!(acquire(&mut store, "crypt").snapshot, [7]);
     add_run(&mut store, "b", &scored("ranked", 1), |_| {});
-    assert_eq!(list_ids(&mut store, RunQuery::Best, Audience::Public), ["b"]);
+    assert_eq!(list_ids(&mut store, RunQuery::Best(None), Audience::Public), ["b"]);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
     ["open", "over"].into_iter().for_each(|run| store.release(&lease(run, 0)).unwrap());
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(2));
-    let left = [RunQuery::Open, RunQuery::WithReplay, RunQuery::Best]
+    let left = [RunQuery::Open, RunQuery::WithReplay, RunQuery::Best(None)]
         .map(|query| list_ids(&mut store, query, Audience::Local));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }

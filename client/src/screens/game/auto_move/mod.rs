@@ -2,10 +2,11 @@
 
 mod stop_messages;
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
-use protocol::{Action, Entity, Event, Hero, HeroState, Id, RefusalCode, Refused, Team, View};
+use protocol::{Action, Entity, Event, Hero, HeroState, Id, Pos, RefusalCode, Refused, Team, View};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Follow, Guard};
 use tactics::{AutoMove, ExploreMemory, NextStep, StopReason};
 
@@ -29,6 +30,8 @@ pub(crate) struct AutoMover {
     pub notice: Option<String>,
     active: Option<RunningMove>,
     explored: ExploreMemory,
+    /// The secret tiles on this floor for which exploring has already stopped.
+    announced_secrets: BTreeSet<Pos>,
     last_step_seq: u64,
     /// Why the last auto-move stopped. If the reason was low health or being far from friends, the next
     /// auto-move does not stop for that reason.
@@ -112,6 +115,14 @@ impl AutoMover {
             true => None,
             false => Some(prediction::expected_cell(cx).filter(|_| can_send_ahead(cx))?),
         };
+        if matches!(active.auto_move.kind(), Explore { .. })
+            && !me.danger
+            && let Some(secret) = cx.secrets_in_sight().find(|pos| !self.announced_secrets.contains(pos))
+        {
+            self.announced_secrets.insert(secret);
+            (self.active, self.notice) = (None, stop_messages::secret(cx, secret));
+            return Some(Progress::Stopped { block_held_key: true, then: Intent::Nothing });
+        }
         if active.yields_until.take_if(|until| *until <= now).is_some() {
             active.auto_move.stop_yielding(view);
         }
@@ -129,6 +140,10 @@ impl AutoMover {
                 active.due = Some(*active.yields_until.get_or_insert(now + YIELD_TIMEOUT));
                 None
             }
+            NextStep::Stop(StopReason::Found(id)) if is_later_choice(cx, id) => {
+                active.due = Some(now);
+                self.advance(cx)
+            }
             NextStep::Stop(reason) => self.stop(cx, reason),
         }
     }
@@ -140,7 +155,7 @@ impl AutoMover {
         events: &[Event],
     ) -> Option<Progress> {
         if is_new_floor(events) {
-            (self.explored, self.notice) = Default::default();
+            (self.explored, self.announced_secrets, self.notice) = Default::default();
         }
         self.explored.observe(cx.view, cx.me.id);
         let (active, before) = self.active.as_mut().zip(before)?;
@@ -184,6 +199,12 @@ impl AutoMover {
 fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps = cx.game.pending_acts.iter().all(|act| act.action.is_plain_step());
     only_steps && cx.game.pending_acts.len() < MAX_STEPS_AHEAD && cx.me.fight.is_none()
+}
+
+/// Exploring finds each of an event's choices in turn, and should stop only for the first.
+fn is_later_choice(cx: Context<'_>, id: Id) -> bool {
+    let Some(Entity::Prop(prop)) = cx.view.entity(id) else { return false };
+    prop.choice_of.and_then(|event| cx.choices_of(event).next()).is_some_and(|first| first.id != id)
 }
 
 fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {

@@ -1,5 +1,5 @@
 use protocol::Alarm::{Health, Mark, Monster};
-use protocol::{Entity, Flag, Team};
+use protocol::{Entity, Flag, Pos, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};
 use tactics::Fighter;
 use tactics::StopReason::{self, *};
@@ -7,7 +7,7 @@ use tactics::StopReason::{self, *};
 use super::Context;
 use crate::screens::game::text::items;
 use crate::settings::keymap::Command;
-use crate::ui::grammar::{capitalised, the};
+use crate::ui::grammar::{bearing, capitalised, the, with_article};
 
 /// Tells the player why an auto-move stopped. `None` if that is obvious, as when the hero has arrived.
 pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) -> Option<String> {
@@ -24,6 +24,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         Found(id) => match view.entity(id)? {
             Entity::Item(item) => format!("You find {}.", the(&items::label(cx, item))),
             Entity::Monster(_) => format!("{} is held here. Walk into them to free them.", name(id)),
+            Entity::Prop(prop) => format!("You find {}.", name(prop.choice_of.unwrap_or(id))),
             _ => format!("You find {}.", name(id)),
         },
         Alarm(Monster) => match cx.monsters_in_sight(Team::Foe)[..] {
@@ -70,4 +71,9 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         LowHealth => format!("Below half health! {} now acts only once.", cx.key(Command::Fight)),
         NoProgress => "Stopped: this is getting nowhere.".into(),
     }))
+}
+
+pub(super) fn secret(cx: Context<'_>, pos: Pos) -> Option<String> {
+    let (name, travel) = (with_article(&cx.view.tile_look(pos)?.name), cx.key(Command::Travel));
+    Some(format!("You notice {name} to the {}. {travel} goes there.", bearing(cx.me.pos(), pos)))
 }

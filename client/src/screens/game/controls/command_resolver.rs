@@ -6,6 +6,7 @@ use tactics::AutoMoveKind;
 use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::menus::{hero_building, pack, pick_up, travel};
+use crate::screens::game::overlay::RouteMap;
 use crate::screens::game::waiting::Waiting;
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
 use crate::settings::keymap::Command::{self, *};
@@ -45,7 +46,7 @@ impl CommandResolver<'_> {
             Fight | Follow | Move(Dir::E | Dir::S) => Ok(spectate_next(1)),
             Move(Dir::W | Dir::N) => Ok(spectate_next(heroes.len().saturating_sub(1))),
             Menu | Quit => Ok(Intent::Menu(MenuId::Main)),
-            Chat | Phrases | Look | Overview | History | Bestiary | Sheet | Help | Options => {
+            Chat | Phrases | Look | Route | Overview | History | Bestiary | Sheet | Help | Options => {
                 self.for_player(command)
             }
             _ => Err("You are only watching. The menu lets you join."),
@@ -72,7 +73,7 @@ impl CommandResolver<'_> {
             Fight if can_hurry && is_auto_fighting && !me.ready => Intent::Hurry,
             Move(dir) => self.step(dir),
             Wait => Intent::Act(Action::Wait),
-            Shoot if cx.has_fire() => fire_catcher(cx).map(|_| Intent::Aim(Aiming::fire()))?,
+            Shoot if cx.has_fire() => fire_catcher(cx).map(|_| Intent::Aim(Aiming::fire(cx)))?,
             Shoot if Aiming::weapon(cx).targets(cx).is_empty() => {
                 return Err("No foe is within your weapon's reach.");
             }
@@ -122,7 +123,8 @@ impl CommandResolver<'_> {
             Help => Intent::OpenHelp,
             History => Intent::OpenHistory,
             Options => Intent::OpenOptions,
-            Overview => Intent::OpenOverview,
+            Route if RouteMap::has_content(view) => Intent::OpenRoute,
+            Route | Overview => Intent::OpenOverview,
             Travel => Intent::Menu(MenuId::Travel),
             Pack => Intent::Menu(MenuId::Pack),
             Sheet => Intent::Menu(MenuId::Sheet),

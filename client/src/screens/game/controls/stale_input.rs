@@ -38,7 +38,7 @@ impl StaleInputGuard {
             |dir| self.vacated_rev.iter().zip(Dir::ALL).any(|(&rev, side)| side == dir && seen_rev < rev);
         match intent {
             Intent::Act(Action::Move { dir, target: None, .. }) if foe_has_left(*dir) => true,
-            Intent::Act(_) | Intent::AutoMove(_) => seen_rev < self.alarm_rev,
+            Intent::Act(_) | Intent::VoteAndDescend(_) | Intent::AutoMove(_) => seen_rev < self.alarm_rev,
             _ => false,
         }
     }

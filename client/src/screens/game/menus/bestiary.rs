@@ -20,9 +20,21 @@ pub(super) fn bestiary(cx: Context<'_>) -> Menu<Intent> {
     if entries.is_empty() {
         return menu.text("The party has met no creature yet.");
     }
-    entries.iter().fold(menu, |menu, entry| {
+    let menu = entries.iter().fold(menu, |menu, entry| {
         menu.entry(None, entry.label(cx.settings.theme), Intent::Nothing).detail(entry.detail(cx))
+    });
+    cx.view.legend.iter().filter(|(_, look)| look.elite.is_some()).fold(menu, |menu, (_, look)| {
+        let label =
+            format!("{}  {} elite trait", cx.settings.theme.glyph(look), ui::fit(&look.name, NAME_COLUMNS));
+        let mut detail = vec![(grammar::capitalised(&look.name), ui::color(look.color))];
+        detail.extend(explanation(cx.view, look));
+        menu.entry(None, label, Intent::Nothing).detail(detail)
     })
+}
+
+fn explanation(view: &View, look: &Look) -> ColoredText {
+    let traits = creature_traits::sentences(view, look).join(" ");
+    describe::about(Some(look)).into_iter().chain((!traits.is_empty()).then_some((traits, FLAME))).collect()
 }
 
 /// Foes in sight come first, then other creatures that attack, then harmless ones. Ties go by name.
@@ -65,9 +77,9 @@ impl Entry<'_> {
 
     fn detail(&self, cx: Context<'_>) -> ColoredText {
         let mut detail = vec![(grammar::capitalised(&self.look.name), ui::color(self.look.color))];
-        detail.extend(describe::about(Some(self.look)));
-        let traits = creature_traits::sentences(cx.view, self.look).join(" ");
-        detail.extend((!traits.is_empty()).then_some((traits, FLAME)));
+        detail.extend(explanation(cx.view, self.look));
+        let elites = self.in_sight.iter().filter_map(|monster| cx.view.look(monster.elite.as_ref()?));
+        detail.extend(elites.map(|look| (describe::elite(look), ui::color(look.color))));
         if self.has_attack() {
             let stats = describe::breed_stats(cx.view, self.facts, self.team(), Some(self.facts.accuracy));
             detail.push((stats, FAINT));

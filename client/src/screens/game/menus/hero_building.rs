@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use protocol::{Action, Difficulty, Hero, Kind, Look, View};
+use protocol::{Action, Difficulty, Hero, Kind, Look, Route, View};
 
 use super::text::{combinations, describe};
 use super::{Context, Intent, MenuId};
@@ -22,7 +22,7 @@ pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
     classes
 }
 
-/// The class menu. At a hearth (a safe gathering floor), it also sets the difficulty and shows who is ready.
+/// The class menu. At a hearth (a safe gathering floor), it also sets up the run and shows who is ready.
 pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
     let hearth = cx.is_at_hearth();
     let title = match (hearth, view.party.practice) {
@@ -63,10 +63,22 @@ pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
         let detail = vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)];
         menu = menu.choice('D', format!("Difficulty: {name}"), change).detail(detail);
     }
-    menu.choice('+', "Companions", Intent::Menu(MenuId::Companions))
+    with_length_choice(menu, &view.route)
+        .choice('+', "Companions", Intent::Menu(MenuId::Companions))
         .detail(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
         .choice('>', "I am ready", Intent::Act(Action::Descend))
         .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (esc_advice, FAINT)])
+}
+
+fn with_length_choice(menu: Menu<Intent>, Route { length, lengths, .. }: &Route) -> Menu<Intent> {
+    let Some(nth) = lengths.iter().position(|it| it.id == *length).filter(|_| lengths.len() > 1) else {
+        return menu;
+    };
+    let (current, next) = (&lengths[nth], &lengths[(nth + 1) % lengths.len()]);
+    let advice = format!("Choose this for {}.", grammar::with_article(&next.name.to_lowercase()));
+    let change = Intent::Act(Action::SetLength { length: next.id.clone() });
+    menu.choice('L', format!("Length: {}", current.name.to_lowercase()), change)
+        .detail(vec![(current.about.to_string(), TEXT), (advice, FAINT)])
 }
 
 fn max_hp(view: &View, class: &Look) -> u32 {

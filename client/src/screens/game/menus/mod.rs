@@ -1,5 +1,7 @@
 mod bestiary;
 mod companions;
+pub(super) mod event;
+pub(super) mod fork;
 pub(super) mod hero_building;
 mod invite_and_personal_links;
 mod main_menu;
@@ -41,6 +43,9 @@ pub(super) fn build(
         MenuId::Wands => pack::aimable_items(cx, "Aim what?", Aiming::wand),
         MenuId::Missiles => pack::aimable_items(cx, "Throw what?", Aiming::thrown),
         MenuId::PickUp => pick_up::menu(cx),
+        MenuId::Event(id) => event::menu(cx, id),
+        MenuId::EventFriend(choice) => event::friend_menu(cx, choice),
+        MenuId::Vote | MenuId::VoteAtStairs => fork::menu(cx, id == MenuId::VoteAtStairs),
         MenuId::Travel => travel::destinations(cx),
         MenuId::Follow => travel::follow(cx),
         MenuId::Bestiary => bestiary::bestiary(cx),

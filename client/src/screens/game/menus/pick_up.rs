@@ -1,4 +1,4 @@
-//! The menu of items underfoot, and of shrines and chests within reach.
+//! The menu of items underfoot, and of shrines, chests and events within reach.
 
 use protocol::{Action, Entity};
 
@@ -16,7 +16,8 @@ pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
     };
     match &choices(cx)[..] {
         [] => Intent::Act(Action::PickUp { item: None }),
-        [(_, action @ Action::PickUp { item: Some(id) }, _)] if is_free(*id) => Intent::Act(action.clone()),
+        [(_, take @ Intent::Act(Action::PickUp { item: Some(id) }), _)] if is_free(*id) => take.clone(),
+        [(_, event @ Intent::Menu(_), _)] => event.clone(),
         _ => Intent::Menu(MenuId::PickUp),
     }
 }
@@ -24,25 +25,33 @@ pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
 pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
     let choices = choices(cx);
     let confirm_key = cx.key(Command::PickUp).char().filter(|_| choices.len() == 1);
-    choices.into_iter().fold(Menu::new("Here").show_all_details(), |menu, (label, action, detail)| {
+    choices.into_iter().fold(Menu::new("Here").show_all_details(), |menu, (label, intent, detail)| {
         match confirm_key {
-            Some(key) => menu.choice(key, label, Intent::Act(action)),
-            None => menu.list([(label, Intent::Act(action))]),
+            Some(key) => menu.choice(key, label, intent),
+            None => menu.list([(label, intent)]),
         }
         .detail(detail)
     })
 }
 
-/// The label, action and description of each thing within reach.
-pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Action, ColoredText)> {
+/// The label, intent and description of each thing within reach.
+pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Intent, ColoredText)> {
     let Some(here) = prediction::expected_cell(cx) else { return Vec::new() };
     let items = stacks(cx, cx.items_on(here)).into_iter().map(|Stack { item, label, .. }| {
         let verb = if item.price.is_some() { "Buy" } else { "Take" };
-        (format!("{verb} {label}"), Action::PickUp { item: Some(item.id) }, items::details(cx, item))
+        (
+            format!("{verb} {label}"),
+            Intent::Act(Action::PickUp { item: Some(item.id) }),
+            items::details(cx, item),
+        )
     });
     let props = cx.usable_props(here).map(|prop| {
         let about = describe::about(cx.view.look(&prop.look));
-        (format!("Use {}", grammar::the(&prop.name)), Action::Use { item: prop.id }, about)
+        let name = grammar::the(&prop.name);
+        match cx.is_event(prop) {
+            true => (format!("Consider {name}"), Intent::Menu(MenuId::Event(prop.id)), about),
+            false => (format!("Use {name}"), Intent::Act(Action::Use { item: prop.id }), about),
+        }
     });
     items.chain(props).collect()
 }

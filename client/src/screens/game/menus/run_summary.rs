@@ -1,6 +1,7 @@
 use protocol::{Difficulty, Ranking, Role, Status, View};
 
 use super::Intent;
+use super::text::route;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT, grammar};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
@@ -12,7 +13,10 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         Status::Victory => {
             ("Victory", ("The last stairs are behind you, and the torch still burns.".into(), GOOD))
         }
-        _ => ("Game over", (format!("The torch goes out in {}.", lowercase_article(&party.place)), HARM)),
+        _ => (
+            "Game over",
+            (format!("The torch goes out in {}.", grammar::lowercase_article(&party.place)), HARM),
+        ),
     };
     let names: Vec<_> = view.heroes().map(|hero| ui::clip(&hero.name, NAME_COLUMNS)).collect();
     // In the last stage (`Flight`) the party climbs back up, so `depth` is not the deepest floor reached.
@@ -32,6 +36,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         Ranking::Ranked => ", ranked",
         _ => ", unranked",
     };
+    let length = route::length(&view.route).map(|length| format!(", {length}")).unwrap_or_default();
     let seed = party.seed.as_ref().map(|seed| format!(" Seed: {seed}")).unwrap_or_default();
     let mut rows = vec![(format!("{:NAME_COLUMNS$} {}  last felled by", "", COLUMNS.join(" ")), FAINT)];
     for hero in view.heroes() {
@@ -47,11 +52,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         .prose(vec![
             verdict,
             (format!("{} {result} at level {}.", grammar::joined(names), party.level), TEXT),
-            (format!("{difficulty}{ranked}.{seed}"), FAINT),
+            (format!("{difficulty}{length}{ranked}.{seed}"), FAINT),
         ])
         .table(if rows.len() > 1 { rows } else { Vec::new() })
-}
-
-fn lowercase_article(place: &str) -> String {
-    place.strip_prefix("The ").map_or(place.into(), |rest| format!("the {rest}"))
 }

@@ -21,17 +21,20 @@ pub(super) fn destinations(cx: Context<'_>) -> Menu<Intent> {
             _ => return None,
         };
         let pos = entity.pos()?;
-        Some((rank, cx.me.pos().steps_to(pos), label(cx.me, &name, pos), entity.id()))
+        Some((rank, cx.me.pos().steps_to(pos), label(cx.me, &name, pos), Approach(entity.id())))
     };
-    let mut destinations: Vec<_> = cx.view.entities.iter().filter_map(destination).collect();
-    destinations.sort();
+    let secrets = cx.view.size().cells().filter(|&pos| cx.is_secret(pos)).filter_map(|pos| {
+        Some((1, cx.me.pos().steps_to(pos), label(cx.me, &cx.view.tile_look(pos)?.name, pos), Travel(pos)))
+    });
+    let mut destinations: Vec<_> = cx.view.entities.iter().filter_map(destination).chain(secrets).collect();
+    destinations.sort_by_cached_key(|(rank, steps, label, _)| (*rank, *steps, label.clone()));
     let (menu, stairs_key) = (Menu::new("Go to"), cx.key(Command::Descend).char());
     let menu = match cx.stairs() {
         Some(pos) => menu.entry(stairs_key, label(cx.me, "the stairs", pos), Intent::AutoMove(Travel(pos))),
         None if destinations.is_empty() => menu.text("Nothing worth a walk is known on this floor yet."),
         None => menu,
     };
-    menu.list(destinations.into_iter().map(|(.., label, id)| (label, Intent::AutoMove(Approach(id)))))
+    menu.list(destinations.into_iter().map(|(.., label, kind)| (label, Intent::AutoMove(kind))))
 }
 
 pub(super) fn follow(cx: Context<'_>) -> Menu<Intent> {

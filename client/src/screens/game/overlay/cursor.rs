@@ -1,4 +1,4 @@
-use protocol::{Action, Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
+use protocol::{Action, Affects, ClientMessage, Entity, Id, Pos, Team, View};
 
 use super::{Close, Context, Intent, Response, Stay};
 use crate::input::Key;
@@ -28,7 +28,7 @@ impl Cursor {
         let aims_at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
         if cursor.target.is_none() && aims_at_foes && !cursor.is_fixed() {
             let foes = cx.view.monsters().filter(|foe| foe.team == Team::Foe);
-            let near = foes.filter(|foe| foe.pos().steps_to(here) <= limits::SIGHT_RADIUS.unsigned_abs());
+            let near = foes.filter(|foe| foe.pos().steps_to(here) <= cx.view.sight_radius().unsigned_abs());
             cursor.target = near.min_by_key(|foe| foe.pos().distance_squared(here)).map(|foe| foe.id);
         }
         cursor.follow_target(cx);
@@ -118,7 +118,8 @@ impl Cursor {
         }
         let rank = |entity: &Entity| match entity {
             Entity::Monster(monster) => Some(u8::from(monster.team != Team::Foe)),
-            Entity::Prop(prop) => prop.used_by.as_ref().map(|_| 2),
+            Entity::Prop(prop) if prop.choice_of.is_some() => None,
+            Entity::Prop(prop) => (prop.used_by.is_some() || cx.is_event(prop)).then_some(2),
             Entity::Item(_) => Some(2),
             _ => Some(3),
         };

@@ -5,6 +5,7 @@ mod chat;
 mod cursor;
 mod message_history;
 mod public_url_prompt;
+mod route_map;
 
 use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
@@ -12,6 +13,7 @@ pub(super) use cursor::Cursor;
 pub(super) use message_history::History;
 use protocol::{Action, Event, HeroState, Id, Team};
 pub(super) use public_url_prompt::UrlPrompt;
+pub(crate) use route_map::RouteMap;
 
 use super::{Context, Ending, Intent, MenuId, is_new_floor, menus};
 use crate::input::{Key, UserInput};
@@ -28,6 +30,7 @@ pub(crate) enum Overlay {
     Menu(MenuId, Menu<Intent>),
     Options(OptionsScreen),
     Overview,
+    Route(RouteMap),
     UrlPrompt(UrlPrompt),
 }
 
@@ -106,6 +109,12 @@ impl Overlays {
             }
             (Some(Overlay::Help(help)), _) => stay_if(help.handle_input(input), Intent::Nothing),
             (Some(Overlay::History(history)), _) => stay_if(history.scroll(input, command), Intent::Nothing),
+            (Some(Overlay::Route(route)), _) => match key {
+                _ if route.scroll(input, command) => Stay(Intent::Nothing),
+                _ if command == Some(Command::Route) => Close(Intent::OpenOverview),
+                Some(Key::Enter) if menus::fork::may_vote(cx) => Close(Intent::Menu(MenuId::Vote)),
+                _ => Close(Intent::Nothing),
+            },
             (Some(Overlay::Overview), Some(_)) if command != Some(Command::Travel) => Close(Intent::Nothing),
             (_, Some(_)) => Close(command.map_or(Intent::UnboundKey, Intent::Command)),
             (_, None) => Stay(Intent::Nothing),
@@ -123,6 +132,15 @@ impl Overlays {
                 *menu = menus::hero_building::classes(cx).with_position_of(menu);
                 !cx.is_at_hearth()
             }
+            Overlay::Menu(id @ (MenuId::Vote | MenuId::VoteAtStairs), menu) => {
+                *menu = menus::fork::menu(cx, *id == MenuId::VoteAtStairs).with_position_of(menu);
+                is_new_floor(events) || cx.view.route.next_fork().is_none()
+            }
+            Overlay::Menu(MenuId::Event(event), menu) => {
+                *menu = menus::event::menu(cx, *event).with_position_of(menu);
+                cx.view.entity(*event).is_none()
+            }
+            Overlay::Menu(MenuId::EventFriend(choice), _) => cx.view.entity(*choice).is_none(),
             _ => false,
         });
     }

@@ -4,7 +4,8 @@ use protocol::{HeroState, Role, Team};
 use ratatui::prelude::*;
 
 use crate::input::Key;
-use crate::screens::game::overlay::{Cursor, Overlay, Overlays};
+use crate::screens::game::menus::fork;
+use crate::screens::game::overlay::{Cursor, Overlay, Overlays, RouteMap};
 use crate::screens::game::{ClickTarget, Context, advice};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui::{FLAME, Hint, HitMap, NIGHT};
@@ -23,6 +24,10 @@ pub(crate) fn draw(
         Some(Overlay::Cursor(cursor)) => for_cursor(cx, cursor),
         Some(Overlay::Overview) => {
             vec![Hint::unclickable("Click", "go there"), Hint::new(cx.key(Travel), "travel"), close]
+        }
+        Some(Overlay::Route(_)) => {
+            let vote = fork::may_vote(cx).then(|| Hint::new(Key::Enter, "see the ways, and vote"));
+            vote.into_iter().chain([Hint::new(cx.key(Route), "floor map"), close]).collect()
         }
         Some(Overlay::History(_)) => {
             let scroll = Hint::unclickable("↑↓", "scroll");
@@ -43,7 +48,7 @@ pub(crate) fn draw(
 
 fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
     let relabelled = [(Fight, "next hero"), (Sheet, "this hero")];
-    let others = [Chat, Look, Overview, History, Menu].map(|command| (command, command.hint()));
+    let others = [Chat, Look, map_command(cx), History, Menu].map(|command| (command, command.hint()));
     relabelled.into_iter().chain(others).map(|(command, label)| Hint::new(cx.key(command), label)).collect()
 }
 
@@ -61,7 +66,7 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
         Role::Flight => &[Descend, Heal, Wait, Pack, Chat],
         _ if threatened && shoots => &[Fight, Shoot, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
         _ if threatened => &[Fight, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
-        _ => &[Explore, Pack, Overview, Chat, Look, Travel, Follow, Sheet, Bestiary, History],
+        _ => &[Explore, Pack, map_command(cx), Chat, Look, Travel, Follow, Sheet, Bestiary, History],
     };
     let usual = usual.iter().copied().filter(|&it| it != Heal || cx.healing_item().is_some());
     let movement = Hint::unclickable(cx.settings.keys.movement_hint(), "move, attack");
@@ -74,6 +79,11 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
         }
     }
     hints
+}
+
+/// The route leads on to the floor's map, so one hint does for both.
+fn map_command(cx: Context<'_>) -> Command {
+    if RouteMap::has_content(cx.view) { Route } else { Overview }
 }
 
 fn label(command: Command, role: Role) -> &'static str {

@@ -114,8 +114,15 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
     };
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
+    let mood = view.floor_mood().map(|look| {
+        let advice = format!("  {} explains", cx.key(Command::Route));
+        let name = ui::clip(&look.name, usize::from(width).saturating_sub("Mood: ".len() + advice.width()));
+        let line = Line::from(vec!["Mood: ".fg(TEXT), name.fg(ui::color(look.color)), advice.fg(FAINT)]);
+        Row::command(line, Command::Route)
+    });
     let own_notes = usize::from(rows::status_line(cx, me, width).is_some());
-    let mut spare = max_rows.saturating_sub(view.heroes().count() + 2 + own_notes);
+    let mut spare =
+        max_rows.saturating_sub(view.heroes().count() + 2 + own_notes + usize::from(mood.is_some()));
     for hero in view.heroes() {
         let is_me = hero.id == me.id;
         let target =
@@ -134,6 +141,7 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
         totals.push_span(format!(" {}", grammar::counted(view.party.keys, "key")).fg(TEXT));
     }
     lines.push(totals.into());
+    lines.extend(mood);
     lines
 }
 

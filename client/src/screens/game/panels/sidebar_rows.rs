@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::render::hero_glyph;
 use crate::screens::game::Context;
 use crate::screens::game::text::{actions, describe};
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
+use crate::ui::{self, ELITE, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
 
 pub(super) const RULE_COLOR: Color = Color::Rgb(84, 68, 52);
 const BAR_COLUMNS: usize = 6;
@@ -46,7 +46,11 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
         (_, None) => "roaming".fg(FAINT),
     };
     let (glyph, name) = (cx.settings.theme.glyph(&look), shorten_name(&monster.name, name_columns(width)));
-    row(glyph, name, ui::color(look.color), (monster.hp, monster.max_hp), state, width)
+    let mut line = row(glyph, name, ui::color(look.color), (monster.hp, monster.max_hp), state, width);
+    if monster.elite.is_some() {
+        line.spans.splice(..1, [Span::styled(glyph.to_string(), ELITE).bold(), " ".into()]);
+    }
+    line
 }
 
 pub(super) fn object_row(cx: Context<'_>, entity: &Entity, width: u16) -> Line<'static> {
@@ -141,7 +145,9 @@ pub(super) fn status_line(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Li
 pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {
     let mark = view.hazards.marks.iter().find(|mark| mark.by == monster.id);
     let mark = mark.map(|mark| format!("{}!", mark.name).fg(HARM).bold());
-    notes(mark.into_iter().chain(conditions(view, &monster.conditions)), width)
+    let elite = monster.elite.as_ref().and_then(|kind| view.look(kind));
+    let elite = elite.map(|look| format!("elite: {}", look.name).fg(ui::color(look.color)));
+    notes(mark.into_iter().chain(elite).chain(conditions(view, &monster.conditions)), width)
 }
 
 fn conditions(view: &View, conditions: &[Condition]) -> impl Iterator<Item = Span<'static>> {

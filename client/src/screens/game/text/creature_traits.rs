@@ -4,7 +4,9 @@ use super::describe::name;
 use crate::ui::grammar::{counted, joined};
 
 pub(crate) fn sentences(view: &View, look: &Look) -> Vec<String> {
-    let habits = look.monster.iter().flat_map(|facts| &facts.habits).filter_map(|it| habit(view, it));
+    let elite_habits = look.elite.iter().flat_map(|facts| &facts.habits);
+    let habits = look.monster.iter().flat_map(|facts| &facts.habits).chain(elite_habits);
+    let habits = habits.filter_map(|it| habit(view, it));
     let flags = look.traits.flags.iter().filter_map(|&it| flag(it)).map(String::from);
     let evasion = (look.traits.evasion > 0).then(|| "It is hard to hit.".into());
     let statuses = look.traits.immune.iter().filter_map(|kind| Some(view.look(kind)?.name.to_string()));

@@ -1,14 +1,14 @@
 //! Describes cells, heroes and monsters, for the look cursor and the menus.
 
 use protocol::{
-    Aim, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team, View,
-    rules,
+    Aim, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team, Traits,
+    View, rules,
 };
 use tactics::Forecast;
 
-use super::{fight_forecast, items};
+use super::{fight_forecast, items, route};
 use crate::screens::game::Context;
-use crate::ui::grammar::counted;
+use crate::ui::grammar::{capitalised, counted};
 use crate::ui::{self, ColoredText, FAINT, FLAME, HARM, TEXT};
 
 /// Describes what is on the map cell at `pos`, the most urgent facts first.
@@ -27,10 +27,14 @@ pub(crate) fn cell(cx @ Context { view, .. }: Context<'_>, pos: Pos) -> ColoredT
         prose.extend(items::details(cx, item));
     }
     for entity in cx.entities_on(pos) {
-        if let Entity::Prop(prop) = entity {
+        if let Entity::Prop(prop) = entity
+            && prop.choice_of.is_none()
+        {
             let used = if prop.used_by.is_some() && !cx.can_use(prop) { " (used)" } else { "" };
             prose.push((format!("{}{used}", prop.name), FLAME));
             prose.extend(about(view.look(&prop.look)));
+            let choices = cx.choices_of(prop.id).filter_map(|choice| view.look(&choice.look));
+            prose.extend(choices.map(|look| (format!("{}: {}", capitalised(&look.name), look.about), FAINT)));
         }
     }
     let cloud = view.hazards.cloud_at(pos).and_then(|kind| view.look(kind));
@@ -74,17 +78,31 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredT
         (.., None) => "after no one".to_owned(),
     };
     let mut prose = vec![(format!("{} {}/{}, {state}", monster.name, monster.hp, monster.max_hp), FLAME)];
+    let elite_look = monster.elite.as_ref().and_then(|kind| view.look(kind));
+    prose.extend(elite_look.map(|look| (elite(look), ui::color(look.color))));
     prose.extend(about(look));
     let forecast = Forecast::of(view, me, monster).filter(|_| monster.team == Team::Foe);
     if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
     {
         // Show the base accuracy only if there is no fight forecast, which gives the real chance to hit.
         let accuracy = forecast.is_none().then_some(facts.accuracy);
-        prose.push((breed_stats(view, facts, monster.team, accuracy), FAINT));
+        let mut facts = facts.clone();
+        facts.speed = facts.speed.saturating_add_signed(elite_look.map_or(0, |look| look.traits.speed));
+        prose.push((breed_stats(view, &facts, monster.team, accuracy), FAINT));
     }
     prose.extend(forecast.iter().flat_map(fight_forecast::describe));
     prose.extend(conditions(view, &monster.conditions));
+    let affects_foes = |look: &&Look| look.floor_mood.as_ref().is_some_and(|facts| facts.affects_foes);
+    let has_traits = |look: &&Look| look.traits != Traits::default() || !look.outcomes.is_empty();
+    let mood =
+        view.floor_mood().filter(|_| monster.team == Team::Foe).filter(affects_foes).filter(has_traits);
+    prose.extend(mood.map(|look| (route::mood(look), ui::color(look.color))));
     prose
+}
+
+/// Explains an elite trait.
+pub(crate) fn elite(look: &Look) -> String {
+    format!("Elite, {}: {}", look.name, look.about)
 }
 
 pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team, accuracy: Option<u32>) -> String {

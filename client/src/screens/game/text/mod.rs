@@ -5,3 +5,4 @@ pub(super) mod describe;
 mod fight_forecast;
 pub(super) mod items;
 pub(super) mod narrate;
+pub(super) mod route;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
+use super::describe;
 use crate::screens::game::Tone::{self, *};
 use crate::ui::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
 
@@ -50,12 +51,16 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
     lines.map(|(tone, text)| (tone, capitalised(&text))).collect()
 }
 
-/// Describes each kind of foe when the party first meets it.
+/// Describes each kind of foe, and each elite trait, when the party first meets it.
 fn introductions(before: &View, after: &View) -> impl Iterator<Item = (Tone, String)> {
-    let new_foes = after.monsters().filter(|foe| foe.team == Team::Foe && before.look(&foe.look).is_none());
-    let kinds: BTreeSet<&Kind> = new_foes.map(|foe| &foe.look).collect();
+    let foes = after.monsters().filter(|foe| foe.team == Team::Foe);
+    let kinds = foes.flat_map(|foe| [&foe.look].into_iter().chain(&foe.elite));
+    let kinds: BTreeSet<&Kind> = kinds.filter(|kind| before.look(kind).is_none()).collect();
     let looks = kinds.into_iter().filter_map(|kind| after.look(kind)).filter(|look| !look.about.is_empty());
-    looks.map(|look| (Lore, format!("{}: {}", look.name, look.about)))
+    looks.map(|look| match look.elite {
+        Some(_) => (Lore, describe::elite(look)),
+        None => (Lore, format!("{}: {}", look.name, look.about)),
+    })
 }
 
 /// Events with the same topic share one line, so that a busy round stays short.

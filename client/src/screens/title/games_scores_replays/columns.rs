@@ -85,9 +85,10 @@ pub(super) fn details(run: &RunCard) -> [String; 2] {
     ];
     let notes: String =
         notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| format!(" · {note}")).collect();
+    let length = run.length.as_ref().map(|id| format!(" · {id} run")).unwrap_or_default();
     [
         heroes.collect::<Vec<_>>().join(", "),
-        format!("{} · level {} · {}{notes}", run.place, run.level, difficulty(run)),
+        format!("{} · level {} · {}{length}{notes}", run.place, run.level, difficulty(run)),
     ]
 }
 

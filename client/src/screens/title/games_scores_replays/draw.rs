@@ -26,13 +26,19 @@ impl ServerBrowser {
         let inner = ui::popup(buffer, within, &title, size);
         let new_game_rows: Vec<_> =
             self.rows().into_iter().take_while(|row| matches!(row, Row::NewGame(_))).collect();
-        let above = if new_game_rows.is_empty() { 1 } else { new_game_rows.len() as u16 + 2 };
+        let above = match new_game_rows.len() as u16 {
+            0 => 1 + u16::from(self.has_boards_by_length()),
+            rows => rows + 2,
+        };
         let heights =
             [Constraint::Length(above), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
         let [above, table, details, hints] = Layout::vertical(heights).spacing(1).areas(inner);
 
         self.hit_map.clear();
         self.draw_tabs(buffer, Rect { height: above.height.min(1), ..above });
+        if let Some(row) = above.rows().nth(1).filter(|_| self.has_boards_by_length()) {
+            self.draw_lengths(buffer, row);
+        }
         for (index, (row, area)) in new_game_rows.iter().zip(above.rows().skip(2)).enumerate() {
             let (key, label) = match row {
                 Row::NewGame(SeedChoice::Daily) => ("d", "Today's daily run"),
@@ -60,6 +66,15 @@ impl ServerBrowser {
             let used = row.width.min(area.width + 1);
             (row.x, row.width) = (row.x + used, row.width - used);
         }
+    }
+
+    fn draw_lengths(&self, buffer: &mut Buffer, row: Rect) {
+        let lengths = self.lengths.iter().map(|id| match ui::clip(id, 16) {
+            name if *id == self.length => format!(" ● {name} runs ").fg(TEXT),
+            name => format!(" ○ {name} runs ").fg(FAINT),
+        });
+        lengths.chain([" s".fg(FLAME), " switches".fg(FAINT)]).collect::<Line<'_>>().render(row, buffer);
+        self.hit_map.add(row, ClickTarget::Key(Key::Char('s')));
     }
 
     /// `first` is the menu index of the table's first row, since the "New game" rows are above the table.

@@ -5,7 +5,7 @@ mod draw;
 
 use std::cell::Cell;
 
-use protocol::{Day, Failure, Listing, Question, RunCard};
+use protocol::{Day, Failure, Length, Listing, Question, RunCard};
 
 use super::Choice;
 use super::game_setup_forms::FormKind;
@@ -42,6 +42,10 @@ pub(super) struct ServerBrowser {
     /// `None` until the server has answered the first query for `kind`.
     listing: Option<Listing>,
     today: Option<Day>,
+    /// The ids of the server's lengths of run. Release 0.1.0 lists none.
+    lengths: Vec<String>,
+    /// The id of the length whose scores are shown.
+    length: String,
     pub query: Option<Query>,
     error: Option<String>,
     cursor: usize,
@@ -52,7 +56,9 @@ pub(super) struct ServerBrowser {
 impl ServerBrowser {
     pub(super) fn new(login: ServerLogin, kind: ListKind) -> Self {
         let (listing, today, query, error, cursor, scroll, hit_map) = Default::default();
-        let mut list = Self { login, kind, listing, today, query, error, cursor, scroll, hit_map };
+        let (lengths, length) = (Vec::new(), Length::FULL.into());
+        let mut list =
+            Self { login, kind, listing, today, lengths, length, query, error, cursor, scroll, hit_map };
         list.refresh();
         list
     }
@@ -70,6 +76,7 @@ impl ServerBrowser {
         self.query = None;
         match result {
             Ok(Answer::Listing(listing)) => {
+                self.lengths.clone_from(&listing.lengths);
                 (self.today, self.listing) = (Some(listing.today), Some(listing));
                 self.move_to(self.cursor);
             }
@@ -124,6 +131,11 @@ impl ServerBrowser {
                 let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
                 return Some(self.join(run, true));
             }
+            (Key::Char('s'), kind) if self.has_boards_by_length() => {
+                let next = self.lengths.iter().position(|id| *id == self.length).map_or(0, |nth| nth + 1);
+                self.length = self.lengths[next % self.lengths.len()].clone();
+                self.switch_to(kind);
+            }
             (Key::Tab, ListKind::Games) if self.listing.is_some() => self.switch_to(ListKind::Best),
             (Key::Tab, ListKind::Best) => self.switch_to(ListKind::Daily(None)),
             (Key::Tab, ListKind::Daily(_)) => self.switch_to(ListKind::Replays),
@@ -158,12 +170,17 @@ impl ServerBrowser {
     fn new_game(&self, seed: SeedChoice) -> Option<Choice> {
         self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == seed))?;
         let taken_names = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        Some(Choice::OpenForm(FormKind::NewGame { login: self.login.clone(), seed, taken_names }))
+        let (login, lengths) = (self.login.clone(), self.lengths.clone());
+        Some(Choice::OpenForm(FormKind::NewGame { login, seed, taken_names, lengths }))
     }
 
     /// The local server has no Games tab, because its games are listed under Continue.
     fn tabs(&self) -> &'static [ListKind] {
         if self.login.server == ServerLocation::Local { &TABS[1..] } else { &TABS }
+    }
+
+    fn has_boards_by_length(&self) -> bool {
+        matches!(self.kind, ListKind::Best | ListKind::Daily(_)) && self.lengths.len() > 1
     }
 
     fn rows(&self) -> Vec<Row<'_>> {
@@ -198,6 +215,9 @@ impl ServerBrowser {
     }
 
     fn start_query(&mut self, question: Question) {
-        (self.query, self.error) = (Some(Query::new(&self.login, question)), None);
+        let mut query = Query::new(&self.login, question);
+        query.ask.length =
+            (self.has_boards_by_length() && self.length != Length::FULL).then(|| self.length.clone());
+        (self.query, self.error) = (Some(query), None);
     }
 }

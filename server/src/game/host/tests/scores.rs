@@ -4,13 +4,13 @@ use super::*;
 use crate::store::{Audience, Change, RunQuery, Store};
 
 impl Rig {
-    fn in_the_dungeon() -> Self {
+    pub(super) fn in_the_dungeon() -> Self {
         let mut rig = Self::new(CALM);
         rig.settings.scenario = None;
         rig
     }
 
-    fn card(&mut self) -> RunCard {
+    pub(super) fn card(&mut self) -> RunCard {
         self.store.list_runs(&RunQuery::WithReplay, Audience::Local).unwrap().remove(0)
     }
 

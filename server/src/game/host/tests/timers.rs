@@ -108,6 +108,24 @@ fn a_call_to_the_stairs_carries_everyone_down_after_fifteen_unpaused_seconds() {
 }
 
 #[test]
+fn a_call_at_a_fork_lasts_forty_five_seconds_and_then_carries_a_silent_friend_down_the_voted_way() {
+    let gatehouse = "[stage.gatehouse]\norder = 10\ndepth = 1\nname = 'Gate'\nmap = '1>.2......'";
+    let mut rig = Rig::in_the_dungeon();
+    rig.settings.content = Content::with_pack(&[TomlFile::new("gate.toml", gatehouse)]).unwrap();
+    let ada = rig.join(hello_with("Ada", |hello| hello.length = Some("short".into())));
+    let bo = rig.join(hello("Bo"));
+    let way = rig.view(ada).route.next_fork().unwrap().ways[1].clone();
+    rig.act(ada, Action::step(Dir::E));
+    rig.act(ada, Action::Vote { way: way.id });
+    rig.act(ada, Action::Descend);
+    assert_eq!(rig.clients[&bo].table.stairs_ms, Some(45_000));
+    rig.advance(44);
+    assert_eq!(rig.view(bo).depth, 1);
+    rig.advance(1);
+    assert_eq!(rig.view(bo).route.visited[1].stage, way.stops[0].stage);
+}
+
+#[test]
 fn asking_to_stay_ends_the_countdown() {
     let (mut rig, ada, bo) = Rig::new("1>.2").with_party();
     rig.act(ada, Action::step(Dir::E));

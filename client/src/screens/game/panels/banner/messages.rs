@@ -6,11 +6,12 @@ use protocol::rules::is_missile_range;
 use protocol::{Hero, HeroState, Id, Item, Role, Shape, Status, View};
 use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
+use unicode_width::UnicodeWidthStr;
 
 use super::Urgency::{Info, Prompt, Warning};
 use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning, hurrying};
 use crate::screens::game::aiming::AimSource;
-use crate::screens::game::text::{actions, combinations, describe, narrate};
+use crate::screens::game::text::{actions, combinations, describe, narrate, route};
 use crate::settings::keymap::Command;
 use crate::ui;
 use crate::ui::grammar::{capitalised, joined, the};
@@ -33,7 +34,7 @@ pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
     })
 }
 
-pub(super) fn spectating(cx: Context<'_>) -> Option<Message> {
+pub(super) fn spectating(cx: Context<'_>, width: usize) -> Option<Message> {
     cx.game.is_spectator.then(|| {
         let pause = cx
             .view
@@ -41,7 +42,12 @@ pub(super) fn spectating(cx: Context<'_>) -> Option<Message> {
             .paused_by
             .map(|by| format!(" Paused by {}.", name(cx.view, by)))
             .unwrap_or_default();
-        (Info, format!("Watching {}. {}{pause}", name(cx.view, cx.me.id), narrate::arrival(cx.view)))
+        let watching = format!("Watching {}. ", name(cx.view, cx.me.id));
+        let news = match cx.view.route.next_fork().filter(|_| cx.view.party.call.is_some()) {
+            Some(fork) => route::tally(fork, width.saturating_sub(watching.width() + pause.width())) + ".",
+            None => narrate::arrival(cx.view),
+        };
+        (Info, format!("{watching}{news}{pause}"))
     })
 }
 
@@ -160,13 +166,31 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     })
 }
 
-pub(super) fn stairs_call(cx: Context<'_>) -> Option<Message> {
+pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
     let call = cx.view.party.call.as_ref()?;
     let time = countdown(cx, cx.game.table().and_then(|table| table.stairs_ms));
     let is_free = |item: &&Item| item.price.is_none() && !cx.has_had_pick(item);
     let items_left = cx.view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
     let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
     let (caller, go, stay) = (name(cx.view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
+    if let Some(fork) = cx.view.route.next_fork() {
+        let (urgency, start, end) = match cx.has_accepted_call(cx.me.id) {
+            true => (Info, format!("Going down{time}: "), format!(". {stay} stay")),
+            false => {
+                let answer = if cx.is_asked_to_vote() { "vote" } else { "go" };
+                (Prompt, format!("{caller} calls{time}: "), format!(". {go} {answer}, {stay} stay"))
+            }
+        };
+        // `tally` allows for a separator after the last way too, hence the two spare columns.
+        let text = format!(
+            "{start}{}{end}",
+            route::tally(fork, (width + 2).saturating_sub(start.width() + end.width()))
+        );
+        return Some((
+            urgency,
+            if text.width() + loot.width() < width { format!("{text}.{loot}") } else { text },
+        ));
+    }
     let way = if cx.view.party.role == Role::Flight { "up" } else { "down" };
     Some(match cx.has_accepted_call(cx.me.id) {
         true => (Info, format!("Going {way} when all are ready{time}.{loot} {stay} stay")),

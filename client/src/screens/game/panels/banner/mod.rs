@@ -55,7 +55,7 @@ impl Banner<'_> {
     fn message(&self, width: usize) -> Message {
         let cx = self.cx;
         let urgent = messages::connection(cx, self.lag)
-            .or_else(|| messages::spectating(cx))
+            .or_else(|| messages::spectating(cx, width))
             .or_else(|| messages::cannot_play(cx))
             .or_else(|| hurrying::being_hurried(cx))
             .or_else(|| self.is_chatting.then(|| messages::chatting(cx)))
@@ -67,7 +67,7 @@ impl Banner<'_> {
         }
         let mut advice: Vec<String> = advice::advice(cx).into_iter().map(|advice| advice.text).collect();
         let routine = messages::auto_move(cx, self.auto_mover)
-            .or_else(|| messages::stairs_call(cx))
+            .or_else(|| messages::stairs_call(cx, width))
             .or_else(|| messages::whose_turn(cx))
             .or_else(|| hurrying::at_the_stairs(cx));
         let (urgency, text) = routine.unwrap_or_else(|| {

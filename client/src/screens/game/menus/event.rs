@@ -1,0 +1,74 @@
+//! The menu of an event's choices, and of the friends for whom one can be made.
+
+use protocol::{Action, Entity, Hero, HeroState, Id, ItemGroup, Kind, Price, Prop};
+
+use super::text::describe;
+use super::{Context, Intent, MenuId};
+use crate::ui::grammar::{capitalised, counted, with_article};
+use crate::ui::{self, Menu};
+
+/// The cursor starts on leaving, since every other choice is for good.
+pub(crate) fn menu(cx: Context<'_>, event: Id) -> Menu<Intent> {
+    let Some(Entity::Prop(prop)) = cx.view.entity(event) else { return Menu::new("It is gone") };
+    let story = describe::about(cx.view.look(&prop.look));
+    let menu = Menu::new(capitalised(&prop.name)).prose(story).show_all_details();
+    let menu = cx.choices_of(event).fold(menu, |menu, choice| {
+        menu.list([entry(cx, choice)]).detail(describe::about(cx.view.look(&choice.look)))
+    });
+    menu.list([("Leave it for now".into(), Intent::Nothing)]).select_last()
+}
+
+pub(super) fn friend_menu(cx: Context<'_>, choice: Id) -> Menu<Intent> {
+    let look = cx.view.entity(choice).and_then(Entity::look).and_then(|kind| cx.view.look(kind));
+    let entry = |friend: &Hero| {
+        let class = cx.view.sheet(friend.id).map_or("", |sheet| describe::name(cx.view, &sheet.class));
+        let (name, class) = (ui::fit(&friend.name, 14), ui::fit(class, 12));
+        (format!("{name} {class} {}/{} health", friend.hp, friend.max_hp), use_for(choice, friend))
+    };
+    Menu::new("For whom?").prose(describe::about(look)).list(standing_friends(cx).into_iter().map(entry))
+}
+
+/// A choice that seems out of reach is still sent, because the server has the last word and says why not.
+fn entry(cx: Context<'_>, choice: &Prop) -> (String, Intent) {
+    let (name, plain) = (capitalised(&choice.name), Intent::Act(Action::Use { item: choice.id }));
+    let Some(facts) = cx.view.look(&choice.look).and_then(|look| look.choice.as_ref()) else {
+        return (name, plain);
+    };
+    match (shortfall(cx, &facts.price), &standing_friends(cx)[..]) {
+        (Some(lacking), _) => (format!("{name} (needs {lacking})"), plain),
+        _ if !facts.for_friend => (name, plain),
+        (_, []) => (format!("{name} (needs a friend in sight)"), plain),
+        (_, [friend]) => (format!("{name}, for {}", ui::clip(&friend.name, 14)), use_for(choice.id, friend)),
+        _ => (format!("{name}, for a friend…"), Intent::Menu(MenuId::EventFriend(choice.id))),
+    }
+}
+
+fn use_for(choice: Id, friend: &Hero) -> Intent {
+    Intent::Act(Action::UseAt { item: choice, at: friend.pos(), target: Some(friend.id) })
+}
+
+fn standing_friends(cx: Context<'_>) -> Vec<&Hero> {
+    cx.friends_in_sight().into_iter().filter(|friend| friend.state == HeroState::Standing).collect()
+}
+
+/// The first part of the price that the hero cannot pay.
+fn shortfall(cx: Context<'_>, price: &Price) -> Option<String> {
+    let plus = |group| {
+        cx.pack().find(|item| item.worn && cx.item_group(item) == Some(group)).map_or(0, |item| item.plus)
+    };
+    let has_spare = |kind: &Kind| cx.pack().any(|item| item.look == *kind && !item.worn && !item.keepsake);
+    Some(if cx.view.party.gold < price.gold {
+        format!("{} gold", price.gold)
+    } else if cx.view.party.embers < price.embers {
+        counted(price.embers, "ember")
+    } else if cx.me.max_hp <= price.vigour {
+        format!("more than {} full health", price.vigour)
+    } else if plus(ItemGroup::Weapon) < price.weapon {
+        format!("a +{} weapon", price.weapon)
+    } else if plus(ItemGroup::Armour) < price.armour {
+        format!("+{} armour", price.armour)
+    } else {
+        let kind = price.item.as_ref().filter(|&kind| !has_spare(kind))?;
+        cx.view.look(kind).map_or("something that you lack".into(), |look| with_article(&look.name))
+    })
+}
