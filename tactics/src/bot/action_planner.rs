@@ -9,6 +9,7 @@ use super::fight::FightPlanner;
 use super::travel::{MAX_FOLLOWER_GAP, Navigator, PostPlanner};
 use super::turn_context::{PlayStyle, TurnContext};
 use super::{healing, inventory, reckless, tab};
+use crate::paths::Footing;
 
 /// After choosing to do nothing this many times in a row, the bot stops waiting for its friends.
 const MAX_IDLE_CHOICES: u32 = 30;
@@ -24,6 +25,8 @@ pub(super) struct ActionPlanner {
     idle_choices: u32,
     gave_up_on_help: bool,
     last_action: Option<Action>,
+    /// Where the bot's last step should have left it.
+    stepped_to: Option<Pos>,
     was_refused: bool,
     has_asked_to_stay: bool,
     /// The view's hash when the inventory last needed no action. It is not rechecked until that changes.
@@ -42,12 +45,20 @@ impl ActionPlanner {
     }
 
     pub(super) fn choose(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
-        let best = self.best_action(ctx);
+        let best = self.best_action(ctx).filter(|action| !self.swaps_back(ctx, action));
         self.idle_choices = if best.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
         // In a shared fight the bot must act, or its friends would wait.
         let action = best.or(ctx.me.fight.map(|_| Action::Wait));
         self.last_action.clone_from(&action);
+        self.stepped_to = action.as_ref().and_then(|action| destination(ctx, action));
         action
+    }
+
+    /// Whether `action` takes back a cell that a friend has just taken from the bot. Bots that all want one
+    /// doorway would otherwise swap for ever, and none would get through.
+    fn swaps_back(&self, ctx: &TurnContext<'_>, action: &Action) -> bool {
+        let is_taken = |&cell: &Pos| ctx.friends().any(|friend| friend.pos() == cell);
+        destination(ctx, action).filter(is_taken).is_some_and(|cell| self.stepped_to == Some(cell))
     }
 
     pub(super) fn handle_refusal(&mut self) {
@@ -71,7 +82,7 @@ impl ActionPlanner {
         if std::mem::take(&mut self.was_refused) {
             self.navigator.handle_refusal(self.last_action.as_ref());
             self.inventory_checked_hash = Some(ctx.view_hash);
-            return Some(Action::Wait);
+            return step_off_hazard(ctx).or(Some(Action::Wait));
         }
         if ctx.has_status_with(Flag::Stunned) {
             return Some(Action::Wait);
@@ -168,4 +179,14 @@ impl ActionPlanner {
     fn answer_call(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         if ctx.blocks_descent(ctx.me) { self.navigator.head_for_stairs(ctx) } else { Some(Action::Descend) }
     }
+}
+
+fn destination(ctx: &TurnContext<'_>, action: &Action) -> Option<Pos> {
+    if let Action::Move { dir, .. } = action { Some(ctx.me.pos().step(*dir)) } else { None }
+}
+
+/// A bot on a harmful tile is refused every swap, so it must find a free cell instead.
+fn step_off_hazard(ctx: &TurnContext<'_>) -> Option<Action> {
+    let here = Some(ctx.me.pos()).filter(|&here| ctx.map.footing(here) == Footing::PermanentHazard)?;
+    ctx.step(here.neighbours().find(|&pos| ctx.map.is_safe(pos) && ctx.view.actor_at(pos).is_none())?)
 }

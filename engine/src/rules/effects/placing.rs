@@ -21,7 +21,8 @@ pub(crate) enum Placed {
 
 pub(super) fn place(game: &mut Game, what: &Placed, near: Pos) {
     let Some(first) = to_spawn(game, what, near) else { return };
-    let copies = if first.is_foe(&game.content) { monster_scaling::current(game).monsters / 100 } else { 1 };
+    let copies =
+        if first.is_foe(&game.content) { (monster_scaling::current(game).monsters + 50) / 100 } else { 1 };
     spawn_near(game, first);
     for _ in 1..copies {
         to_spawn(game, what, near).and_then(|spawn| spawn_near(game, spawn));

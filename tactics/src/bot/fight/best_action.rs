@@ -11,8 +11,6 @@ use super::positioning::{Objective, is_mechanism};
 use super::scoring::Scorer;
 use crate::bot::inventory::NEARLY_FULL;
 
-const STALLED_ACTIONS: f32 = 6.0;
-
 struct BestAction<'v> {
     battle: &'v Battle<'v>,
     action: Action,
@@ -62,10 +60,6 @@ impl BestAction<'_> {
     fn swap_cost(&self, idx: usize) -> Option<f32> {
         let (battle, here) = (self.battle, self.battle.me().pos);
         let friend = &battle.friends[idx];
-        // In a fight that has stalled, the older hero goes first, or two bots could swap in a doorway for ever.
-        if battle.impatience > STALLED_ACTIONS && friend.hero.is_some() && friend.stats.id < battle.me().id {
-            return None;
-        }
         let near = |pos: Pos, steps| battle.foes.iter().any(|foe| foe.pos.steps_to(pos) <= steps);
         let unsafe_for_them = !battle.ctx.map.is_safe(here)
             || near(here, 1) && is_badly_hurt(friend.stats.hp as u32, friend.stats.max_hp as u32);

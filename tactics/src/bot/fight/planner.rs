@@ -51,7 +51,8 @@ impl FightPlanner {
         let in_hazard =
             ctx.map.footing(ctx.me.pos()) == Footing::TemporaryHazard && !navigator.ignores_hazards();
         if foes.is_empty() && !in_hazard {
-            self.stalls = 0;
+            // The count goes on while a foe that is out of sight still hunts the bot, or it could pace for ever.
+            self.stalls = if ctx.me.danger { self.stalls } else { 0 };
             return None;
         }
         self.track_progress(ctx, &foes);
