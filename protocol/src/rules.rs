@@ -1,7 +1,7 @@
 //! Rules that the engine, clients and bots share. Not a stable API: any release may rebalance them.
 
 use crate::geometry::Pos;
-use crate::view::{Hero, HeroState, Role, Status, Team, View};
+use crate::view::{Hero, HeroState, ItemGroup, Price, Role, Status, Team, View};
 
 /// The least and the most damage of a hero with no weapon.
 pub const UNARMED_DAMAGE: (u32, u32) = (1, 3);
@@ -99,6 +99,64 @@ impl Contact {
     /// Whether the hero ends up on the creature's cell.
     pub fn moves_hero(self) -> bool {
         matches!(self, Self::Swap | Self::PushPast)
+    }
+}
+
+/// What a hero has with which to pay a [`Price`].
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each number matches the price's field of the same name")]
+pub struct Means {
+    pub gold: u32,
+    pub embers: u32,
+    pub vigour: u32,
+    pub weapon: u32,
+    pub armour: u32,
+    /// Whether the hero could part with the item that the price asks for.
+    pub has_item: bool,
+}
+
+/// The part of a [`Price`] that a hero cannot pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is a field of the price")]
+pub enum Shortfall {
+    Gold,
+    Embers,
+    Vigour,
+    Weapon,
+    Armour,
+    Item,
+}
+
+impl Means {
+    /// What the view shows that `hero` has.
+    pub fn of(view: &View, hero: &Hero, price: &Price) -> Self {
+        let plus = |group| {
+            let is_in_group =
+                |kind| view.look(kind).and_then(|it| it.item.as_ref()).is_some_and(|it| it.group == group);
+            view.pack(hero.id).find(|item| item.worn && is_in_group(&item.look)).map_or(0, |item| item.plus)
+        };
+        let mut spare = view.pack(hero.id).filter(|item| !item.worn && !item.keepsake);
+        Self {
+            gold: view.party.gold,
+            embers: view.party.embers,
+            vigour: hero.max_hp,
+            weapon: plus(ItemGroup::Weapon),
+            armour: plus(ItemGroup::Armour),
+            has_item: spare.any(|item| Some(&item.look) == price.item.as_ref()),
+        }
+    }
+
+    /// `None` if the whole price can be paid. A hero must keep at least 1 health.
+    pub fn shortfall(self, price: &Price) -> Option<Shortfall> {
+        let parts = [
+            (self.gold < price.gold, Shortfall::Gold),
+            (self.embers < price.embers, Shortfall::Embers),
+            (self.vigour <= price.vigour, Shortfall::Vigour),
+            (self.weapon < price.weapon, Shortfall::Weapon),
+            (self.armour < price.armour, Shortfall::Armour),
+            (price.item.is_some() && !self.has_item, Shortfall::Item),
+        ];
+        parts.into_iter().find_map(|(is_short, part)| is_short.then_some(part))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Using a shrine, a chest or one of an event's choices.
 
+use protocol::rules::{Means, Shortfall};
 use protocol::{Event, Id, ItemGroup, Pos};
 
 use super::Plan;
@@ -72,16 +73,24 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id, friend: Option<Id>) 
 fn can_pay(game: &Game, hero: Id, price: &Price) -> Result<(), Refusal> {
     let plus = |group| combat::worn_item(game, hero, group).and_then(|item| game.world.items.get(item));
     let plus = |group| plus(group).map_or(0, |item| item.plus);
-    let vigour = game.world.health.get(hero).map_or(0, |health| health.max);
-    require(game.party.gold >= price.gold, "The party has too little gold for that.")?;
-    require(game.party.embers >= price.embers, "The party has too few embers for that.")?;
-    require(vigour > price.vigour, "You have too little health to give.")?;
-    require(plus(ItemGroup::Weapon) >= price.weapon, "Your weapon has too little enchantment to give.")?;
-    require(plus(ItemGroup::Armour) >= price.armour, "Your armour has too little enchantment to give.")?;
-    require(
-        price.item.is_none() || item_to_pay(game, hero, price).is_some(),
-        "You do not carry what it asks for.",
-    )
+    let means = Means {
+        gold: game.party.gold,
+        embers: game.party.embers,
+        // The price comes off the hero's own health, and never off what gear or perks add.
+        vigour: game.world.health.get(hero).map_or(0, |health| health.max),
+        weapon: plus(ItemGroup::Weapon),
+        armour: plus(ItemGroup::Armour),
+        has_item: item_to_pay(game, hero, price).is_some(),
+    };
+    let Some(shortfall) = means.shortfall(&price.to_wire()) else { return Ok(()) };
+    Err(Refusal::Impossible(match shortfall {
+        Shortfall::Gold => "The party has too little gold for that.",
+        Shortfall::Embers => "The party has too few embers for that.",
+        Shortfall::Vigour => "You have too little health to give.",
+        Shortfall::Weapon => "Your weapon has too little enchantment to give.",
+        Shortfall::Armour => "Your armour has too little enchantment to give.",
+        Shortfall::Item => "You do not carry what it asks for.",
+    }))
 }
 
 fn item_to_pay(game: &Game, hero: Id, price: &Price) -> Option<Id> {

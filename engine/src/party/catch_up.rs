@@ -9,8 +9,8 @@ use crate::world::{Game, Spawn};
 /// Call on arrival, once the heroes are on the map. `last_depth` is the depth of the floor that they left.
 pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
     let Some(lead) = game.itinerary().length.and_then(|length| length.catch_up) else { return };
-    // A flight climbs, but its pursuers are made for a party that has been past the deepest floor.
-    let depth = if game.floor.role == Role::Flight { game.content.max_depth() + 1 } else { game.floor.depth };
+    // A flight climbs, but its pursuers are made for a party that has been all the way down.
+    let depth = if game.floor.role == Role::Flight { game.content.max_depth() } else { game.floor.depth };
     if depth <= 1 {
         return;
     }

@@ -209,7 +209,7 @@ fn a_short_run_has_five_floors_two_bosses_and_the_flight_and_can_go_through_any_
         let stages = stages_to_the_end(&mut run::<1>(seed, "short").0);
         let roles: Vec<Role> = stages.iter().map(|id| CONTENT.stages[id.as_str()].role).collect();
         use Role::{Arena, Flight, Floor};
-        assert_eq!(roles, [Floor, Floor, Floor, Arena, Floor, Floor, Arena, Flight, Flight]);
+        assert_eq!(roles, [Floor, Floor, Floor, Arena, Floor, Floor, Arena, Flight]);
         arenas.extend([stages[3].clone(), stages[6].clone()]);
     }
     assert_eq!(arenas.len(), 8, "{arenas:?}");

@@ -45,6 +45,15 @@ pub(crate) struct EventDef {
     pub choices: Vec<Ref<PropDef>>,
 }
 
+impl Price {
+    pub(crate) fn to_wire(&self) -> protocol::Price {
+        let mut wire = protocol::Price::default();
+        (wire.gold, wire.embers, wire.vigour) = (self.gold, self.embers, self.vigour);
+        (wire.weapon, wire.armour, wire.item) = (self.weapon, self.armour, self.item.as_deref().cloned());
+        wire
+    }
+}
+
 impl PropDef {
     pub(crate) fn is_usable(&self) -> bool {
         self.chest || !self.on_use.is_empty() || !self.for_friend.is_empty()
@@ -58,9 +67,7 @@ impl Def for PropDef {
         effect_descriptions::add_effects_for_friend(&mut look, &self.for_friend);
         let mut facts = ChoiceFacts::default();
         facts.for_friend = !self.for_friend.is_empty();
-        let (wire, price) = (&mut facts.price, &self.price);
-        (wire.gold, wire.embers, wire.vigour) = (price.gold, price.embers, price.vigour);
-        (wire.weapon, wire.armour, wire.item) = (price.weapon, price.armour, price.item.as_deref().cloned());
+        facts.price = self.price.to_wire();
         look.choice = Some(facts).filter(|facts| *facts != ChoiceFacts::default());
         Some(look)
     }

@@ -1,7 +1,8 @@
 //! Weighs an event's choices by their prices and outcomes in the legend. Values are on one scale, on which a
 //! lasting gain is worth [`BOON`].
 
-use protocol::{Effect, Entity, Hero, ItemGroup, Occasion, Outcome, Price, Prop};
+use protocol::rules::Means;
+use protocol::{Effect, Entity, Hero, Occasion, Outcome, Price, Prop};
 
 use crate::bot::turn_context::{PlayStyle, TurnContext};
 
@@ -65,18 +66,7 @@ fn gain(ctx: &TurnContext<'_>, hero: &Hero, effect: &Effect) -> f32 {
 
 /// `None` if the bot cannot pay.
 fn cost(ctx: &TurnContext<'_>, price: &Price) -> Option<f32> {
-    let (party, mut pack) = (&ctx.view.party, ctx.carried(ctx.me));
-    let plus = |group: ItemGroup| {
-        let worn = ctx.carried(ctx.me).find(|(item, _, facts)| item.worn && facts.group == group);
-        worn.map_or(0, |(item, ..)| item.plus)
-    };
-    let can_pay = party.gold >= price.gold
-        && party.embers >= price.embers
-        && ctx.me.max_hp > 2 * price.vigour
-        && plus(ItemGroup::Weapon) >= price.weapon
-        && plus(ItemGroup::Armour) >= price.armour
-        && price.item.as_ref().is_none_or(|kind| pack.any(|(item, ..)| item.look == *kind));
-    can_pay.then(|| {
+    Means::of(ctx.view, ctx.me, price).shortfall(price).is_none().then(|| {
         price.gold as f32 / GOLD_PER_POINT
             + price.embers as f32 * EMBER
             + price.vigour as f32 * VIGOUR / ctx.me.max_hp as f32

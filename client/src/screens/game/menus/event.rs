@@ -1,6 +1,7 @@
 //! The menu of an event's choices, and of the friends for whom one can be made.
 
-use protocol::{Action, Entity, Hero, HeroState, Id, ItemGroup, Kind, Price, Prop};
+use protocol::rules::{Means, Shortfall};
+use protocol::{Action, Entity, Hero, HeroState, Id, Price, Prop};
 
 use super::text::describe;
 use super::{Context, Intent, MenuId};
@@ -53,22 +54,15 @@ fn standing_friends(cx: Context<'_>) -> Vec<&Hero> {
 
 /// The first part of the price that the hero cannot pay.
 fn shortfall(cx: Context<'_>, price: &Price) -> Option<String> {
-    let plus = |group| {
-        cx.pack().find(|item| item.worn && cx.item_group(item) == Some(group)).map_or(0, |item| item.plus)
-    };
-    let has_spare = |kind: &Kind| cx.pack().any(|item| item.look == *kind && !item.worn && !item.keepsake);
-    Some(if cx.view.party.gold < price.gold {
-        format!("{} gold", price.gold)
-    } else if cx.view.party.embers < price.embers {
-        counted(price.embers, "ember")
-    } else if cx.me.max_hp <= price.vigour {
-        format!("more than {} full health", price.vigour)
-    } else if plus(ItemGroup::Weapon) < price.weapon {
-        format!("a +{} weapon", price.weapon)
-    } else if plus(ItemGroup::Armour) < price.armour {
-        format!("+{} armour", price.armour)
-    } else {
-        let kind = price.item.as_ref().filter(|&kind| !has_spare(kind))?;
-        cx.view.look(kind).map_or("something that you lack".into(), |look| with_article(&look.name))
+    Some(match Means::of(cx.view, cx.me, price).shortfall(price)? {
+        Shortfall::Gold => format!("{} gold", price.gold),
+        Shortfall::Embers => counted(price.embers, "ember"),
+        Shortfall::Vigour => format!("more than {} full health", price.vigour),
+        Shortfall::Weapon => format!("a +{} weapon", price.weapon),
+        Shortfall::Armour => format!("+{} armour", price.armour),
+        Shortfall::Item => {
+            let look = price.item.as_ref().and_then(|kind| cx.view.look(kind));
+            look.map_or("something that you lack".into(), |look| with_article(&look.name))
+        }
     })
 }

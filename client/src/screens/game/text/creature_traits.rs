@@ -29,6 +29,9 @@ fn habit(view: &View, habit: &Habit) -> Option<String> {
         Habit::Faces { percent } => format!("From the front, it takes only {percent}% of a weapon's blow."),
         Habit::Twinned { turns } => format!("It raises its dead twin after {}.", counted(*turns, "turn")),
         Habit::Channels { look, .. } => format!("While {}, a solid blow stops its spell.", name(view, look)),
+        Habit::Studies { look, percent } => {
+            format!("A hero who is {} deals it {percent}% of a blow.", name(view, look))
+        }
         Habit::Drains { .. } => "It drains a distant hero until someone else hurts it.".into(),
         Habit::Fixates { percent: 100 } => "It hunts the hero with the least health.".into(),
         Habit::Fixates { percent } => format!("It hunts one hero, who deals it {percent}% unless alone."),
