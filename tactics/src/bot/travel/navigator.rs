@@ -167,7 +167,8 @@ impl Navigator {
         let leader =
             Some(ctx.leader()?.pos()).filter(|&at| ctx.view.tile(at).is_some_and(|tile| tile.stairs))?;
         self.choices_blocking_stairs += u32::from(ctx.blocks_descent(ctx.me));
-        if self.choices_blocking_stairs < MAX_CHOICES_BLOCKING_STAIRS {
+        let is_blocked = ctx.friends().chain([ctx.me]).any(|hero| ctx.blocks_descent(hero));
+        if self.choices_blocking_stairs < MAX_CHOICES_BLOCKING_STAIRS || !is_blocked {
             return None;
         }
         // Go on past the edge of the stairs' reach, or the friend who was swapped out could not get back in.
