@@ -10,7 +10,7 @@ pub enum Refusal {
     NotReady,
     #[error("The {0} is in the way.")]
     Blocked(Arc<str>),
-    #[error("{0} is in no state to be put there.")]
+    #[error("Swapping places would put {0} in danger.")]
     UnsafeSwap(Arc<str>),
     #[error("Something has happened. Look before you go on.")]
     Alarmed,

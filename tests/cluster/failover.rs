@@ -72,9 +72,9 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |observer: &Player| observer.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&observer).unwrap_or(0);
-            // "." waits a turn. After an outage the client ignores a repeated key, so alternate it with "-".
+            // "." waits a turn. After an outage the client ignores a repeated key, so alternate it with "_".
             poll_until("they act again", || {
-                frontend.send_keys("-.");
+                frontend.send_keys("_.");
                 observer.chat("go on");
                 last_seq(&observer) > Some(before)
             });

@@ -22,11 +22,12 @@ fn a_store_that_has_filled_its_disk_restarts_and_a_deletion_makes_room() {
     let mut server = serve_from(disk.path());
     let join =
         |server: &Server, nth: u32| Socket::open(&server.address).join(hello("Ada", &format!("game {nth}")));
-    let failure = (0..5000).find_map(|nth| join(&server, nth).err()).unwrap().unwrap();
+    let (games, failure) = (0..5000).find_map(|nth| Some((nth, join(&server, nth).err()?.unwrap()))).unwrap();
+    assert!(games > 2);
     assert!(failure.code == ErrorCode::Unavailable && failure.message.contains("disk is full"), "{failure}");
 
     server.restart();
-    for nth in 1..10 {
+    for nth in 1..games.min(10) {
         admin(&server.address, &["delete", &format!("game {nth}")]).unwrap();
     }
     assert_eq!(walk(&server, "game 0", 20).seq, 20);

@@ -6,8 +6,8 @@ const MAX_LISTED_NAMES: usize = 3;
 
 /// Adds "the", unless the name is a proper name or already has an article.
 pub(crate) fn the(name: &str) -> String {
-    let bare = name.starts_with(char::is_uppercase)
-        || ["the ", "a ", "an "].iter().any(|article| name.starts_with(article));
+    const DETERMINERS: [&str; 7] = ["the ", "a ", "an ", "its ", "his ", "her ", "their "];
+    let bare = name.starts_with(char::is_uppercase) || DETERMINERS.iter().any(|word| name.starts_with(word));
     if bare { name.into() } else { format!("the {name}") }
 }
 
@@ -84,5 +84,13 @@ mod tests {
         assert_eq!(summarised("orc orc"), "orc and another");
         assert_eq!(summarised("orc orc troll orc"), "orc, troll and 2 more");
         assert_eq!(summarised("you Bo Cy Di"), "you, Bo and 2 more");
+    }
+
+    #[test]
+    fn only_a_bare_noun_is_given_an_article() {
+        assert_eq!(super::the("spike trap"), "the spike trap");
+        for name in ["Grund", "a furrow", "its rods", "her gaze"] {
+            assert_eq!(super::the(name), name);
+        }
     }
 }

@@ -29,7 +29,7 @@ impl Behaviour for BlockInFront {
         };
         if blockable && from_the_front() == Some(true) {
             hit.damage = percent::rounded_up(hit.damage, self.blocked);
-            log::narrate(game, me, "takes it on the shield.");
+            log::narrate(game, me, "blocks the blow from the front.");
         }
     }
 }

@@ -17,7 +17,8 @@ impl Behaviour for PassHitToFriend {
         let can_pass = hit.kind != HitKind::Effect && hit.damage > 0 && sleep::is_awake(game, me);
         let Some(by) = hit.by.filter(|_| can_pass) else { return };
         let mut friends = perception::friends(game, me, 1).into_iter();
-        let is_underling = |&it: &Id| game.world.monsters.has(it) && game.world.kind(it) != game.world.kind(me);
+        let is_underling =
+            |&it: &Id| game.world.monsters.has(it) && game.world.kind(it) != game.world.kind(me);
         let Some(friend) = friends.find(is_underling) else { return };
         let damage = percent::rounded_up(std::mem::take(&mut hit.damage), self.percent);
         log::narrate(game, me, &format!("ducks behind the {}.", game.world.name(friend)));

@@ -21,7 +21,8 @@ impl Behaviour for RestoreTiles {
         let hand = stage.and_then(|stage| decks::deal(&game.content, &game.seed, &game.party.route, stage));
         // The stage may have gained or lost drawings since the floor was made.
         let hand = hand.map(|hand| Hand { drawing: game.floor.drawing, ..hand });
-        let Some((original, _)) = hand.and_then(|hand| mapgen::make_plan(&game.content, &game.seed, &hand)) else {
+        let Some((original, _)) = hand.and_then(|hand| mapgen::make_plan(&game.content, &game.seed, &hand))
+        else {
             return false;
         };
         remember(game, me, RESTORED_PHASE, phase);

@@ -131,10 +131,11 @@ fights! {
     );
 
     a_studied_hero_turns_on_the_pupil(["fencing_tutor", "glass_knight"], WARDENS, "A1B", while_i_am("orrery_studied", kill_first("glass_knight")));
-    an_ill_starred_hero_steps_back_for_a_friend(["ill_star_reader"], TIDECALLERS, "
-        ......
-        ...1A.
-        ....2.",
+    an_ill_starred_hero_steps_back_for_a_friend(["ill_star_reader", "pig_iron_golem"], TIDECALLERS, "
+        .......
+        ...1B.A
+        .......
+        ....2..",
         while_i_am("orrery_ill_starred", keep_away(1))
     );
     a_glass_knight_is_best_finished_from_afar(["glass_knight"], FRONT_AND_BACK, "

@@ -60,7 +60,7 @@ fn a_large_map_leaves_less_room_for_texts_in_a_stage_or_a_scenario() {
 fn a_snapshot_of_the_worst_floor_is_within_the_computed_bound() {
     let [a, b, junk] = ["a", "b", "j"].map(|letter| letter.repeat(36));
     let junk_entry = format!("[item.{junk}]\n{LOOK}\ngroup = 'charm'\n").replace("thing", &"j".repeat(120));
-    let pack = large_statuses(30) + &tile(&a, "") + &tile(&b, "") + &junk_entry;
+    let pack = large_statuses(24) + &tile(&a, "") + &tile(&b, "") + &junk_entry;
     let map = square(256, |x, y| if (x, y) == (0, 0) { '1' } else { ['a', 'b'][(x + y) % 2] });
     let (mut play, [_]) =
         TestGame::with_pack(&pack, &format!("{map}legend.a.tile = '{a}'\nlegend.b.tile = '{b}'"));

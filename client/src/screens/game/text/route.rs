@@ -87,9 +87,13 @@ pub(crate) fn result(before: &View, after: &View) -> Option<String> {
         return is_optional(fork).then(|| "The party passes the side floor by.".into());
     };
     let others = fork.ways.iter().filter(|way| way.id != won.id).map(|way| way.votes.len());
+    let caller_voted_for_it = before.party.call.as_ref().is_some_and(|call| won.votes.contains(&call.by));
     let how = match (won.votes.len(), others.max().unwrap_or(0)) {
         (0, _) => ", by chance".into(),
         (_, 0) => String::new(),
+        (votes, rival) if votes == rival && caller_voted_for_it => {
+            ", since the caller's vote breaks a tie".into()
+        }
         (votes, rival) if votes == rival => ", after a tie".into(),
         (votes, rival) => format!(", by {votes} votes to {rival}"),
     };
