@@ -57,6 +57,9 @@ pub(crate) fn make_floor_from(content: &Content, seed: &str, hand: &Hand) -> Opt
     })
 }
 
+/// A map maker very rarely leaves no place for the start and the stairs, and then digs again.
+const MAX_DIGS: usize = 8;
+
 pub(crate) fn make_plan(content: &Content, seed: &str, hand: &Hand) -> Option<(FloorPlan, Vec<VaultSite>)> {
     let (stage, habitat) = (hand.stop.stage, content.habitat(hand.stop.id, hand.stop.stage));
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
@@ -66,7 +69,7 @@ pub(crate) fn make_plan(content: &Content, seed: &str, hand: &Hand) -> Option<(F
         None => {
             let sites = vaults::place(&hand.vaults, roller);
             let mood = hand.mood.and_then(|mood| content.moods.get(mood)).map(|mood| &**mood);
-            (generate(hand, mood, &sites, roller)?, sites)
+            ((0..MAX_DIGS).find_map(|_| generate(hand, mood, &sites, roller))?, sites)
         }
     };
     elites::promote(&mut plan.spawns, &hand.elites, roller);
