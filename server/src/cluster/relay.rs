@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use protocol::{ClientMessage, ErrorCode, ServerMessage};
-use tokio::sync::mpsc::{Receiver, Sender};
+use tokio::sync::mpsc::Receiver;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::connector::Socket;
 use super::{Node, game_is_moving};
 use crate::client_errors::{Result, bad_message, shutting_down, unavailable};
-use crate::game::{GameMsg, JoinRequest, Outgoing};
+use crate::game::{GameMsg, JoinRequest, Outgoing, QueueSender};
 use crate::limits::PEER_TIMEOUT;
 use crate::store::PeerNode;
 
@@ -39,7 +39,7 @@ async fn forward(
     node: &Node,
     owner: &PeerNode,
     JoinRequest { mut hello, token, source, .. }: JoinRequest,
-    client: &Sender<Outgoing>,
+    client: &QueueSender,
     inbox: &mut Receiver<GameMsg>,
 ) -> Result<()> {
     let mut socket = node.connector.connect(&owner.url, source).await.map_err(|why| {

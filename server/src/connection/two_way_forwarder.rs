@@ -2,20 +2,18 @@ use std::time::Duration;
 
 use futures_util::future::OptionFuture;
 use protocol::{ClientMessage, ServerMessage};
-use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
 use super::personal_link::Device;
 use super::transport_trait::{CloseCode, CloseReason, Incoming, Transport};
 use crate::client_errors::unavailable;
-use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult};
+use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult, send_queue};
 use crate::limits::{AddressLimiter, PEER_TIMEOUT};
 use crate::store::StoreWorker;
 
 /// Pings detect dead peers, and keep proxies from closing an idle connection.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
 const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
-const MAX_QUEUED_FRAMES: usize = 1024;
 
 pub(super) struct Forwarder<'a, T> {
     pub welcomed: bool,
@@ -49,7 +47,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         request: Box<JoinRequest>,
         device: Option<&Device>,
     ) -> Option<CloseReason> {
-        let (conn, (sender, mut outgoing)) = (request.conn, mpsc::channel(MAX_QUEUED_FRAMES));
+        let (conn, (sender, mut outgoing)) = (request.conn, send_queue());
         mailbox.send(GameMsg::Join(request, sender)).await.ok();
         let mut pings = interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -72,10 +70,10 @@ impl<'a, T: Transport> Forwarder<'a, T> {
             // Sending has priority over receiving, so a client that stops reading gets no more service.
             let alive = tokio::select! {
                 biased;
-                next = outgoing.recv() => match next {
+                next = outgoing.frames.recv() => match next {
                     Some(Outgoing::Frame(frame)) => {
                         self.welcomed = true;
-                        timeout_at(send_deadline(), self.transport.send(frame)).await == Ok(true)
+                        timeout_at(send_deadline(), outgoing.write(self.transport.send(frame))).await == Ok(true)
                     }
                     Some(Outgoing::Close(error)) => return Some(CloseReason::Error(*error)),
                     Some(Outgoing::Redirect) | None if !self.welcomed => return None,
@@ -86,7 +84,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                 },
                 // If the game's task ended without answering the `Join`, look the game up again.
                 () = mailbox.closed(), if !self.welcomed => {
-                    if outgoing.is_empty() {
+                    if outgoing.frames.is_empty() {
                         return None;
                     }
                     true
@@ -104,7 +102,8 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                     // While a message waits to be forwarded, the socket is not read, so a missing pong is not
                     // a timeout.
                     let responsive = self.unforwarded.is_some() || last_recv.elapsed() < PEER_TIMEOUT;
-                    responsive && timeout_at(send_deadline(), self.transport.ping()).await == Ok(true)
+                    let ping = outgoing.write(self.transport.ping());
+                    responsive && timeout_at(send_deadline(), ping).await == Ok(true)
                 }
             };
             if !alive {

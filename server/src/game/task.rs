@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use super::host::{GameInfo, Host};
-use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, Outgoing, ParseResult};
+use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, ParseResult, QueueSender};
 use crate::limits::{AverageWithLimit, Source};
 use crate::metrics::{self, Metrics};
 use crate::store::{Reply, Request, StoreWorker};
@@ -24,7 +24,7 @@ type ActDuration = AverageWithLimit<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
 pub(crate) enum GameMsg {
-    Join(Box<JoinRequest>, mpsc::Sender<Outgoing>),
+    Join(Box<JoinRequest>, QueueSender),
     FromClient(ConnectionId, ParseResult),
     Disconnect(ConnectionId),
     Admin(Box<dyn FnOnce(&mut GameTask) + Send>),
@@ -41,7 +41,7 @@ pub(crate) struct TaskContext {
 pub(crate) struct GameTask {
     pub host: Host,
     context: Arc<TaskContext>,
-    clients: BTreeMap<ConnectionId, (Source, mpsc::Sender<Outgoing>)>,
+    clients: BTreeMap<ConnectionId, (Source, QueueSender)>,
     pending_reply: Option<oneshot::Receiver<Reply>>,
     /// When each uncommitted act arrived, for the latency metric.
     act_arrivals: Vec<Instant>,
