@@ -7,6 +7,7 @@ mod bot;
 mod combinations;
 mod duel_forecast;
 mod paths;
+mod shields;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub use bot::{Bot, PlayStyle};
 pub use combinations::{Combination, Finish, Partnership};
 pub use duel_forecast::{AttackForecast, AttacksToKill, Caveat, Fighter, Forecast, Verdict};
 pub use paths::{Distances, Footing, KnownMap};
+pub use shields::shielded_cells;

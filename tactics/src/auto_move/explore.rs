@@ -6,6 +6,7 @@ use protocol::{Entity, Id, Item, Mood, Pos, Team, View};
 
 use super::pathfinder::{PathResult, Pathfinder};
 use super::stop_reason::StopReason;
+use crate::paths::is_immovable;
 
 const MAX_STEPS_FROM_FRIENDS: u32 = 16;
 /// Exploring stops for an awake foe within this many steps.
@@ -17,7 +18,7 @@ const CHEST_RADIUS: u32 = 5;
 #[derive(Default)]
 pub struct ExploreMemory {
     visited: BTreeSet<Id>,
-    /// Where neutral and captive creatures were last seen, so that paths avoid them even out of sight.
+    /// Where creatures that block the way were last seen, so that paths avoid them even out of sight.
     bystanders: BTreeMap<Id, Pos>,
     destination: Option<Id>,
 }
@@ -30,7 +31,7 @@ impl ExploreMemory {
             view.items().filter(|item| item.pos() == Some(here) && self.destination != Some(item.id));
         self.visited.extend(underfoot.map(|item| item.id));
         self.bystanders.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
-        let npcs = view.monsters().filter(|npc| matches!(npc.team, Team::Neutral | Team::Captive));
+        let npcs = view.monsters().filter(|it| is_immovable(view, it));
         self.bystanders.extend(npcs.map(|npc| (npc.id, npc.pos())));
     }
 
@@ -92,6 +93,11 @@ impl ExploreMemory {
                 .items()
                 .filter(|item| pick_at(item).is_some_and(|pos| pos.steps_to(here) <= CHEST_RADIUS));
             self.visited.extend(same_chest.map(|item| item.id));
+        }
+        let event_of = |entity: &Entity| if let Entity::Prop(prop) = entity { prop.choice_of } else { None };
+        if let Some(event) = view.entity(id).and_then(event_of) {
+            self.visited
+                .extend(view.entities.iter().filter(|it| event_of(it) == Some(event)).map(Entity::id));
         }
         self.visited.insert(id);
         StopReason::Found(id)

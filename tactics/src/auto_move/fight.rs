@@ -1,6 +1,6 @@
 //! Automatic fighting and guarding, with weapon attacks only.
 
-use protocol::{Action, Aim, Alarm, Entity, Id, Monster, Mood, Pos, Shape, Team};
+use protocol::{Action, Aim, Alarm, Entity, Flag, Id, Monster, Mood, Pos, Shape, Team};
 
 use super::pathfinder::Pathfinder;
 use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
@@ -61,7 +61,10 @@ impl AutoMove {
     }
 
     fn stop_for_hazard_or_stall(&self, finder: &Pathfinder<'_>) -> Result<(), StopReason> {
+        let is_rooted = || Fighter::hero(finder.view, finder.me).is_some_and(|me| me.has_flag(Flag::Rooted));
         match finder.from {
+            // A hero who cannot step away may act once for each press of the key.
+            _ if self.acts == 0 && is_rooted() => Ok(()),
             here if finder.view.hazards.mark_at(here).is_some() => Err(StopReason::Alarm(Alarm::Mark)),
             here if finder.view.is_harmful(here) => Err(StopReason::Hazard(here)),
             _ if self.stalled_acts >= MAX_STALLED_ACTS => Err(StopReason::NoProgress),

@@ -42,14 +42,18 @@ impl<'v> Pathfinder<'v> {
             .any(|hero| hero.pos() == pos && hero.id != self.me.id && hero.state != HeroState::Away)
     }
 
-    /// If `cell` is not safe to stand on, the path ends as near to it as possible.
+    /// If `cell` is not safe to stand on, or is walled off, the path ends as near to it as possible.
     pub(super) fn path_to(&self, cell: Pos) -> PathResult {
         if self.map.is_safe(cell) {
-            return self.path_within(cell, self.has_friend_on(cell).into());
+            let path = self.path_within(cell, self.has_friend_on(cell).into());
+            if path != Err(StopReason::NoPath) {
+                return path;
+            }
         }
         let (distances, _) = self.map.search([self.from], u32::MAX, |pos| self.map.is_safe(pos), |_| false);
         let reached = self.view.size().cells().filter_map(|pos| Some((pos, distances.get(pos)?)));
-        let nearest = reached.min_by_key(|&(pos, steps)| (pos.steps_to(cell), steps));
+        // All eight neighbours count as equally near, so that the hero stops at the first of them.
+        let nearest = reached.min_by_key(|&(pos, steps)| (pos.distance_squared(cell).max(2), steps));
         match nearest.map(|(pos, _)| pos).filter(|&pos| pos != self.from) {
             Some(end) => self.path_within(end, self.has_friend_on(end).into()),
             None if self.from.steps_to(cell) <= 1 => Err(StopReason::Arrived),

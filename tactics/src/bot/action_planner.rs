@@ -46,6 +46,8 @@ impl ActionPlanner {
 
     pub(super) fn choose(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
         let best = self.best_action(ctx).filter(|action| !self.swaps_back(ctx, action));
+        let is_stranded = || !ctx.me.pos().neighbours().any(|pos| ctx.map.is_safe(pos));
+        let best = best.or_else(|| is_stranded().then(|| step_off_hazard(ctx))?);
         self.idle_choices = if best.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
         // In a shared fight the bot must act, or its friends would wait.
         let action = best.or(ctx.me.fight.map(|_| Action::Wait));
@@ -82,7 +84,8 @@ impl ActionPlanner {
         if std::mem::take(&mut self.was_refused) {
             self.navigator.handle_refusal(self.last_action.as_ref());
             self.inventory_checked_hash = Some(ctx.view_hash);
-            return step_off_hazard(ctx).or(Some(Action::Wait));
+            let step = step_off_hazard(ctx).filter(|step| Some(step) != self.last_action.as_ref());
+            return step.or(Some(Action::Wait));
         }
         if ctx.has_status_with(Flag::Stunned) {
             return Some(Action::Wait);
@@ -185,8 +188,13 @@ fn destination(ctx: &TurnContext<'_>, action: &Action) -> Option<Pos> {
     if let Action::Move { dir, .. } = action { Some(ctx.me.pos().step(*dir)) } else { None }
 }
 
-/// A bot on a harmful tile is refused every swap, so it must find a free cell instead.
+/// A bot on a harmful tile is refused every swap, so it must find a free cell instead. If it was thrown far in,
+/// it crosses more of the same tile.
 fn step_off_hazard(ctx: &TurnContext<'_>) -> Option<Action> {
     let here = Some(ctx.me.pos()).filter(|&here| ctx.map.footing(here) == Footing::PermanentHazard)?;
-    ctx.step(here.neighbours().find(|&pos| ctx.map.is_safe(pos) && ctx.view.actor_at(pos).is_none())?)
+    let is_more_of_it =
+        |pos| ctx.view.is_harmful(pos) && ctx.view.tiles.kind_at(pos) == ctx.view.tiles.kind_at(here);
+    let open = |pos| (ctx.map.is_safe(pos) || is_more_of_it(pos)) && ctx.view.actor_at(pos).is_none();
+    let (distances, found) = ctx.map.search([here], u32::MAX, open, |pos| ctx.map.is_safe(pos));
+    ctx.step(distances.path_back(found?, here).pop()?)
 }

@@ -56,11 +56,9 @@ impl<'v> KnownMap<'v> {
         clouds
             .chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells))
             .for_each(|&pos| temporary_hazards.insert(pos));
-        let immovable = |monster: &&Monster| match monster.team {
-            Team::Foe => is_invulnerable(view, monster),
-            team => team != Team::Ally,
-        };
-        view.monsters().filter(immovable).for_each(|monster| blockers.insert(monster.pos()));
+        view.monsters()
+            .filter(|it| is_immovable(view, it))
+            .for_each(|monster| blockers.insert(monster.pos()));
         Self { view, tiles, temporary_hazards, blockers }
     }
 
@@ -178,6 +176,14 @@ impl<'v> KnownMap<'v> {
     #[inline]
     fn tile(&self, pos: Pos) -> Tile<'v> {
         self.view.tiles.index_at(pos).and_then(|index| self.tiles.get(index)).copied().unwrap_or(UNKNOWN)
+    }
+}
+
+/// Whether a hero can neither kill the monster nor swap places with it.
+pub(crate) fn is_immovable(view: &View, monster: &Monster) -> bool {
+    match monster.team {
+        Team::Foe => is_invulnerable(view, monster),
+        team => team != Team::Ally,
     }
 }
 

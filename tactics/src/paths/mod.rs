@@ -4,5 +4,5 @@ mod distances;
 mod known_map;
 
 pub use distances::Distances;
-pub(crate) use known_map::is_invulnerable;
 pub use known_map::{Footing, KnownMap};
+pub(crate) use known_map::{is_immovable, is_invulnerable};

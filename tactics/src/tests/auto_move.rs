@@ -101,6 +101,24 @@ fn exploring_stops_on_the_step_that_shows_a_monster_and_will_not_go_on_past_it()
 }
 
 #[test]
+fn exploring_does_not_turn_back_for_a_way_that_an_unseen_sentry_blocks() {
+    let map = "
+        ##############
+        #..........+.#
+        #.############
+        #1############
+        #U############
+        #...+.########
+        ##############";
+    let (mut game, [ada]) = TestGame::from_map(["plain"], map);
+    let reaches_the_door = (0..4).any(|_| {
+        game.auto_move(ada, EXPLORE);
+        game.hero(ada).x >= 10
+    });
+    assert!(reaches_the_door, "{:?}", game.actions);
+}
+
+#[test]
 fn exploring_reports_what_blocks_the_path() {
     assert_eq!(alone("###\n#1#\n###", EXPLORE).0, Some(StopReason::NoPath));
     assert_eq!(alone("#######\n#1.:+.#\n#######", EXPLORE).0, Some(StopReason::Hazard(Pos::new(3, 1))));
@@ -221,6 +239,23 @@ fn a_fight_stops_for_a_marked_attack_and_shoots_from_as_far_as_the_weapon_reache
         assert_eq!(game.auto_move(ada, AutoMoveKind::Fight(None)), Some(StopReason::Alarm(Alarm::Mark)));
     }
     assert!(game.did(|action| matches!(action, Action::Shoot { .. })) && game.hero(ada).x == 1);
+}
+
+#[test]
+fn a_hero_who_is_held_under_a_mark_can_still_strike_once() {
+    let (mut game, [ada]) = TestGame::from_map(["ranger"], "########\n#1^..S.#\n########");
+    game.walk(ada, Dir::E);
+    while game.view().hazards.mark_at(game.hero(ada).pos()).is_none() {
+        assert!(game.try_act(ada, Action::Wait));
+    }
+    game.auto_move(ada, AutoMoveKind::Fight(None));
+    assert!(game.did(|action| matches!(action, Action::Shoot { .. })));
+}
+
+#[test]
+fn travel_to_a_cell_that_is_walled_off_ends_as_near_as_it_can() {
+    let (map, beyond) = ("#########\n#1...=..#\n#....=..#\n#....=..#\n#########", Pos::new(7, 3));
+    assert_eq!(alone(map, AutoMoveKind::Travel(beyond)), (Some(StopReason::NoPath), (4, 3)));
 }
 
 #[test]

@@ -64,3 +64,20 @@ fn a_bot_acts_once_in_a_shared_round_and_holds_nothing_while_its_friend_thinks()
         }
     }
 }
+
+#[test]
+fn a_follower_who_is_deep_in_slag_walks_out() {
+    let (mut game, [_, bo]) = TestGame::from_map(["plain"; 2], "########\n#1.2LLL#\n########");
+    (0..2).for_each(|_| game.walk(bo, Dir::E));
+    game.add_bot(bo, PlayStyle::Careful).play_until(|now| !now.view().is_harmful(now.hero(bo).pos()));
+}
+
+#[test]
+fn a_bot_that_is_held_on_a_trap_does_not_keep_trying_to_leave() {
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "######\n#1^.>#\n######");
+    game.walk(ada, Dir::E);
+    game.add_bot(ada, PlayStyle::Careful);
+    game.bots[0].1.choose(game.view_cache.view());
+    game.bots[0].1.handle_refusal();
+    game.play_until(TestGame::is_won);
+}

@@ -36,6 +36,9 @@ t = { item = "thorn" }
 "!" = { item = "healing" }
 "/" = { item = "great_blade" }
 "-" = { item = "twig" }
+"^" = { tile = "net_trap" }
+"=" = { tile = "flight_railing" }
+L = { tile = "molten_slag" }
 ":" = { tile = "chasm" }
 U = { monster = "bronze_verger", awake = true }
 i = { tile = "black_ice" }
