@@ -10,6 +10,8 @@ pub(crate) struct Highlights {
     pub aimed: Vec<Pos>,
     pub pings: Vec<Ping>,
     pub marked: Vec<Pos>,
+    /// The cells from which a foe next to them blocks weapon attacks.
+    pub shielded: Vec<Pos>,
     pub warning: Option<Pos>,
     /// The cells of the planned walk to mark with a dot. Cells where a dot would hide something are left out.
     pub route: Vec<Pos>,
@@ -42,7 +44,8 @@ impl Highlights {
         }
         let pings = input.animations.pings(input.now).collect();
         let marked = view.hazards.marks.iter().flat_map(|mark| &mark.cells).copied().collect();
-        Self { cursor, bolt_path, aimed, pings, marked, warning, route: route(input), hover }
+        let shielded = view.monsters().flat_map(|foe| tactics::shielded_cells(view, foe)).collect();
+        Self { cursor, bolt_path, aimed, pings, marked, shielded, warning, route: route(input), hover }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Draws highlights on map cells. Each has a bright background, or reverse video if there is no colour.
+//! Draws highlights on map cells. A bright background becomes reverse video if there is no colour.
 
 use protocol::Pos;
 use ratatui::style::Color;
@@ -12,7 +12,16 @@ use crate::ui::{self, HARM, NIGHT};
 
 const MARKED: Color = Color::Rgb(205, 20, 50);
 const AIMED: Color = Color::Rgb(90, 160, 230);
+const SHIELDED: Color = Color::Rgb(72, 84, 104);
 const ROUTE: Color = Color::Rgb(120, 200, 255);
+
+/// Tints the ground, so it is drawn before whatever stands there.
+pub(super) fn draw_shields(canvas: &mut Canvas<'_>) {
+    let scene = canvas.scene;
+    for &pos in scene.highlights.shielded.iter().filter(|&&pos| scene.is_walkable(pos)) {
+        canvas.cell(pos).map(|cell| cell.set_bg(SHIELDED));
+    }
+}
 
 /// Draws the least important highlights first, so that the more important cover them.
 pub(super) fn draw(canvas: &mut Canvas<'_>) {

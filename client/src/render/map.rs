@@ -33,6 +33,7 @@ pub(crate) fn draw(
     for point in map_area.positions() {
         draw_terrain(scene, theme, &mut canvas.buffer[point], viewport.to_map(point));
     }
+    highlights::draw_shields(&mut canvas);
     intentions::draw(&mut canvas);
     scene.entities.iter().for_each(|entity| draw_entity(&mut canvas, entity));
     animations::draw(&mut canvas);

@@ -49,3 +49,41 @@ fn in_the_dark_a_foe_beyond_the_heros_own_sight_is_no_reason_to_fight() {
     in_the_dark(10).assert_shows("Tab fight");
     in_the_dark(5).assert_hides("Tab fight");
 }
+
+#[test]
+fn the_side_that_a_foe_shields_is_tinted() {
+    let map = |habits: Value| {
+        let client = Client::in_hall(|hall| {
+            with_elite(hall);
+            hall["legend"]["swift"]["elite"]["habits"] = habits;
+            let orc = &mut hall["entities"][2];
+            (orc["x"], orc["y"], orc["after"]) = (8.into(), 2.into(), ADA.into());
+        });
+        client.render(80, 24)
+    };
+    let (plain, shielded) = (map(json!([])), map(json!([{"kind": "faces", "percent": 35}])));
+    let orc = shielded.area.positions().find(|&at| shielded[at].bg == crate::ui::ELITE.1).unwrap();
+    let tinted: Vec<_> =
+        plain.diff(&shielded).iter().map(|&(x, y, _)| (x, y)).filter(|at| at.0 < orc.x + 2).collect();
+    assert_eq!(tinted, [orc.y - 1, orc.y, orc.y + 1].map(|y| (orc.x - 1, y)));
+}
+
+#[test]
+fn looking_starts_at_an_elite_and_counts_its_trait_in_its_figures() {
+    let mut client = Client::in_hall(|hall| {
+        with_elite(hall);
+        hall["legend"]["swift"]["traits"]["armour"] = 7.into();
+        (hall["entities"][2]["x"], hall["entities"][2]["y"]) = (8.into(), 2.into());
+        entities(hall).push(monster(90, "orc", (5, 2), "foe"));
+    });
+    client.keys("x").assert_sidebar("Elite, swift");
+    client.assert_sidebar("armour 7.");
+}
+
+#[test]
+fn a_foe_that_dies_of_its_own_sting_only_dies() {
+    let mut client = Client::in_hall(|_| {});
+    let events = json!([{"kind": "hurt", "target": ORC, "damage": 999, "cause": "orc"}, {"kind": "died", "target": ORC}]);
+    client.receive_diff(json!({"events": events, "gone": [ORC]})).assert_sidebar("The orc dies.");
+    client.assert_hides("999");
+}

@@ -131,6 +131,29 @@ fn the_vote_shows_new_votes_and_closes_on_the_next_floor_where_the_log_names_the
 }
 
 #[test]
+fn the_log_says_how_a_tie_was_broken() {
+    for (caller, how) in [(BO, "since the caller's vote breaks a tie."), (ADA, "after a tie.")] {
+        let mut tied = at_a_fork();
+        (tied["route"], tied["party"]["call"]) =
+            (route([&[BO], &[ADA]]), json!({"by": caller, "accepted": []}));
+        let mut below = changed_hall(calm);
+        below["route"] = json!({"length": "full", "visited": [stop("The Rootdeep", 4, "floor")]});
+        below["events"] = json!([{"kind": "arrived", "depth": 4}]);
+        Client::playing(TRUE_COLOUR, tied).receive(below).assert_sidebar(&format!("the Rootdeep, {how}"));
+    }
+}
+
+#[test]
+fn a_side_floor_has_no_number() {
+    let client = Client::in_hall(|hall| {
+        calm(hall);
+        hall["route"] = json!({"visited": [side_fork()["ways"][1]["stops"][0]]});
+        hall["party"]["place"] = "The Bone Larder".into();
+    });
+    client.assert_shows("Side floor · The Bone Larder");
+}
+
+#[test]
 fn the_top_line_has_the_tally_and_its_keys_in_the_smallest_window() {
     let mut client = Client::playing(TRUE_COLOUR, called_by_bo(at_a_fork()));
     client.receive(json!({"type": "table", "stairs_ms": 45_000}));

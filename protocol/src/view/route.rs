@@ -77,6 +77,13 @@ pub struct Stop {
     pub mood: Option<Kind>,
 }
 
+impl Stop {
+    /// Whether the floor is known by its `depth`. A side floor, a hearth and a flight are not.
+    pub fn is_numbered(&self) -> bool {
+        !self.side && !matches!(self.role, Role::Hearth | Role::Flight)
+    }
+}
+
 /// One part of the route that lies ahead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

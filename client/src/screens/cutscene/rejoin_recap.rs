@@ -4,6 +4,7 @@ use protocol::{Hero, HeroState, View};
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 
+use crate::screens::game::place_name;
 use crate::session::GameState;
 use crate::ui::{self, FAINT, FLAME, TEXT};
 
@@ -12,7 +13,7 @@ const WIDTH: u16 = 54;
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, game: &GameState) {
     let party = &view.party;
     let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
-    let progress = format!("Floor {}: {}. Level {}.", view.depth, party.place, party.level);
+    let progress = format!("{}. Level {}.", place_name(view, ": "), party.level);
     let mut lines = Vec::new();
     for (paragraph, color) in [(chapter, TEXT), (&progress, FLAME)] {
         let wrapped = ui::wrap(paragraph, WIDTH).into_iter().chain([String::new()]);

@@ -1,6 +1,6 @@
 //! Suggests what the player could do now, for the banner and the key hints.
 
-use protocol::{Hero, HeroState, Role, Team};
+use protocol::{Hero, HeroState, Role};
 
 use super::text::items;
 use super::waiting::Waiting;
@@ -57,7 +57,7 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
     if health_percent(me) < BADLY_HURT_PERCENT && cx.healing_item().is_some() {
         add(Some(Heal), "heals you".into());
     }
-    if let Some(foe) = cx.monsters_in_sight(Team::Foe).into_iter().find(|foe| foe.elite.is_some()) {
+    if let Some(foe) = cx.elite_in_sight() {
         // It names no command, so that looking does not push the keys for fighting off the bottom line.
         add(None, format!("{} explains {}", cx.key(Look), the(&foe.name)));
     }

@@ -102,6 +102,10 @@ impl<'a> Context<'a> {
         friends
     }
 
+    pub(super) fn elite_in_sight(self) -> Option<&'a Monster> {
+        self.monsters_in_sight(Team::Foe).into_iter().find(|foe| foe.elite.is_some())
+    }
+
     pub(super) fn stairs(self) -> Option<Pos> {
         self.view.size().cells().find(|&pos| self.is_stairs(pos))
     }

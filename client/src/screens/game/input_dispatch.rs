@@ -122,7 +122,9 @@ impl GameScreen {
             }
             Intent::Close(ending) => self.close(cx, ending),
             Intent::Menu(id) => self.open_menu(cx, id),
-            Intent::Look => *open = Some(Overlay::Cursor(Cursor::new(cx, None, None))),
+            Intent::Look => {
+                *open = Some(Overlay::Cursor(Cursor::new(cx, None, cx.elite_in_sight().map(|foe| foe.id))))
+            }
             Intent::Aim(aiming) => {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), *last_aimed_foe)))
             }

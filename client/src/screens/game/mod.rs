@@ -39,6 +39,7 @@ use protocol::{Action, ClientMessage, Event, Intend, RefusalCode, View};
 use quick_slots::QuickSlots;
 use ratatui::prelude::*;
 use tactics::AutoMove;
+pub(crate) use text::route::place as place_name;
 use tips::Tips;
 use turn_alert::TurnAlert;
 

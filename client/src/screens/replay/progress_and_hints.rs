@@ -1,11 +1,12 @@
 use std::time::Instant;
 
-use protocol::{Role, Status};
+use protocol::Status;
 use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
 use super::{ClickTarget, NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
 use crate::input::Key;
+use crate::screens::game::place_name;
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
 const STATE_WIDTH: u16 = 9;
@@ -88,12 +89,11 @@ impl ReplayScreen {
 
     fn place_label(&self) -> (String, Color) {
         let Some(view) = self.playhead.view() else { return (String::new(), TEXT) };
-        match (view.status, view.party.role) {
-            (Status::Victory, _) => ("Victory".into(), GOOD),
-            (Status::Defeat, _) => (format!("Defeat on floor {}", view.depth), HARM),
+        match view.status {
+            Status::Victory => ("Victory".into(), GOOD),
+            Status::Defeat => (format!("Defeat on floor {}", view.depth), HARM),
             _ if self.is_at_end() => ("To be continued".into(), FAINT),
-            (_, Role::Hearth) => (view.party.place.to_string(), TEXT),
-            _ => (format!("Floor {} · {}", view.depth, view.party.place), TEXT),
+            _ => (place_name(view, " · "), TEXT),
         }
     }
 

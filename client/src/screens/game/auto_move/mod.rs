@@ -140,10 +140,6 @@ impl AutoMover {
                 active.due = Some(*active.yields_until.get_or_insert(now + YIELD_TIMEOUT));
                 None
             }
-            NextStep::Stop(StopReason::Found(id)) if is_later_choice(cx, id) => {
-                active.due = Some(now);
-                self.advance(cx)
-            }
             NextStep::Stop(reason) => self.stop(cx, reason),
         }
     }
@@ -199,12 +195,6 @@ impl AutoMover {
 fn can_send_ahead(cx: Context<'_>) -> bool {
     let only_steps = cx.game.pending_acts.iter().all(|act| act.action.is_plain_step());
     only_steps && cx.game.pending_acts.len() < MAX_STEPS_AHEAD && cx.me.fight.is_none()
-}
-
-/// Exploring finds each of an event's choices in turn, and should stop only for the first.
-fn is_later_choice(cx: Context<'_>, id: Id) -> bool {
-    let Some(Entity::Prop(prop)) = cx.view.entity(id) else { return false };
-    prop.choice_of.and_then(|event| cx.choices_of(event).next()).is_some_and(|first| first.id != id)
 }
 
 fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {

@@ -85,9 +85,8 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredT
     if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
     {
         // Show the base accuracy only if there is no fight forecast, which gives the real chance to hit.
+        let facts = elite_look.map_or_else(|| facts.clone(), |look| with_traits(facts, &look.traits));
         let accuracy = forecast.is_none().then_some(facts.accuracy);
-        let mut facts = facts.clone();
-        facts.speed = facts.speed.saturating_add_signed(elite_look.map_or(0, |look| look.traits.speed));
         prose.push((breed_stats(view, &facts, monster.team, accuracy), FAINT));
     }
     prose.extend(forecast.iter().flat_map(fight_forecast::describe));
@@ -98,6 +97,20 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredT
         view.floor_mood().filter(|_| monster.team == Team::Foe).filter(affects_foes).filter(has_traits);
     prose.extend(mood.map(|look| (route::mood(look), ui::color(look.color))));
     prose
+}
+
+fn with_traits(facts: &MonsterFacts, traits: &Traits) -> MonsterFacts {
+    let mut facts = facts.clone();
+    for (stat, bonus) in [
+        (&mut facts.speed, traits.speed),
+        (&mut facts.armour, traits.armour),
+        (&mut facts.accuracy, traits.accuracy),
+        (&mut facts.damage.0, traits.damage),
+        (&mut facts.damage.1, traits.damage),
+    ] {
+        *stat = stat.saturating_add_signed(bonus);
+    }
+    facts
 }
 
 /// Explains an elite trait.

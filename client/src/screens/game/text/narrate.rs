@@ -4,15 +4,12 @@ use std::collections::BTreeSet;
 
 use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
-use super::describe;
+use super::{describe, route};
 use crate::screens::game::Tone::{self, *};
 use crate::ui::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
 
 pub(crate) fn arrival(view: &View) -> String {
-    match view.party.role {
-        Role::Hearth | Role::Flight => format!("{}.", view.party.place),
-        _ => format!("Floor {}: {}.", view.depth, view.party.place),
-    }
+    format!("{}.", route::place(view, ": "))
 }
 
 pub(crate) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
@@ -35,8 +32,15 @@ pub(crate) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
 pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
     let narrator = Narrator { before, after, you };
     let died = |id: &Id| events.iter().any(|event| matches!(event, Event::Died { target } if target == id));
-    let afflicts_the_dead = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));
-    let events: Vec<&Event> = events.iter().filter(|event| !afflicts_the_dead(event)).collect();
+    let is_needless = |event: &Event| match event {
+        Event::Afflicted { target, .. } => died(target),
+        // A creature that dies by its own act needs only the line about its death.
+        Event::Hurt { target, cause, .. } => {
+            died(target) && before.entity(*target).is_some_and(|it| it.name() == &**cause)
+        }
+        _ => false,
+    };
+    let events: Vec<&Event> = events.iter().filter(|event| !is_needless(event)).collect();
     let line = |(index, event): (usize, &Event)| {
         let Some((topic, ..)) = topic_of(event) else { return narrator.narrate(event) };
         let member = |(index, event): (usize, &&Event)| {

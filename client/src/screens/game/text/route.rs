@@ -14,6 +14,18 @@ pub(crate) fn length(route: &Route) -> Option<String> {
     (!id.is_empty() && id != Length::FULL).then(|| ui::grammar::with_article(&format!("{id} run")))
 }
 
+/// For example "Floor 3: The Troll Pits", with the given separator.
+pub(crate) fn place(view: &View, separator: &str) -> String {
+    let name = &view.party.place;
+    match view.party.role {
+        Role::Hearth | Role::Flight => name.to_string(),
+        _ if view.route.visited.last().is_some_and(|here| here.side) => {
+            format!("Side floor{separator}{name}")
+        }
+        _ => format!("Floor {}{separator}{name}", view.depth),
+    }
+}
+
 pub(crate) fn mood(look: &Look) -> String {
     format!("{}. {}", look.name, look.about)
 }
@@ -25,8 +37,7 @@ pub(crate) fn is_optional(fork: &Fork) -> bool {
 
 /// The numbers of a way's floors, such as "4-6". `None` if it has none, or is a side floor.
 pub(crate) fn depths(way: &Way) -> Option<String> {
-    let floors =
-        way.stops.iter().filter(|stop| !stop.side && !matches!(stop.role, Role::Hearth | Role::Flight));
+    let floors = way.stops.iter().filter(|stop| stop.is_numbered());
     let (first, last) = (floors.clone().next()?.depth, floors.clone().next_back()?.depth);
     Some(if first == last { first.to_string() } else { format!("{first}-{last}") })
 }

@@ -60,10 +60,9 @@ fn floor(stop: &Stop, node: char, color: Color) -> Row {
         Role::Flight => Some("flight home".fg(FAINT)),
         _ => None,
     };
-    let is_numbered = !stop.side && !matches!(stop.role, Role::Hearth | Role::Flight);
     Row {
         lanes: if stop.side { format!("├─{node}") } else { node.into() },
-        depth: if is_numbered { stop.depth.to_string() } else { String::new() },
+        depth: if stop.is_numbered() { stop.depth.to_string() } else { String::new() },
         name: stop.name.to_string(),
         notes: note.into_iter().collect(),
         color,

@@ -25,7 +25,7 @@ pub(crate) struct RouteMap {
 }
 
 impl RouteMap {
-    /// False in a scenario, and in any game or replay from release 0.1.0.
+    /// False in a scenario, and in a view that a 0.1.0 server sent or recorded.
     pub(crate) fn has_content(view: &View) -> bool {
         !view.route.visited.is_empty() || !view.route.ahead.is_empty() || view.floor_mood().is_some()
     }

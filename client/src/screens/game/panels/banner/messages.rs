@@ -227,12 +227,9 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
     Some((Info, format!("Waiting for {}. {next}", names(&to_move))))
 }
 
-pub(super) fn place(View { party, depth, .. }: &View) -> String {
-    let practice = if party.practice { "Practice · " } else { "" };
-    match party.role {
-        Role::Hearth | Role::Flight => format!("{practice}{}", party.place),
-        _ => format!("{practice}Floor {depth} · {}", party.place),
-    }
+pub(super) fn place(view: &View) -> String {
+    let practice = if view.party.practice { "Practice · " } else { "" };
+    format!("{practice}{}", route::place(view, " · "))
 }
 
 pub(super) fn name(view: &View, hero: Id) -> String {
