@@ -153,10 +153,10 @@ fn plan(args: &Args) -> Result<Plan> {
     let legend = Game::new(content.clone(), &Setup::default()).view().legend;
     let classes = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str());
     let classes = known_ids("class", &args.class, classes)?;
-    let route =
-        known_ids("region", &args.route, content.region_ids().map(Kind::as_str).chain([Way::ONWARD]))?;
     let length =
         known_ids("length", slice::from_ref(&args.length), content.length_ids().map(Kind::as_str))?.pop();
+    let regions = content.region_ids(&args.length).map(Kind::as_str).chain([Way::ONWARD]);
+    let route = known_ids(&format!("region in the {} run called", args.length), &args.route, regions)?;
     let is_practice = args.start_depth.is_some_and(|depth| depth > 1);
     ensure!(!is_practice || args.length == Length::FULL, "A run with --start-depth is always full length.");
     let deepest = content.max_depth();

@@ -93,6 +93,7 @@ fn a_short_run_takes_the_route_that_it_is_given_and_reports_what_it_met() {
 fn a_bad_length_or_route_is_refused_with_the_cause() {
     for (flags, cause) in [
         ("--length brief", "there are full, short"),
+        ("--length short --route counting_house", "no region in the short run"),
         ("--route moon", "garrison"),
         ("--length short --start-depth 4", "always full length"),
     ] {

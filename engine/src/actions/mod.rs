@@ -119,8 +119,7 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
             classes::can_become(game, hero, class).map(|()| Plan::Become(class.clone()))
         }
         Action::SetDifficulty { difficulty } => {
-            require(stairs::is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")
-                .map(|()| Plan::SetDifficulty(difficulty))
+            stairs::can_change_setup(game).map(|()| Plan::SetDifficulty(difficulty))
         }
         Action::SetLength { ref length } => {
             route::can_set_length(game, length).map(|()| Plan::SetLength(length.clone()))

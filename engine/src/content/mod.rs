@@ -137,8 +137,10 @@ impl Content {
         self.lengths.keys()
     }
 
-    pub fn region_ids(&self) -> impl Iterator<Item = &Kind> {
-        self.regions.keys()
+    /// The ids of the regions that a run of this length can reach.
+    pub fn region_ids(&self, length: &str) -> impl Iterator<Item = &Kind> + use<'_> {
+        let forks = self.lengths.get(length).into_iter().flat_map(|length| &length.forks);
+        forks.filter_map(|fork| self.get(fork)).flat_map(|fork| &fork.regions).map(Ref::id)
     }
 
     /// The deepest floor on which a run can start. Hearths (rest areas) do not count as floors.

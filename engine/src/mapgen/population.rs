@@ -33,7 +33,10 @@ pub(super) fn populate(
     roller: &mut SpawnRoller,
 ) -> Vec<Spawn> {
     let stage = hand.stop.stage;
-    let population = percent::rounded_up(hand.population, mood.map_or(100, |mood| mood.population));
+    let crowding = mood.map_or(100, |mood| mood.population);
+    let population = percent::rounded_up(hand.population, crowding);
+    // A crowded floor needs fuller rooms, or it could run out of them.
+    let per_room = percent::rounded_up(stage.per_room, crowding.max(100));
     let region = roller.habitat.region.and_then(|region| roller.content.regions.get(region));
     let mut floor = Populator::new(layout, sites, roller);
     floor.awake_percent = mood.and_then(|mood| mood.awake).unwrap_or(floor.awake_percent);
@@ -57,7 +60,7 @@ pub(super) fn populate(
                 floor.add_group(band, u32::MAX, party_size, false);
             }
         }
-        floor.add_groups(percent::rounded_down(population, scaling.monsters), stage.per_room, party_size);
+        floor.add_groups(percent::rounded_down(population, scaling.monsters), per_room, party_size);
         stage.provisions.iter().for_each(|item| floor.add_provision(item, party_size));
         floor.repeat(stage.loot, |floor| floor.add_random(Random::Item, party_size));
         let more_supplies =

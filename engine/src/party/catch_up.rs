@@ -3,18 +3,12 @@
 use protocol::{Id, ItemGroup, Role};
 
 use super::classes;
-use crate::rules::{combat, ground, levelling, log, spawning};
+use crate::rules::{combat, ground, health, levelling, log, spawning};
 use crate::world::{Game, Spawn};
 
 /// Call on arrival, once the heroes are on the map. `last_depth` is the depth of the floor that they left.
 pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
-    let Some(lead) = game.itinerary().length.and_then(|length| length.catch_up) else { return };
-    // A flight climbs, but its pursuers are made for a party that has been all the way down.
-    let depth = if game.floor.role == Role::Flight { game.content.max_depth() } else { game.floor.depth };
-    if depth <= 1 {
-        return;
-    }
-    levelling::raise_to(game, depth + lead);
+    let Some(depth) = raise_level(game) else { return };
     game.world.heroes.ids().into_iter().for_each(|hero| equip(game, hero, depth));
     if game.floor.role == Role::Floor && depth > last_depth + 1 {
         log::note(game, "The long way down has hardened you, and an earlier party has left a chest here.");
@@ -24,9 +18,21 @@ pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
     }
 }
 
+/// Raises the party's level to suit the floor, and returns the depth to equip heroes for. `None` if the run
+/// needs no catching up.
+pub(super) fn raise_level(game: &mut Game) -> Option<u32> {
+    let lead = game.itinerary().length?.catch_up.filter(|_| game.floor.role != Role::Hearth)?;
+    // A flight climbs, but its pursuers are made for a party that has been all the way down.
+    let depth = if game.floor.role == Role::Flight { game.content.max_depth() } else { game.floor.depth };
+    (depth > 1).then(|| {
+        levelling::raise_to(game, depth + lead);
+        depth
+    })
+}
+
 /// Fills the hero's empty slots from the practice kit, and enchants their gear to match the party's level.
-fn equip(game: &mut Game, hero: Id, depth: u32) {
-    let plus = classes::plus_for_level(game);
+pub(super) fn equip(game: &mut Game, hero: Id, depth: u32) {
+    let (plus, (_, old_max)) = (classes::plus_for_level(game), health::hp_and_max(game, hero));
     for kind in game.content.clone().practice_kit(depth) {
         let group = game.content.get(kind).map(|item| item.group).filter(|group| group.is_gear());
         let has_one = |group| {
@@ -43,5 +49,8 @@ fn equip(game: &mut Game, hero: Id, depth: u32) {
         if let Some(item) = combat::worn_item(game, hero, group) {
             game.world.items.edit(item, |item| item.plus = item.plus.max(plus));
         }
+    }
+    if !game.world.is_down(hero) {
+        health::restore(game, hero, health::hp_and_max(game, hero).1.saturating_sub(old_max));
     }
 }

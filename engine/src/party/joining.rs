@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{classes, latecomers, stairs};
+use super::{catch_up, classes, latecomers, stairs};
 use crate::refusal::Refusal;
 use crate::rules::{combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Mode, Presence};
@@ -15,6 +15,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     // If any hero is down, a new hero starts down too. Otherwise rejoining would be a free revival.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
+    let catch_up_depth = catch_up::raise_level(game);
     let id = game.world.spawn(name.clone());
     let looted = game.floor.looted_by_seat.remove(&seat).unwrap_or_default();
     game.world.heroes.set(id, Hero { seat, presence, looted, ..Hero::default() });
@@ -23,6 +24,9 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     // Give the kit once per seat (player slot), or players could farm it by rejoining.
     if game.party.start_depth > 1 && game.party.given_practice_kit.insert(seat) {
         give_practice_kit(game, id);
+    }
+    if let Some(depth) = catch_up_depth {
+        catch_up::equip(game, id, depth);
     }
     game.party.joined += 1;
     revival_embers::reset_if_not_started(game);

@@ -17,7 +17,7 @@ pub(crate) fn may_set_length(game: &Game) -> bool {
 }
 
 pub(crate) fn can_set_length(game: &Game, length: &Kind) -> Result<(), Refusal> {
-    require(stairs::is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")?;
+    stairs::can_change_setup(game)?;
     require(may_set_length(game), "A practice run is always full length.")?;
     require(game.content.lengths.contains_key(length), "There is no such length of run.")
 }

@@ -188,6 +188,10 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     health::restore(game, actor, health::percent_of_max(game, actor, heal_percent).saturating_sub(had));
 }
 
+pub(crate) fn can_change_setup(game: &Game) -> Result<(), Refusal> {
+    require(is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")
+}
+
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
     game.party.difficulty = difficulty;
     revival_embers::reset(game);

@@ -39,6 +39,12 @@ pub(crate) enum HitKind {
     Effect,
 }
 
+impl Hit {
+    pub(crate) fn is_weapon_damage(&self) -> bool {
+        self.kind != HitKind::Effect && self.damage > 0
+    }
+}
+
 pub(crate) fn worn_item(game: &Game, hero: Id, group: ItemGroup) -> Option<Id> {
     let worn = &game.world.heroes.get(hero)?.worn;
     worn.iter().copied().find(|&item| game.item(item).is_some_and(|def| def.group == group))

@@ -11,6 +11,9 @@ use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::vaults::VaultSite;
 use crate::world::FloorPlan;
 
+/// On the first, a mine has no place for the start until it is dug again. On the second, a swarm fills every room.
+const HARD_SEEDS: [u32; 2] = [948, 3557];
+
 pub(super) struct GeneratedFloor {
     pub label: String,
     pub stage: &'static Stage,
@@ -102,7 +105,7 @@ fn is_neutral(spawn: &Spawn) -> bool {
 /// Checks five properties in one test, because generating a floor is much slower than checking it.
 #[test]
 fn every_floor_can_be_finished_and_is_fair() {
-    for floor in (0..seeds()).flat_map(floors_under_every_mood) {
+    for floor in (0..seeds()).chain(HARD_SEEDS).flat_map(floors_under_every_mood) {
         stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(&floor);
         everything_outside_a_puzzle_is_reached_unharmed(&floor);
         a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(&floor);

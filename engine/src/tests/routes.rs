@@ -226,8 +226,20 @@ fn a_party_that_skips_floors_arrives_with_levels_gear_and_a_chest_to_match() {
     let worn: Vec<u32> = view.pack(ada).filter(|item| item.worn).map(|item| item.plus).collect();
     assert!(worn.len() == 3 && worn.iter().filter(|&&plus| plus >= depth / 3).count() == 2, "{worn:?}");
     assert!(view.entities.iter().any(|entity| entity.name() == "chest"));
+    assert!(view.heroes().all(|hero| hero.hp == hero.max_hp));
 
     let (mut play, [_]) = run(0, "full");
     (0..5).for_each(|_| play.descend());
     assert_eq!(play.view().party.level, 1);
+}
+
+#[test]
+fn a_hero_who_joins_a_run_that_starts_deep_has_the_level_and_gear_for_it() {
+    let pack = "[length.deep]\nname = 'Deep'\nstages = []\nforks = ['act_three']\ncatch_up = 1";
+    let content = Content::with_pack(&[TomlFile::new("deep.toml", pack)]).unwrap();
+    let mut game = Game::new(content, &Setup { length: Some("deep".into()), ..Setup::default() });
+    game.step(&Input::Join { name: "Ada".into(), class: None }).unwrap();
+    let view = game.view();
+    let worn = view.pack(view.heroes().next().unwrap().id).filter(|item| item.worn).count();
+    assert_eq!((view.depth, view.party.level, worn), (7, 8, 3));
 }

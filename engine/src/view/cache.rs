@@ -7,8 +7,8 @@ use crate::rules::{health, levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::{Game, Location};
 
-/// Keeps one [`View`] up to date with a game. Items, hero sheets and the route are most of a view and seldom change, so
-/// they are rebuilt only when a hash of their inputs changes.
+/// Keeps one [`View`] up to date with a game. Items, hero sheets and the route are most of a view and
+/// seldom change, so they are rebuilt only when a hash of their inputs changes.
 pub struct ViewCache {
     view: View,
     items_hash: Option<u64>,
@@ -124,15 +124,15 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
     [game.party.level.into(), game.status as u64, game.floor.role as u64]
         .into_iter()
         .for_each(|n| hasher.add(n));
-    game.floor.mood.iter().flat_map(|mood| mood.as_str().bytes()).for_each(|byte| hasher.add(byte.into()));
+    game.floor.mood.iter().for_each(|mood| hasher.add_text(mood.as_str()));
     for (id, hero) in world.heroes.iter() {
         let conditions = world.conditions_of(id).map(|condition| &condition.kind);
-        let names = conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes());
+        conditions.chain([&hero.class]).for_each(|kind| hasher.add_text(kind.as_str()));
         let gear = hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
         let (max_hp, choices) =
             (world.health.get(id).map_or(0, |it| it.max), hero.perks.len() << 8 | hero.offer.len());
         let own = [id.0, max_hp, hero.wounds, hero.has_acted.into(), choices as u32];
-        own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| hasher.add(n.into()));
+        own.into_iter().chain(gear).for_each(|n| hasher.add(n.into()));
     }
     hasher.finish()
 }
@@ -141,7 +141,7 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
 fn hash_route_inputs(game: &Game) -> u64 {
     let (route, mut hasher) = (&game.party.route, StableHasher::default());
     let ids = game.floor.stage.iter().chain(&route.length).chain(route.votes.values());
-    ids.flat_map(|id| id.as_str().bytes().chain([0])).for_each(|byte| hasher.add(byte.into()));
+    ids.for_each(|id| hasher.add_text(id.as_str()));
     route.votes.keys().for_each(|hero| hasher.add(hero.0.into()));
     hasher.finish()
 }

@@ -4,7 +4,6 @@ use protocol::rules::is_in_front;
 use super::*;
 use crate::ai::target_memory;
 use crate::percent;
-use crate::rules::combat::HitKind;
 use crate::rules::{log, traits};
 
 /// Faces the hero that it is after, and blocks weapon attacks from that side unless it is stunned.
@@ -21,8 +20,7 @@ impl Behaviour for BlockInFront {
     }
 
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        let blockable =
-            hit.kind != HitKind::Effect && hit.damage > 0 && !traits::has(game, me, Flag::Stunned);
+        let blockable = hit.is_weapon_damage() && !traits::has(game, me, Flag::Stunned);
         let from_the_front = || {
             let faced = game.actor_pos(target_memory::current(game, me)?.target)?;
             Some(is_in_front(game.actor_pos(me)?, faced, game.actor_pos(hit.by?)?))

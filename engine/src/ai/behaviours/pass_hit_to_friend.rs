@@ -1,7 +1,7 @@
 use super::*;
 use crate::ai::{perception, sleep};
 use crate::percent;
-use crate::rules::combat::{self, HitKind};
+use crate::rules::combat;
 use crate::rules::{log, time};
 
 /// Passes each weapon hit to an adjacent friend of another kind.
@@ -14,7 +14,7 @@ pub(crate) struct PassHitToFriend {
 
 impl Behaviour for PassHitToFriend {
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        let can_pass = hit.kind != HitKind::Effect && hit.damage > 0 && sleep::is_awake(game, me);
+        let can_pass = hit.is_weapon_damage() && sleep::is_awake(game, me);
         let Some(by) = hit.by.filter(|_| can_pass) else { return };
         let mut friends = perception::friends(game, me, 1).into_iter();
         let is_underling =

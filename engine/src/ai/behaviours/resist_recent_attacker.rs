@@ -1,6 +1,5 @@
 use super::*;
 use crate::percent;
-use crate::rules::combat::HitKind;
 use crate::rules::statuses;
 
 /// A hero's weapon hit gives that hero `status`. While they have it, the monster takes only `percent` percent of
@@ -20,8 +19,9 @@ impl Behaviour for ResistRecentAttacker {
     }
 
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        let is_weapon_hit = hit.kind != HitKind::Effect && hit.damage > 0;
-        let Some(hero) = hit.by.filter(|&by| is_weapon_hit && game.world.heroes.has(by)) else { return };
+        let Some(hero) = hit.by.filter(|&by| hit.is_weapon_damage() && game.world.heroes.has(by)) else {
+            return;
+        };
         if statuses::has(game, hero, &self.status) {
             hit.damage = percent::rounded_up(hit.damage, self.percent);
         } else {

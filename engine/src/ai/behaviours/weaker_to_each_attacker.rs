@@ -16,7 +16,7 @@ impl Behaviour for WeakerToEachAttacker {
             let standing =
                 state.opponents.iter().filter(|&&hero| game.world.is_standing(hero)).count() as u32;
             hit.damage = percent::rounded_up(hit.damage, 200 * nth / (standing.max(nth) + 1));
-            if nth > 1 && nth == standing {
+            if nth > 1 && nth == standing && hit.is_weapon_damage() {
                 log::narrate(game, me, "cracks under blow after blow.");
             }
         }

@@ -14,6 +14,7 @@ mod story_scene;
 mod tile_and_cloud;
 mod vault;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use protocol::{Flag, Kind, Look, Rgb};
@@ -145,4 +146,9 @@ fn require_no_lasting_flags(traits: &Traits, context: &EntryContext) -> Result<(
         return Err(context.error(message));
     }
     Ok(())
+}
+
+fn first_repeated<'a, T: Section + 'a>(ids: impl IntoIterator<Item = &'a Ref<T>>) -> Option<&'a Ref<T>> {
+    let mut seen = BTreeSet::new();
+    ids.into_iter().find(|id| !seen.insert(id.id()))
 }

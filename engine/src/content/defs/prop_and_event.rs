@@ -87,6 +87,8 @@ impl Def for EventDef {
         let is_inert = |id: &&Ref<PropDef>| context.content.get(id).is_some_and(|prop| !prop.is_usable());
         let message = if !(1..=Self::MAX_CHOICES).contains(&self.choices.len()) {
             format!("an event has from 1 to {} `choices`", Self::MAX_CHOICES)
+        } else if let Some(choice) = first_repeated(&self.choices) {
+            format!("`choices` has `{}` twice", choice.id())
         } else if let Some(choice) = self.choices.iter().find(is_inert) {
             format!("the choice `{}` does nothing; give it `on_use`, `for_friend` or `chest`", choice.id())
         } else {

@@ -1,7 +1,5 @@
 //! The entries that say which stages a run plays: regions, the forks between them, and lengths of run.
 
-use std::collections::BTreeSet;
-
 use protocol::{Role, Way};
 
 use super::*;
@@ -89,13 +87,15 @@ impl Def for Length {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
         let content = context.content;
         let forks = || self.forks.iter().filter_map(|fork| content.get(fork));
+        // A fork that repeats a region gets its own error.
+        let is_sound = |fork: &&Arc<Fork>| first_repeated(&fork.regions).is_none();
         let own_stages = self.stages.as_deref().unwrap_or_default();
         let is_floor = |id: &Ref<Stage>| content.get(id).is_none_or(|stage| stage.role != Role::Hearth);
         let is_empty =
             self.stages.is_some() && !own_stages.iter().any(is_floor) && forks().all(|it| it.optional);
         let message = if let Some(fork) = first_repeated(&self.forks) {
             format!("`forks` has `{}` twice", fork.id())
-        } else if let Some(region) = first_repeated(forks().flat_map(|fork| &fork.regions)) {
+        } else if let Some(region) = first_repeated(forks().filter(is_sound).flat_map(|fork| &fork.regions)) {
             format!("the region `{}` is in two of its forks, so a run could play it twice", region.id())
         } else if let Some(stage) = first_repeated(own_stages) {
             format!("`stages` has `{}` twice", stage.id())
@@ -106,9 +106,4 @@ impl Def for Length {
         };
         Err(context.error(message))
     }
-}
-
-fn first_repeated<'a, T: Section + 'a>(ids: impl IntoIterator<Item = &'a Ref<T>>) -> Option<&'a Ref<T>> {
-    let mut seen = BTreeSet::new();
-    ids.into_iter().find(|id| !seen.insert(id.id()))
 }

@@ -174,6 +174,9 @@ impl Def for Stage {
         if let Some(message) = self.layout_error(context.content) {
             return Err(context.error(message));
         }
+        if self.decks.values().chain([&self.moods, &self.events]).any(|&percent| percent > 100) {
+            return Err(context.error("`moods`, `events` and `decks` give chances, from 0 to 100"));
+        }
         Patch::validate_all(&self.patches, context)?;
         for map in self.drawings() {
             let plan = ascii_map::validate(map, &self.legend, context.content, context.file)?;

@@ -29,6 +29,9 @@ fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
         if !ground::is_free(game, pos) || !can_be_put(game, actor, pos) {
             return path.len() - nth;
         }
+        if game.tile(pos).harmful && !traits::has(game, actor, Flag::Flying) {
+            log::narrate(game, actor, &format!("is thrown into the {}.", game.tile(pos).look.name));
+        }
         ground::enter(game, actor, pos);
         if game.actor_pos(actor) != Some(pos) {
             break;

@@ -51,6 +51,32 @@ fn a_sheltering_elite_is_best_killed_first() {
 }
 
 #[test]
+fn a_warded_elite_is_best_closed_on() {
+    let fight = Encounter { class: "ranger", ..elite("elite_warded", &["goblin_archer"], "1....A") };
+    assert_strategy_pays(fight, close_on("goblin_archer"));
+}
+
+#[test]
+fn a_goading_elite_is_best_pinned() {
+    let fight = elite("elite_goading", &["goblin_archer", "troll"], "BBB...\nB2B1.A\nBBB...");
+    assert_strategy_pays(fight, split(close_on("goblin_archer"), just_attack()));
+}
+
+#[test]
+fn a_vengeful_elite_is_best_killed_first() {
+    let fight = elite("elite_vengeful", &["troll", "orc"], "B..\nB1A");
+    assert_strategy_pays(fight, kill_first("troll"));
+}
+
+#[test]
+fn a_hulking_elite_throws_a_hero_onto_what_is_behind_them_and_the_log_says_so() {
+    let mut play = elite("elite_hulking", &["troll"], ".^1A").start(0);
+    play.wait(play.game.world.heroes.ids()[0], 6);
+    let is_told = |event: &Event| matches!(event, Event::Note { text } if text.ends_with("thrown into the spike trap."));
+    assert!(play.events.iter().any(is_told), "{:?}", play.events);
+}
+
+#[test]
 fn a_hatched_elite_keeps_its_trait_and_its_share_of_health() {
     let mut play = elite("elite_warded", &["comb_grub"], "1.....A").start(0);
     let (hero, grub) = (play.game.world.heroes.ids()[0], play.first_monster());

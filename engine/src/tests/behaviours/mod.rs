@@ -23,6 +23,7 @@ const GROUND: &str = r#"
 "~" = { tile = "water" }
 '"' = { tile = "grass" }
 ":" = { tile = "chasm" }
+"^" = { tile = "spike_trap" }
 Y = { tile = "lit_brazier" }
 I = { tile = "mine_prop" }
 X = { tile = "ice_fretwork" }

@@ -193,3 +193,22 @@ fn the_king_leaves_the_brazier_at_which_his_first_phase_was_fought() {
     deal_huge_damage(&mut play, king);
     assert!(Pos::from(play.pos(king)).steps_to(Pos::new(15, 7)) > 4, "{:?}", play.pos(king));
 }
+
+#[test]
+fn the_founder_takes_most_from_the_last_hero_to_strike_and_the_log_says_so() {
+    let (mut play, [ada, bo], founder) = enter_arena("great_crucible");
+    let (x, y) = play.pos(founder);
+    stun(&mut play, founder);
+    [(ada, x - 1), (bo, x + 1)].into_iter().for_each(|(hero, x)| teleport(&mut play, hero, (x, y)));
+    let mut dealt = [0, 0];
+    for _ in 0..5 {
+        for (total, (hero, dir)) in dealt.iter_mut().zip([(ada, Dir::E), (bo, Dir::W)]) {
+            let before = play.hp(founder);
+            play.walk(hero, dir, 1);
+            *total += before - play.hp(founder);
+        }
+    }
+    assert!(dealt[1] * 2 > dealt[0] * 3, "{dealt:?}");
+    let is_told = |event: &Event| matches!(event, Event::Note { text } if text.ends_with("blow after blow."));
+    assert!(play.events.iter().any(is_told));
+}

@@ -30,10 +30,19 @@ fn a_faulty_route_is_rejected_with_its_cause() {
             "length.l = { name = 'l', stages = ['hearth'], forks = ['side_one'] }".into(),
             "a run needs a floor",
         ),
+        (FEN.replace("name", "events = 1000, name"), "`moods`, `events` and `decks` give chances"),
         ("length.l = { name = 'l', population = 0 }".into(), "percentages of monsters"),
     ] {
         assert_rejected(&pack, &format!("line 1: {expected}"));
     }
+}
+
+#[test]
+fn a_region_that_is_twice_in_one_fork_is_one_error() {
+    let pack = TomlFile::new("pack.toml", "fork.act_two.regions = ['rootdeep', 'great_combs', 'rootdeep']");
+    let errors: Vec<String> =
+        Content::with_pack(&[pack]).unwrap_err().iter().map(ToString::to_string).collect();
+    assert!(errors.len() == 1 && errors[0].contains("`regions` has `rootdeep` twice"), "{errors:?}");
 }
 
 #[test]
@@ -56,6 +65,7 @@ fn a_faulty_mood_elite_event_or_deck_is_rejected_with_its_cause() {
         ("elite", "health = 0", "percentages of monsters"),
         ("elite", "found = { depths = [1, 2], weight = 1, only_in = ['mine'] }", "there is no region `mine`"),
         ("event", "choices = []", "an event has from 1 to 5 `choices`"),
+        ("event", "choices = ['chest', 'chest']", "`choices` has `chest` twice"),
         ("event", "choices = ['corpse']", "the choice `corpse` does nothing"),
     ] {
         assert_rejected(&format!("{section}.x = {{ {LOOK}, {keys} }}"), &format!("line 1: {expected}"));
