@@ -107,15 +107,14 @@ fn exploring_does_not_turn_back_for_a_way_that_an_unseen_sentry_blocks() {
         #..........+.#
         #.############
         #1############
-        #U############
+        #s############
         #...+.########
         ##############";
     let (mut game, [ada]) = TestGame::from_map(["plain"], map);
-    let reaches_the_door = (0..4).any(|_| {
-        game.auto_move(ada, EXPLORE);
-        game.hero(ada).x >= 10
-    });
-    assert!(reaches_the_door, "{:?}", game.actions);
+    (0..4).for_each(|_| _ = game.auto_move(ada, EXPLORE));
+    let is_at_the_door =
+        |action: &Action| matches!(action, Action::Move { from: Some(at), .. } if at.x == 10);
+    assert!(game.did(is_at_the_door), "{:?}", game.actions);
 }
 
 #[test]

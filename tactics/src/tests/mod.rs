@@ -30,6 +30,7 @@ const LEGEND: &str = r#"
 B = { monster = "brute", awake = true }
 S = { monster = "stamper", awake = true }
 W = { monster = "weakling", awake = true }
+s = { monster = "statue" }
 w = { monster = "weakling" }
 x = { item = "bane" }
 t = { item = "thorn" }

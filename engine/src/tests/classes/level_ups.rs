@@ -39,7 +39,7 @@ fn away_and_downed_heroes_level_up_with_the_party() {
     assert!(play.events.contains(&Event::LevelUp { level: 2 }));
     assert_eq!(
         [ada, bo, cy].map(|hero| (play.hero(hero).max_hp, sheet(&play, hero).offer.len())),
-        [(41, 3); 3]
+        [(42, 3); 3]
     );
     assert_eq!(play.hero(cy).hp, 0);
 }
@@ -80,7 +80,7 @@ fn a_late_joiner_has_a_level_a_kit_and_choices_to_match() {
     let (mut play, [_]) = TestGame::with_settings("1..", "level = 7");
     let bo = play.join().unwrap();
     let sword = combat::worn_item(&play.game, bo, ItemGroup::Weapon).unwrap();
-    assert_eq!((play.hero(bo).hp, play.game.world.items.get(sword).unwrap().plus), (76, 2));
+    assert_eq!((play.hero(bo).hp, play.game.world.items.get(sword).unwrap().plus), (82, 2));
     while let Some(perk) = sheet(&play, bo).offer.pop() {
         play.act(bo, Action::Learn { perk });
     }
