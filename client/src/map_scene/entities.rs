@@ -1,4 +1,4 @@
-use protocol::{Entity, Flag, Hero, Id, Kind, Pos, Team, View};
+use protocol::{Entity, Event, Flag, Hero, Id, Kind, Pos, Team, View};
 
 pub(crate) struct MapEntity<'a> {
     pub id: Id,
@@ -77,4 +77,10 @@ pub(super) fn kind_and_conditions(entity: &Entity) -> impl Iterator<Item = &Kind
         _ => &[],
     };
     entity.look().into_iter().chain(conditions.iter().map(|condition| &condition.look))
+}
+
+/// Whether `event` is the damage by which a creature kills itself. Its amount means nothing, so it is not shown.
+pub(crate) fn is_self_destruction(before: &View, events: &[Event], event: &Event) -> bool {
+    let &Event::Hurt { target, ref cause, .. } = event else { return false };
+    before.entity(target).is_some_and(|it| it.name() == &**cause) && events.contains(&Event::Died { target })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 use protocol::{Entity, Event, Id, Kind, Look, Pos, Rgb, Team, View, line};
 
 use super::{Animation, HealthChange, Missile, Side};
-use crate::map_scene::entities::is_invulnerable;
+use crate::map_scene::entities::{is_invulnerable, is_self_destruction};
 
 const PARTY_ATTACK: Rgb = Rgb(255, 225, 150);
 const FOE_SPELL: Rgb = Rgb(215, 120, 255);
@@ -20,7 +20,8 @@ const MAX_BLAST_CELLS: usize = 512;
 pub(super) fn animate(before: &View, view: &View, events: &[Event], me: Id) -> Vec<(Animation, Duration)> {
     let (animations, changes, delay) = Default::default();
     let mut animator = Animator { before, view, animations, changes, delay, wand: None };
-    events.iter().for_each(|event| animator.handle_event(event));
+    let shown = events.iter().filter(|event| !is_self_destruction(before, events, event));
+    shown.for_each(|event| animator.handle_event(event));
     animator.add_health_changes(me);
     let was_already =
         |actor: &Entity| before.entity(actor.id()).is_some_and(|old| is_invulnerable(before, old));

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
 use super::{describe, route};
+use crate::map_scene::entities::is_self_destruction;
 use crate::screens::game::Tone::{self, *};
 use crate::ui::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
 
@@ -34,11 +35,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
     let died = |id: &Id| events.iter().any(|event| matches!(event, Event::Died { target } if target == id));
     let is_needless = |event: &Event| match event {
         Event::Afflicted { target, .. } => died(target),
-        // A creature that dies by its own act needs only the line about its death.
-        Event::Hurt { target, cause, .. } => {
-            died(target) && before.entity(*target).is_some_and(|it| it.name() == &**cause)
-        }
-        _ => false,
+        _ => is_self_destruction(before, events, event),
     };
     let events: Vec<&Event> = events.iter().filter(|event| !is_needless(event)).collect();
     let line = |(index, event): (usize, &Event)| {
