@@ -84,8 +84,8 @@ fn monster(Context { view, me, .. }: Context<'_>, monster: &Monster) -> ColoredT
     let forecast = Forecast::of(view, me, monster).filter(|_| monster.team == Team::Foe);
     if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
     {
-        // Show the base accuracy only if there is no fight forecast, which gives the real chance to hit.
         let facts = elite_look.map_or_else(|| facts.clone(), |look| with_traits(facts, &look.traits));
+        // Show the base accuracy only if there is no fight forecast, which gives the real chance to hit.
         let accuracy = forecast.is_none().then_some(facts.accuracy);
         prose.push((breed_stats(view, &facts, monster.team, accuracy), FAINT));
     }
