@@ -79,7 +79,7 @@ pub enum Action {
         /// The receiving hero.
         to: Id,
     },
-    /// Takes one of the perks on offer. Costs no time.
+    /// Takes one of the perks or subclasses on offer. Costs no time.
     Learn {
         /// The perk's key in the legend.
         perk: Kind,
@@ -94,6 +94,17 @@ pub enum Action {
     SetDifficulty {
         /// The new difficulty.
         difficulty: Difficulty,
+    },
+    /// Sets a difficulty that a content pack has added. Allowed where `set_difficulty` is.
+    SetCustomDifficulty {
+        /// The difficulty's key in the legend.
+        difficulty: Kind,
+    },
+    /// Sets the rung of the ladder, and the difficulty to normal. Allowed where `set_difficulty` is, and only
+    /// up to the table's `top_rung`.
+    SetChallenge {
+        /// The rung's number, or 0 for none.
+        challenge: u32,
     },
     /// Sets how long the run is. Allowed only while the route lists `lengths`. Costs no time.
     SetLength {
@@ -146,6 +157,8 @@ impl Action {
                 | Self::Learn { .. }
                 | Self::Become { .. }
                 | Self::SetDifficulty { .. }
+                | Self::SetCustomDifficulty { .. }
+                | Self::SetChallenge { .. }
                 | Self::SetLength { .. }
                 | Self::Vote { .. }
         )

@@ -19,6 +19,12 @@ pub const MIN_SPEED: u32 = 50;
 pub const MAX_SPEED: u32 = 200;
 /// The most items that a hero can carry, not counting their starting equipment.
 pub const PACK_SIZE: usize = 20;
+/// The most relics that a hero can carry.
+pub const MAX_RELICS: usize = 3;
+/// A hero who guards takes a share of the damage to heroes within this many steps.
+pub const GUARD_STEPS: u32 = 2;
+/// A hero who shares potions shares them with the heroes within this many steps.
+pub const POTION_SHARING_STEPS: u32 = 3;
 /// The furthest that any light reaches, in cells.
 pub const MAX_LIGHT_RADIUS: i16 = 5;
 /// A hero in danger blocks the party's descent, unless within this many steps of the stairs. Without that
@@ -58,6 +64,21 @@ pub fn mean_hit_damage(mean_roll: f32, strength: f32, armour: f32) -> f32 {
 pub fn scale_damage(damage: u32, might: u32, frailty: u32) -> u32 {
     let scale = u64::from(frailty) * u64::from(might);
     saturate(u64::from(damage).saturating_mul(scale).saturating_add(5_000) / 10_000)
+}
+
+/// Only half of an armour's enchantment counts, or it would soon block too much damage.
+pub fn armour_from_plus(plus: u32) -> u32 {
+    plus.div_ceil(2)
+}
+
+/// The most that one blow takes from a creature that has [`Flag::Stalwart`](crate::Flag::Stalwart).
+pub fn stalwart_limit(max_hp: u32) -> u32 {
+    max_hp.div_ceil(8)
+}
+
+/// A weapon's damage roll with a bonus or penalty of `might` percent.
+pub fn with_might(roll: u32, might: i32) -> u32 {
+    saturate((u64::from(roll) * u64::from(100_u32.saturating_add_signed(might))).div_ceil(100))
 }
 
 /// Halves the duration of a hindering status on a boss, so that no boss is disabled for a whole fight.

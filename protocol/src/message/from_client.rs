@@ -97,6 +97,15 @@ pub enum ClientMessage {
     /// Starts the patience clocks of the friends whom the hero waits for, at no cost to the hero. Send it
     /// only to a server whose `welcome` lists it in `accepts`.
     Hurry,
+    /// Asks for the player's own [`PlayerRecord`](crate::PlayerRecord). Send it only to a server whose `welcome`
+    /// lists it in `accepts`.
+    Record {
+        /// The id of one of the player's runs. Past runs that its whole party played are marked as `together`.
+        run: String,
+        /// How many of the latest runs to leave out of the history.
+        #[serde(default, skip_serializing_if = "is_default")]
+        skip: u32,
+    },
 }
 
 impl ClientMessage {
@@ -168,6 +177,12 @@ pub struct Hello {
     /// If this message creates the game: its difficulty.
     #[serde(skip_serializing_if = "is_default")]
     pub difficulty: Option<Difficulty>,
+    /// If this message creates the game: the id of a difficulty that a content pack has added.
+    #[serde(skip_serializing_if = "is_default")]
+    pub custom_difficulty: Option<String>,
+    /// If this message creates the game: its rung of the ladder, which the player must have opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub challenge: u32,
     /// If this message creates the game: the id of its length, such as `short`. The default is `full`.
     #[serde(skip_serializing_if = "is_default")]
     pub length: Option<String>,

@@ -3,12 +3,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{ErrorCode, Identity, Intentions, Listing, PersonalLink, RefusalCode, ReplayPart};
-use crate::VERSION;
 use crate::geometry::Pos;
 use crate::id_and_kind::Id;
 use crate::records::Ranking;
 use crate::serde_field_attrs::is_default;
 use crate::view::{Diff, Snapshot};
+use crate::{PlayerRecord, VERSION};
 
 /// A message from the server to a client. Messages arrive in the order in which things happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub enum ServerMessage {
     Error(Failure),
     /// What the heroes are aiming, holding and walking.
     Intentions(Intentions),
+    /// The player's own record, which the client asked for.
+    Record(Box<PlayerRecord>),
     /// A message from a later protocol version.
     #[serde(other)]
     Unknown,
@@ -230,6 +232,9 @@ pub struct Table {
     /// Which scoreboard the run is for.
     #[serde(skip_serializing_if = "is_default")]
     pub ranking: Ranking,
+    /// The highest rung of the ladder that one of the party's players has opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub top_rung: u32,
 }
 
 /// How much longer friends will wait for a hero.

@@ -24,16 +24,19 @@ pub struct Ask {
     /// Send it only to a server whose [`Listing`] has it in `lengths`, since release 0.1.0 ignores it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub length: Option<String>,
+    /// The player's token. `record` needs it, and so does `replay` for a private run in the player's record.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub player_token: Option<String>,
 }
 
 impl Ask {
     /// Pairs a question with the server's password.
     pub fn new(question: Question, password: Option<String>) -> Self {
-        Self { question, password, length: None }
+        Self { question, password, length: None, player_token: None }
     }
 }
 
-/// Omits the password, to keep it out of logs.
+/// Omits the password and the token, to keep them out of logs.
 impl fmt::Debug for Ask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ask").field("question", &self.question).finish_non_exhaustive()
@@ -41,7 +44,8 @@ impl fmt::Debug for Ask {
 }
 
 /// What a client can ask without joining a game. `replay` is answered with [`ReplayPart`]s, `sign_in` with an
-/// [`Identity`](crate::Identity), and every other question with a [`Listing`].
+/// [`Identity`](crate::Identity), `record` with a [`PlayerRecord`](crate::PlayerRecord), and every other
+/// question with a [`Listing`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "snake_case")]
@@ -66,6 +70,12 @@ pub enum Question {
     },
     /// Links the client's token to the owner of a personal link, and asks who that player is.
     SignIn(SignIn),
+    /// The record of the player whose `player_token` the ask holds. It is answered with a `record`.
+    Record {
+        /// How many of the latest runs to leave out of the history.
+        #[serde(default, skip_serializing_if = "is_default")]
+        skip: u32,
+    },
 }
 
 /// A list of runs, and what a newcomer can do on this server.

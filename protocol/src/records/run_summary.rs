@@ -30,6 +30,12 @@ pub struct RunCard {
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
+    /// The name of the run's difficulty, if a content pack added it. `difficulty` is what it counts as.
+    #[serde(skip_serializing_if = "is_default")]
+    pub custom_difficulty: Option<String>,
+    /// The run's rung of the ladder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub challenge: u32,
     /// The id of the run's length, such as `short`. Absent for a full run.
     #[serde(skip_serializing_if = "is_default")]
     pub length: Option<String>,

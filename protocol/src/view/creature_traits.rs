@@ -39,6 +39,12 @@ pub struct Traits {
     /// Added to all damage taken, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub frailty: i32,
+    /// A percentage added to the damage of the creature's weapon.
+    #[serde(skip_serializing_if = "is_default")]
+    pub might: i32,
+    /// The percentage of a foe's damage that the hero takes in place of a hero within two cells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub guards: i32,
     /// The flags that the creature gains.
     #[serde(skip_serializing_if = "is_default")]
     pub flags: Vec<Flag>,
@@ -81,6 +87,8 @@ macro_rules! flags {
 }
 
 flags! {
+    /// A weapon attack on a foe at full health counts as an attack on a sleeper.
+    Ambusher,
     /// Cannot be pushed, pulled, teleported, charmed or put to sleep.
     Anchored,
     /// A monster with this flag runs from its enemies.
@@ -89,24 +97,38 @@ flags! {
     Berserk,
     /// Can aim only at adjacent cells.
     Blind,
+    /// The stairs restore none of the hero's sparks, except after a boss.
+    ColdStairs,
     /// A monster with this flag often moves at random.
     Confused,
     /// Is unaffected by the tile underneath.
     Flying,
     /// A status with this flag ends when a standing friend is next to the hero who has it.
     FreedByFriend,
+    /// The hero lifts a friend during a fight as if there were no fight: with a wound, and for no ember.
+    FreeLifts,
     /// An invisible monster is shown only on lit cells. Only adjacent monsters notice an invisible hero.
     Invisible,
     /// Takes no damage.
     Invulnerable,
+    /// The stairs heal none of the hero's wounds, except after a boss.
+    KeepsWounds,
+    /// The hero's weapon deals more damage for the gold that the party holds.
+    Miser,
     /// Uses a missile weapon at full strength against an adjacent foe.
     PointBlank,
     /// Is less likely to wake sleeping monsters.
     Quiet,
     /// Cannot leave its cell by itself.
     Rooted,
+    /// What the hero drinks also acts on the standing heroes within three cells.
+    SharesPotions,
     /// Can use no ability or power.
     Silenced,
+    /// The stairs restore none of the hero's health, except after a boss.
+    Sleepless,
+    /// No one blow takes more than an eighth of full health.
+    Stalwart,
     /// Can take no action other than waiting.
     Stunned,
     /// A monster with this flag attacks the creature that taunted it.

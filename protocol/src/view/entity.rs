@@ -289,12 +289,15 @@ pub struct Item {
     /// The creature that carries the item.
     #[serde(skip_serializing_if = "is_default")]
     pub holder: Option<Id>,
-    /// Whether the item is wielded or worn.
+    /// Whether the item is wielded or worn. A relic always is, while a hero carries it.
     #[serde(skip_serializing_if = "is_default")]
     pub worn: bool,
     /// The enchantment, which improves a weapon's damage or an armour's protection.
     #[serde(skip_serializing_if = "is_default")]
     pub plus: u32,
+    /// The legend key of a weapon's or an armour's affix, whose traits and outcomes add to the item's own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub affix: Option<Kind>,
     /// Uses left in a wand.
     #[serde(skip_serializing_if = "is_default")]
     pub charges: Option<u32>,
@@ -336,7 +339,7 @@ pub struct Prop {
     pub x: i16,
     /// The prop's row.
     pub y: i16,
-    /// For a shrine or a chest, lists the heroes who can no longer use it. Absent for all other props.
+    /// For a shrine, a chest or a curse, lists the heroes who can no longer use it. Absent for all other props.
     #[serde(skip_serializing_if = "is_default")]
     pub used_by: Option<Vec<Id>>,
     /// If the prop is one of an event's choices, the event's own prop, which is on the same cell. Using one

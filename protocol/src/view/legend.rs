@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Habit, Occasion, Outcome, Scene, Traits};
+use super::{CurseFacts, DifficultyFacts, Habit, Occasion, Outcome, RungFacts, Scene, Traits};
 use crate::geometry::Aim;
 use crate::id_and_kind::Kind;
 use crate::serde_field_attrs::{has_unknown, is_default, or_unknown};
@@ -53,6 +53,18 @@ pub struct Look {
     /// What using the prop takes, if this entry describes a prop that has a price or needs a friend.
     #[serde(skip_serializing_if = "is_default")]
     pub choice: Option<ChoiceFacts>,
+    /// Whether this entry describes a subclass. A hero learns one as they would a perk.
+    #[serde(skip_serializing_if = "is_default")]
+    pub subclass: bool,
+    /// The two sides of the bargain, if this entry describes a curse.
+    #[serde(skip_serializing_if = "is_default")]
+    pub curse: Option<CurseFacts>,
+    /// The rung's place and reach, if this entry describes a rung of the ladder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rung: Option<RungFacts>,
+    /// How it counts, if this entry describes a difficulty that a content pack has added.
+    #[serde(skip_serializing_if = "is_default")]
+    pub difficulty: Option<DifficultyFacts>,
     /// The script to play, if this entry describes a story scene.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Scene>,
@@ -272,6 +284,8 @@ pub enum ItemGroup {
     Scroll,
     Wand,
     Missile,
+    /// Works for the hero who carries it, with no `use`. A run has one of each at most.
+    Relic,
     /// Gold, keys and the like. When picked up, they belong to the whole party.
     #[default]
     Treasure,
@@ -313,6 +327,9 @@ pub struct ClassFacts {
     pub hp_per_level: u32,
     /// The legend keys of the starting abilities.
     pub abilities: Vec<Kind>,
+    /// The legend keys of the subclasses. Their entries are sent at the hearth, or when they are offered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub subclasses: Vec<Kind>,
 }
 
 /// A colour. On the wire it is `"#rrggbb"`.

@@ -1,6 +1,7 @@
 //! What the party sees and remembers. Everyone in a game has the same [`View`].
 
 mod creature_traits;
+mod curses_and_rungs;
 mod diff;
 mod entity;
 mod hazards;
@@ -14,6 +15,7 @@ mod triggers_and_effects;
 use std::sync::Arc;
 
 pub use creature_traits::{Flag, Habit, Traits};
+pub use curses_and_rungs::{CurseFacts, DifficultyFacts, RungFacts, RungSubject};
 pub use diff::{Diff, Snapshot, ViewError};
 pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
 pub use hazards::{Hazards, Mark};

@@ -60,6 +60,12 @@ pub struct Party {
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
+    /// The legend key of the run's difficulty, if a content pack added it. `difficulty` is what it counts as.
+    #[serde(skip_serializing_if = "is_default")]
+    pub custom_difficulty: Option<Kind>,
+    /// The legend keys of the rungs whose rules hold, from the first up. Their number is the run's rung.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rungs: Vec<Kind>,
     /// Extra damage of monsters' weapon attacks, in percent, due to the difficulty and the party's size.
     #[serde(skip_serializing_if = "is_default")]
     pub ferocity: i32,
@@ -164,10 +170,13 @@ pub struct Sheet {
     pub potency: u32,
     /// The legend keys of the hero's abilities.
     pub abilities: Vec<Kind>,
-    /// The legend keys of the hero's perks.
+    /// The legend keys of the hero's subclass and perks, in the order in which they were learnt.
     #[serde(skip_serializing_if = "is_default")]
     pub perks: Vec<Kind>,
-    /// The perks on offer, of which the hero may `learn` one. Empty if no choice is open.
+    /// The legend keys of the curses that the hero has taken.
+    #[serde(skip_serializing_if = "is_default")]
+    pub curses: Vec<Kind>,
+    /// The perks or subclasses on offer, of which the hero may `learn` one. Empty if no choice is open.
     #[serde(skip_serializing_if = "is_default")]
     pub offer: Vec<Kind>,
     /// The hero's statistics, once the run is over.
@@ -193,6 +202,12 @@ pub struct Tally {
     pub lifts: u32,
     /// The number of items that the hero gave to friends.
     pub gifts: u32,
+    /// How many combinations with a friend the hero started or finished.
+    #[serde(skip_serializing_if = "is_default")]
+    pub combinations: u32,
+    /// Damage that the hero took in a friend's place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub guarded: u32,
     /// How many times the hero was knocked down.
     pub falls: u32,
     /// The most that one unmarked blow took, in percent of the hero's full health without wounds.

@@ -27,6 +27,9 @@ pub struct Outcome {
     /// If set, the effect applies to the creatures within this radius of the target or user.
     #[serde(skip_serializing_if = "is_default")]
     pub around: Option<Aim>,
+    /// Whether the effect reaches only the nearest of the creatures `around`, and not the one at the centre.
+    #[serde(skip_serializing_if = "is_default")]
+    pub nearest: bool,
     /// If set, the effect applies only to a target that has this status.
     #[serde(skip_serializing_if = "is_default")]
     pub needs: Option<Kind>,
@@ -74,6 +77,26 @@ pub enum Occasion {
     Ability,
     /// The creature that has the effect dies. The effect applies to the cell where it died.
     Death,
+    /// The creature that has the effect makes a kill. The effect applies to the cell where the victim died.
+    Slay,
+    /// A weapon attack from an adjacent cell misses the creature. The effect applies to the attacker.
+    Missed,
+    /// A round of a fight ends. The effect applies to the creature that has it.
+    Fighting,
+    /// The hero takes a step, or swaps places. The effect applies to that hero, on the new cell.
+    Step,
+    /// The hero waits while in danger. The effect applies to that hero.
+    Wait,
+    /// The hero swaps places with a friend. The effect applies to the friend.
+    Swap,
+    /// The hero lifts a friend. The effect applies to the friend.
+    Lift,
+    /// The hero falls. The effect applies to that hero.
+    Fall,
+    /// The hero takes part in a combination. The effect applies to both of its heroes.
+    Combination,
+    /// The hero arrives on a floor. The effect applies to that hero.
+    Arrival,
     /// Fire touches the tile or creature that has the effect.
     Fire,
     /// Water touches the tile or creature that has the effect.
@@ -99,6 +122,8 @@ pub enum Occasion {
 pub enum Effect {
     /// Deals from `least` to `most` damage. Never misses, and ignores armour.
     Damage { least: u32, most: u32 },
+    /// Takes `percent` of full health, but never more than a third of the health that is left.
+    Sting { percent: u32 },
     /// Attacks with the user's weapon, for `percent` of its damage.
     Strike { percent: u32 },
     /// Restores `percent` of full health.
