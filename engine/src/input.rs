@@ -37,6 +37,10 @@ pub enum Input {
     },
     /// The party leaves the floor, because the countdown that a hero started on the stairs has run out.
     Depart,
+    /// Lowers the rung at the hearth, because whoever had opened it has left the party.
+    LowerRung {
+        to: u32,
+    },
 }
 
 /// An action, and the situation in which it was chosen. If the situation changes, the action is refused.

@@ -34,9 +34,10 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-pub use content::{Content, Sources};
+pub use content::{Badge, Content, Measure, Sources};
 pub use input::{ActionRequest, Input};
 pub use new_game::Setup;
+pub use party::difficulty::Hardness;
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use protocol::{Difficulty, Kind, Length, Status};
+use protocol::{Kind, Length, Status};
 
 use crate::content::Content;
 use crate::itinerary::{Itinerary, Leg, Stop};
 use crate::mapgen;
+use crate::party::difficulty::{self, Hardness};
 use crate::rng::Rng;
 use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
@@ -14,7 +15,8 @@ use crate::world::{Floor, Game, Mode, Party};
 pub struct Setup {
     pub seed: String,
     pub scenario: Option<Arc<Scenario>>,
-    pub difficulty: Difficulty,
+    /// An unknown difficulty or rung counts as normal.
+    pub difficulty: Hardness,
     /// Whether the party starts at the hearth, a safe gathering place before the first floor.
     pub hearth: bool,
     /// A run that starts deeper than floor 1 is a practice run.
@@ -30,12 +32,11 @@ impl Game {
     pub fn new(content: Arc<Content>, setup: &Setup) -> Self {
         let wanted_depth = setup.start_depth.filter(|_| setup.scenario.is_none()).unwrap_or(1);
         let start_depth = wanted_depth.clamp(1, content.max_depth().max(1));
-        let (difficulty, embers) = (setup.difficulty, content.difficulty(setup.difficulty).embers);
-        let mut party = Party { difficulty, start_depth, level: start_depth, embers, ..Party::default() };
+        let mut party = Party { start_depth, level: start_depth, ..Party::default() };
+        setup.difficulty.apply_to(&mut party, &content);
         let mut rng = Rng::new(&setup.seed, 0);
         let (mode, floor) = match &setup.scenario {
             Some(scenario) => {
-                party.embers = scenario.embers.unwrap_or(embers);
                 party.level = scenario.level.unwrap_or(1);
                 (Mode::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone())
             }
@@ -69,8 +70,13 @@ impl Game {
             #[cfg(any(test, feature = "test-support"))]
             trace: None,
         };
+        let embers = setup.scenario.as_ref().and_then(|scenario| scenario.embers);
+        game.party.embers = embers.unwrap_or(game.difficulty().embers);
         sight::rebuild(&mut game);
-        game.content.clone().classes.keys().for_each(|class| sight::add_to_legend(&mut game, class));
+        difficulty::add_to_legend(&mut game);
+        let content = game.content.clone();
+        let subclasses = content.subclass_ids().filter(|_| setup.hearth);
+        content.classes.keys().chain(subclasses).for_each(|kind| sight::add_to_legend(&mut game, kind));
         spawning::spawn_pending(&mut game);
         game
     }

@@ -77,6 +77,8 @@ impl Game {
             )
             .chain(floor.pending_spawns.iter().filter_map(|spawn| spawn.elite.as_ref()))
             .chain(world.monsters.iter().filter_map(|(_, state)| state.elite.as_ref()))
+            .chain(floor.pending_spawns.iter().filter_map(|spawn| spawn.affix.as_ref()))
+            .chain(world.items.iter().filter_map(|(_, item)| item.affix.as_ref()))
             .chain(&self.party.known_kinds)
             .filter(|kind| !content.looks.contains_key(*kind));
         let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));

@@ -1,12 +1,12 @@
 use protocol::{Event, Id, Status, Tally};
 
 use crate::input::Input;
-use crate::party::{away_and_pause, joining, stairs};
+use crate::party::{away_and_pause, difficulty, joining, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{bands, downed, flight_home, monster_scaling, sight, time};
 use crate::work_budget::WorkKind;
-use crate::world::Game;
+use crate::world::{Game, Mode};
 use crate::{actions, size_limits};
 
 impl Game {
@@ -27,6 +27,7 @@ impl Game {
             Input::Pause { by } => away_and_pause::pause(self, by)?,
             Input::Unpause { by } => away_and_pause::unpause(self, by)?,
             Input::Depart => stairs::depart_on_timeout(self)?,
+            Input::LowerRung { to } => difficulty::lower_rung(self, to)?,
         }
         self.run_due_rounds();
         self.rev += 1;
@@ -57,6 +58,11 @@ impl Game {
     /// A hero's statistics so far. The view shows them only once the run is over.
     pub fn tally(&self, hero: Id) -> Option<&Tally> {
         self.world.heroes.get(hero).map(|hero| &hero.tally)
+    }
+
+    /// Whether the run is a scenario, or began below the first floor.
+    pub fn is_practice(&self) -> bool {
+        self.mode != Mode::Dungeon || self.party.start_depth > 1
     }
 
     pub fn waiting_for(&self, hero: Id) -> Vec<Id> {

@@ -44,7 +44,8 @@ impl Server {
         let metrics =
             Arc::new(Metrics::new(node.as_ref().map(|node| node.failovers.clone()).unwrap_or_default()));
         let store = StoreWorker::start(store, metrics.commit_seconds.clone());
-        maintenance_task::start(store.clone(), game.content.clone(), settings.prune_after, shutdown.clone());
+        let content = game.content.clone();
+        maintenance_task::start(store.clone(), content.clone(), settings.prune_after, shutdown.clone());
 
         let (companions, mut companion_requests) = mpsc::channel(MAX_COMPANION_REQUESTS);
         let context = TaskContext {
@@ -74,6 +75,7 @@ impl Server {
                 store: store.clone(),
                 games: games.clone(),
                 lengths,
+                content,
             },
             access,
             games,

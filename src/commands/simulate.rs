@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::{collections::BTreeMap, slice, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use engine::{Game, Setup};
+use engine::{Content, Game, Hardness, Setup};
 use indicatif::{ProgressBar, ProgressStyle};
-use protocol::{Kind, Length, Way, limits};
+use protocol::{Difficulty, Kind, Length, Way, limits};
 
 use crate::content_pack::load_content;
 use crate::simulation::{Conduct, GameResult, Plan, Report, play};
@@ -30,8 +30,15 @@ pub(crate) struct Args {
     /// The bots' classes, dealt to them in turn [default: a mix that changes with the seed]
     #[arg(long, value_delimiter = ',')]
     class: Vec<String>,
-    #[arg(long, default_value = "normal")]
-    difficulty: Difficulty,
+    /// Subclasses that the bots take wherever they are offered [default: they choose by the seed]
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    subclass: Vec<String>,
+    /// easy, normal, hard, or a difficulty from the content
+    #[arg(long, value_name = "ID", default_value = "normal")]
+    difficulty: String,
+    /// The rung of the ladder above normal
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    challenge: u32,
     /// How long a run is: full, short, or a length from the content
     #[arg(long, value_name = "ID", default_value = Length::FULL)]
     length: String,
@@ -97,13 +104,6 @@ impl From<SimulatedStyle> for Conduct {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Difficulty {
-    Easy,
-    Normal,
-    Hard,
-}
-
 impl From<Style> for tactics::PlayStyle {
     fn from(style: Style) -> Self {
         match style {
@@ -164,17 +164,27 @@ fn plan(args: &Args) -> Result<Plan> {
     let heroes = args.heroes.map_or(args.style.len().max(args.class.len()), usize::from);
     ensure!(heroes <= limits::HEROES, "A party has {} heroes at most.", limits::HEROES);
     Ok(Plan {
+        difficulty: hardness(args, &content)?,
+        subclasses: known_ids("subclass", &args.subclass, content.subclass_ids().map(Kind::as_str))?,
         content,
-        difficulty: match args.difficulty {
-            Difficulty::Easy => protocol::Difficulty::Easy,
-            Difficulty::Normal => protocol::Difficulty::Normal,
-            Difficulty::Hard => protocol::Difficulty::Hard,
-        },
         start_depth: args.start_depth,
         styles: args.style.iter().cycle().take(heroes).map(|&style| style.into()).collect(),
         length,
         route,
         classes,
+    })
+}
+
+fn hardness(args: &Args, content: &Content) -> Result<Hardness> {
+    let ids = ["easy", "normal", "hard"].into_iter().chain(content.custom_difficulty_ids().map(Kind::as_str));
+    known_ids("difficulty", slice::from_ref(&args.difficulty), ids)?;
+    ensure!(args.challenge <= content.top_rung(), "The ladder's top rung is {}.", content.top_rung());
+    Ok(match args.difficulty.as_str() {
+        "normal" => Hardness::Rung(args.challenge),
+        _ if args.challenge > 0 => bail!("The ladder stands on normal, so give --challenge or --difficulty."),
+        "easy" => Difficulty::Easy.into(),
+        "hard" => Difficulty::Hard.into(),
+        custom => Hardness::Custom(custom.into()),
     })
 }
 

@@ -2,8 +2,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use engine::{Content, Game, Input, Setup, ViewCache};
-use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, Tally, View};
+use engine::{Content, Game, Hardness, Input, Setup, ViewCache};
+use protocol::{Action, Event, HeroState, Id, Item, ItemGroup, Kind, Look, Status, Tally, View};
 use tactics::{Bot, PlayStyle};
 
 use super::outcome::{Counts, GameResult, Outcome};
@@ -19,11 +19,13 @@ const MAX_IDLE_PASSES: u32 = 12;
 
 pub(crate) struct Plan {
     pub content: Arc<Content>,
-    pub difficulty: Difficulty,
+    pub difficulty: Hardness,
     pub start_depth: Option<u32>,
     pub length: Option<Kind>,
     /// The ways that the bots take wherever they are offered.
     pub route: Vec<Kind>,
+    /// The subclasses that the bots take wherever they are offered.
+    pub subclasses: Vec<Kind>,
     pub styles: Vec<Conduct>,
     /// If empty, each seed picks a different mix of classes.
     pub classes: Vec<Kind>,
@@ -48,7 +50,7 @@ struct Simulation {
     tricks: Tricks,
     /// The statistics of heroes who have been removed.
     removed: Vec<Tally>,
-    route: Vec<Kind>,
+    preferred: Vec<Kind>,
     bosses_met: Vec<Kind>,
     actions: u64,
     counts: Counts,
@@ -74,18 +76,20 @@ pub(crate) fn play(plan: &Plan, seed: u64) -> GameResult {
 
 impl Simulation {
     fn new(plan: &Plan, seed: u64) -> Self {
-        let (difficulty, start_depth) = (plan.difficulty, plan.start_depth);
+        let (difficulty, start_depth) = (plan.difficulty.clone(), plan.start_depth);
         let (length, regions) = (plan.length.clone(), plan.route.clone());
         let setup =
             Setup { seed: seed.to_string(), difficulty, start_depth, length, regions, ..Setup::default() };
         let game = Game::new(plan.content.clone(), &setup);
         let legend = game.view().legend;
         let all = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(class, _)| class);
-        let all: Vec<Kind> = all.cloned().collect();
-        let (classes, first) =
-            if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
+        let classes = if plan.classes.is_empty() {
+            permutation(all.cloned().collect(), seed)
+        } else {
+            plan.classes.clone()
+        };
         let mut party: Vec<(Conduct, &Kind)> =
-            plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
+            plan.styles.iter().copied().zip(classes.iter().cycle()).collect();
         // The first hero to join leads the party, so sort by most hit points, with reckless bots last.
         let hp = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
         party.sort_by_key(|&(conduct, class)| {
@@ -97,7 +101,7 @@ impl Simulation {
             players: Vec::new(),
             tricks: Tricks::default(),
             removed: Vec::new(),
-            route: plan.route.clone(),
+            preferred: [&plan.route[..], &plan.subclasses].concat(),
             bosses_met: Vec::new(),
             actions: 0,
             counts: Counts::default(),
@@ -133,7 +137,7 @@ impl Simulation {
         let hero = self.apply(&Input::Join { name, class })?.into_iter().find_map(joined)?;
         let style = if let Conduct::Fair(style) = conduct { style } else { PlayStyle::Careful };
         let mut bot = Bot::new(hero, style);
-        bot.prefer_ways(self.route.clone());
+        bot.prefer(self.preferred.clone());
         self.players.push(Player { hero, conduct, bot });
         Some(hero)
     }
@@ -221,13 +225,23 @@ impl Simulation {
         };
         let tally = last_fallen.filter(|_| outcome == Outcome::Defeat).and_then(|hero| game.tally(hero));
         let tallies = || view.heroes().filter_map(|hero| game.tally(hero.id)).chain(&removed);
-        used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
+        used.extend(
+            view.items()
+                .filter(|item| item.keepsake || item.worn)
+                .filter_map(|item| Some(view.look(&item.look)?.name.clone())),
+        );
         let is_usable = |look: &&Look| {
             look.item.as_ref().is_some_and(|it| !it.unknown && it.group != ItemGroup::Treasure)
         };
         let abilities =
             view.party.sheets.iter().flat_map(|sheet| &sheet.abilities).filter_map(|kind| view.look(kind));
         let usable = view.legend.values().map(Arc::as_ref).filter(is_usable).chain(abilities);
+        let learnt = view.party.sheets.iter().flat_map(|sheet| &sheet.perks);
+        let is_relic = |item: &Item| {
+            view.look(&item.look)
+                .and_then(|look| look.item.as_ref())
+                .is_some_and(|it| it.group == ItemGroup::Relic)
+        };
         GameResult {
             seed,
             outcome,
@@ -240,6 +254,16 @@ impl Simulation {
             route: view.route.visited.iter().map(|stop| stop.stage.clone()).collect(),
             bosses: bosses_met,
             moods: view.route.visited.iter().filter_map(|stop| stop.mood.clone()).collect(),
+            subclasses: learnt
+                .filter(|kind| view.look(kind).is_some_and(|look| look.subclass))
+                .cloned()
+                .collect(),
+            relics: view
+                .items()
+                .filter(|item| item.worn && is_relic(item))
+                .map(|item| item.look.clone())
+                .collect(),
+            curses: view.party.sheets.iter().flat_map(|sheet| &sheet.curses).cloned().collect(),
             killer: tally.and_then(|tally| tally.felled_by.clone()),
             damage_taken: tallies().map(|tally| tally.taken).sum(),
             falls: tallies().map(|tally| tally.falls).sum(),
@@ -249,6 +273,17 @@ impl Simulation {
             used,
         }
     }
+}
+
+/// Consecutive seeds give every order in turn, and change the first class fastest.
+fn permutation(mut classes: Vec<Kind>, mut seed: u64) -> Vec<Kind> {
+    let next = |left: u64| {
+        let nth = seed % left;
+        seed /= left;
+        nth as usize
+    };
+    let picks: Vec<usize> = (1..=classes.len() as u64).rev().map(next).collect();
+    picks.into_iter().map(|nth| classes.remove(nth)).collect()
 }
 
 fn used_name(view: &View, action: &Action) -> Option<Arc<str>> {

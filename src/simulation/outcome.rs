@@ -29,6 +29,10 @@ pub(crate) struct GameResult {
     pub route: Vec<Kind>,
     pub bosses: Vec<Kind>,
     pub moods: Vec<Kind>,
+    /// The ids of the subclasses, relics and curses that the party ended with.
+    pub subclasses: Vec<Kind>,
+    pub relics: Vec<Kind>,
+    pub curses: Vec<Kind>,
     /// What felled the last hero, in a defeat.
     pub killer: Option<Arc<str>>,
     pub damage_taken: u32,

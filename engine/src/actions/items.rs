@@ -1,14 +1,16 @@
 use std::sync::Arc;
 
-use protocol::rules::PACK_SIZE;
+use protocol::rules::{PACK_SIZE, POTION_SHARING_STEPS};
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
 use super::{Plan, aimed};
 use crate::content::ItemDef;
 use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
-use crate::rules::effects::{self, Effect};
-use crate::rules::{combat, ground, health, identification, levelling, log, loot, sight, time, traits};
+use crate::rules::effects::{self, Effect, Source};
+use crate::rules::{
+    combat, ground, health, identification, levelling, log, loot, relics_and_curses, sight, time, traits,
+};
 use crate::world::{Game, Location};
 
 fn carried_item(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
@@ -21,7 +23,8 @@ pub(super) fn can_part_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemD
     require(!game.world.is_keepsake(item), "That is yours alone, and stays with you.").map(|()| def)
 }
 
-fn check_pack_room(game: &Game, hero: Id) -> Result<(), Refusal> {
+fn check_pack_room(game: &Game, hero: Id, item: Id) -> Result<(), Refusal> {
+    relics_and_curses::check_room(game, hero, item)?;
     let room =
         game.world.pack(hero).into_iter().filter(|&item| !game.world.is_keepsake(item)).count() < PACK_SIZE;
     room.then_some(()).ok_or_else(|| Refusal::PackFull(game.world.name(hero)))
@@ -45,7 +48,7 @@ pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<
         .pick_from
         .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.looted.contains(&from)));
     require(!picked, "You have had your pick of these.")?;
-    if is_treasure(game, id) { Ok(()) } else { check_pack_room(game, hero) }.map(|()| Plan::PickUp(id))
+    if is_treasure(game, id) { Ok(()) } else { check_pack_room(game, hero, id) }.map(|()| Plan::PickUp(id))
 }
 
 pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
@@ -56,6 +59,7 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     game.party.gold -= price.unwrap_or(0);
     game.world.heroes.edit(hero, |hero| hero.looted.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));
+    relics_and_curses::wear_if_relic(game, hero, id);
     if price.is_some() {
         identification::identify(game, &game.world.kind(id));
     }
@@ -66,8 +70,8 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     }
 }
 
-/// Picks up the items under the hero without using a turn. Skips gear, shop items, loot that heroes choose
-/// from, and items that a hero dropped.
+/// Picks up the items under the hero without using a turn. Skips gear, relics, shop items, loot that heroes
+/// choose from, and items that a hero dropped.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
         let item = game.world.items.get(id);
@@ -76,7 +80,7 @@ pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
         game.spend_on_entity_scan();
         if loose
             && !game.budget.is_spent()
-            && game.item(id).is_some_and(|def| !def.group.is_gear())
+            && game.item(id).is_some_and(|def| !def.group.is_gear() && def.group != ItemGroup::Relic)
             && plan_pick_up(game, hero, Some(id)).is_ok()
         {
             pick_up(game, hero, id);
@@ -94,6 +98,7 @@ pub(super) fn plan_use(
     if def.group.is_gear() {
         return Ok(Plan::Wear(item));
     }
+    require(def.group != ItemGroup::Relic, "A relic works for as long as you carry it.")?;
     if identification::is_unknown(game, item) {
         return aimed::may_use_unknown(game, request.hero).map(|()| Plan::Use(item, Pos::default()));
     }
@@ -109,7 +114,25 @@ pub(super) fn plan_use(
 pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
     game.events.push(Event::Used { by: hero, look: identification::look(game, item) });
     identification::identify(game, &game.world.kind(item));
+    let potion = game.item(item).filter(|def| def.group == ItemGroup::Potion);
     consume(game, hero, item, at);
+    if let Some(potion) = potion.filter(|_| traits::has(game, hero, Flag::SharesPotions)) {
+        share_potion(game, hero, &potion);
+    }
+}
+
+/// Shares only what the potion does to its drinker. A friend is safe from its harm, since this is not their turn.
+fn share_potion(game: &mut Game, hero: Id, potion: &ItemDef) {
+    let Some(power) = potion.power.as_ref().filter(|power| power.range + power.radius == 0) else { return };
+    let is_near = |&friend: &Id| {
+        game.world
+            .steps_between(hero, friend)
+            .is_some_and(|steps| (1..=POTION_SHARING_STEPS).contains(&steps))
+    };
+    let source = Source::deliberate(game, hero, potion.look.name.clone());
+    for friend in game.world.standing().filter(is_near).collect::<Vec<_>>() {
+        effects::apply_to(game, &source, friend, &power.effects);
+    }
 }
 
 fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
@@ -156,12 +179,13 @@ pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Plan,
         return Ok(Plan::Sell(item));
     }
     require(seen && game.world.heroes.has(to), "You can only hand things to a friend in sight.")?;
-    check_pack_room(game, to).map(|()| Plan::Give { item, to })
+    check_pack_room(game, to, item).map(|()| Plan::Give { item, to })
 }
 
 pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
     take_off(game, hero, item);
     game.world.locations.set(item, Location::Pack(to));
+    relics_and_curses::wear_if_relic(game, to, item);
     game.events.push(Event::Gave { by: hero, to, look: identification::look(game, item) });
     combat::tally(game, Some(hero), |tally| tally.gifts += 1);
     time::join_fight_of(game, hero, to);

@@ -9,13 +9,14 @@ mod walk;
 
 use std::sync::Arc;
 
-use protocol::{Action, Difficulty, Flag, Id, Kind, Pos};
+use protocol::{Action, Flag, Id, Kind, Pos};
 
 use crate::content::Ability;
 use crate::input::ActionRequest;
+use crate::party::difficulty::{self, Hardness};
 use crate::party::{classes, route, stairs};
 use crate::refusal::{Refusal, require};
-use crate::rules::{combat, downed, flight_home, levelling, time, traits};
+use crate::rules::{combat, downed, flight_home, perks, relics_and_curses, time, traits};
 use crate::world::{Game, Presence};
 
 enum Plan {
@@ -30,13 +31,14 @@ enum Plan {
     Ability(Arc<Ability>, Pos),
     Use(Id, Pos),
     UseProp { prop: Id, friend: Option<Id> },
+    TakeCurse(Id),
     Wear(Id),
     Throw(Id, Pos),
     Sell(Id),
     PassFire(Id),
     Learn(Kind),
     Become(Kind),
-    SetDifficulty(Difficulty),
+    SetHardness(Hardness),
     SetLength(Kind),
     Vote(Kind),
     Drop(Id),
@@ -79,6 +81,8 @@ fn check_allowed(game: &Game, request: &ActionRequest) -> Result<Cost, Refusal> 
             Action::Learn { .. }
             | Action::Become { .. }
             | Action::SetDifficulty { .. }
+            | Action::SetCustomDifficulty { .. }
+            | Action::SetChallenge { .. }
             | Action::SetLength { .. }
             | Action::Vote { .. },
         )
@@ -100,6 +104,7 @@ fn check_allowed(game: &Game, request: &ActionRequest) -> Result<Cost, Refusal> 
 
 fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
     let hero = request.hero;
+    let set_hardness = |hardness| difficulty::can_set(game, &hardness).map(|()| Plan::SetHardness(hardness));
     match request.action {
         Action::Move { dir, .. } => walk::plan(game, request, dir),
         Action::Wait => Ok(Plan::Wait),
@@ -112,15 +117,13 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
         Action::Shoot { at, .. } => aimed::plan_shoot(game, request, at),
         Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, request, ability, at),
         Action::PassFire { to } => flight_home::can_pass_fire(game, hero, to).map(|()| Plan::PassFire(to)),
-        Action::Learn { ref perk } => {
-            levelling::can_learn(game, hero, perk).map(|()| Plan::Learn(perk.clone()))
-        }
+        Action::Learn { ref perk } => perks::can_learn(game, hero, perk).map(|()| Plan::Learn(perk.clone())),
         Action::Become { ref class } => {
             classes::can_become(game, hero, class).map(|()| Plan::Become(class.clone()))
         }
-        Action::SetDifficulty { difficulty } => {
-            stairs::can_change_setup(game).map(|()| Plan::SetDifficulty(difficulty))
-        }
+        Action::SetDifficulty { difficulty } => set_hardness(difficulty.into()),
+        Action::SetCustomDifficulty { ref difficulty } => set_hardness(Hardness::Custom(difficulty.clone())),
+        Action::SetChallenge { challenge } => set_hardness(Hardness::Rung(challenge)),
         Action::SetLength { ref length } => {
             route::can_set_length(game, length).map(|()| Plan::SetLength(length.clone()))
         }
@@ -139,7 +142,7 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
 
 fn perform(game: &mut Game, hero: Id, plan: Plan) {
     match plan {
-        Plan::Wait => {}
+        Plan::Wait => wait(game, hero),
         Plan::Step(to) => walk::step(game, hero, to),
         Plan::Swap(friend) => walk::swap(game, hero, friend),
         Plan::Attack(monster) => combat::attack(game, hero, monster),
@@ -150,13 +153,14 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::Ability(ability, at) => aimed::use_ability(game, hero, &ability, at),
         Plan::Use(item, at) => items::use_item(game, hero, item, at),
         Plan::UseProp { prop, friend } => props::use_prop(game, hero, prop, friend),
+        Plan::TakeCurse(prop) => relics_and_curses::take_curse(game, hero, prop),
         Plan::Wear(item) => items::toggle_worn(game, hero, item),
         Plan::Throw(item, at) => aimed::throw(game, hero, item, at),
         Plan::Sell(item) => items::sell(game, hero, item),
         Plan::PassFire(to) => flight_home::give_fire(game, to),
-        Plan::Learn(perk) => levelling::learn(game, hero, perk),
+        Plan::Learn(perk) => perks::learn(game, hero, perk),
         Plan::Become(class) => classes::set_class(game, hero, class),
-        Plan::SetDifficulty(difficulty) => stairs::set_difficulty(game, difficulty),
+        Plan::SetHardness(hardness) => difficulty::set(game, &hardness),
         Plan::SetLength(length) => route::set_length(game, length),
         Plan::Vote(way) => route::vote(game, hero, way),
         Plan::Drop(item) => items::drop_item(game, hero, item),
@@ -165,5 +169,11 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::Descend => stairs::call_or_accept(game, hero),
         Plan::Stay => stairs::stay(game, hero),
         Plan::GiveUp => downed::declare_defeat(game),
+    }
+}
+
+fn wait(game: &mut Game, hero: Id) {
+    if time::in_danger(game, hero) && !traits::has(game, hero, Flag::Stunned) {
+        traits::trigger_on(game, hero, hero, |traits| &traits.on_wait);
     }
 }

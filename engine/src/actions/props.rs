@@ -1,4 +1,4 @@
-//! Using a shrine, a chest or one of an event's choices.
+//! Using a shrine, a chest or one of an event's choices, and taking a curse.
 
 use protocol::rules::{Means, Shortfall};
 use protocol::{Event, Id, ItemGroup, Pos};
@@ -17,10 +17,14 @@ pub(super) fn plan_use(
     prop: Id,
     friend_at: Option<Pos>,
 ) -> Option<Result<Plan, Refusal>> {
-    let def = game.content.props.get(game.world.kinds.get(prop)?)?;
+    let (kind, near) =
+        (game.world.kinds.get(prop)?, game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1));
+    if game.content.curses.contains_key(kind) {
+        return Some(require(near, "There is nothing here to use.").map(|()| Plan::TakeCurse(prop)));
+    }
+    let def = game.content.props.get(kind)?;
     let user = game.world.heroes.get(hero)?;
     let plan = || {
-        let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
         require(near && def.is_usable(), "There is nothing here to use.")?;
         require(!user.looted.contains(&prop), "It has no more for you.")?;
         can_pay(game, hero, &def.price)?;

@@ -49,12 +49,22 @@ pub(super) fn step(game: &mut Game, hero: Id, to: Pos) {
     let dir = game.actor_pos(hero).and_then(|from| from.dir_to(to));
     ground::enter(game, hero, to);
     dir.into_iter().for_each(|dir| ground::slide(game, hero, dir));
-    items::auto_pick_up(game, hero);
+    finish_step(game, hero);
 }
 
 pub(super) fn swap(game: &mut Game, hero: Id, other: Id) {
     game.events.push(Event::Swapped { by: hero, target: other });
     ground::swap(game, hero, other);
     time::join_fight_of(game, hero, other);
+    if !teams::are_hostile(game, hero, other) {
+        traits::trigger_on(game, hero, other, |traits| &traits.on_swap);
+    }
+    finish_step(game, hero);
+}
+
+fn finish_step(game: &mut Game, hero: Id) {
     items::auto_pick_up(game, hero);
+    if game.world.is_standing(hero) {
+        traits::trigger_on(game, hero, hero, |traits| &traits.on_step);
+    }
 }

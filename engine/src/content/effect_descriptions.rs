@@ -35,6 +35,7 @@ pub(super) fn wire_traits(traits: &Traits) -> protocol::Traits {
     (wire.armour, wire.evasion, wire.speed) = (traits.armour, traits.evasion, traits.speed);
     (wire.range, wire.sparks) = (traits.range, traits.sparks);
     (wire.potency, wire.frailty) = (traits.potency, traits.frailty);
+    (wire.might, wire.guards) = (traits.might, traits.guards);
     wire.flags.clone_from(&traits.flags);
     wire.immune = traits.immune.iter().map(Ref::id).cloned().collect();
     wire.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
@@ -50,6 +51,16 @@ pub(super) fn add_traits(look: &mut Look, traits: &Traits) {
         (Occasion::BadlyHurt, &traits.when_badly_hurt),
         (Occasion::Ability, &traits.on_ability),
         (Occasion::Death, &traits.on_death),
+        (Occasion::Slay, &traits.on_slay),
+        (Occasion::Missed, &traits.when_missed),
+        (Occasion::Fighting, &traits.while_fighting),
+        (Occasion::Step, &traits.on_step),
+        (Occasion::Wait, &traits.on_wait),
+        (Occasion::Swap, &traits.on_swap),
+        (Occasion::Lift, &traits.on_lift),
+        (Occasion::Fall, &traits.on_fall),
+        (Occasion::Combination, &traits.on_combination),
+        (Occasion::Arrival, &traits.on_arrival),
     ] {
         add_effects(look, when, effects);
     }
@@ -67,12 +78,13 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
     for effect in effects {
         let mut inner = template.clone();
         match effect {
-            Effect::Chance { then, .. } => {
+            Effect::Chance { then, .. } | Effect::Once { then, .. } => {
                 inner.sometimes = true;
                 flatten(then, &inner, outcomes);
             }
-            Effect::If { combination, has, below, lit, flanked, then, otherwise } => {
-                inner.sometimes |= below.is_some() || lit.is_some() || flanked.is_some();
+            Effect::If { combination, has, below, lit, flanked, friend_within, then, otherwise } => {
+                inner.sometimes |=
+                    below.is_some() || lit.is_some() || flanked.is_some() || friend_within.is_some();
                 let has = has.as_deref();
                 let mut inner_else = inner.clone();
                 (inner.needs, inner_else.unless) =
@@ -89,8 +101,8 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
                 inner.spares_user = true;
                 flatten(effects, &inner, outcomes);
             }
-            Effect::Around(power) | Effect::Beside(power) => {
-                inner.around = Some(power.aim());
+            Effect::Around(power) | Effect::Beside(power) | Effect::Nearest(power) => {
+                (inner.around, inner.nearest) = (Some(power.aim()), matches!(effect, Effect::Nearest(_)));
                 flatten(&power.effects, &inner, outcomes);
             }
             plain => outcomes.extend(wire_effect(plain).map(|effect| {
@@ -105,6 +117,7 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
 fn wire_effect(effect: &Effect) -> Option<Wire> {
     Some(match *effect {
         Effect::Damage(least, most) => Wire::Damage { least, most },
+        Effect::Sting(percent) => Wire::Sting { percent },
         Effect::Strike(percent) => Wire::Strike { percent },
         Effect::Heal(percent) => Wire::Heal { percent },
         Effect::Mend(amount) => Wire::Mend { amount },

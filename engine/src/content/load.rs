@@ -32,6 +32,7 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
     }
     let mut content = Content { sources: Sources::new(built_in, pack), ..Content::default() };
     files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    content.index_ladder();
     content.region_index = RegionIndex::new(&content, files[built_in.len()..].iter().map(|it| &it.sections));
     index_entries(&files[..built_in.len()], &mut errors);
     let pack_entries = index_entries(&files[built_in.len()..], &mut errors);

@@ -13,9 +13,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use defs::*;
+pub use defs::{Badge, Measure};
 pub(crate) use entry_ref::Ref;
 use include_dir::{Dir, include_dir};
-use protocol::{Kind, Legend, Role};
+use protocol::{ItemGroup, Kind, Legend, Look, Role, Team};
 pub use stored_sources::Sources;
 
 use crate::toml_file::{Diagnostic, TomlFile};
@@ -41,6 +42,8 @@ macro_rules! sections {
             /// The descriptions that clients can be sent, one for each thing that the party can meet.
             pub(crate) looks: Legend,
             region_index: region_index::RegionIndex,
+            /// The rungs, in order of number.
+            ladder: Vec<(Kind, Arc<Rung>)>,
             /// Caches the worst-case size of a server message, excluding map tiles.
             message_bytes: std::sync::OnceLock<usize>,
         }
@@ -100,6 +103,9 @@ sections! {
     class => classes: Class,
     ability => abilities: Ability,
     perk => perks: Perk,
+    subclass => subclasses: Subclass,
+    affix => affixes: Affix,
+    curse => curses: Curse,
     elite => elites: Elite,
     event => events: EventDef,
     stage => stages: Stage,
@@ -111,6 +117,8 @@ sections! {
     deck => decks: VaultDeck,
     scene => scenes: SceneDef,
     difficulty => difficulties: DifficultyDef,
+    rung => rungs: Rung,
+    badge => badges: Badge,
     scaling => scalings: Scaling,
     practice => practice_kits: PracticeKit,
 }
@@ -141,6 +149,20 @@ impl Content {
     pub fn region_ids(&self, length: &str) -> impl Iterator<Item = &Kind> + use<'_> {
         let forks = self.lengths.get(length).into_iter().flat_map(|length| &length.forks);
         forks.filter_map(|fork| self.get(fork)).flat_map(|fork| &fork.regions).map(Ref::id)
+    }
+
+    /// What clients are told of an entry.
+    pub fn look(&self, id: &str) -> Option<&Look> {
+        self.looks.get(id).map(|look| &**look)
+    }
+
+    /// The foes that a player's bestiary can list.
+    pub fn bestiary_ids(&self) -> impl Iterator<Item = &Kind> {
+        self.breeds.iter().filter(|(_, breed)| breed.team == Team::Foe && !breed.unlisted).map(|(id, _)| id)
+    }
+
+    pub fn relic_ids(&self) -> impl Iterator<Item = &Kind> {
+        self.items.iter().filter(|(_, item)| item.group == ItemGroup::Relic).map(|(id, _)| id)
     }
 
     /// The deepest floor on which a run can start. Hearths (rest areas) do not count as floors.

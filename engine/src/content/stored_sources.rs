@@ -38,6 +38,7 @@ impl Content {
             }
             files.push(parsed);
         }
+        content.index_ladder();
         content.region_index = RegionIndex::new(&content, files[sources.built_in.len()..].iter());
         content.sources = sources;
         Ok(Arc::new(content))

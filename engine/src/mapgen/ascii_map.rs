@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::spawn_roller::{Random, SpawnRoller};
-use crate::content::{Breed, Content, Elite, EventDef, ItemDef, PropDef, Ref, Tile};
+use crate::content::{Affix, Breed, Content, Curse, Elite, EventDef, ItemDef, PropDef, Ref, Tile};
 use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 use crate::world::{FloorPlan, Spawn, Terrain};
 
@@ -27,6 +27,9 @@ pub(crate) struct Symbol {
     random: Option<Random>,
     /// The elite trait of the symbol's monster.
     elite: Option<Ref<Elite>>,
+    /// The affix of the symbol's weapon or armour.
+    affix: Option<Ref<Affix>>,
+    curse: Option<Ref<Curse>>,
     #[serde(default)]
     awake: bool,
     hp: Option<Hp>,
@@ -60,6 +63,8 @@ impl Symbol {
             self.monster.as_ref().map(Ref::key),
             self.event.as_ref().map(Ref::key),
             self.elite.as_ref().map(Ref::key),
+            self.affix.as_ref().map(Ref::key),
+            self.curse.as_ref().map(Ref::key),
         ];
         ids.into_iter().flatten().find(|(section, id)| !content.has_id(section, id))
     }
@@ -73,6 +78,12 @@ impl Symbol {
         }
         if self.elite.is_some() && self.monster.is_none() && !self.rolls_a_monster() {
             return Err("only a monster can be an `elite`; add a `monster`".into());
+        }
+        let item = self.item.as_ref().and_then(|item| content.get(item));
+        if let Some(affix) = &self.affix
+            && !content.get(affix).zip(item).is_some_and(|(affix, item)| affix.fits(item))
+        {
+            return Err(format!("the affix `{}` needs an `item` that it fits", affix.id()));
         }
         let solid = self.tile.as_ref().and_then(|tile| content.get(tile)).is_some_and(|tile| !tile.walkable);
         match (&self.tile, self.named().next().is_some() || self.random.is_some()) {
@@ -95,9 +106,15 @@ impl Symbol {
     }
 
     fn named(&self) -> impl Iterator<Item = &Kind> {
-        [self.item.as_deref(), self.prop.as_deref(), self.event.as_deref(), self.monster.as_deref()]
-            .into_iter()
-            .flatten()
+        [
+            self.item.as_deref(),
+            self.prop.as_deref(),
+            self.event.as_deref(),
+            self.curse.as_deref(),
+            self.monster.as_deref(),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     fn spawns(&self, pos: Pos, rolled: Option<Spawn>) -> impl Iterator<Item = Spawn> {
@@ -108,6 +125,7 @@ impl Symbol {
             team: self.captive.then_some(Team::Captive),
             for_sale: self.for_sale,
             elite: self.elite.as_deref().cloned(),
+            affix: self.affix.as_deref().cloned().or(spawn.affix),
             ..spawn
         })
     }

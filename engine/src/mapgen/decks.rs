@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use protocol::Kind;
+use protocol::{Kind, Role};
 
 use crate::content::{Content, Elite, EventDef, FloorMood, Habitat, Ref, Stage, Table, Vault};
 use crate::itinerary::{Itinerary, Stop};
@@ -27,6 +27,8 @@ pub(crate) struct Hand<'a> {
     pub event: Option<&'a Kind>,
     /// The number of monsters for a lone hero, before the mood changes it.
     pub population: u32,
+    /// The percent chance that a band is awake from the start, if a rung sets one.
+    pub awake: Option<u32>,
 }
 
 pub(crate) fn deal<'a>(
@@ -38,6 +40,7 @@ pub(crate) fn deal<'a>(
     let (stop, itinerary) = (Stop::of(content, id)?, Itinerary::new(content, seed, choices));
     let mut dealer = Dealer {
         content,
+        challenge: choices.challenge,
         vaults: Deck::new(&content.vaults, seed, "vaults"),
         moods: Deck::new(&content.moods, seed, "moods"),
         elites: Deck::new(&content.elites, seed, "elites"),
@@ -53,6 +56,7 @@ pub(crate) fn deal<'a>(
 
 struct Dealer<'a> {
     content: &'a Content,
+    challenge: u32,
     vaults: Deck<'a, Vault>,
     moods: Deck<'a, FloorMood>,
     elites: Deck<'a, Elite>,
@@ -62,16 +66,21 @@ struct Dealer<'a> {
 impl<'a> Dealer<'a> {
     fn deal(&mut self, stop: Stop<'a>) -> Hand<'a> {
         let (stage, habitat) = (stop.stage, self.content.habitat(stop.id, stop.stage));
+        // Rungs change only the ordinary floors.
+        let challenge = if stage.role == Role::Floor { self.challenge } else { 0 };
+        let rungs = || self.content.rungs_up_to(challenge).map(|(_, rung)| rung);
+        let mood_percent = rungs().filter_map(|rung| rung.moods).fold(stage.moods, u32::max);
         let mood = stage.mood.as_deref();
         let mood =
-            mood.or_else(|| self.moods.draw_by_chance(stage.moods, |_, it| it.found.weight_at(habitat)));
+            mood.or_else(|| self.moods.draw_by_chance(mood_percent, |_, it| it.found.weight_at(habitat)));
         let more_elites = mood.and_then(|mood| self.content.moods.get(mood)).map_or(0, |mood| mood.elites);
-        let elites = (0..stage.elites + more_elites)
+        let elites = (0..stage.elites + more_elites + rungs().map(|rung| rung.elites).sum::<u32>())
             .map_while(|_| self.elites.draw_or_reuse(|_, it| it.found.weight_at(habitat)))
             .collect();
         let event = self.events.draw_by_chance(stage.events, |_, it| it.found.weight_at(habitat));
         let vaults = self.deal_vaults(stage, habitat);
-        Hand { stop, drawing: 0, vaults, mood, elites, event, population: stage.population }
+        let awake = rungs().filter_map(|rung| rung.awake).max();
+        Hand { stop, drawing: 0, vaults, mood, elites, event, population: stage.population, awake }
     }
 
     /// A vault is reused only if the floor would otherwise have none, or none of a deck that it drew from.

@@ -39,7 +39,7 @@ pub(super) fn populate(
     let per_room = percent::rounded_up(stage.per_room, crowding.max(100));
     let region = roller.habitat.region.and_then(|region| roller.content.regions.get(region));
     let mut floor = Populator::new(layout, sites, roller);
-    floor.awake_percent = mood.and_then(|mood| mood.awake).unwrap_or(floor.awake_percent);
+    floor.awake_percent = mood.and_then(|mood| mood.awake).or(hand.awake).unwrap_or(floor.awake_percent);
     stage.people.iter().for_each(|person| floor.add_person(person));
     let puzzle =
         |site: &VaultSite| floor.roller.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
@@ -48,7 +48,11 @@ pub(super) fn populate(
     let shrines = floor.roller.rng.roll(stage.shrines);
     floor.repeat(shrines, |floor| floor.add_random(Random::Shrine, 1));
     hand.event.into_iter().for_each(|event| floor.add_item(event, 1));
-    region.iter().flat_map(|region| &region.bounty).for_each(|&what| floor.add_random(what, 1));
+    region
+        .iter()
+        .flat_map(|region| &region.bounty)
+        .chain(&stage.finds)
+        .for_each(|&what| floor.add_random(what, 1));
     let mut bands: Vec<&Kind> = stage.bands.iter().map(Ref::id).collect();
     floor.roller.rng.shuffle(&mut bands);
     let (mut bands, mut bands_placed) = (bands.into_iter().cycle(), 0);

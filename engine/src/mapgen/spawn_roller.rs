@@ -20,6 +20,8 @@ pub(crate) enum Random {
     Scroll,
     Wand,
     Shrine,
+    Relic,
+    Curse,
 }
 
 pub(crate) struct SpawnRoller<'a> {
@@ -65,7 +67,14 @@ impl<'a> SpawnRoller<'a> {
                     content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.habitat))),
                 )
             }
-            Random::Item => return self.item(pos, |_| true),
+            Random::Curse => {
+                self.try_spend(content.curses.len())?;
+                self.rng.weighted(
+                    content.curses.iter().map(|(kind, curse)| (kind, curse.found.weight_at(self.habitat))),
+                )
+            }
+            Random::Relic => return self.item(pos, |group| group == ItemGroup::Relic),
+            Random::Item => return self.item(pos, |group| group != ItemGroup::Relic),
             Random::Gear => return self.item_or_any(pos, ItemGroup::is_gear),
             Random::Potion => return self.item_or_any(pos, |group| group == ItemGroup::Potion),
             Random::Scroll => return self.item_or_any(pos, |group| group == ItemGroup::Scroll),
@@ -81,12 +90,13 @@ impl<'a> SpawnRoller<'a> {
     }
 
     fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
-        self.try_spend(self.content.items.len())?;
+        self.try_spend(self.content.items.len() + self.content.affixes.len())?;
         loot::roll(self.content, &mut self.rng, self.habitat, pos, |_, item| wanted(item.group))
     }
 
     /// Picks a random item of a `wanted` group, or else any item, so that a vault always has its prize.
     fn item_or_any(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
-        self.item(pos, wanted).or_else(|| self.item(pos, |group| group != ItemGroup::Treasure))
+        self.item(pos, wanted)
+            .or_else(|| self.item(pos, |group| !matches!(group, ItemGroup::Treasure | ItemGroup::Relic)))
     }
 }

@@ -2,7 +2,7 @@ use protocol::{Id, Kind, Role};
 
 use crate::refusal::{Refusal, require};
 use crate::rules::traits::Traits;
-use crate::rules::{health, levelling, sight, spawning};
+use crate::rules::{health, levelling, perks, relics_and_curses, sight, spawning};
 use crate::world::{Game, Health, Location, Mode, Spawn};
 
 const LEVELS_PER_PLUS: u32 = 3;
@@ -27,6 +27,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
 /// A class's starting items cannot be given or sold, so that players cannot farm them by changing class.
 pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
+    sight::add_to_legend(game, &kind);
     let (health, sparks) = (OldValue::health(game, id), OldValue::sparks(game, id));
     let old_class = game.world.heroes.get(id).and_then(|hero| game.content.classes.get(&hero.class)).cloned();
     discard_keepsakes(game, id, |kind| {
@@ -46,7 +47,8 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
         .collect();
     worn.extend(kept);
     game.world.heroes.edit(id, |hero| {
-        (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new())
+        (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new());
+        hero.passed_over.clear();
     });
     let paid = game.world.heroes.get(id).map_or(0, |hero| hero.vigour_paid);
     let max = match game.mode {
@@ -59,7 +61,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     }
     let sparks = sparks.carried_over(levelling::max_sparks(game, id));
     game.world.heroes.edit(id, |hero| hero.sparks = sparks);
-    levelling::offer_perks(game, id);
+    perks::offer(game, id);
 }
 
 pub(super) fn plus_for_level(game: &Game) -> u32 {
@@ -76,6 +78,7 @@ fn kit_plus(game: &Game, kind: &Kind) -> u32 {
 pub(super) fn put_in_pack(game: &mut Game, hero: Id, kind: &Kind, plus: u32) -> Id {
     let item = spawning::spawn(game, &Spawn { plus, ..Spawn::new(kind.clone(), game.floor.starts[0]) });
     game.world.locations.set(item, Location::Pack(hero));
+    relics_and_curses::wear_if_relic(game, hero, item);
     sight::spot(game, item);
     item
 }
@@ -100,7 +103,7 @@ impl OldValue {
 
     fn new(game: &Game, hero: Id, (now, max): (u32, u32), stat: fn(&Traits) -> i32) -> Self {
         let perks = game.world.heroes.get(hero).into_iter().flat_map(|hero| &hero.perks);
-        let bonuses = perks.filter_map(|kind| game.content.perks.get(kind)).map(|perk| stat(&perk.traits));
+        let bonuses = perks.filter_map(|kind| game.content.learnt_traits(kind)).map(stat);
         let from_perks: u32 = bonuses.map(|bonus| bonus.max(0).unsigned_abs()).sum();
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }

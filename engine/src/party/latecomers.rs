@@ -23,7 +23,7 @@ pub(super) fn admit(game: &mut Game, id: Id) {
 /// Whether a hero who joins now is a latecomer. `None` if joining has no price at all.
 pub(super) fn would_be_late(game: &Game) -> Option<bool> {
     let in_a_run = game.mode == Mode::Dungeon && game.party.started && game.floor.role != Role::Hearth;
-    let grace = game.content.difficulty(game.party.difficulty).join_grace.filter(|_| in_a_run)?;
+    let grace = game.difficulty().join_grace.filter(|_| in_a_run)?;
     Some(game.floor.actions > grace)
 }
 

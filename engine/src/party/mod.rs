@@ -3,6 +3,7 @@
 pub(crate) mod away_and_pause;
 mod catch_up;
 pub(crate) mod classes;
+pub(crate) mod difficulty;
 pub(crate) mod joining;
 mod latecomers;
 pub(crate) mod route;

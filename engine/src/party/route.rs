@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use protocol::{Id, Kind, Way};
 
-use super::stairs;
+use super::{difficulty, stairs};
 use crate::itinerary::{Itinerary, Leg, OpenFork, Stop};
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
@@ -17,7 +17,7 @@ pub(crate) fn may_set_length(game: &Game) -> bool {
 }
 
 pub(crate) fn can_set_length(game: &Game, length: &Kind) -> Result<(), Refusal> {
-    stairs::can_change_setup(game)?;
+    difficulty::can_change_setup(game)?;
     require(may_set_length(game), "A practice run is always full length.")?;
     require(game.content.lengths.contains_key(length), "There is no such length of run.")
 }
@@ -50,7 +50,7 @@ pub(crate) fn vote(game: &mut Game, hero: Id, way: Kind) {
 }
 
 /// Settles any fork at the stairs, and makes the floor that they lead to. `None` after the run's last floor.
-pub(super) fn next_floor(game: &mut Game, caller: Option<Id>) -> Option<Floor> {
+pub(crate) fn next_floor(game: &mut Game, caller: Option<Id>) -> Option<Floor> {
     loop {
         let itinerary = game.itinerary();
         let (fork, way) = match legs_ahead(game, &itinerary).first()? {

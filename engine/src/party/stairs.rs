@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
 use protocol::rules::STAIRS_REACH;
-use protocol::{Alarm, Difficulty, Event, Id, Role, Status, Tally, Team};
+use protocol::{Alarm, Event, Flag, Id, Role, Status, Tally, Team};
 
 use super::{catch_up, latecomers, route};
 use crate::mapgen::Rect;
 use crate::refusal::{Refusal, require};
 use crate::rules::{
-    flight_home, ground, health, levelling, log, revival_embers, sight, spawning, teams, time,
+    flight_home, ground, health, levelling, log, revival_embers, sight, spawning, teams, time, traits,
 };
 use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
@@ -118,7 +118,7 @@ fn depart(game: &mut Game) {
 }
 
 pub(crate) fn arrive(game: &mut Game, floor: Floor) {
-    let heal_percent = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { HEAL_PERCENT };
+    let rests_fully = matches!(game.floor.role, Role::Hearth | Role::Arena);
     for id in game.world.names.ids() {
         let carried =
             matches!(game.world.locations.get(id), Some(&Location::Pack(by)) if game.world.heroes.has(by));
@@ -145,9 +145,9 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         .iter_mut()
         .for_each(|(_, hero)| hero.late &= matches!(hero.presence, Presence::Away(_)));
     spawning::spawn_pending(game);
-    latecomers::rest_removed(game, heal_percent);
+    latecomers::rest_removed(game, if rests_fully { 100 } else { HEAL_PERCENT });
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
-        rest_on_arrival(game, actor, heal_percent);
+        rest_on_arrival(game, actor, rests_fully);
         let start = game.floor.starts[nth % game.floor.starts.len()];
         let here = game.world.is_standing(actor) || game.world.allies.has(actor) && !game.budget.is_spent();
         if here && let Some(pos) = ground::nearest_free_cell(game, start) {
@@ -155,6 +155,9 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         }
     }
     catch_up::on_arrival(game, left.depth);
+    for hero in game.world.heroes.ids() {
+        traits::trigger_passively(game, hero, hero, |traits| &traits.on_arrival);
+    }
     if let Some(mood) = game.mood().cloned() {
         log::note(game, &format!("{}. {}", mood.look.name, mood.look.about));
     }
@@ -169,11 +172,18 @@ fn reset_after_hearth(game: &mut Game) {
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
 }
 
-fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
+fn rest_on_arrival(game: &mut Game, actor: Id, rests_fully: bool) {
+    let [keeps_wounds, is_cold, is_sleepless] = [Flag::KeepsWounds, Flag::ColdStairs, Flag::Sleepless]
+        .map(|flag| !rests_fully && traits::has(game, actor, flag));
+    let heal_percent = match () {
+        () if rests_fully => 100,
+        () if is_sleepless => u32::from(game.world.is_down(actor)),
+        () => HEAL_PERCENT,
+    };
     // A hero who stepped away from a fight that the party then fled is healed only as far as a fallen one.
     let was_carried = game.world.presence(actor).is_some_and(Presence::left_mid_fight);
     game.world.heroes.edit(actor, |hero| {
-        hero.wounds = 0;
+        hero.wounds = if keeps_wounds { hero.wounds } else { 0 };
         hero.looted.clear();
         match &mut hero.presence {
             Presence::Away(absence) => absence.same_floor = false,
@@ -183,18 +193,7 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     game.world.conditions.remove(actor);
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION_COST } else { 0 });
-    levelling::change_sparks(game, actor, i32::MAX);
+    levelling::change_sparks(game, actor, if is_cold { 0 } else { i32::MAX });
     let had = if was_carried { health::hp(game, actor) } else { 0 };
     health::restore(game, actor, health::percent_of_max(game, actor, heal_percent).saturating_sub(had));
-}
-
-pub(crate) fn can_change_setup(game: &Game) -> Result<(), Refusal> {
-    require(is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")
-}
-
-pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
-    game.party.difficulty = difficulty;
-    revival_embers::reset(game);
-    // Cancel any countdown to leave by the stairs, since the heroes agreed to it at the old difficulty.
-    game.party.call = None;
 }

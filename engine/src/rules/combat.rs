@@ -4,8 +4,10 @@ use protocol::rules::{self, LEVELS_PER_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_P
 use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
 use super::effects::{self, Source};
+use super::traits::Traits;
 use super::{
-    bosses, downed, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time, traits,
+    bosses, downed, guarding, health, levelling, log, loot, monster_scaling, sight, spawning, teams, time,
+    traits,
 };
 use crate::ai::behaviour_hooks;
 use crate::mapgen::spawn_roller::Random;
@@ -13,6 +15,9 @@ use crate::percent;
 use crate::world::{Game, Mode, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
+/// A miser's weapon deals 1% more damage for this much of the party's gold.
+const GOLD_PER_MIGHT: u32 = 3;
+const MAX_MISER_MIGHT: u32 = 100;
 
 pub(crate) struct CombatStats {
     pub damage: (u32, u32),
@@ -64,16 +69,25 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
     let skill = if levels_up { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
     let with = |base: u32, stat| base.saturating_add_signed(traits::sum(game, actor, stat));
     let bonus = skill.saturating_add(plus(ItemGroup::Weapon));
-    let damage = |base| with(bonus.saturating_add(base), |traits| traits.damage);
+    let might = might(game, actor);
+    let damage = |base| rules::with_might(with(bonus.saturating_add(base), |traits| traits.damage), might);
     let range = weapon.map_or(1, |weapon| weapon.range);
     CombatStats {
         damage: (damage(min), damage(max)),
         accuracy: with(accuracy, |traits| traits.accuracy),
-        // Only half of the armour's enchantment bonus counts, or it would soon block too much damage.
-        armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
+        armour: with(rules::armour_from_plus(plus(ItemGroup::Armour)), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
         weak_up_close: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
     }
+}
+
+fn might(game: &Game, actor: Id) -> i32 {
+    let of = |traits: &Traits| {
+        let is_miser = traits.flags.contains(&Flag::Miser);
+        traits.might
+            + if is_miser { (game.party.gold / GOLD_PER_MIGHT).min(MAX_MISER_MIGHT).cast_signed() } else { 0 }
+    };
+    traits::of(game, actor).map(of).sum()
 }
 
 pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
@@ -84,8 +98,10 @@ pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
 
 pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     let asleep = game.world.monsters.get(target).is_some_and(|state| !state.awake);
+    let is_unhurt = || health::hp(game, target) == health::max(game, target);
+    let sneaks = asleep || traits::has(game, by, Flag::Ambusher) && is_unhurt();
     time::provoke(game, target, by);
-    resolve_attack(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
+    resolve_attack(game, by, target, if sneaks { SNEAK_ATTACK_PERCENT } else { 100 }, sneaks);
 }
 
 /// A weapon attack made as part of a spell or other power. Unlike [`attack`], it does not provoke the target,
@@ -112,6 +128,9 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     let when_hit = traits::effects(game, target, |traits| &traits.when_hit);
     let hit = Hit { by: Some(by), damage, kind, cause: source.name.clone(), marked: false };
     if deal_damage(game, target, hit) == 0 {
+        if !hits && kind == HitKind::Melee {
+            traits::trigger_passively(game, target, by, |traits| &traits.when_missed);
+        }
         return;
     }
     let cell = game.actor_pos(target).unwrap_or(struck);
@@ -144,6 +163,11 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     hit.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
     behaviour_hooks::before_damage(game, target, &mut hit);
     hit.damage = bosses::cap_damage(game, target, hit.damage);
+    let guard = by_a_foe.then(|| guarding::share_of(game, target, hit.damage)).flatten();
+    hit.damage -= guard.map_or(0, |(_, share)| share);
+    if traits::has(game, target, Flag::Stalwart) {
+        hit.damage = hit.damage.min(rules::stalwart_limit(health::max(game, target)));
+    }
     let damage = hit.damage;
     match (hit.kind, hit.by) {
         (HitKind::Melee | HitKind::Ranged, Some(by)) => {
@@ -156,6 +180,11 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     }
     if damage > 0 {
         lose_hp(game, target, &hit);
+    }
+    if let Some((guard, share)) = guard {
+        let cause = format!("guarding {}", game.world.name(target)).into();
+        let taken = effect_damage(game, guard, &Source::passive(None, cause), share);
+        tally(game, Some(guard), |tally| tally.guarded = tally.guarded.saturating_add(taken));
     }
     damage
 }
@@ -227,6 +256,8 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
     effects::apply_at(game, &Source::passive(None, breed.look.name.clone()), pos, &on_death);
     if let Some(by) = by.filter(|_| !summoned) {
         traits::trigger(game, by, |traits| &traits.on_kill);
+        let on_slay = traits::effects(game, by, |traits| &traits.on_slay);
+        effects::apply_at(game, &Source::aura(game, by), pos, &on_slay);
     }
 }
 

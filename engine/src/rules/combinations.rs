@@ -2,7 +2,7 @@
 
 use protocol::{Id, Kind};
 
-use super::{levelling, log, teams, time};
+use super::{combat, levelling, log, teams, time, traits};
 use crate::world::Game;
 
 /// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes it
@@ -14,6 +14,13 @@ pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Ki
     let pair = time::acting_hero(game).zip(partner).filter(|(hero, partner)| hero != partner);
     if let Some(pair) = pair.filter(|_| !std::mem::replace(&mut game.combined, true)) {
         let sparks = game.content.scaling(game.world.heroes.len()).combination_sparks;
-        <[Id; 2]>::from(pair).into_iter().for_each(|hero| levelling::earn_sparks(game, hero, sparks));
+        let pair = <[Id; 2]>::from(pair);
+        for hero in pair {
+            levelling::earn_sparks(game, hero, sparks);
+            combat::tally(game, Some(hero), |tally| tally.combinations += 1);
+            pair.into_iter().for_each(|target| {
+                traits::trigger_passively(game, hero, target, |traits| &traits.on_combination)
+            });
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Heroes at 0 hit points: falling, being revived, and what happens when the whole party is down.
 
-use protocol::{Event, Id, Status};
+use protocol::{Event, Flag, Id, Status};
 
-use super::{combat, health, levelling, marked_attacks, revival_embers, time};
+use super::{combat, health, levelling, log, marked_attacks, revival_embers, time, traits};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
@@ -20,16 +20,24 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
     game.events.push(Event::Fell { hero });
+    traits::trigger_passively(game, hero, hero, |traits| &traits.on_fall);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
     let beside = game.world.is_down(hero) && game.world.steps_between(by, hero) == Some(1);
     require(beside, "Stand next to a fallen friend to lift them.")?;
-    require(game.party.embers > 0 || !time::in_danger(game, by), "No ember is left. Get out of danger first.")
+    require(
+        game.party.embers > 0 || !lift_costs_an_ember(game, by),
+        "No ember is left. Get out of danger first.",
+    )
+}
+
+fn lift_costs_an_ember(game: &Game, by: Id) -> bool {
+    time::in_danger(game, by) && !traits::has(game, by, Flag::FreeLifts)
 }
 
 pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
-    let ember = time::in_danger(game, by);
+    let ember = lift_costs_an_ember(game, by);
     if ember {
         game.party.embers -= 1;
         levelling::change_sparks(game, hero, i32::MAX);
@@ -43,7 +51,7 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
 
 /// Without this limit, a hero who is nearly down could gain health by falling on purpose.
 fn limit_to_health_before_fall(game: &mut Game, hero: Id) {
-    let least = health::percent_of_max(game, hero, game.content.difficulty(game.party.difficulty).least_lift);
+    let least = health::percent_of_max(game, hero, game.difficulty().least_lift);
     if let Some(before) = game.world.heroes.get(hero).and_then(|hero| hero.hp_before_fall) {
         game.world.health.edit(hero, |health| health.hp = health.hp.min(before.max(least).max(1)));
     }
@@ -51,12 +59,18 @@ fn limit_to_health_before_fall(game: &mut Game, hero: Id) {
 
 /// Revives a hero with `percent` of their health. They gain a wound, unless an ember (extra life) was spent.
 pub(crate) fn raise(game: &mut Game, by: Id, hero: Id, ember: bool, percent: u32) {
-    if game.world.is_down(hero) {
-        game.world.heroes.edit(hero, |hero| hero.wounds += u32::from(!ember));
-        game.events.push(Event::Lifted { hero, by, ember });
-        stand_up(game, hero, percent.max(1));
-        combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    if !game.world.is_down(hero) {
+        return;
     }
+    game.world.heroes.edit(hero, |hero| hero.wounds += u32::from(!ember));
+    if by == hero {
+        log::narrate(game, hero, "rises again, with a wound.");
+        return stand_up(game, hero, percent.max(1));
+    }
+    game.events.push(Event::Lifted { hero, by, ember });
+    stand_up(game, hero, percent.max(1));
+    combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    traits::trigger_passively(game, by, hero, |traits| &traits.on_lift);
 }
 
 fn stand_up(game: &mut Game, hero: Id, percent: u32) {
@@ -67,6 +81,11 @@ fn stand_up(game: &mut Game, hero: Id, percent: u32) {
 
 pub(crate) fn anyone_down_or_in_danger(game: &Game) -> bool {
     game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
+}
+
+/// Whether the torch would raise the party if everyone fell.
+fn can_rekindle(game: &Game) -> bool {
+    game.party.embers > 0 && !game.rungs().any(|rung| rung.no_rekindling)
 }
 
 fn all_present_are_down(game: &Game) -> bool {
@@ -81,7 +100,7 @@ fn someone_left_mid_fight(game: &Game) -> bool {
 pub(crate) fn is_defeat_deferred(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)
-        && game.party.embers == 0
+        && !can_rekindle(game)
         && someone_left_mid_fight(game)
 }
 
@@ -97,7 +116,7 @@ pub(crate) fn revive_party_or_defeat(game: &mut Game) {
         {
             clear_left_mid_fight(game);
         }
-    } else if game.party.embers > 0 {
+    } else if can_rekindle(game) {
         let fallen: Vec<Id> = game.world.down().collect();
         revival_embers::pay_for_party_revival(game);
         game.events.push(Event::Rekindled);

@@ -1,11 +1,10 @@
-//! The party's level and experience, and each hero's perks, abilities and sparks (points spent on abilities).
+//! The party's level and experience, and each hero's abilities and sparks (points spent on abilities).
 
 use protocol::{Event, Id, Kind};
 
-use super::{health, log, monster_scaling, sight, teams, traits};
-use crate::content::{Perk, Ref};
-use crate::refusal::{Refusal, require};
-use crate::rng::Rng;
+use super::{health, monster_scaling, perks, teams, traits};
+use crate::content::Ref;
+
 use crate::size_limits;
 use crate::world::{Game, Mode};
 
@@ -13,9 +12,6 @@ pub(crate) const MAX_LEVEL: u32 = 15;
 /// For scale, killing a common monster gives 100 experience.
 const XP_PER_LEVEL: u32 = 1_500;
 const BASE_SPARKS: u32 = 4;
-const PERKS_ON_OFFER: usize = 3;
-/// The client has keys for only this many abilities.
-const MAX_ABILITIES: usize = 4;
 const LEVEL_UP_HEAL_PERCENT: u32 = 20;
 
 pub(crate) fn is_valid(level: u32, xp: u32) -> bool {
@@ -94,60 +90,6 @@ fn level_up(game: &mut Game) {
             health::restore(game, id, growth + health::percent_of_max(game, id, LEVEL_UP_HEAL_PERCENT));
         }
         change_sparks(game, id, i32::MAX);
-        offer_perks(game, id);
+        perks::offer(game, id);
     }
-}
-
-/// Offers perks if the hero is owed one. A separately seeded RNG keeps players from re-rolling the offer.
-pub(crate) fn offer_perks(game: &mut Game, id: Id) {
-    let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
-    let level = hero.perks.len() as u32 + 2;
-    let Some(class) = game.content.classes.get(&hero.class).filter(|_| level <= game.party.level) else {
-        return;
-    };
-    let learnt = hero.perks.iter().filter_map(|kind| game.content.perks.get(kind));
-    let known = class.traits.abilities.len() + learnt.map(|perk| perk.traits.abilities.len()).sum::<usize>();
-    let perks = class.perks.iter().filter_map(|kind| Some((kind.id(), &**game.content.get(kind)?)));
-    let mut candidates: Vec<(&Kind, &Perk)> = perks
-        .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
-        .filter(|(_, perk)| perk.traits.abilities.len() <= MAX_ABILITIES.saturating_sub(known))
-        .collect();
-    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut candidates);
-    let offer = pick_offer(candidates);
-    offer.iter().for_each(|perk| sight::add_to_legend(game, perk));
-    game.world.heroes.edit(id, |hero| hero.offer = offer);
-}
-
-/// Picks three varied perks to offer: one that grants an ability, one that can be learnt only once, and one
-/// of any kind.
-fn pick_offer(mut candidates: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
-    let preferences: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
-        |perk| !perk.traits.abilities.is_empty(),
-        |perk| perk.traits.abilities.is_empty() && !perk.repeats,
-        |_| true,
-    ];
-    let draw = |preferred: fn(&Perk) -> bool| {
-        let nth = candidates.iter().position(|(_, perk)| preferred(perk)).unwrap_or(0);
-        (nth < candidates.len()).then(|| candidates.remove(nth).0.clone())
-    };
-    preferences.into_iter().filter_map(draw).collect()
-}
-
-pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusal> {
-    let offered = game.world.heroes.get(hero).is_some_and(|hero| hero.offer.contains(perk));
-    require(offered, "That is not on offer.")
-}
-
-pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {
-    let Some(def) = game.content.perks.get(&perk).cloned() else { return };
-    game.world.heroes.edit(id, |hero| {
-        hero.perks.push(perk);
-        hero.offer.clear();
-    });
-    if !game.world.is_down(id) {
-        health::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
-    }
-    change_sparks(game, id, def.traits.sparks.max(0));
-    log::narrate(game, id, &format!("learns {}.", def.look.name));
-    offer_perks(game, id);
 }

@@ -1,7 +1,7 @@
 use protocol::{Id, ItemGroup, Kind, Pos};
 
 use super::{ground, spawning, teams};
-use crate::content::{Content, Habitat, ItemDef};
+use crate::content::{Affix, Content, Habitat, ItemDef};
 use crate::percent;
 use crate::rng::Rng;
 use crate::world::{Game, Location, Spawn};
@@ -9,6 +9,9 @@ use crate::world::{Game, Location, Spawn};
 /// A chest or boss drops one item per hero plus this many, so that the last hero still has a choice.
 const SPARE_PICKS: usize = 2;
 const PRICE_OF_PLUS: u32 = 25;
+/// The chance that a weapon or an armour has an affix. Those that a boss drops always have one.
+const AFFIX_PERCENT: u32 = 25;
+const AFFIX_PERCENT_PER_DEPTH: u32 = 3;
 const RESALE_PERCENT: u32 = 35;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +31,21 @@ pub(crate) fn roll(
     let (kind, item) = rng.weighted(table.map(|entry| (entry, entry.1.found.weight_at(habitat))))?;
     let depth = habitat.depth;
     let plus = if is_enchantable(item.group) { rng.roll((depth / 5, (depth + 1) / 3)) } else { 0 };
-    Some(Spawn { plus, ..Spawn::new(kind.clone(), pos) })
+    let affix = roll_affix(content, rng, habitat, item, AFFIX_PERCENT + AFFIX_PERCENT_PER_DEPTH * depth);
+    Some(Spawn { plus, affix, ..Spawn::new(kind.clone(), pos) })
+}
+
+/// Uses no random number if no affix fits the item.
+fn roll_affix(
+    content: &Content,
+    rng: &mut Rng,
+    habitat: Habitat<'_>,
+    item: &ItemDef,
+    percent: u32,
+) -> Option<Kind> {
+    let affixes = content.affixes.iter().filter(|(_, affix)| affix.fits(item));
+    affixes.clone().next().filter(|_| rng.chance(percent))?;
+    rng.weighted(affixes.map(|(id, affix)| (id, affix.found.weight_at(habitat)))).cloned()
 }
 
 pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
@@ -36,15 +53,18 @@ pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
 }
 
 /// An item's price. A wand is priced by its charges plus one, so that an empty wand still has a value.
-pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
+pub(crate) fn price(def: &ItemDef, plus: u32, affix: Option<&Affix>, charges: Option<u32>) -> u32 {
     let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
     (def.price * shares(charges.min(def.charges)) / shares(def.charges))
         .saturating_add(plus.saturating_mul(PRICE_OF_PLUS))
+        .saturating_add(affix.map_or(0, |affix| affix.price))
 }
 
 pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     let item = game.item(id).zip(game.world.items.get(id));
-    item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE_PERCENT))
+    item.map_or(0, |(def, item)| {
+        percent::rounded_down(price(&def, item.plus, game.affix(id), item.charges), RESALE_PERCENT)
+    })
 }
 
 /// Drops loot from which each hero may take one item. Uses a fresh RNG, so earlier rolls do not affect
@@ -60,7 +80,7 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
         if game.world.is_full() {
             return;
         }
-        game.budget.spend(game.content.items.len());
+        game.budget.spend(game.content.items.len() + game.content.affixes.len());
         let eligible = |kind: &Kind, item: &ItemDef| {
             (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
         };
@@ -72,7 +92,10 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
             .or_else(|| roll(content, &mut rng, habitat, cell, eligible));
         let Some(mut spawn) = spawn else { return };
         groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
-        spawn.plus += u32::from(source == PickSource::Boss);
+        if let Some(item) = content.items.get(&spawn.kind).filter(|_| source == PickSource::Boss) {
+            spawn.plus += 1;
+            spawn.affix = spawn.affix.or_else(|| roll_affix(content, &mut rng, habitat, item, 100));
+        }
         taken.push(spawn.kind.clone());
         let item = spawning::spawn(game, &spawn);
         game.world.items.edit(item, |item| item.pick_from = Some(from));

@@ -19,24 +19,32 @@ pub(crate) fn spawned_for(game: &Game) -> Scaling {
 
 /// The damage of a monster's weapon attack, in percent.
 pub(crate) fn swing_percent(game: &Game) -> u32 {
-    power_percent(game, false) * current(game).swing / 100
+    percent::rounded_down(power_percent(game, false), current(game).swing)
 }
 
 /// The damage of a monster's power, in percent. The party's size never changes it.
 pub(crate) fn power_percent(game: &Game, marked: bool) -> u32 {
-    let difficulty = game.content.difficulty(game.party.difficulty);
+    let difficulty = game.difficulty();
     match game.mode {
-        Mode::Dungeon if marked => difficulty.marked_damage,
-        Mode::Dungeon => difficulty.monster_damage,
+        Mode::Dungeon if marked => at_depth(game, difficulty.marked_damage, difficulty.damage_per_floor),
+        Mode::Dungeon => at_depth(game, difficulty.monster_damage, difficulty.damage_per_floor),
         Mode::Scenario { .. } => 100,
     }
+}
+
+/// An arena does not grow, so that a hero who has found nothing can still beat its boss by skill.
+fn at_depth(game: &Game, percent: u32, per_floor: u32) -> u32 {
+    let floors = if game.floor.role == Role::Arena { 0 } else { game.floor.depth.saturating_sub(1) };
+    percent + per_floor * floors
 }
 
 pub(crate) fn monster_hp(game: &Game, breed: &Breed, team: Team) -> u32 {
     if game.mode != Mode::Dungeon || team != Team::Foe {
         return breed.hp;
     }
-    let hp = percent::rounded_up(breed.hp, game.content.difficulty(game.party.difficulty).monster_health);
+    let difficulty = game.difficulty();
+    let hp =
+        percent::rounded_up(breed.hp, at_depth(game, difficulty.monster_health, difficulty.health_per_floor));
     percent::rounded_down(hp, hp_percent(game, game.floor.friends_present, !breed.phases.is_empty())).max(1)
 }
 

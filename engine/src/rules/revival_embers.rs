@@ -17,7 +17,7 @@ pub(crate) fn reset_if_not_started(game: &mut Game) {
 pub(crate) fn reward_boss_kill(game: &mut Game) {
     game.party.embers_for = game.world.heroes_with_a_share();
     let least = game.content.scaling(game.party.embers_for).embers;
-    let gain = game.content.difficulty(game.party.difficulty).boss_embers;
+    let gain = game.difficulty().boss_embers;
     game.party.embers = game.party.embers.saturating_add(gain).max(least);
     log::note(game, "The torch flares with new embers.");
 }
@@ -40,5 +40,5 @@ pub(super) fn pay_for_party_revival(game: &mut Game) {
 }
 
 fn allowance(game: &Game, heroes: usize) -> u32 {
-    game.content.difficulty(game.party.difficulty).embers.max(game.content.scaling(heroes).embers)
+    game.difficulty().embers.max(game.content.scaling(heroes).embers)
 }

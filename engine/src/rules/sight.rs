@@ -132,6 +132,9 @@ pub(crate) fn end_step(game: &mut Game) {
 pub(crate) fn spot(game: &mut Game, id: Id) {
     game.world.spotted.set(id, Spotted);
     add_to_legend(game, &identification::look(game, id));
+    if let Some(affix) = game.world.items.get(id).and_then(|item| item.affix.clone()) {
+        add_to_legend(game, &affix);
+    }
 }
 
 /// Warns the hero's player of a new danger. Any action that they chose before seeing it will be refused.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Id, Kind, Pos, Role, Team};
 
-use super::{ground, loot, monster_scaling};
+use super::{ground, loot, monster_scaling, relics_and_curses};
 use crate::content::Elite;
 use crate::percent;
 use crate::world::{Boss, ChoiceOf, Game, Health, Item, Location, MonsterState, Spawn};
@@ -11,6 +11,7 @@ use crate::world::{Boss, ChoiceOf, Game, Health, Item, Location, MonsterState, S
 const BESIDE_START: u32 = 2;
 
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
+    let spawn = &Spawn { kind: relics_and_curses::deal(game, &spawn.kind), ..spawn.clone() };
     let breed = game.content.breeds.get(&spawn.kind);
     let elite =
         spawn.elite.as_ref().filter(|_| breed.is_some()).and_then(|id| game.content.elites.get_key_value(id));
@@ -41,8 +42,14 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     }
     if let Some(item) = game.content.items.get(&spawn.kind) {
         let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
-        let price = spawn.for_sale.then_some(loot::price(item, plus, item.charges));
-        world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
+        let affix = spawn.affix.as_ref().and_then(|id| game.content.affixes.get_key_value(id));
+        let affix = affix.filter(|(_, affix)| affix.fits(item));
+        let price = spawn.for_sale.then(|| loot::price(item, plus, affix.map(|(_, it)| &**it), item.charges));
+        if let Some((_, affix)) = affix {
+            world.names.set(id, format!("{} {}", affix.look.name, item.look.name).into());
+        }
+        let affix = affix.map(|(id, _)| id.clone());
+        world.items.set(id, Item { plus, affix, charges: item.charges, price, ..Item::default() });
     }
     if let Some(event) = game.content.events.get(&spawn.kind).cloned() {
         for choice in &event.choices {

@@ -58,3 +58,11 @@ pub(crate) fn dismiss(game: &mut Game, monster: Id) {
         game.world.despawn(monster);
     }
 }
+
+/// Whether another creature of the actor's team, who is not down, is within this many steps.
+pub(crate) fn has_friend_within(game: &Game, actor: Id, steps: u32) -> bool {
+    let Some(here) = game.actor_pos(actor) else { return false };
+    let mut near =
+        game.world.positions.iter().filter(|&(other, pos)| other != actor && pos.steps_to(here) <= steps);
+    near.any(|(other, _)| team(game, other) == team(game, actor) && !game.world.is_down(other))
+}

@@ -1,13 +1,13 @@
-//! Passive bonuses, flags and triggers. An actor's breed or class, elite trait, gear, perks and conditions each
-//! add some, and so does the floor's mood.
+//! Passive bonuses, flags and triggers. An actor's breed or class, elite trait, gear, relics, perks, curses and
+//! conditions each add some, and so do the floor's mood and the ladder's rungs.
 
-use protocol::{Flag, Id};
+use protocol::{Flag, Id, RungSubject, Team};
 use serde::Deserialize;
 
 use super::effects::{self, Effect, Source};
 use super::teams;
 use crate::content::{Ability, Reactions, Ref, StatusDef};
-use crate::world::Game;
+use crate::world::{Game, Hero};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +27,10 @@ pub(crate) struct Traits {
     pub potency: i32,
     /// Extra damage taken, in percent.
     pub frailty: i32,
+    /// Extra damage from the actor's weapon, in percent.
+    pub might: i32,
+    /// The percentage of a foe's damage that the hero takes in place of a nearby hero.
+    pub guards: i32,
     #[serde(deserialize_with = "Flag::deserialize_known")]
     pub flags: Vec<Flag>,
     pub immune: Vec<Ref<StatusDef>>,
@@ -42,29 +46,67 @@ pub(crate) struct Traits {
     pub on_ability: Vec<Effect>,
     /// Applied to the cell on which the actor dies.
     pub on_death: Vec<Effect>,
+    /// Applied to the cell on which the actor kills.
+    pub on_slay: Vec<Effect>,
+    /// Applied to an attacker who misses the actor in melee.
+    pub when_missed: Vec<Effect>,
+    /// Applied to the actor at the end of each round of a fight.
+    pub while_fighting: Vec<Effect>,
+    /// Applied to the hero after a step or a swap.
+    pub on_step: Vec<Effect>,
+    /// Applied to the hero who waits while in danger.
+    pub on_wait: Vec<Effect>,
+    /// Applied to the friend with whom the hero swaps places.
+    pub on_swap: Vec<Effect>,
+    /// Applied to the friend whom the hero lifts.
+    pub on_lift: Vec<Effect>,
+    pub on_fall: Vec<Effect>,
+    /// Applied to both heroes of a combination.
+    pub on_combination: Vec<Effect>,
+    /// Applied to the hero on each new floor.
+    pub on_arrival: Vec<Effect>,
     pub reacts: Reactions,
 }
 
 pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
     let (world, content) = (&game.world, &*game.content);
-    let hero = world.heroes.get(actor);
-    let class = hero.and_then(|hero| content.classes.get(&hero.class)).map(|class| &class.traits);
-    let perks = hero.into_iter().flat_map(|hero| &hero.perks).filter_map(|perk| content.perks.get(perk));
-    let gear = hero
-        .into_iter()
-        .flat_map(|hero| &hero.worn)
-        .filter_map(|&item| content.items.get(world.kinds.get(item)?));
+    let of_hero = world.heroes.get(actor).into_iter().flat_map(|hero| of_hero(game, hero));
     let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
     let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
     let mood = game.mood().filter(|mood| mood.gives_traits_to(teams::team(game, actor)));
+    let rungs = game.rungs().filter(move |rung| is_subject(game, actor, rung.affects));
     let conditions = world.conditions_of(actor).filter_map(|condition| content.statuses.get(&condition.kind));
-    (class.into_iter().chain(breed.map(|breed| &breed.traits)).chain(phase.map(|phase| &phase.traits)))
+    let class = world.heroes.get(actor).and_then(|hero| content.classes.get(&hero.class));
+    (class.map(|class| &class.traits).into_iter().chain(breed.map(|breed| &breed.traits)))
+        .chain(phase.map(|phase| &phase.traits))
         .chain(game.elite(actor).map(|elite| &elite.traits))
         .chain(mood.map(|mood| &mood.traits))
-        .chain(perks.map(|perk| &perk.traits))
-        .chain(gear.map(|item| &item.traits))
+        .chain(rungs.map(|rung| &rung.traits))
+        .chain(of_hero)
         .chain(conditions.map(|status| &status.traits))
         .inspect(|traits| game.budget.spend_on_scan(traits.flags.len() + traits.immune.len()))
+}
+
+/// What a hero has gained during the run.
+fn of_hero<'a>(game: &'a Game, hero: &'a Hero) -> impl Iterator<Item = &'a Traits> {
+    let (world, content) = (&game.world, &*game.content);
+    let perks = hero.perks.iter().filter_map(|perk| content.learnt_traits(perk));
+    let gear = hero.worn.iter().filter_map(|&item| content.items.get(world.kinds.get(item)?));
+    let affixes = hero.worn.iter().filter_map(|&item| game.affix(item));
+    let curses = hero.curses.iter().filter_map(|curse| content.curses.get(curse));
+    (perks.chain(gear.map(|item| &item.traits)))
+        .chain(affixes.map(|affix| &affix.traits))
+        .chain(curses.map(|curse| &curse.traits))
+}
+
+fn is_subject(game: &Game, actor: Id, subject: RungSubject) -> bool {
+    match game.world.monsters.get(actor) {
+        Some(state) => {
+            state.team == Team::Foe
+                && subject.includes_foe(state.elite.is_some(), game.world.bosses.has(actor))
+        }
+        None => subject == RungSubject::Heroes,
+    }
 }
 
 pub(crate) fn sum(game: &Game, actor: Id, stat: fn(&Traits) -> i32) -> i32 {
@@ -87,5 +129,23 @@ pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Ef
     let effects = effects(game, actor, list);
     if !effects.is_empty() {
         effects::apply_to(game, &Source::actor(game, actor), actor, &effects);
+    }
+}
+
+/// Applies a trigger of the hero's own action to `target`. The hero who carries the fire cannot attack, so a
+/// trigger that deals damage does nothing for them.
+pub(crate) fn trigger_on(game: &mut Game, hero: Id, target: Id, list: impl Fn(&Traits) -> &[Effect]) {
+    let mut effects = effects(game, hero, list);
+    effects.retain(|effect| game.party.bearer != Some(hero) || !effect.deals_damage());
+    if !effects.is_empty() {
+        effects::apply_to(game, &Source::actor(game, hero), target, &effects);
+    }
+}
+
+/// Applies a trigger that is no action of the actor's, and so draws no one into a fight.
+pub(crate) fn trigger_passively(game: &mut Game, actor: Id, target: Id, list: impl Fn(&Traits) -> &[Effect]) {
+    let effects = effects(game, actor, list);
+    if !effects.is_empty() {
+        effects::apply_to(game, &Source::aura(game, actor), target, &effects);
     }
 }

@@ -36,7 +36,7 @@ fn a_riposte_answers_a_blow_from_the_next_cell_and_no_shot() {
     for (map, answered) in [("1O", true), ("1.O", false)] {
         let (mut play, [ada]) = TestGame::new(map);
         let orc = play.visible_monster().id;
-        levelling::learn(&mut play.game, ada, "riposte".into());
+        crate::rules::perks::learn(&mut play.game, ada, "riposte".into());
         let (hers, its) = (play.hp(ada), play.hp(orc));
         play.during_action_of(ada, |game| (0..20).for_each(|_| combat::attack(game, orc, ada)));
         assert_eq!((play.hp(ada) < hers, play.hp(orc) < its), (true, answered), "{map}");
@@ -65,7 +65,7 @@ fn when_badly_hurt_triggers_on_heavy_damage_but_not_on_being_downed() {
     for (damage, burns) in [(800, true), (9000, false)] {
         let (mut play, [ada, _]) = TestGame::new("21O");
         let orc = play.visible_monster().id;
-        levelling::learn(&mut play.game, ada, "backdraught".into());
+        crate::rules::perks::learn(&mut play.game, ada, "backdraught".into());
         play.hurt_by_effect(ada, damage);
         assert_eq!(play.has_status(orc, "burning"), burns, "after {damage} damage");
     }

@@ -44,8 +44,9 @@ fn each_act_has_one_shop_and_the_seed_picks_it() {
     let mut first_shops = BTreeSet::new();
     for (seed, nth) in (0..30).zip([0, 1].into_iter().cycle()) {
         let hands = hands_of_run(seed, nth);
-        let of_act =
-            |act: usize| hands.iter().filter(move |hand| hand.stop.stage.order as usize == 20 + 30 * act);
+        let of_act = |act: usize| {
+            hands.iter().filter(move |hand| hand.stop.stage.order as usize == [20, 40, 70, 100][act])
+        };
         let shops: Vec<&Kind> =
             (0..4).flat_map(of_act).flat_map(|hand| hand.vaults.clone()).filter(is_shop).collect();
         assert_eq!(shops.len(), 4, "{seed}: {shops:?}");

@@ -16,6 +16,7 @@ mod flight_home;
 mod generated_floors;
 mod invariants;
 mod items;
+mod ladder;
 mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;
@@ -28,6 +29,7 @@ mod random_game_generator;
 mod routes;
 mod scenario_parsing;
 mod shared_turns;
+mod shops;
 mod traps_and_props;
 
 use std::sync::{Arc, LazyLock};

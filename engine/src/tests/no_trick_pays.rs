@@ -18,7 +18,7 @@ fn under_way<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
 
 /// After this, whoever joins is a latecomer.
 fn spend_the_grace(play: &mut TestGame, hero: Id) {
-    play.game.floor.actions = CONTENT.difficulty(play.game.party.difficulty).join_grace.unwrap();
+    play.game.floor.actions = play.game.difficulty().join_grace.unwrap();
     play.wait(hero, 1);
 }
 

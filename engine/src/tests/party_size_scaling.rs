@@ -35,7 +35,7 @@ fn a_party_meets_tougher_monsters_but_no_worse_spells() {
 #[test]
 fn a_swing_at_any_party_is_at_most_a_quarter_above_one_at_a_lone_hero() {
     for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
-        let (mut play, [_]) = TestGame::start(&Setup { difficulty, ..Setup::default() });
+        let (mut play, [_]) = TestGame::start(&Setup { difficulty: difficulty.into(), ..Setup::default() });
         let alone = 100 + play.view().party.ferocity;
         while play.join().is_ok() {
             assert!((alone..=alone * 5 / 4).contains(&(100 + play.view().party.ferocity)));

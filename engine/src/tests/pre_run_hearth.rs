@@ -125,7 +125,7 @@ fn a_practice_start_has_level_and_kit_to_match() {
 #[test]
 fn each_harder_difficulty_has_fewer_embers_and_tougher_fiercer_monsters() {
     let odds = [Difficulty::Easy, Difficulty::default(), Difficulty::Hard].map(|difficulty| {
-        let (mut play, [_]) = TestGame::start(&Setup { difficulty, ..Setup::default() });
+        let (mut play, [_]) = TestGame::start(&Setup { difficulty: difficulty.into(), ..Setup::default() });
         let pos = ground::nearest_free_cell(&play.game, play.game.floor.starts[0]).unwrap();
         let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
         (play.game.party.embers, play.hp(troll), play.view().party.ferocity)

@@ -5,6 +5,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use protocol::Kind;
 
 use super::*;
+use crate::Hardness;
 use crate::rng::Rng;
 
 /// The recipe for one random game. Each number in `input_seeds` generates one plausible input.
@@ -44,7 +45,12 @@ impl Script {
         if !self.seed.is_multiple_of(4) {
             return Game::new(
                 CONTENT.clone(),
-                &Setup { seed, scenario: Some(random_scenario(&mut rng)), ..Setup::default() },
+                &Setup {
+                    seed,
+                    scenario: Some(random_scenario(&mut rng)),
+                    difficulty: Hardness::Rung(rng.below(11)),
+                    ..Setup::default()
+                },
             );
         }
         let stage = random_id(&CONTENT.stages, &mut rng);

@@ -121,9 +121,15 @@ fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
 /// The hash must include everything that the hero sheets and `maxima` are computed from.
 fn hash_sheet_inputs(game: &Game) -> u64 {
     let (world, mut hasher) = (&game.world, StableHasher::default());
-    [game.party.level.into(), game.status as u64, game.floor.role as u64]
-        .into_iter()
-        .for_each(|n| hasher.add(n));
+    [
+        game.party.level.into(),
+        game.status as u64,
+        game.floor.role as u64,
+        game.party.gold.into(),
+        game.party.route.challenge.into(),
+    ]
+    .into_iter()
+    .for_each(|n| hasher.add(n));
     game.floor.mood.iter().for_each(|mood| hasher.add_text(mood.as_str()));
     for (id, hero) in world.heroes.iter() {
         let conditions = world.conditions_of(id).map(|condition| &condition.kind);
@@ -131,7 +137,8 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
         let gear = hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
         let (max_hp, choices) =
             (world.health.get(id).map_or(0, |it| it.max), hero.perks.len() << 8 | hero.offer.len());
-        let own = [id.0, max_hp, hero.wounds, hero.has_acted.into(), choices as u32];
+        let own =
+            [id.0, max_hp, hero.wounds, hero.has_acted.into(), choices as u32, hero.curses.len() as u32];
         own.into_iter().chain(gear).for_each(|n| hasher.add(n.into()));
     }
     hasher.finish()

@@ -59,7 +59,11 @@ pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Enti
     }
     view.id = id;
     view.look = identification::look(game, id);
-    view.name = game.content.looks.get(&view.look)?.name.clone();
+    view.affix.clone_from(&item.affix);
+    view.name = match item.affix {
+        Some(_) => game.world.name(id),
+        None => game.content.looks.get(&view.look)?.name.clone(),
+    };
     (view.plus, view.charges, view.price, view.keepsake) =
         (item.plus, item.charges, item.price, item.keepsake);
     // An unidentified item shows no resale price, which would identify it.
@@ -76,7 +80,8 @@ pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
     view.name = game.world.name(id);
     view.look = game.world.kind(id);
     (view.x, view.y) = game.world.pos(id)?.into();
-    let is_usable = game.content.props.get(&view.look).is_some_and(|prop| prop.is_usable());
+    let is_usable = game.content.props.get(&view.look).is_some_and(|prop| prop.is_usable())
+        || game.content.curses.contains_key(&view.look);
     view.used_by = is_usable.then(|| heroes_who_looted(game, id));
     view.choice_of = game.world.choices.get(id).map(|choice| choice.0);
     Some(Entity::Prop(view))

@@ -14,6 +14,8 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     view.scene = game.scene();
     view.chapter.clone_from(&party.chapter);
     view.difficulty = party.difficulty;
+    view.custom_difficulty.clone_from(&party.custom_difficulty);
+    view.rungs = game.content.rungs_up_to(party.route.challenge).map(|(id, _)| id.clone()).collect();
     view.ferocity = monster_scaling::swing_percent(game).cast_signed() - 100;
     view.practice = party.start_depth > 1;
     view.resting = view.role == protocol::Role::Hearth && party.started;
@@ -42,6 +44,7 @@ pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
     sheet.potency = effects::potency(game, id);
     sheet.abilities = levelling::abilities(game, id);
     sheet.perks.clone_from(&hero.perks);
+    sheet.curses.clone_from(&hero.curses);
     sheet.offer.clone_from(&hero.offer);
     sheet.tally = (game.status != Status::Playing).then(|| hero.tally.clone());
     sheet

@@ -28,8 +28,12 @@ pub(crate) struct Hero {
     /// The full health that the hero has paid to props.
     pub vigour_paid: u32,
     pub worn: Vec<Id>,
+    /// What the hero has learnt at each level, which includes their subclass.
     pub perks: Vec<Kind>,
-    /// The perks that the hero may choose from. Empty if no choice is pending.
+    /// The level at which the hero last passed over each perk.
+    pub passed_over: BTreeMap<Kind, u32>,
+    pub curses: Vec<Kind>,
+    /// The perks or subclasses that the hero may choose from. Empty if no choice is pending.
     pub offer: Vec<Kind>,
     /// The shrines, chests and bosses on this floor whose reward the hero has taken.
     #[serde(rename = "had")]
@@ -118,6 +122,7 @@ pub(crate) struct Item {
     /// A hero dropped the item on purpose, so walking over it does not pick it up.
     pub dropped: bool,
     pub plus: u32,
+    pub affix: Option<Kind>,
     pub charges: Option<u32>,
     pub price: Option<u32>,
     /// The chest or boss that dropped the item. Each hero may take only one item from that source.

@@ -51,6 +51,9 @@ pub(crate) struct Floor {
     /// The rounds for which a flight's stairs stay shut, after a hero has stepped away.
     #[serde(default)]
     pub stairs_shut_rounds: u32,
+    /// The names of the `once` effects that have been applied on this floor.
+    #[serde(default)]
+    pub applied_once: BTreeSet<Arc<str>>,
 }
 
 /// A monster, item or prop that appears once the party has `party_size` heroes.
@@ -64,6 +67,7 @@ pub(crate) struct Spawn {
     pub hp: Option<u32>,
     pub team: Option<Team>,
     pub plus: u32,
+    pub affix: Option<Kind>,
     pub for_sale: bool,
     pub elite: Option<Kind>,
     /// Monsters with the same number wake together.
@@ -107,6 +111,7 @@ impl Floor {
             friends_spawned_for: 0,
             actions: 0,
             stairs_shut_rounds: 0,
+            applied_once: BTreeSet::new(),
         }
     }
 }

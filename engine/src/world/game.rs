@@ -4,7 +4,9 @@ use protocol::{Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Floor, Party, Sight, Turn, World};
-use crate::content::{Breed, Content, Elite, FloorMood, Habitat, ItemDef, Stage, Tile};
+use crate::content::{
+    Affix, Breed, Content, DifficultyDef, Elite, FloorMood, Habitat, ItemDef, Rung, Stage, Tile,
+};
 use crate::itinerary::Itinerary;
 use crate::rng::Rng;
 use crate::work_budget::Budget;
@@ -74,6 +76,20 @@ impl Game {
 
     pub(crate) fn mood(&self) -> Option<&Arc<FloorMood>> {
         self.content.moods.get(self.floor.mood.as_ref()?)
+    }
+
+    pub(crate) fn affix(&self, item: Id) -> Option<&Affix> {
+        self.content.affixes.get(self.world.items.get(item)?.affix.as_ref()?).map(|affix| &**affix)
+    }
+
+    pub(crate) fn difficulty(&self) -> &DifficultyDef {
+        let custom = self.party.custom_difficulty.as_ref().and_then(|id| self.content.difficulties.get(id));
+        custom.map_or_else(|| self.content.difficulty(self.party.difficulty), |def| def)
+    }
+
+    /// The rungs whose rules hold.
+    pub(crate) fn rungs(&self) -> impl Iterator<Item = &Rung> {
+        self.content.rungs_up_to(self.party.route.challenge).map(|(_, rung)| rung)
     }
 
     pub(crate) fn habitat(&self) -> Habitat<'_> {

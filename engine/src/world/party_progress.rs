@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub(crate) struct Party {
     pub difficulty: Difficulty,
+    /// A difficulty that a pack has added. `difficulty` is then the one that it counts as.
+    pub custom_difficulty: Option<Kind>,
     /// The depth of the run's first floor. A run that starts deeper than floor 1 is a practice run.
     pub start_depth: u32,
     pub route: RouteChoices,
@@ -39,6 +41,8 @@ pub(crate) struct Party {
     pub known_kinds: BTreeSet<Kind>,
     /// Maps each unidentified kind of item to the kind that it looks like.
     pub disguises: BTreeMap<Kind, Kind>,
+    /// The relics and curses that have turned up in this run.
+    pub dealt: BTreeSet<Kind>,
 }
 
 /// What the party has decided about its route. The stages follow from this, the seed and the content.
@@ -47,6 +51,8 @@ pub(crate) struct Party {
 pub(crate) struct RouteChoices {
     /// `None` for a run that began before routes forked. It is full length, and is offered no choice.
     pub length: Option<Kind>,
+    /// The rung of the ladder, which changes what the floors are dealt.
+    pub challenge: u32,
     /// Maps each settled fork to the id of the way that was taken.
     pub ways: BTreeMap<Kind, Kind>,
     /// The way that each hero wants at the next fork.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use protocol::{
-    ClientMessage, Day, ErrorCode, Failure, Hello, ReplayPart, ServerMessage, VERSION, limits, text,
+    ClientMessage, Day, Difficulty, ErrorCode, Failure, Hello, ReplayPart, ServerMessage, VERSION, limits,
+    text,
 };
 use tokio::time::timeout;
 
@@ -17,7 +18,7 @@ use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
 use crate::save::journaled_run::Run;
 use crate::save::roster::Roster;
-use crate::save::run_length;
+use crate::save::{player_record, run_length};
 use crate::secret::{self, SecretHash};
 use crate::store::{RunId, RunSelector, StoreWorker, daily_name};
 
@@ -41,6 +42,7 @@ pub(super) async fn recv_hello(
         match queries.answer(source, ask).await? {
             Answer::Listing(listing) => send(transport, ServerMessage::Listing(listing)).await?,
             Answer::Identity(identity) => send(transport, ServerMessage::Identity(identity)).await?,
+            Answer::Record(record) => send(transport, ServerMessage::Record(record)).await?,
             Answer::ReplayFile(file) => {
                 for part in file.chunks(REPLAY_PART_BYTES) {
                     send(transport, ServerMessage::Replay(ReplayPart::new(file.len(), part.to_vec())))
@@ -99,13 +101,14 @@ pub(super) async fn validate_hello(
     let token = SecretHash::of(&request.token);
     let lookup = store.call_for_client(move |store| {
         let is_banned = source.address().map_or(Ok(false), |address| store.is_banned(address))?;
-        Ok((is_banned, linked_player(store, token)?))
+        let player = linked_player(store, token)?;
+        Ok((is_banned, player, player_record::top_rung(store, &player.unwrap_or(token).to_hex())?))
     });
-    let (is_banned, player) = lookup.await?;
+    let (is_banned, player, top_rung) = lookup.await?;
     if is_banned {
         return Err(banned());
     }
-    (request.source, request.linked_player) = (source, player);
+    (request.source, request.linked_player, request.top_rung) = (source, player, top_rung);
     request.is_server_owner = access.is_server_owner(source);
     if let Some(run) = &request.hello.again {
         request.previous_roster = Some(Arc::new(load_roster(store, RunId(run.as_str().into())).await?));
@@ -148,6 +151,14 @@ fn check_options(hello: &Hello) -> Result<(), String> {
     }
     if hello.start_depth > Some(1) && run_length::unless_full(hello.length.as_deref()).is_some() {
         return Err("A practice run is always full length, so give a length or a starting floor.".into());
+    }
+    let other_difficulty = hello.difficulty.is_some_and(|it| it != Difficulty::Normal);
+    if u8::from(other_difficulty)
+        + u8::from(hello.custom_difficulty.is_some())
+        + u8::from(hello.challenge > 0)
+        > 1
+    {
+        return Err("The ladder stands on normal. Give only one of `difficulty`, `custom_difficulty` and `challenge`.".into());
     }
     if u8::from(hello.new) + u8::from(hello.again.is_some()) + u8::from(hello.run.is_some()) > 1 {
         return Err("A hello takes only one of `new`, `again` and `run`.".into());

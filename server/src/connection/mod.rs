@@ -106,7 +106,7 @@ impl ConnectionService {
         let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
         let hello = hello.await.ok_or_else(shutting_down)??;
         let request = Box::pin(validate_hello(&self.access, &self.store, conn, peer, hello)).await?;
-        let mut forwarder = Forwarder::new(transport, &self.store, limiter);
+        let mut forwarder = Forwarder::new(transport, &self.queries);
         let retry_until = Instant::now() + FAILOVER_TIMEOUT;
         for _ in 0..MAX_JOIN_ATTEMPTS {
             let mut request = request.clone();

@@ -5,8 +5,9 @@
 use std::time::Duration;
 
 use data_encoding::BASE32_NOPAD;
-use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
+use protocol::{ErrorCode, Failure, Identity, PersonalLink, PlayerRecord, SignIn, limits};
 
+use super::QueryService;
 use crate::client_errors::{Result, not_allowed};
 use crate::game::JoinRequest;
 use crate::limits::{AddressLimiter, Source};
@@ -69,6 +70,16 @@ impl Device {
         limiter.charge_query(self.source)?;
         let device = self.clone();
         store.call_for_client(move |store| device.link_code(store, revoke)).await?.map(PersonalLink::new)
+    }
+
+    pub(super) async fn record(
+        &self,
+        queries: &QueryService,
+        run: String,
+        skip: u32,
+    ) -> Result<Box<PlayerRecord>> {
+        queries.access.limiter.charge_query(self.source)?;
+        queries.record(self.player, Some(run), skip).await
     }
 
     fn is_revoked(&self, store: &mut dyn Store) -> Result<bool, StoreError> {

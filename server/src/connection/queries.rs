@@ -1,23 +1,29 @@
-//! Answers requests from outside a game, over a WebSocket or HTTP: the lobby, scores, replays and sign-in.
+//! Answers requests from outside a game, over a WebSocket or HTTP: the lobby, scores, replays, sign-in
+//! and a player's record.
 
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use protocol::{Ask, Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
+use engine::Content;
+use protocol::{
+    Ask, Day, ErrorCode, Failure, Identity, Listing, PlayerRecord, Question, Ranking, RunCard, Status, limits,
+};
 
 use super::access_policy::{AccessPolicy, check_token_length};
-use super::personal_link::sign_in;
+use super::personal_link::{linked_player, sign_in};
 use crate::client_errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
 use crate::game::GameRegistry;
 use crate::limits::Source;
 use crate::save::replay_recorder::replay_file;
-use crate::save::run_length;
-use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, StoreWorker};
+use crate::save::{player_record, run_length};
+use crate::secret::SecretHash;
+use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, Store, StoreWorker, history};
 
 pub(crate) enum Answer {
     Listing(Listing),
     ReplayFile(Vec<u8>),
     Identity(Identity),
+    Record(Box<PlayerRecord>),
 }
 
 #[derive(Clone)]
@@ -27,12 +33,13 @@ pub(crate) struct QueryService {
     pub games: Arc<GameRegistry>,
     /// The ids of the lengths that a run can have.
     pub lengths: Arc<[String]>,
+    pub content: Arc<Content>,
 }
 
 impl QueryService {
     /// The caller must report any error to `AddressLimiter::record_rejection`, to throttle password guesses.
     pub(crate) async fn answer(&self, source: Source, ask: Ask) -> Result<Answer> {
-        let Ask { question, password, length, .. } = ask;
+        let Ask { question, password, length, player_token: token, .. } = ask;
         self.access.check_password(source, password.as_deref())?;
         self.access.limiter.charge_query(source)?;
         run_length::check(length.as_deref(), &self.lengths)?;
@@ -44,7 +51,17 @@ impl QueryService {
             Question::Scores => RunQuery::Best(length),
             Question::Daily { day } => RunQuery::Daily(day.unwrap_or(today), length),
             Question::Replays => RunQuery::WithReplay,
-            Question::Replay { run } => return self.replay(source, run, audience, today).await,
+            Question::Replay { run } => {
+                let is_own = self.is_in_record(token, run.clone()).await?;
+                return self
+                    .replay(source, run, if is_own { Audience::Local } else { audience }, today)
+                    .await;
+            }
+            Question::Record { skip } => {
+                let player =
+                    self.player_of(token.ok_or_else(|| bad_message("A record needs `player_token`."))?);
+                return self.record(player.await?, None, skip).await.map(Answer::Record);
+            }
             Question::SignIn(request) => {
                 check_token_length(&request.token)?;
                 let identity = self.store.call_for_client(move |store| sign_in(store, &request)).await?;
@@ -66,6 +83,36 @@ impl QueryService {
         listing.may_create = self.access.may_create_games(source);
         listing.lengths = self.lengths.to_vec();
         Ok(Answer::Listing(listing))
+    }
+
+    async fn player_of(&self, token: String) -> Result<SecretHash> {
+        check_token_length(&token)?;
+        let token = SecretHash::of(&token);
+        Ok(self.store.call_for_client(move |store| linked_player(store, token)).await?.unwrap_or(token))
+    }
+
+    async fn is_in_record(&self, token: Option<String>, run: String) -> Result<bool> {
+        let Some(token) = token.filter(|_| is_run_id(&run)) else { return Ok(false) };
+        let player = self.player_of(token).await?.to_hex();
+        self.store.call_for_client(move |store| history::has(store, &player, &run)).await
+    }
+
+    /// `party_run` is the run whose party the player is in, if they ask from inside a game.
+    pub(super) async fn record(
+        &self,
+        player: SecretHash,
+        party_run: Option<String>,
+        skip: u32,
+    ) -> Result<Box<PlayerRecord>> {
+        let (content, party_run) = (self.content.clone(), party_run.filter(|run| is_run_id(run)));
+        let read = move |store: &mut dyn Store| {
+            // In a cluster, the node that ran the game may not have added it yet. A failure only delays that.
+            if let Some(run) = &party_run {
+                player_record::record_run(store, &content, &run.clone().into()).ok();
+            }
+            player_record::read(store, &content, &player.to_hex(), party_run.as_deref(), skip)
+        };
+        self.store.call_for_client(read).await.map(Box::new)
     }
 
     async fn replay(&self, source: Source, run: String, audience: Audience, today: Day) -> Result<Answer> {
@@ -97,6 +144,11 @@ impl QueryService {
         let mib = limits::REPLAY_BYTES >> 20;
         Err(not_allowed(format!("That replay is larger than {mib} MiB, and cannot be sent.")))
     }
+}
+
+/// PostgreSQL rejects text that contains a NUL, so no run has such an id.
+fn is_run_id(text: &str) -> bool {
+    !text.contains('\0')
 }
 
 fn why_hidden(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {

@@ -4,12 +4,12 @@ use futures_util::future::OptionFuture;
 use protocol::{ClientMessage, ServerMessage};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
+use super::QueryService;
 use super::personal_link::Device;
 use super::transport_trait::{CloseCode, CloseReason, Incoming, Transport};
 use crate::client_errors::unavailable;
 use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult, send_queue};
-use crate::limits::{AddressLimiter, PEER_TIMEOUT};
-use crate::store::StoreWorker;
+use crate::limits::PEER_TIMEOUT;
 
 /// Pings detect dead peers, and keep proxies from closing an idle connection.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
@@ -18,20 +18,19 @@ const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
 pub(super) struct Forwarder<'a, T> {
     pub welcomed: bool,
     transport: &'a mut T,
-    store: &'a StoreWorker,
-    limiter: &'a AddressLimiter,
+    queries: &'a QueryService,
     /// A client's message that is not yet forwarded to the game. Messages wait for the `welcome`.
     unforwarded: Option<ParseResult>,
 }
 
 impl<'a, T: Transport> Forwarder<'a, T> {
-    pub(super) fn new(transport: &'a mut T, store: &'a StoreWorker, limiter: &'a AddressLimiter) -> Self {
-        Self { welcomed: false, transport, store, limiter, unforwarded: None }
+    pub(super) fn new(transport: &'a mut T, queries: &'a QueryService) -> Self {
+        Self { welcomed: false, transport, queries, unforwarded: None }
     }
 
     /// Forwards messages until the connection closes. `None` if the caller must look the game up again.
     pub(super) async fn run(&mut self, mailbox: &Mailbox, request: Box<JoinRequest>) -> Option<CloseReason> {
-        let (store, conn, device) = (self.store, request.conn, Device::of(&request));
+        let (store, conn, device) = (&self.queries.store, request.conn, Device::of(&request));
         let revoked = device.as_ref().and_then(|device| device.watch_for_revocation(store)).map(Box::pin);
         let reason = tokio::select! {
             reason = self.forward(mailbox, request, device.as_ref()) => reason,
@@ -57,6 +56,9 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                 match (message, device) {
                     (Ok(ClientMessage::PersonalLink { revoke }), Some(device)) => {
                         Box::pin(self.send_personal_link(device, revoke)).await;
+                    }
+                    (Ok(ClientMessage::Record { run, skip }), Some(device)) => {
+                        Box::pin(self.send_record(device, run, skip)).await
                     }
                     (message, _) => _ = mailbox.send(GameMsg::FromClient(conn, message)).await,
                 }
@@ -113,10 +115,18 @@ impl<'a, T: Transport> Forwarder<'a, T> {
         }
     }
 
+    async fn send_record(&mut self, device: &Device, run: String, skip: u32) {
+        let answer = device
+            .record(self.queries, run, skip)
+            .await
+            .map_or_else(ServerMessage::Error, ServerMessage::Record);
+        timeout(PEER_TIMEOUT, self.transport.send(answer.encode().into())).await.ok();
+    }
+
     /// Sends the link that lets the player continue on another device.
     /// It covers all of the player's games, so the connection handles it instead of one game.
     async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
-        let link = device.personal_link(self.store, self.limiter, revoke).await;
+        let link = device.personal_link(&self.queries.store, &self.queries.access.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);
         timeout(PEER_TIMEOUT, self.transport.send(answer.encode().into())).await.ok();
     }

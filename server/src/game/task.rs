@@ -12,7 +12,8 @@ use super::host::{GameInfo, Host};
 use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, ParseResult, QueueSender};
 use crate::limits::{AverageWithLimit, Source};
 use crate::metrics::{self, Metrics};
-use crate::store::{Reply, Request, StoreWorker};
+use crate::save::player_record;
+use crate::store::{Reply, Request, RunId, StoreWorker};
 
 pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// If a game's mean time per act exceeds this, the game gets its own thread, so as not to delay other games.
@@ -190,6 +191,12 @@ impl GameTask {
         self.host.handle_store_reply(reply, now);
     }
 
+    /// The store does this straight after the run's last commit. If it fails, maintenance tries again.
+    fn add_to_records(&self, run: RunId) {
+        let content = self.context.settings.content.clone();
+        drop(self.context.store.submit(move |store| player_record::record_run(store, &content, &run)));
+    }
+
     fn flush(&mut self) {
         while let Some((conn, outgoing)) = self.host.poll_outgoing() {
             // A client whose queue is full is disconnected, so that it cannot slow the other players.
@@ -200,7 +207,8 @@ impl GameTask {
         }
         while let Some(request) = self.host.poll_store_request() {
             let expects_reply = !matches!(request, Request::Release(_));
-            let reply = self.context.store.request(request);
+            let (ended, reply) = (request.run_that_it_ends().cloned(), self.context.store.request(request));
+            ended.into_iter().for_each(|run| self.add_to_records(run));
             if expects_reply {
                 (self.pending_reply, self.acts_in_commit) = (Some(reply), self.act_arrivals.len());
             }

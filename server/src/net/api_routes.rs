@@ -52,6 +52,7 @@ async fn answer_for_length(
     match queries.answer(client.source, ask).await {
         Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
         Ok(Answer::Identity(identity)) => json(StatusCode::OK, &identity),
+        Ok(Answer::Record(record)) => json(StatusCode::OK, &record),
         Ok(Answer::ReplayFile(file)) => file.into_response(),
         Err(error) => client.reject(&queries.access.limiter, &error),
     }

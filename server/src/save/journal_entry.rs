@@ -24,6 +24,8 @@ pub(crate) enum Entry {
     Patience(Patience),
     /// `(hero, others, met)`: whether the player of `hero` has ever been online with the players of `others`.
     Met(Id, Vec<Id>, bool),
+    /// The highest rung of the ladder that this hero's player has opened.
+    TopRung(Id, u32),
 }
 
 impl Entry {
@@ -34,6 +36,7 @@ impl Entry {
             | Self::Lock(_)
             | Self::StandIn(..)
             | Self::Patience(_)
+            | Self::TopRung(..)
             | Self::Met(..) => None,
         }
     }

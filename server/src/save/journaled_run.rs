@@ -64,6 +64,7 @@ impl Run {
             Entry::StandIn(hero, false) => _ = roster.stand_ins.remove(&hero),
             Entry::TransferHero(hero, token) => _ = roster.players.insert(hero, token),
             Entry::Met(hero, ref others, met) => roster.set_met(hero, others, met),
+            Entry::TopRung(hero, rung) => _ = roster.top_rungs.insert(hero, rung),
             Entry::Lock(locked) => roster.locked = locked,
             Entry::Patience(patience) => roster.patience = Some(patience),
         }

@@ -1,4 +1,5 @@
-//! A background task that deletes old runs, and turns the journals left by crashes into snapshots.
+//! A background task that adds finished runs to players' records, deletes old runs, and turns the journals left
+//! by crashes into snapshots.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,8 +12,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::error::OpenRunError;
 use super::journaled_run::Run;
+use super::player_record;
 use super::recovery::{self, Recovered, Recovery};
-use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker};
+use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker, history};
 
 /// The first maintenance pass may block the store this long at startup.
 const STARTUP_BUDGET: Duration = Duration::from_secs(2);
@@ -59,27 +61,43 @@ enum PassProgress {
 }
 
 enum Step {
-    Prune { total: usize },
+    /// Comes before pruning, which deletes what a record is made from.
+    FindUnrecorded,
+    Record {
+        runs: std::vec::IntoIter<RunId>,
+    },
+    Prune {
+        total: usize,
+    },
     FindRuns,
-    Repair { runs: std::vec::IntoIter<RunId>, recovery: Recovery },
+    Repair {
+        runs: std::vec::IntoIter<RunId>,
+        recovery: Recovery,
+    },
 }
 
 struct Maintainer {
     content: Arc<Content>,
     prune_after: Option<Duration>,
     next: Step,
-    /// Runs whose repair failed. This process does not try them again.
+    /// Runs that could not be repaired or recorded. This process does not try them again.
     skipped: BTreeSet<RunId>,
+    has_recorded_pruned_dailies: bool,
 }
 
 impl Maintainer {
     fn new(content: Arc<Content>, prune_after: Option<Duration>) -> Self {
-        Self { content, prune_after, next: Step::Prune { total: 0 }, skipped: BTreeSet::new() }
+        Self {
+            content,
+            prune_after,
+            next: Step::FindUnrecorded,
+            skipped: BTreeSet::new(),
+            has_recorded_pruned_dailies: false,
+        }
     }
 
     /// Runs steps until the pass ends or `budget` is spent, but always at least one.
     fn run_for(&mut self, store: &mut dyn Store, budget: Duration) -> PassProgress {
-        let Some(store) = store.maintenance() else { return PassProgress::Finished };
         let started = Instant::now();
         loop {
             match self.step(store) {
@@ -93,8 +111,17 @@ impl Maintainer {
         }
     }
 
-    fn step(&mut self, store: &mut dyn Maintenance) -> Result<PassProgress, StoreError> {
-        self.next = match std::mem::replace(&mut self.next, Step::Prune { total: 0 }) {
+    fn step(&mut self, whole_store: &mut dyn Store) -> Result<PassProgress, StoreError> {
+        let Some(store) = whole_store.maintenance() else { return Ok(PassProgress::Finished) };
+        self.next = match std::mem::replace(&mut self.next, Step::FindUnrecorded) {
+            Step::FindUnrecorded => {
+                let runs = self.find_unrecorded(whole_store).unwrap_or_else(|error| {
+                    tracing::warn!(%error, "finished runs cannot be added to records just now");
+                    Vec::new()
+                });
+                Step::Record { runs: runs.into_iter() }
+            }
+            Step::Record { runs } => self.record_next(whole_store, runs),
             Step::Prune { total } => self.prune(store, total),
             Step::FindRuns => {
                 let mut runs = store.runs_to_repair()?;
@@ -119,6 +146,29 @@ impl Maintainer {
             }
         };
         Ok(PassProgress::Unfinished)
+    }
+
+    fn find_unrecorded(&mut self, store: &mut dyn Store) -> Result<Vec<RunId>, StoreError> {
+        if !self.has_recorded_pruned_dailies {
+            player_record::record_pruned_dailies(store, &self.content)?;
+            self.has_recorded_pruned_dailies = true;
+        }
+        let mut runs = history::unrecorded_runs(store)?;
+        runs.retain(|run| !self.skipped.contains(run));
+        Ok(runs)
+    }
+
+    /// If the store cannot be written, goes on to pruning, which may be what frees the disk.
+    fn record_next(&mut self, store: &mut dyn Store, mut runs: std::vec::IntoIter<RunId>) -> Step {
+        let Some(run) = runs.next() else { return Step::Prune { total: 0 } };
+        if let Err(error) = player_record::record_run(store, &self.content, &run) {
+            tracing::warn!(%run, %error, "a run is not added to its players' records");
+            if !matches!(error, StoreError::Damaged(_)) {
+                return Step::Prune { total: 0 };
+            }
+            self.skipped.insert(run);
+        }
+        Step::Record { runs }
     }
 
     /// Errors are only logged, so that the repair step still runs.

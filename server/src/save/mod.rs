@@ -4,6 +4,7 @@ pub(crate) mod error;
 pub(crate) mod journal_entry;
 pub(crate) mod journaled_run;
 pub(crate) mod maintenance_task;
+pub(crate) mod player_record;
 pub(crate) mod recovery;
 pub(crate) mod replay_recorder;
 pub(crate) mod roster;

@@ -34,6 +34,8 @@ pub(crate) struct Roster {
     pub dismissed_on_floor: bool,
     /// The turn time limit that a player chose for this run, which overrides the server's default.
     pub patience: Option<Patience>,
+    /// The highest rung that each hero's player had opened when they last joined.
+    pub top_rungs: BTreeMap<Id, u32>,
     /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,
 }
@@ -61,6 +63,11 @@ impl Roster {
 
     pub(super) fn player_ids(&self) -> Vec<String> {
         self.players.values().map(|token| token.to_hex()).collect()
+    }
+
+    /// The highest rung that the party may play.
+    pub(crate) fn top_rung(&self) -> u32 {
+        self.top_rungs.values().copied().max().unwrap_or(0)
     }
 
     pub(crate) fn hero_of(&self, token: SecretHash) -> Option<Id> {
@@ -99,6 +106,7 @@ impl Roster {
             self.owner = self.players.keys().next().copied();
         }
         self.stand_ins.remove(&hero);
+        self.top_rungs.remove(&hero);
         self.strangers.retain(|&(one, other)| one != hero && other != hero);
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }

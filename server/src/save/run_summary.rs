@@ -11,6 +11,9 @@ pub(crate) fn build(id: &RunId, name: &str, Run { roster, score, .. }: &Run, vie
     (summary.depth, summary.level) = (score.deepest.max(view.depth), view.party.level);
     (summary.place, summary.role) = (view.party.place.to_string(), view.party.role);
     (summary.difficulty, summary.ranking) = (view.party.difficulty, score.ranking);
+    summary.challenge = view.party.rungs.len() as u32;
+    summary.custom_difficulty =
+        view.party.custom_difficulty.as_ref().and_then(|id| Some(view.look(id)?.name.to_string()));
     (summary.day, summary.assisted) = (score.began, score.assisted);
     summary.length = run_length::unless_full(Some(view.route.length.as_str())).map(Into::into);
     for hero in view.heroes() {

@@ -10,6 +10,7 @@ const VICTORY_BONUS: u32 = 1000;
 /// Points for each unspent ember (spare life). Only a victory earns them, so hoarding never improves a
 /// defeat.
 const PER_EMBER: u32 = 50;
+const PERCENT_PER_RUNG: u32 = 15;
 const ASSISTED_PERCENT: u32 = 75;
 
 /// The inputs to the score that the engine does not track.
@@ -41,7 +42,7 @@ pub(super) fn points(run: &RunCard, visited: &[Stop], embers: u32) -> u32 {
     let difficulty_percent = match run.difficulty {
         Difficulty::Easy => 50,
         Difficulty::Hard => 150,
-        _ => 100,
+        _ => 100 + PERCENT_PER_RUNG * run.challenge,
     };
     let points = (PER_FLOOR * floors(run, visited) + PER_LEVEL * run.level + fire + victory)
         * difficulty_percent

@@ -2,6 +2,7 @@
 mod conformance_tests;
 mod credentials_prefs_bans;
 pub(crate) mod envelope;
+pub(crate) mod history;
 #[cfg(any(test, feature = "test-support"))]
 mod memory;
 mod postgres;
@@ -62,7 +63,8 @@ pub trait Store: TextTables + Send {
     /// Returns the summaries of at most `LISTED_RUNS` matching runs.
     fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
 
-    /// Deletes a run with its replay and score, even if a server has it open. Returns the game's name.
+    /// Deletes a run with its replay, its score and its entries in players' histories, even if a server has it
+    /// open. Its players keep what they found in it. Returns the game's name.
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;
 
     fn remote_owner(&mut self, _name: &str) -> Result<Option<PeerNode>> {

@@ -1,6 +1,8 @@
 //! A game's requests to the store are plain data, so that its `Host` does no I/O.
 
-use super::{Commit, Result, RunLease, RunSelector, SavedRun, Store};
+use protocol::Status;
+
+use super::{Change, Commit, Result, RunId, RunLease, RunSelector, SavedRun, Store};
 
 /// A host has at most one `Acquire` or `Commit` pending. A new request abandons the one before it.
 #[derive(Clone, Debug)]
@@ -17,6 +19,11 @@ pub enum Reply {
 }
 
 impl Request {
+    pub(crate) fn run_that_it_ends(&self) -> Option<&RunId> {
+        let Self::Commit(Commit { lease, change: Change::Checkpoint(last), .. }) = self else { return None };
+        (last.status != Status::Playing).then_some(&lease.run)
+    }
+
     /// Runs the request alone, outside any batch. Returns `None` for `Release`, which has no reply.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {

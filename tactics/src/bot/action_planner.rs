@@ -8,7 +8,7 @@ use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
 use super::fight::FightPlanner;
 use super::travel::{MAX_FOLLOWER_GAP, Navigator, PostPlanner};
 use super::turn_context::{PlayStyle, TurnContext};
-use super::{healing, inventory, reckless, tab};
+use super::{healing, inventory, perks, reckless, tab};
 use crate::paths::Footing;
 
 /// After choosing to do nothing this many times in a row, the bot stops waiting for its friends.
@@ -99,7 +99,7 @@ impl ActionPlanner {
         if ctx.style == PlayStyle::Reckless {
             return reckless::choose(ctx, &mut self.navigator);
         }
-        if let Some(learn) = inventory::choose_perk(ctx) {
+        if let Some(learn) = perks::choose(ctx) {
             return Some(learn);
         }
         if ctx.view.party.role == Role::Hearth {

@@ -1,4 +1,4 @@
-//! Chooses perks, and between fights equips, uses, gives away and discards items.
+//! Between fights, equips, uses, gives away and discards items.
 
 use protocol::rules::PACK_SIZE;
 use protocol::{Action, Effect, ItemFacts, ItemGroup, Look, Occasion, Team};
@@ -12,16 +12,6 @@ pub(super) const NEARLY_FULL: usize = PACK_SIZE - 2;
 pub(super) const MIN_GEAR_GAIN: f32 = 2.0;
 /// Between fights, a bot drinks a potion only below this fraction of its health, as stairs heal for free.
 const HEAL_BELOW: f32 = 0.33;
-
-pub(super) fn choose_perk(ctx: &TurnContext<'_>) -> Option<Action> {
-    let offer = ctx.view.sheet(ctx.me.id).map(|sheet| &sheet.offer).filter(|offer| !offer.is_empty())?;
-    if ctx.style == PlayStyle::Tab {
-        return Some(Action::Learn { perk: offer[0].clone() });
-    }
-    let appraiser = Appraiser::new(ctx.view, ctx.me);
-    let values = offer.iter().filter_map(|perk| Some((perk, appraiser.passive_value(ctx.view.look(perk)?))));
-    values.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(perk, _)| Action::Learn { perk: perk.clone() })
-}
 
 pub(super) fn manage(ctx: &TurnContext<'_>) -> Option<Action> {
     let use_now = || {

@@ -5,11 +5,13 @@ mod fight;
 mod gear_value;
 mod healing;
 mod inventory;
+mod perks;
 mod reckless;
 mod tab;
 mod travel;
 mod turn_context;
 mod voting;
+mod whim;
 
 use action_planner::ActionPlanner;
 use protocol::{Action, HeroState, Id, Kind, Pos, Status, View};
@@ -26,15 +28,15 @@ pub struct Bot {
     people: Option<Vec<Id>>,
     /// The heroes played by companion bots. This bot never follows one of them as its leader.
     companions: Vec<Id>,
-    /// The ids of the ways that the bot votes for wherever they are offered.
-    preferred_ways: Vec<Kind>,
+    /// The ids of the ways and the subclasses that the bot takes wherever they are offered.
+    preferred: Vec<Kind>,
     planner: Option<ActionPlanner>,
 }
 
 impl Bot {
     /// By default the bot follows whichever standing hero joined first. If that is `hero`, the bot leads.
     pub fn new(hero: Id, style: PlayStyle) -> Self {
-        Self { hero, style, people: None, companions: Vec::new(), preferred_ways: Vec::new(), planner: None }
+        Self { hero, style, people: None, companions: Vec::new(), preferred: Vec::new(), planner: None }
     }
 
     /// Makes the bot a companion: it follows these humans' heroes, and leaves loot and choices to them.
@@ -46,8 +48,8 @@ impl Bot {
         self.companions = heroes;
     }
 
-    pub fn prefer_ways(&mut self, ways: Vec<Kind>) {
-        self.preferred_ways = ways;
+    pub fn prefer(&mut self, ids: Vec<Kind>) {
+        self.preferred = ids;
     }
 
     /// `None` if the hero is not ready, or has nothing to do until the view changes.
@@ -59,8 +61,10 @@ impl Bot {
         planner.navigator.block_remembered_obstacles(&mut map);
         let ctx = TurnContext::new(map, me, self.style, self.people.as_deref(), &self.companions);
         let action = planner.choose(&ctx)?;
-        let vote = (action == Action::Descend).then(|| voting::choose(&ctx, &self.preferred_ways));
-        vote.flatten().or(Some(action))
+        let vote = (action == Action::Descend).then(|| voting::choose(&ctx, &self.preferred));
+        let subclass =
+            matches!(action, Action::Learn { .. }).then(|| perks::preferred(&ctx, &self.preferred));
+        vote.or(subclass).flatten().or(Some(action))
     }
 
     /// Call when the bot's last act was refused, except if the reason was an out-of-date view.

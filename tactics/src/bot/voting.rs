@@ -3,6 +3,7 @@
 use protocol::{Action, Kind, Way};
 
 use super::turn_context::TurnContext;
+use super::whim;
 
 /// A party with less than this percentage of its health passes a side floor by.
 const FIT_PERCENT: u64 = 50;
@@ -26,9 +27,7 @@ fn pick<'w>(ctx: &TurnContext<'_>, ways: &'w [Way]) -> Option<&'w Way> {
         .fold((0, 0), |sum, hero| (sum.0 + u64::from(hero.hp), sum.1 + u64::from(hero.max_hp)));
     let is_fit = hp * 100 >= max_hp * FIT_PERCENT && ctx.view.party.embers > 0;
     let onward = ways.iter().find(|way| way.id.as_str() == Way::ONWARD);
-    // A bot is not told the seed, but the number of actions so far differs with it.
-    let roll = (ctx.view.rev.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
     // Going on counts twice, so that a fit party takes one side floor in three.
     let choices: Vec<&Way> = ways.iter().chain(onward).collect();
-    onward.filter(|_| !is_fit).or(choices.get(roll % choices.len().max(1)).copied())
+    onward.filter(|_| !is_fit).or(whim::pick(&choices, [ctx.view.rev]).copied())
 }

@@ -2,7 +2,8 @@ use std::borrow::Cow;
 
 use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
-    Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
+    Condition, Effect, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, RungSubject, Team,
+    Traits, View,
 };
 
 /// A hero's or a monster's combat stats, including gear, perks, conditions and a boss's phase.
@@ -26,9 +27,11 @@ pub struct Fighter<'v> {
     accuracy: i64,
     armour: u32,
     evasion: i64,
+    /// The most that one blow can take from the fighter.
+    blow_limit: u32,
     conditions: &'v [Condition],
-    /// The legend entries for the fighter's class or monster kind, elite trait, perks, gear and conditions,
-    /// and for the floor's mood.
+    /// The legend entries for the fighter's class or monster kind, elite trait, perks, curses, gear and
+    /// conditions, and for the floor's mood and the run's rungs.
     looks: Vec<&'v Look>,
     /// The traits of a boss's current phase.
     phase: Option<&'v Traits>,
@@ -37,9 +40,14 @@ pub struct Fighter<'v> {
 impl<'v> Fighter<'v> {
     pub fn hero(view: &'v View, hero: &'v Hero) -> Option<Self> {
         let sheet = view.sheet(hero.id)?;
-        let worn = view.pack(hero.id).filter(|item| item.worn).map(|item| &item.look);
-        let kinds =
-            [&sheet.class].into_iter().chain(&sheet.perks).chain(worn).chain(mood_for(view, Team::Ally));
+        let worn = view
+            .pack(hero.id)
+            .filter(|item| item.worn)
+            .flat_map(|item| [&item.look].into_iter().chain(&item.affix));
+        let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(&sheet.curses).chain(worn);
+        let kinds = kinds
+            .chain(mood_for(view, Team::Ally))
+            .chain(rungs_for(view, |subject| subject == RungSubject::Heroes));
         let mut fighter =
             Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, None, &hero.conditions);
         (fighter.roll, fighter.mean_roll) =
@@ -55,11 +63,17 @@ impl<'v> Fighter<'v> {
         let phase =
             monster.phase.and_then(|index| facts.phases.get(index as usize)).map(|phase| &phase.traits);
         let kinds = [&monster.look].into_iter().chain(&monster.elite).chain(mood_for(view, monster.team));
+        let is_subject = |subject: RungSubject| {
+            monster.team == Team::Foe && subject.includes_foe(monster.elite.is_some(), facts.boss)
+        };
+        let kinds = kinds.chain(rungs_for(view, is_subject));
         let mut fighter =
             Self::new(view, monster.id, monster.pos(), health, kinds, phase, &monster.conditions);
         let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
         let bonus = sum(fighter.all_traits(), |traits| traits.damage) as i32;
-        let roll = [facts.damage.0, facts.damage.1].map(|base| base.saturating_add_signed(bonus));
+        let might = sum(fighter.all_traits(), |traits| traits.might) as i32;
+        let roll = [facts.damage.0, facts.damage.1]
+            .map(|base| rules::with_might(base.saturating_add_signed(bonus), might));
         let [least, most] = roll.map(|roll| roll.max(1) as f32 * (1.0 + ferocity as f32 / 100.0));
         (fighter.roll, fighter.mean_roll) = (roll.into(), (least + most) / 2.0);
         fighter.might = 100_u32.saturating_add_signed(ferocity);
@@ -87,6 +101,7 @@ impl<'v> Fighter<'v> {
         let speed = sum(all_traits.clone(), |traits| traits.speed);
         let frailty = sum(all_traits.clone(), |traits| traits.frailty);
         let invulnerable = all_traits.clone().any(|traits| traits.flags.contains(&Flag::Invulnerable));
+        let is_stalwart = all_traits.clone().any(|traits| traits.flags.contains(&Flag::Stalwart));
         Self {
             id,
             pos,
@@ -102,6 +117,7 @@ impl<'v> Fighter<'v> {
             accuracy: 0,
             armour: 0,
             evasion: sum(all_traits, |traits| traits.evasion),
+            blow_limit: if is_stalwart { rules::stalwart_limit(max_hp) } else { u32::MAX },
             conditions,
             looks,
             phase,
@@ -137,6 +153,11 @@ impl<'v> Fighter<'v> {
         rules::is_missile_range(self.range) && !self.has_flag(Flag::PointBlank)
     }
 
+    /// Whether a plain attack on `target` would surely hit, and for more damage.
+    pub(crate) fn sneaks_up_on(&self, target: &Self, is_asleep: bool) -> bool {
+        is_asleep || target.hp >= target.max_hp && self.has_flag(Flag::Ambusher)
+    }
+
     /// A probability from 0 to 1.
     pub(crate) fn chance_to_hit(&self, target: &Self) -> f32 {
         let percent = rules::hit_chance(self.accuracy, target.evasion);
@@ -145,7 +166,8 @@ impl<'v> Fighter<'v> {
 
     /// The mean damage of a hit on `target`. `strength` multiplies it, so 1 is a normal attack.
     pub(crate) fn mean_hit_on(&self, target: &Self, strength: f32) -> f32 {
-        rules::mean_hit_damage(self.mean_roll, strength, target.armour as f32) * target.frailty
+        (rules::mean_hit_damage(self.mean_roll, strength, target.armour as f32) * target.frailty)
+            .min(target.blow_limit as f32)
     }
 
     /// The mean damage of one round of normal attacks, counting misses.
@@ -156,7 +178,7 @@ impl<'v> Fighter<'v> {
     pub(super) fn exact_hit_on(&self, target: &Self, roll: u32, strength_percent: u32) -> u32 {
         let frailty = (target.frailty * 100.0).round() as u32;
         let damage = rules::hit_damage(roll, strength_percent, target.armour);
-        rules::scale_damage(damage, self.might, frailty)
+        rules::scale_damage(damage, self.might, frailty).min(target.blow_limit)
     }
 }
 
@@ -167,6 +189,11 @@ fn mood_for(view: &View, team: Team) -> Option<&Kind> {
         .mood
         .as_ref()
         .filter(|_| if team == Team::Foe { facts.affects_foes } else { facts.affects_party })
+}
+
+fn rungs_for(view: &View, is_subject: impl Fn(RungSubject) -> bool) -> impl Iterator<Item = &Kind> {
+    let subject_of = |kind| Some(view.look(kind)?.rung.as_ref()?.affects);
+    view.party.rungs.iter().filter(move |&kind| subject_of(kind).is_some_and(&is_subject))
 }
 
 pub(crate) fn mean_damage(effect: &Effect) -> f32 {

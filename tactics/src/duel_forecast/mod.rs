@@ -54,7 +54,8 @@ impl Forecast {
         let strength = if distance <= 1 { adjacent_strength } else { 100 };
         let attack = |strength| Attack::new(&you, &foe, strength);
         let (yours, theirs) = (attack(strength), Attack::new(&foe, &you, 100));
-        let sneak = (monster.mood == Mood::Asleep)
+        let sneak = you
+            .sneaks_up_on(&foe, monster.mood == Mood::Asleep)
             .then(|| Attack { chance: 1.0, ..attack(strength * SNEAK_ATTACK_PERCENT / 100) });
         let opening = sneak.as_ref().unwrap_or(&yours);
 

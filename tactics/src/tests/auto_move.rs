@@ -306,7 +306,8 @@ fn a_guard_stops_when_a_foe_comes_within_reach() {
 #[test]
 fn a_floor_that_was_explored_plays_back_from_its_inputs_to_the_same_state() {
     let start = |seed: &str| {
-        let setup = Setup { seed: seed.into(), difficulty: protocol::Difficulty::Easy, ..Setup::default() };
+        let setup =
+            Setup { seed: seed.into(), difficulty: protocol::Difficulty::Easy.into(), ..Setup::default() };
         TestGame::start(Game::new(CONTENT.clone(), &setup), ["plain"])
     };
     for seed in ["a", "b", "c"] {

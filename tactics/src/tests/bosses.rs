@@ -10,7 +10,7 @@ use crate::PlayStyle;
 fn play_past_boss(depth: u32, region: &str) -> TestGame {
     let setup = Setup {
         seed: "1".into(),
-        difficulty: Difficulty::Easy,
+        difficulty: Difficulty::Easy.into(),
         start_depth: Some(depth),
         regions: vec![region.into()],
         ..Setup::default()

@@ -53,6 +53,14 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
         hp = 100
         hp_per_level = 1
         kit = ["sling"]
+
+        [class.cutthroat]
+        look = { name = "Cutthroat", glyph = "@", color = "#ffffff" }
+        order = 92
+        hp = 100
+        hp_per_level = 1
+        kit = ["stick"]
+        traits = { might = 50, flags = ["ambusher", "stalwart"] }
     "##;
     Content::with_pack(&[TomlFile::new("content.toml", content)]).unwrap()
 });
@@ -139,17 +147,22 @@ fn the_forecast_counts_a_sneak_attack() {
 }
 
 #[test]
+fn the_forecast_counts_might_and_an_ambush() {
+    check_count(forecast(&duel("cutthroat", 900, "1B", 0)).yours, &hero_attacks("cutthroat", "1B"));
+}
+
+#[test]
 fn the_monsters_attacks_match_the_forecast() {
-    let attacks_in = |seed| {
-        let (mut game, hero) = duel("fencer", 12, "1B", seed);
-        while game.hero(hero).hp > 0 {
-            assert!(game.try_act(hero, Action::Wait));
-        }
-        attack_damages(&(game, hero), true)
-    };
-    let (theirs, fights) =
-        (forecast(&duel("fencer", 12, "1B", 0)).theirs, Vec::from_iter((0..DUELS).map(attacks_in)));
-    check(theirs, &fights);
+    for (class, hp) in [("fencer", 12), ("cutthroat", 40)] {
+        let attacks_in = |seed| {
+            let (mut game, hero) = duel(class, hp, "1B", seed);
+            while game.hero(hero).hp > 0 {
+                assert!(game.try_act(hero, Action::Wait));
+            }
+            attack_damages(&(game, hero), true)
+        };
+        check(forecast(&duel(class, hp, "1B", 0)).theirs, &Vec::from_iter((0..DUELS).map(attacks_in)));
+    }
 }
 
 #[test]

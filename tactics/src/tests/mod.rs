@@ -11,6 +11,7 @@ mod distances;
 mod forecast;
 mod known_map;
 mod puzzles;
+mod relics_and_curses;
 mod routes_and_events;
 
 use std::sync::{Arc, LazyLock};
@@ -49,6 +50,9 @@ H = { monster = "goblin_hexer", awake = true, hp = 900 }
 D = { monster = "orc_doorward", awake = true, hp = 900 }
 E = { event = "leech_jar" }
 F = { event = "hungry_forge" }
+"&" = { item = "lucky_stone" }
+b = { curse = "bargain" }
+c = { curse = "swindle" }
 "%" = { tile = "secret_cracked_wall" }
 "#;
 

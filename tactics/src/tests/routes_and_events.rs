@@ -10,12 +10,10 @@ use crate::PlayStyle;
 
 /// Plays the first floor, with the first hero leading. Returns the next stage, and who voted.
 fn first_fork(seed: u32, preferred: &[&str]) -> (String, Vec<Id>) {
-    let setup = Setup { seed: seed.to_string(), difficulty: Difficulty::Easy, ..Setup::default() };
+    let setup = Setup { seed: seed.to_string(), difficulty: Difficulty::Easy.into(), ..Setup::default() };
     let (mut game, heroes) = TestGame::start(Game::new(CONTENT.clone(), &setup), ["warden", "ranger"]);
     heroes.into_iter().for_each(|hero| _ = game.add_bot(hero, PlayStyle::Reckless));
-    game.bots
-        .iter_mut()
-        .for_each(|(_, bot)| bot.prefer_ways(preferred.iter().map(|&id| id.into()).collect()));
+    game.bots.iter_mut().for_each(|(_, bot)| bot.prefer(preferred.iter().map(|&id| id.into()).collect()));
     (0..3_000).find(|_| {
         game.play_round();
         game.view().depth > 1

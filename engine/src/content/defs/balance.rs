@@ -1,6 +1,6 @@
 //! The numbers that fit a run to its difficulty, its party and the depth at which it starts.
 
-use protocol::{Difficulty, limits};
+use protocol::{Difficulty, DifficultyFacts, limits};
 
 use super::*;
 
@@ -9,9 +9,16 @@ const PARTY_SIZE_IDS: [&str; limits::HEROES] = ["1", "2", "3", "4", "5", "6", "7
 const MAX_COUNT: u32 = 100;
 
 /// The health and the damage are percentages.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DifficultyDef {
+    /// Only a difficulty that a pack adds has a name, and the next two keys.
+    name: Option<Arc<str>>,
+    #[serde(default)]
+    about: Arc<str>,
+    /// The built-in difficulty that it counts as.
+    #[serde(default)]
+    pub like: Difficulty,
     pub embers: u32,
     /// The embers that a boss's death adds.
     pub boss_embers: u32,
@@ -19,6 +26,11 @@ pub(crate) struct DifficultyDef {
     pub monster_damage: u32,
     /// The damage of marked attacks, which replaces `monster_damage` for them.
     pub marked_damage: u32,
+    /// The percentage points that each floor below the first adds to the health, and to both kinds of damage.
+    #[serde(default)]
+    pub health_per_floor: u32,
+    #[serde(default)]
+    pub damage_per_floor: u32,
     /// The least health that a lift after a fight gives.
     #[serde(default)]
     pub least_lift: u32,
@@ -67,13 +79,18 @@ pub(crate) struct PracticeKit {
 }
 
 impl Content {
-    pub(crate) fn difficulty(&self, difficulty: Difficulty) -> DifficultyDef {
+    pub(crate) fn difficulty(&self, difficulty: Difficulty) -> &DifficultyDef {
         let id = match difficulty {
             Difficulty::Easy => "easy",
             Difficulty::Hard => "hard",
             _ => "normal",
         };
-        **self.difficulties.get(id).expect("the built-in entries can be replaced, but not taken away")
+        self.difficulties.get(id).expect("the built-in entries can be replaced, but not taken away")
+    }
+
+    /// The ids of the difficulties that a pack has added.
+    pub fn custom_difficulty_ids(&self) -> impl Iterator<Item = &Kind> {
+        self.difficulties.iter().filter(|(_, def)| def.name.is_some()).map(|(id, _)| id)
     }
 
     pub(crate) fn scaling(&self, heroes: usize) -> Scaling {
@@ -88,15 +105,35 @@ impl Content {
 }
 
 impl Def for DifficultyDef {
+    fn legend_entry(&self) -> Option<Look> {
+        let (name, about) = (self.name.clone()?, self.about.clone());
+        let mut look = Appearance { name, about, glyph: '*', ..Appearance::default() }.to_look();
+        look.difficulty.insert(DifficultyFacts::default()).like = self.like;
+        Some(look)
+    }
+
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        require_id(&DIFFICULTY_IDS, context)?;
+        let is_built_in = DIFFICULTY_IDS.contains(&context.id.as_str());
+        if is_built_in == self.name.is_some() {
+            let ids = DIFFICULTY_IDS.join(", ");
+            return Err(
+                context.error(format!("a new difficulty needs a `name`, and {ids} cannot be given one"))
+            );
+        }
+        if self.health_per_floor.max(self.damage_per_floor) > MAX_COUNT {
+            return Err(
+                context.error(format!("`health_per_floor` and `damage_per_floor` go up to {MAX_COUNT}"))
+            );
+        }
         require_percentages(&[self.monster_health, self.monster_damage, self.marked_damage], context)
     }
 }
 
 impl Def for Scaling {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        require_id(&PARTY_SIZE_IDS, context)?;
+        if !PARTY_SIZE_IDS.contains(&context.id.as_str()) {
+            return Err(context.error(format!("the id must be one of {}", PARTY_SIZE_IDS.join(", "))));
+        }
         if self.bands.max(self.supplies).max(self.pursuers) > MAX_COUNT {
             return Err(context.error(format!("`bands`, `supplies` and `pursuers` go up to {MAX_COUNT}")));
         }
@@ -115,8 +152,3 @@ impl Def for Scaling {
 }
 
 impl Def for PracticeKit {}
-
-fn require_id(ids: &[&str], context: &EntryContext) -> Result<(), Diagnostic> {
-    let is_known = ids.contains(&context.id.as_str());
-    if is_known { Ok(()) } else { Err(context.error(format!("the id must be one of {}", ids.join(", ")))) }
-}

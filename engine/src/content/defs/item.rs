@@ -26,6 +26,9 @@ pub(crate) struct ItemDef {
     /// The power cast when the item is thrown. Throwing destroys the item, unless it is a missile.
     pub thrown: Option<Power>,
     pub charges: Option<u32>,
+    /// Whether a relic never turns up for a lone hero.
+    #[serde(default)]
+    pub needs_friends: bool,
 }
 
 fn default_range() -> u32 {
@@ -62,6 +65,11 @@ impl Def for ItemDef {
             {
                 "what is not yet identified cannot be aimed; give its power no `range`, or say `known = true`"
             }
+            ItemGroup::Relic if self.power.is_some() || self.thrown.is_some() => {
+                "a relic works by its `traits` while it is carried, and has no `power` or `thrown`"
+            }
+            ItemGroup::Relic => return require_no_lasting_flags(&self.traits, context),
+            _ if self.needs_friends => "only a relic can have `needs_friends`",
             group if !group.is_gear() && self.power.is_none() && self.thrown.is_none() => {
                 "it needs a `power` or `thrown`"
             }

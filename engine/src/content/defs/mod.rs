@@ -1,5 +1,7 @@
 //! The types that content entries are parsed into. `docs/content.md` explains each field.
 
+mod affix_and_curse;
+mod badge;
 mod balance;
 mod elite;
 mod floor_mood;
@@ -8,6 +10,7 @@ mod item;
 mod monster;
 mod prop_and_event;
 mod route;
+mod rung;
 mod stage;
 mod status;
 mod story_scene;
@@ -24,14 +27,17 @@ use super::{Content, Ref, Section, effect_descriptions};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
+pub(crate) use affix_and_curse::{Affix, Curse};
+pub use badge::{Badge, Measure};
 pub(crate) use balance::{DifficultyDef, PracticeKit, Scaling};
 pub(crate) use elite::Elite;
 pub(crate) use floor_mood::FloorMood;
-pub(crate) use hero_class::{Ability, Class, Perk};
+pub(crate) use hero_class::{Ability, Class, Perk, Subclass};
 pub(crate) use item::{Disguise, ItemDef};
 pub(crate) use monster::{Breed, Phase};
 pub(crate) use prop_and_event::{EventDef, Price, PropDef};
 pub(crate) use route::{Fork, Length, Region};
+pub(crate) use rung::Rung;
 pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use status::StatusDef;
 pub(crate) use story_scene::SceneDef;

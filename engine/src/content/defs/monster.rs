@@ -35,6 +35,9 @@ pub(crate) struct Breed {
     pub says: Vec<Arc<str>>,
     #[serde(default)]
     pub buys: bool,
+    /// Keeps a creature that is never met as a foe out of players' records.
+    #[serde(default)]
+    pub unlisted: bool,
     #[serde(default)]
     pub traits: Traits,
     /// Each turn these are tried in order. If none takes the turn, the monster hunts and attacks.

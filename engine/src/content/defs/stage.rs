@@ -5,6 +5,7 @@ use toml::Spanned;
 
 use super::*;
 use crate::mapgen::ascii_map::{self, Symbols};
+use crate::mapgen::spawn_roller::Random;
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]
@@ -47,6 +48,9 @@ pub(crate) struct Stage {
     /// How many random items there are for each hero.
     #[serde(default)]
     pub loot: u32,
+    /// What the floor has besides its loot, once for the whole party.
+    #[serde(default)]
+    pub finds: Vec<Random>,
     /// Items to place, each with a `(min, max)` count. If `min` is above 0, a larger party finds more.
     #[serde(default)]
     pub supplies: BTreeMap<Ref<ItemDef>, (u32, u32)>,

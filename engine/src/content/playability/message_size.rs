@@ -8,7 +8,7 @@ use protocol::{Kind, Look, Size};
 use serde::Serialize;
 
 use super::{ContentPack, EntryKey};
-use crate::content::{Content, Stage};
+use crate::content::{Class, Content, Stage};
 use crate::mapgen::ascii_map;
 use crate::rules::levelling::MAX_LEVEL;
 use crate::rules::sight::MAX_CELLS_IN_SIGHT;
@@ -28,7 +28,7 @@ const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (MAX_KIT_ITEMS 
 const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * MAX_STATUSES_PER_ACTOR;
 const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;
 /// The most ability ids and perk ids (learnt or on offer) that all the heroes can have in total.
-const MAX_SHEET_IDS: usize = HEROES * (MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
+const MAX_SHEET_IDS: usize = HEROES * (MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + Class::MAX_SUBCLASSES);
 
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
     let bytes = max_message_bytes(content, floor);
@@ -46,7 +46,7 @@ pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
         ("stage", _) => content.stages.get(id).map_or(0, |stage| floor_size(stage).area() * TILE_RUN_BYTES),
         ("vault", _) | (_, None) => 0,
         ("tile", Some(look)) => json_bytes(&(id, look)) + floor.area() * json_bytes(id),
-        ("monster" | "item" | "prop" | "disguise" | "event" | "elite", Some(look)) => {
+        ("monster" | "item" | "prop" | "disguise" | "event" | "elite" | "affix" | "curse", Some(look)) => {
             json_bytes(&(id, look)) + MAX_ENTITIES * label_bytes(id, look)
         }
         (_, Some(look)) => json_bytes(&(id, look)),
@@ -62,18 +62,26 @@ pub(crate) fn max_message_bytes(content: &Content, floor: Size) -> usize {
 
 fn max_bytes_besides_tiles(content: &Content) -> usize {
     let things = content.breeds.keys().chain(content.items.keys()).chain(content.props.keys());
-    let labels = things.chain(content.disguises.keys()).chain(content.events.keys());
+    let labels =
+        things.chain(content.disguises.keys()).chain(content.events.keys()).chain(content.curses.keys());
     let label =
         labels.filter_map(|id| Some(label_bytes(id.as_str(), content.looks.get(id)?))).max().unwrap_or(0);
     let legend: usize = content.looks.iter().map(|(id, look)| json_bytes(&(id, look))).sum();
-    let elite =
-        content.elites.iter().map(|(id, elite)| json_bytes(&(id, &elite.look.name))).max().unwrap_or(0);
+    // A monster can have an elite trait and an item an affix, but no entity has both.
+    let prefixes = content.elites.keys().chain(content.affixes.keys());
+    let prefix =
+        prefixes.filter_map(|id| Some(json_bytes(&(id, &content.looks.get(id)?.name)))).max().unwrap_or(0);
     legend
         + route_bytes(content)
-        + MAX_ENTITIES * (ENTITY_BYTES + label + elite)
+        + MAX_ENTITIES * (ENTITY_BYTES + label + prefix)
         + MAX_STATUSES * (STATUS_BYTES + max_id_bytes(content.statuses.keys()))
         + MAX_CLOUDS * (CLOUD_BYTES + max_id_bytes(content.clouds.keys()))
-        + MAX_SHEET_IDS * (1 + max_id_bytes(content.abilities.keys().chain(content.perks.keys())))
+        + MAX_SHEET_IDS
+            * (1 + max_id_bytes(
+                content.abilities.keys().chain(content.perks.keys()).chain(content.subclasses.keys()),
+            ))
+        + (HEROES * content.curses.len() + content.rungs.len())
+            * (1 + max_id_bytes(content.curses.keys().chain(content.rungs.keys())))
         + size_limits::MAX_MARK_CELLS * size_limits::CELL_BYTES
         + size_limits::MAX_EVENT_BYTES
         + OTHER_BYTES

@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
 use super::{
-    Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, forced_movement, placing, summons,
+    Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, forced_movement, nearest_affected,
+    placing, summons,
 };
 use crate::ai::sleep;
 use crate::content::{Ref, Tile};
@@ -38,6 +39,16 @@ impl Effect {
             Self::Note(text) if game.sight.shows(pos) => log::note(game, text),
             Self::Chance { percent, then } if game.rng.chance(*percent) => {
                 apply(game, source, pos, victim, then)
+            }
+            Self::Once { name, then } => {
+                if game.floor.applied_once.insert(name.clone()) {
+                    apply(game, source, pos, victim, then);
+                }
+            }
+            Self::Nearest(power) => {
+                if let Some(actor) = nearest_affected(game, source, power, pos) {
+                    apply_to(game, source, actor, &power.effects);
+                }
             }
             Self::Around(power) | Self::Beside(power) => {
                 let mut cells = cells_in_shape(game, power, (pos, pos), |_| false);
@@ -102,6 +113,15 @@ impl Effect {
             Self::End(kind) => statuses::remove(game, target, kind),
             Self::Cure => statuses::cure(game, target),
             Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::put_to_sleep(game, target),
+            Self::Vanish
+                if game
+                    .world
+                    .allies
+                    .get(target)
+                    .is_some_and(|ally| !ally.charmed && ally.rounds.is_some()) =>
+            {
+                game.world.despawn(target)
+            }
             Self::Rouse => sleep::wake_and_hunt(game, target),
             Self::Charm(rounds) => source.with_user(|by| summons::charm(game, by, target, *rounds)),
             Self::Lift(percent) => source.with_user(|by| downed::raise(game, by, target, false, *percent)),
@@ -127,12 +147,13 @@ impl Effect {
             Self::Say(text) if game.world.bosses.has(target) || sight::is_seen(game, target) => {
                 game.events.push(Event::Said { by: target, text: text.clone() })
             }
-            Self::If { combination, has, below, lit, flanked, then, otherwise } => {
+            Self::If { combination, has, below, lit, flanked, friend_within, then, otherwise } => {
                 let (hp, max) = health::hp_and_max(game, target);
                 let holds = has.as_ref().is_none_or(|status| statuses::has(game, target, status))
                     && below.is_none_or(|percent| u64::from(hp) * 100 < u64::from(max) * u64::from(percent))
                     && lit.is_none_or(|lit| lit == ground::is_lit(game, pos))
-                    && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by));
+                    && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by))
+                    && friend_within.is_none_or(|steps| teams::has_friend_within(game, target, steps));
                 if let Some(name) = combination.as_ref().filter(|_| holds) {
                     combinations::finish(game, name, target, has.as_deref());
                 }

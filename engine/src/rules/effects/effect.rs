@@ -56,6 +56,8 @@ pub(crate) enum Effect {
     /// Adds this many charges to every wand that the target carries.
     Recharge(u32),
     Say(Arc<str>),
+    /// Takes a hero's summons out of the game, with no death.
+    Vanish,
 
     /// The user jumps to the cell, or next to it if it is occupied.
     Leap,
@@ -92,6 +94,8 @@ pub(crate) enum Effect {
         lit: Option<bool>,
         /// An enemy of the target, other than the user, is next to the target.
         flanked: Option<bool>,
+        /// A friend of the target is within this many cells of it.
+        friend_within: Option<u32>,
         #[serde(default)]
         then: Vec<Effect>,
         #[serde(default)]
@@ -107,17 +111,26 @@ pub(crate) enum Effect {
     Around(Box<Power>),
     /// Applies another power around the cell, but not to the cell itself.
     Beside(Box<Power>),
+    /// Applies another power to the nearest creature that it affects, other than the one on the cell.
+    Nearest(Box<Power>),
+    /// Applies `then`, unless an effect with this `name` has already been applied on this floor.
+    Once {
+        name: Arc<str>,
+        then: Vec<Effect>,
+    },
 }
 
 impl Effect {
-    pub(super) fn deals_damage(&self) -> bool {
+    pub(crate) fn deals_damage(&self) -> bool {
         match self {
             Self::Damage(..) | Self::Strike(_) => true,
-            Self::Chance { then, .. } | Self::Others(then) => then.iter().any(Self::deals_damage),
+            Self::Chance { then, .. } | Self::Once { then, .. } | Self::Others(then) => {
+                then.iter().any(Self::deals_damage)
+            }
             // A combination does not count, or the hero with the fire could not use the ability at all.
             Self::If { combination: Some(_), otherwise, .. } => otherwise.iter().any(Self::deals_damage),
             Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::deals_damage),
-            Self::Around(power) | Self::Beside(power) => power.is_attack(),
+            Self::Around(power) | Self::Beside(power) | Self::Nearest(power) => power.is_attack(),
             _ => false,
         }
     }
@@ -127,9 +140,12 @@ impl Effect {
         let of = |effects: &[Self]| effects.iter().map(Self::size).sum::<usize>();
         1 + match self {
             Self::Say(text) | Self::Note(text) => text.len() / 64,
-            Self::Chance { then: effects, .. } | Self::User(effects) | Self::Others(effects) => of(effects),
+            Self::Chance { then: effects, .. }
+            | Self::Once { then: effects, .. }
+            | Self::User(effects)
+            | Self::Others(effects) => of(effects),
             Self::If { then, otherwise, .. } => of(then) + of(otherwise),
-            Self::Around(power) | Self::Beside(power) => power.size(),
+            Self::Around(power) | Self::Beside(power) | Self::Nearest(power) => power.size(),
             _ => 0,
         }
     }

@@ -68,7 +68,7 @@ impl Power {
     }
 
     pub(crate) fn is_attack(&self) -> bool {
-        self.effects.iter().any(Effect::deals_damage)
+        self.effects.iter().chain(&self.then).any(Effect::deals_damage)
     }
 }
 
@@ -93,6 +93,11 @@ impl Source {
 
     pub(crate) fn actor(game: &Game, by: Id) -> Self {
         Self::deliberate(game, by, game.world.name(by))
+    }
+
+    /// The source for what an actor's traits do by themselves, outside the actor's own action.
+    pub(crate) fn aura(game: &Game, by: Id) -> Self {
+        Self { deliberate: false, ..Self::actor(game, by) }
     }
 
     fn with_user(&self, apply: impl FnOnce(Id)) {
@@ -151,16 +156,33 @@ pub(crate) fn cast_on_cells(
     }
 }
 
-fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
-    let affected = |other: &Id| {
-        let hostile = source.by.is_some_and(|by| teams::are_hostile(game, by, *other));
-        let fits = match power.aim().affects {
-            Affects::Foes => hostile || source.by.is_none(),
-            Affects::Friends => !hostile,
-            _ => true,
-        };
-        fits && !spared.contains(other)
+fn is_affected(game: &Game, source: &Source, power: &Power, actor: Id) -> bool {
+    let hostile = source.by.is_some_and(|by| teams::are_hostile(game, by, actor));
+    match power.aim().affects {
+        Affects::Foes => hostile || source.by.is_none(),
+        Affects::Friends => !hostile,
+        _ => true,
+    }
+}
+
+/// The nearest actor to `centre` that the power affects, other than the one on it. A hero comes before an ally.
+fn nearest_affected(game: &Game, source: &Source, power: &Power, centre: Pos) -> Option<Id> {
+    let cells =
+        cells_in_shape(game, power, (centre, centre), |_| false).into_iter().filter(|&pos| pos != centre);
+    let actors = cells.filter_map(|pos| Some((game.actor_at(pos)?, pos)));
+    let can_be_reached = |&(actor, _): &(Id, Pos)| {
+        is_affected(game, source, power, actor)
+            && !game.world.is_down(actor)
+            && !teams::is_bystander(game, actor)
     };
+    let nearest = actors
+        .filter(can_be_reached)
+        .min_by_key(|&(actor, pos)| (game.world.allies.has(actor), pos.distance_squared(centre)));
+    nearest.map(|(actor, _)| actor)
+}
+
+fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
+    let affected = |other: &Id| is_affected(game, source, power, *other) && !spared.contains(other);
     if !game.budget.try_spend(cells.len()) {
         return;
     }
@@ -200,7 +222,10 @@ pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<I
     game.budget.effect_depth -= 1;
 }
 
+/// A hero's summons use the hero's potency, so that what they cast keeps pace with the party's level.
 pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
+    let summoner = game.world.allies.get(actor).filter(|ally| !ally.charmed && ally.rounds.is_some());
+    let actor = summoner.map_or(actor, |ally| ally.owner);
     let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
     100_u32
         .saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))

@@ -41,7 +41,9 @@ fn to_spawn(game: &mut Game, what: &Placed, pos: Pos) -> Option<Spawn> {
         Placed::Monster(kind) => kind.id(),
         Placed::Random(what) => {
             let content = &*game.content;
-            game.budget.try_spend(content.items.len() + content.breeds.len()).then_some(())?;
+            game.budget
+                .try_spend(content.items.len() + content.affixes.len() + content.breeds.len())
+                .then_some(())?;
             let (rng, habitat) = (game.rng.clone(), game.habitat());
             let mut roller = SpawnRoller { content, rng, habitat, budget: Budget::default() };
             let spawn = roller.roll(*what, pos);

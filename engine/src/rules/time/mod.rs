@@ -74,6 +74,9 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     for &actor in monsters.iter().chain(&fight) {
         if in_play(game, actor) {
             statuses::tick(game, actor);
+            if is_fighting(game, actor) {
+                traits::trigger_passively(game, actor, actor, |traits| &traits.while_fighting);
+            }
             teams::tick(game, actor);
         }
     }
@@ -92,6 +95,14 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         if game.world.is_standing(hero) && !is_ready(game, hero) {
             gain_energy(game, hero);
         }
+    }
+}
+
+/// An ally is fighting while its owner is.
+fn is_fighting(game: &Game, actor: Id) -> bool {
+    match teams::owning_hero(game, actor) {
+        Some(hero) => in_danger(game, hero),
+        None => game.world.monsters.get(actor).is_some_and(|state| !state.opponents.is_empty()),
     }
 }
 

@@ -27,6 +27,34 @@ const CASES: &[Case] = &[
     ("soft_rain", "1..2", &[SetHp(Friend, 9), Inflict(Friend, "poisoned"), Use(Me, "soft_rain", Me)], &[More(Hp(Friend)), Less(Has(Friend, "poisoned"))]),
     ("buoy_up", "1...2", &[KnockDown(Friend), Use(Me, "buoy_up", Friend)], &[More(Hp(Friend)), More(Has(Friend, "shielded"))]),
     ("breaking_wave", "1OO.....", &[Use(Me, "breaking_wave", Foe)], &[More(X(Foe)), More(Has(OtherFoe, "wet"))]),
+    ("haul_in", "1...O", &[Use(Me, "haul_in", Me)], &[Less(X(Foe)), More(Has(Foe, "taunted")), More(Has(Me, "braced_stance"))]),
+    ("whirl_about", "O1O", &[Use(Me, "whirl_about", Me)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),
+    ("plant_banner", "1...O", &[UseAt("plant_banner", 1, 0), Wait(3)], &[More(Has(Me, "high_spirits")), More(Has(Me, "banner_drill")), More(Has(Foe, "taunted"))]),
+    ("skewer_shot", "1..O...O", &[Use(Me, "skewer_shot", Foe)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),
+    ("hunting_horn", "1.2", &[SetHp(Friend, 9), Use(Me, "hunting_horn", Me)], &[More(Hp(Friend)), More(Has(Friend, "hasted"))]),
+    ("cast_net", "1...OO", &[Use(Me, "cast_net", Foe)], &[More(X(Foe)), More(Has(OtherFoe, "rooted"))]),
+    ("flame_pounce", "1...O", &[Use(Me, "flame_pounce", Foe)], &[More(X(Me)), More(MonsterHpLost)]),
+    ("sunbeam_ray", "1..O.O", &[Use(Me, "sunbeam_ray", Foe)], &[Less(Hp(Foe)), More(Has(OtherFoe, "blind"))]),
+    ("light_a_fuse", "1...OO", &[Use(Me, "light_a_fuse", Foe), Wait(1)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),
+    ("cloud_burst", "1...O.O", &[Use(Me, "cloud_burst", Foe)], &[Less(Hp(OtherFoe)), More(Has(Foe, "wet"))]),
+    ("hoar_frost", "1.OO", &[Use(Me, "hoar_frost", Foe)], &[Less(Hp(OtherFoe)), More(Has(Foe, "wet")), More(Has(Foe, "slowed"))]),
+    ("well_spring", ".1....O", &[SetHp(Me, 99), UseAt("well_spring", 0, 0), Wait(2)], &[More(Hp(Me))]),
+    ("scythe_swathe", "1....O", &[UseAt("scythe_swathe", 4, 0)], &[More(X(Me)), More(Has(Foe, "off_balance"))]),
+    ("scythe_reap", "1.O", &[Use(Me, "scythe_reap", Foe)], &[More(MonsterHpLost), More(Has(Foe, "open_wound"))]),
+    ("harvest_home", "O.1.O", &[Use(Me, "harvest_home", Me)], &[Less(Hp(Foe)), More(Has(OtherFoe, "open_wound"))]),
+    ("threshing_flail", "1O....", &[Use(Me, "threshing_flail", Me)], &[More(X(Foe)), More(Has(Foe, "weakened"))]),
+    ("side_step", "1...2", &[Use(Me, "side_step", Friend)], &[More(X(Me)), Less(X(Friend))]),
+    ("dance_a_reel", "12", &[Use(Me, "dance_a_reel", Me)], &[More(Has(Me, "hasted")), More(Has(Friend, "hasted"))]),
+    ("last_sheaf", "1....O", &[Use(Me, "last_sheaf", Foe)], &[More(X(Me)), More(MonsterHpLost)]),
+    ("let_blood", "1...O", &[SetHp(Me, 9), Inflict(Foe, "open_wound"), Use(Me, "let_blood", Me)], &[More(Hp(Me)), More(MonsterHpLost)]),
+    ("set_springald", "1......O", &[UseAt("set_springald", 1, 0), Wait(2)], &[More(Allies), More(MonsterHpLost)]),
+    ("tar_pot", "1....OO", &[Use(Me, "tar_pot", Foe), Wait(2)], &[More(X(Foe)), More(Has(OtherFoe, "tar_coat"))]),
+    ("raise_scarecrow", "1....O", &[UseAt("raise_scarecrow", 2, 0), Wait(2)], &[More(Has(Foe, "taunted")), More(Allies)]),
+    ("patch_up", "1.2", &[SetHp(Friend, 9), Use(Me, "patch_up", Friend)], &[More(Hp(Friend)), More(Has(Friend, "shielded"))]),
+    ("spring_heels", "1....", &[UseAt("spring_heels", 4, 0)], &[More(X(Me)), More(Has(Me, "hasted"))]),
+    ("set_mortar", "1......OO", &[UseAt("set_mortar", 1, 0)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),
+    ("wind_petard", "1......O", &[UseAt("wind_petard", 1, 0), Wait(3)], &[More(MonsterHpLost)]),
+    ("steam_ram", "1O...", &[Use(Me, "steam_ram", Foe)], &[More(MonsterHpLost), More(X(Foe))]),
 ];
 
 fn class_with(ability: &str) -> &'static str {
@@ -34,8 +62,8 @@ fn class_with(ability: &str) -> &'static str {
 }
 
 fn perk_that_teaches(ability: &str) -> Option<&'static Kind> {
-    let teaches = |perk: &&Kind| CONTENT.perks[*perk].traits.abilities.contains(&ability.into());
-    CONTENT.classes[class_with(ability)].perks.iter().map(Ref::id).find(teaches)
+    let teaches = |kind: &&Kind| CONTENT.learnt_traits(kind).unwrap().abilities.contains(&ability.into());
+    offers_of(&CONTENT.classes[class_with(ability)]).find(teaches)
 }
 
 #[test]
@@ -83,7 +111,7 @@ fn a_free_ability_gives_nothing_that_lasts_whatever_the_perks() {
     assert!(free.clone().any(|id| id == "challenge"));
     let lasting = free.find(|&id| {
         let mut run = ScriptRun::new([class_with(id), "warden"], "12.O", 0);
-        CONTENT.perks.keys().for_each(|perk| run.learn(perk));
+        offers_of(&CONTENT.classes[class_with(id)]).for_each(|perk| run.learn(perk));
         let run = run.play_script([SetHp(Me, 9), SetHp(Friend, 9), Inflict(Foe, "stunned")]);
         let state = |run: &ScriptRun| {
             [Hp(Me), Hp(Friend), MonsterHpLost, Sparks, Clouds, Allies].map(|m| run.measure(m))
@@ -126,6 +154,8 @@ fn every_class_starts_with_a_way_to_shake_off_a_pursuer_while_bearing_the_fire()
         ("ranger", UseAt("slip_away", 9, 0)),
         ("kindler", Use(Me, "dazzling_flare", Foe)),
         ("tidecaller", Use(Me, "undertow", Foe)),
+        ("reaper", UseAt("scythe_swathe", 9, 0)),
+        ("tinker", UseAt("set_springald", 6, 0)),
     ];
     assert_eq!(BTreeSet::from(escapes.map(|(class, _)| class)), class_names().collect());
     for (class, escape) in escapes {

@@ -21,6 +21,20 @@ const COMBINATIONS: &[Combination] = &[
     Combination { classes: ["ranger", "warden"], map: "1.2O........", set_up: Use(Me, "pinning_shot", Foe), pay_off: "shove", hint: "rooted" },
     Combination { classes: ["kindler", "ranger"], map: "12...O", set_up: Use(Me, "dazzling_flare", Foe), pay_off: "pinning_shot", hint: "blind" },
     Combination { classes: ["kindler", "tidecaller"], map: "12..O", set_up: Hit(Me, Foe, 1), pay_off: "undertow", hint: "burning" },
+    Combination { classes: ["warden", "reaper"], map: "21O", set_up: Use(Me, "challenge", Foe), pay_off: "scythe_reap", hint: "taunted" },
+    Combination { classes: ["reaper", "warden"], map: "12O........", set_up: Use(Me, "scythe_reap", Foe), pay_off: "shove", hint: "bleeding" },
+    Combination { classes: ["ranger", "reaper"], map: "1.2O", set_up: Use(Me, "pinning_shot", Foe), pay_off: "scythe_reap", hint: "rooted" },
+    Combination { classes: ["reaper", "ranger"], map: "2.1O", set_up: Use(Me, "scythe_reap", Foe), pay_off: "pinning_shot", hint: "bleeding" },
+    Combination { classes: ["kindler", "reaper"], map: "1.2O.\n...OO", set_up: Hit(Me, Foe, 1), pay_off: "scythe_reap", hint: "burning" },
+    Combination { classes: ["reaper", "kindler"], map: "2.1O", set_up: Use(Me, "scythe_reap", Foe), pay_off: "fireburst", hint: "bleeding" },
+    Combination { classes: ["reaper", "tidecaller"], map: "21O", set_up: Use(Me, "scythe_reap", Foe), pay_off: "forked_bolt", hint: "bleeding" },
+    Combination { classes: ["tinker", "reaper"], map: "1.2O", set_up: Use(Me, "tar_pot", Foe), pay_off: "scythe_reap", hint: "tarred" },
+    Combination { classes: ["reaper", "tinker"], map: "2.1O", set_up: Use(Me, "scythe_reap", Foe), pay_off: "tar_pot", hint: "bleeding" },
+    Combination { classes: ["tinker", "ranger"], map: "12..O", set_up: Use(Me, "tar_pot", Foe), pay_off: "pinning_shot", hint: "tarred" },
+    Combination { classes: ["ranger", "tinker"], map: "12..O", set_up: Hit(Me, Foe, 1), pay_off: "tar_pot", hint: "marked" },
+    Combination { classes: ["tinker", "kindler"], map: "12..O", set_up: Use(Me, "tar_pot", Foe), pay_off: "fireburst", hint: "tarred" },
+    Combination { classes: ["kindler", "tinker"], map: "12..O", set_up: Hit(Me, Foe, 1), pay_off: "tar_pot", hint: "burning" },
+    Combination { classes: ["tinker", "tidecaller"], map: "12..O", set_up: Use(Me, "tar_pot", Foe), pay_off: "forked_bolt", hint: "tarred" },
 ];
 
 /// The combinations that give the foe a status in place of damage, with that status.
@@ -29,6 +43,10 @@ const HINDERING: &[(Combination, &str)] = &[
     (Combination { classes: ["warden", "kindler"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "dazzling_flare", hint: "taunted" }, "stunned"),
     (Combination { classes: ["warden", "tidecaller"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "forked_bolt", hint: "taunted" }, "stunned"),
     (Combination { classes: ["tidecaller", "ranger"], map: "2.1...O", set_up: Use(Me, "undertow", Foe), pay_off: "pinning_shot", hint: "slowed" }, "exposed"),
+    (Combination { classes: ["tidecaller", "reaper"], map: "12O", set_up: Use(Me, "undertow", Foe), pay_off: "scythe_reap", hint: "wet" }, "stunned"),
+    (Combination { classes: ["tidecaller", "tinker"], map: "2.1.O", set_up: Use(Me, "undertow", Foe), pay_off: "tar_pot", hint: "wet" }, "stunned"),
+    (Combination { classes: ["warden", "tinker"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "tar_pot", hint: "taunted" }, "blind"),
+    (Combination { classes: ["tinker", "warden"], map: "1.2O....", set_up: Use(Me, "tar_pot", Foe), pay_off: "shove", hint: "tarred" }, "stunned"),
 ];
 
 fn all_combinations() -> impl Iterator<Item = &'static Combination> {

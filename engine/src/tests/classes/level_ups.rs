@@ -65,13 +65,32 @@ fn every_class_has_three_choices_at_every_level_and_four_abilities_at_most() {
         for level in 2..=15 {
             let offer = sheet(&play, ada).offer;
             assert_eq!(BTreeSet::from_iter(&offer).len(), 3, "{class} at level {level}");
-            assert!(offer.iter().all(|perk| CONTENT.perks[perk].level <= level));
+            assert!(
+                offer
+                    .iter()
+                    .all(|kind| CONTENT.perks.get(kind).map_or(level == 2, |perk| perk.level <= level))
+            );
             play.act(ada, Action::Learn { perk: offer[seed as usize % 3].clone() });
         }
         let Sheet { offer, abilities, perks, .. } = sheet(&play, ada);
-        let once: Vec<&Kind> = perks.iter().filter(|perk| !CONTENT.perks[*perk].repeats).collect();
+        let once: Vec<&Kind> = perks[1..].iter().filter(|perk| !CONTENT.perks[*perk].repeats).collect();
         assert!(offer.is_empty() && abilities.len() <= 4, "{class}: {offer:?}, {abilities:?}");
         assert_eq!(BTreeSet::from_iter(&once).len(), once.len());
+    }
+}
+
+#[test]
+fn a_perk_that_is_passed_over_is_not_offered_in_the_next_two_levels() {
+    for (class, seed) in class_names().flat_map(|class| (0..8).map(move |seed| (class, seed))) {
+        let (mut play, [ada]) = TestGame::with_classes([class], "1.", "level = 12", seed);
+        let mut passed: Vec<Vec<Kind>> = Vec::new();
+        for level in 2..=12 {
+            let mut offer = sheet(&play, ada).offer;
+            let lately = passed.iter().rev().take(2).flatten();
+            assert_eq!(lately.filter(|&perk| offer.contains(perk)).count(), 0, "{class} at level {level}");
+            play.act(ada, Action::Learn { perk: offer.remove(seed as usize % 3) });
+            passed.push(offer);
+        }
     }
 }
 
@@ -98,7 +117,7 @@ fn a_kill_gives_a_spark_to_all_in_the_fight_and_to_no_one_else() {
 #[test]
 fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
     let (mut play, [ada]) = one_kill_from_a_level("1.");
-    levelling::learn(&mut play.game, ada, "second_breath".into());
+    crate::rules::perks::learn(&mut play.game, ada, "second_breath".into());
     levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
     effects::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
@@ -131,7 +150,7 @@ fn cycling_through_classes_restores_no_health_or_sparks() {
         for class in class_names().chain(class_names()) {
             ["hardy", "deep_reserves"]
                 .into_iter()
-                .for_each(|perk| levelling::learn(&mut play.game, ada, perk.into()));
+                .for_each(|perk| crate::rules::perks::learn(&mut play.game, ada, perk.into()));
             change_class(&mut play, ada, class);
             let now = hp_and_sparks(&play, ada);
             assert!((1..=hp).contains(&now.0) && now.1 <= sparks, "{class}: {now:?} from {hp} and {sparks}");

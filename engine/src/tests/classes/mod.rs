@@ -1,13 +1,16 @@
-//! Classes, with their abilities, perks and statuses. Most tests play a short script twice on the same seeds,
+//! Classes, and all that a hero can gain: abilities, perks, relics and more. Most tests play a short script twice on the same seeds,
 //! with and without the feature under test, and state what must differ.
 
 mod abilities;
+mod affixes_and_curses;
 mod combos;
 mod level_ups;
 mod perks;
+mod relics;
 mod run_statistics;
 mod solo_balance;
 mod statuses;
+mod subclasses;
 mod weapons_and_aiming;
 
 use std::collections::BTreeSet;
@@ -16,6 +19,7 @@ use self::Change::*;
 use self::Measure::*;
 use self::Step::*;
 use self::Who::*;
+use crate::party::stairs;
 use protocol::Kind;
 
 use super::*;
@@ -53,6 +57,17 @@ enum Step {
     Inflict(Who, &'static str),
     SetHp(Who, u32),
     KnockDown(Who),
+    /// `Me` lifts `Friend`.
+    Lift,
+    /// `Me` drinks a healing potion.
+    Drink,
+    Gold(u32),
+    SetFullHealth(u32),
+
+    /// Every hero loses three sparks.
+    SpendSparks,
+    /// The party takes the stairs to the first floor of a run.
+    Stairs,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,8 +80,13 @@ enum Measure {
     Sparks,
     Clouds,
     Allies,
+    FriendsSparks,
     WakeUps,
     Refusals,
+    Embers,
+    Items,
+    KnownCells,
+    WandCharges,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +127,7 @@ impl ScriptRun {
 
     fn learn(&mut self, perk: &Kind) {
         let me = self.id(Me);
-        levelling::learn(&mut self.play.game, me, perk.clone());
+        crate::rules::perks::learn(&mut self.play.game, me, perk.clone());
     }
 
     fn play_script(mut self, script: impl IntoIterator<Item = Step>) -> Self {
@@ -131,6 +151,19 @@ impl ScriptRun {
             }
             SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
             KnockDown(who) => self.play.knock_down(self.id(who)),
+            Lift => self.act(Me, |run| Action::Lift { target: run.id(Friend) }),
+            Drink => {
+                let item = self.play.give_item(self.id(Me), "healing");
+                self.act(Me, |_| Action::Use { item });
+            }
+            SpendSparks => {
+                for hero in self.play.game.world.heroes.ids() {
+                    levelling::change_sparks(&mut self.play.game, hero, -3);
+                }
+            }
+            SetFullHealth(hp) => self.play.game.world.health.set(self.id(Me), crate::world::Health::full(hp)),
+            Gold(gold) => self.play.game.party.gold = gold,
+            Stairs => stairs::arrive(&mut self.play.game, floor_of("gatehouse", "seed")),
         }
     }
 
@@ -157,10 +190,22 @@ impl ScriptRun {
             SwingsAt(who) => play.attacks_on(self.id(who)) as i64,
             MonsterHpLost => world.monsters.iter().map(lost).sum::<u32>().into(),
             Sparks => play.hero(self.id(Me)).sparks.into(),
+            FriendsSparks => play.hero(self.id(Friend)).sparks.into(),
             Clouds => play.game.floor.clouds.len() as i64,
             Allies => world.allies.len() as i64,
             WakeUps => play.events.iter().filter(|event| matches!(event, Event::Woke { .. })).count() as i64,
             Refusals => self.refusals.into(),
+            Embers => play.game.party.embers.into(),
+            Items => world.items.len() as i64,
+            KnownCells => play
+                .game
+                .floor
+                .terrain
+                .size()
+                .cells()
+                .filter(|&pos| play.game.floor.known_tiles.kind_at(pos).is_some())
+                .count() as i64,
+            WandCharges => world.items.iter().filter_map(|(_, item)| item.charges).sum::<u32>().into(),
         }
     }
 }
@@ -192,9 +237,15 @@ fn assert_covered<'a>(cases: &[Case], all: impl IntoIterator<Item = &'a str>) {
     assert!(untested.is_empty(), "no case for {untested:?}");
 }
 
-/// A class's starting abilities, plus the abilities that its perks teach.
+/// Every perk and subclass that a hero of the class can be offered.
+fn offers_of(class: &Class) -> impl Iterator<Item = &Kind> {
+    let of_subclasses = class.subclasses.iter().flat_map(|id| &CONTENT.subclasses[id.id()].perks);
+    class.perks.iter().chain(of_subclasses).map(Ref::id).chain(class.subclasses.iter().map(Ref::id))
+}
+
+/// A class's starting abilities, plus those that its perks and subclasses teach.
 fn abilities_of(class: &Class) -> impl Iterator<Item = &Kind> {
-    let taught = class.perks.iter().flat_map(|perk| &CONTENT.perks[perk.id()].traits.abilities);
+    let taught = offers_of(class).flat_map(|kind| &CONTENT.learnt_traits(kind).unwrap().abilities);
     class.traits.abilities.iter().chain(taught).map(Ref::id)
 }
 

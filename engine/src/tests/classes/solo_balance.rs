@@ -14,12 +14,27 @@ const FIGHTS: u32 = 20;
 /// `(class, ability, status)`: a hero of `class` uses `ability` whenever the enemy troll lacks `status`.
 type Plan = (&'static str, &'static str, &'static str);
 
-const PLANS: [Plan; 4] = [
+const PLANS: [Plan; 6] = [
     ("warden", "shove", "weakened"),
     ("ranger", "pinning_shot", "rooted"),
     ("kindler", "fireburst", "burning"),
     ("tidecaller", "forked_bolt", "stunned"),
+    ("reaper", "scythe_reap", "open_wound"),
+    ("tinker", "set_springald", "stunned"),
 ];
+
+/// A step to a free cell that is beside two foes or more.
+fn reaping_step(play: &TestGame, hero: Id) -> Option<Action> {
+    let (world, here) = (&play.game.world, play.hero(hero).pos());
+    let foes: Vec<Pos> =
+        world.monsters.ids().into_iter().filter_map(|foe| world.positions.get(foe)).collect();
+    let is_good =
+        |to: Pos| !foes.contains(&to) && foes.iter().filter(|foe| foe.steps_to(to) == 1).count() > 1;
+    Dir::ALL
+        .into_iter()
+        .find(|&dir| play.game.tile(here.step(dir)).walkable && is_good(here.step(dir)))
+        .map(Action::step)
+}
 
 /// Plays one fight by the given plan. Returns the hero's remaining health, in percent.
 fn duel((class, ability, status): Plan, seed: u32) -> u32 {
@@ -32,7 +47,8 @@ fn duel((class, ability, status): Plan, seed: u32) -> u32 {
         let Some(at) = nearest.and_then(|foe| world.positions.get(foe)) else { break };
         let mark = world.positions.get(troll).filter(|_| !play.has_status(troll, status));
         let cast = Action::Ability { ability: ability.into(), at: mark, target: None };
-        let mut choices = [cast, Action::Shoot { at, target: None }, Action::Wait].into_iter();
+        let step = (class == "reaper").then(|| reaping_step(&play, hero)).flatten();
+        let mut choices = step.into_iter().chain([cast, Action::Shoot { at, target: None }, Action::Wait]);
         assert!(choices.any(|action| play.try_act(hero, action).is_ok()));
     }
     play.hp(hero) * 100 / play.hero(hero).max_hp

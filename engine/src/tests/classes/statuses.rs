@@ -32,6 +32,11 @@ const CASES: &[Case] = &[
     ("silenced", "1O", &[Inflict(Me, "silenced"), Use(Me, "shove", Foe)], &[More(Refusals)]),
     ("unseen", "1.....O", &[Inflict(Me, "unseen"), Wait(7)], &[Less(SwingsAt(Me))]),
     ("flying", "1^~", &[Inflict(Me, "flying"), Walk(Dir::E), Walk(Dir::E)], &[More(Hp(Me)), Less(Has(Me, "wet"))]),
+    ("open_wound", "1O", &[Inflict(Foe, "open_wound"), Wait(1)], &[More(MonsterHpLost)]),
+    ("tar_coat", "1O", &[Inflict(Foe, "tar_coat"), Wait(6)], &[Less(SwingsAt(Me))]),
+    ("steady_aim", "1O", &[Inflict(Me, "steady_aim"), Hit(Me, Foe, 1)], &[More(MonsterHpLost)]),
+    ("braced_stance", "1O", &[Inflict(Me, "braced_stance"), Wait(6)], &[More(Hp(Me)), More(MonsterHpLost)]),
+    ("high_spirits", "1O", &[Inflict(Me, "high_spirits"), Hit(Me, Foe, 2)], &[More(MonsterHpLost)]),
 
     ("warden_cover", "1O", &[Inflict(Me, "warden_cover"), Wait(3)], &[More(Hp(Me))]),
     ("ranger_mark", "1O", &[Inflict(Foe, "ranger_mark"), Hit(Me, Foe, 2)], &[More(MonsterHpLost)]),

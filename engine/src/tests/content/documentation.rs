@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::{
-    Ability, Appearance, Breed, Class, CloudDef, DifficultyDef, Disguise, Elite, EventDef, FloorMood, Fork,
-    Generator, ItemDef, Length, Patch, Perk, Phase, Post, PracticeKit, Price, PropDef, Rarity, Region,
-    Scaling, SceneDef, Stage, StatusDef, Tile, TileLoad, TileShift, Vault, VaultDeck,
+    Ability, Affix, Appearance, Badge, Breed, Class, CloudDef, Curse, DifficultyDef, Disguise, Elite,
+    EventDef, FloorMood, Fork, Generator, ItemDef, Length, Measure, Patch, Perk, Phase, Post, PracticeKit,
+    Price, PropDef, Rarity, Region, Rung, Scaling, SceneDef, Stage, StatusDef, Subclass, Tile, TileLoad,
+    TileShift, Vault, VaultDeck,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
@@ -102,9 +103,11 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Effects", vec![names::<Effect>(), names::<Element>()]),
         ("Traits", vec![names::<Traits>(), valid_names::<Traits>("flags = ['?']")]),
         ("Statuses", vec![names::<StatusDef>()]),
-        ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
+        ("Classes", vec![names::<Class>(), names::<Subclass>(), names::<Ability>(), names::<Perk>()]),
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
         ("Props", vec![names::<PropDef>(), names::<Price>()]),
+        ("Affixes", vec![names::<Affix>()]),
+        ("Curses", vec![names::<Curse>()]),
         ("Events", vec![names::<EventDef>()]),
         ("Elites", vec![names::<Elite>()]),
         ("Moods", vec![names::<FloorMood>()]),
@@ -116,6 +119,8 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Vaults", vec![names::<Vault>(), names::<VaultDeck>(), names::<Symbol>(), names::<Random>()]),
         ("Balance", vec![names::<DifficultyDef>(), names::<Scaling>(), names::<PracticeKit>()]),
         ("Scenes", vec![names::<SceneDef>()]),
+        ("The ladder", vec![names::<Rung>(), names::<protocol::RungSubject>()]),
+        ("Badges", vec![names::<Badge>(), names::<Measure>()]),
     ] {
         let named = code_words(heading);
         // Skip the key `look`: the manual describes it once, instead of under every heading.

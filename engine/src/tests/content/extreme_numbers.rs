@@ -10,12 +10,18 @@ use crate::world::Health;
 /// Recursively sets about half of the numbers in `value` to the largest or smallest allowed.
 fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
     match value {
-        Value::Integer(_) if ["at", "order", "sight"].contains(&key) || rng.chance(50) => {}
+        Value::Integer(_)
+            if ["at", "order", "sight", "number", "perks_on_offer"].contains(&key) || rng.chance(50) => {}
         Value::Integer(number) if *number < 0 => *number = -30_000,
         Value::Integer(number) if ["cells", "lash", "ring", "cross", "saltire", "chequer"].contains(&key) => {
             *number = 255
         }
-        Value::Integer(number) if ["bands", "supplies", "pursuers"].contains(&key) => *number = 100,
+        Value::Integer(number)
+            if ["bands", "supplies", "pursuers", "awake", "moods"].contains(&key)
+                || key.ends_with("_per_floor") =>
+        {
+            *number = 100
+        }
         Value::Integer(number)
             if key.ends_with("health")
                 || key.ends_with("_damage")

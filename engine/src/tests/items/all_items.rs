@@ -11,7 +11,7 @@ use crate::rng::Rng;
 use crate::turn_order_checker::TurnOrderChecker;
 
 fn random_items() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
-    CONTENT.items.iter().filter(|(_, item)| item.found.weight > 0)
+    CONTENT.items.iter().filter(|(_, item)| item.found.weight > 0 && item.group != ItemGroup::Relic)
 }
 
 #[test]

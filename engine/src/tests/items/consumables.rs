@@ -83,7 +83,7 @@ pub(super) const WANDS: &[Case] = &[
 pub(super) const TREASURE: &[Case] = &[
     ("live_ember", "1", &[Use], &[(Embers, More)]),
     ("silver_cup", "1", &[Use], &[(Gold, Is(50))]),
-    ("gold", "1", &[Use], &[(Gold, Is(20))]),
+    ("gold", "1", &[Use], &[(Gold, Is(35))]),
 ];
 
 #[test]

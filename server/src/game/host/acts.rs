@@ -24,6 +24,11 @@ impl ActRunner<'_> {
             let why = "Each length has a daily run of its own, so this one keeps its length.";
             return self.conns.outbox.refuse_act(conn, act.seq, RefusalCode::BadAction, why);
         }
+        if matches!(act.action, Action::SetChallenge { challenge } if challenge > self.run.roster().top_rung())
+        {
+            let why = "No one in the party has opened that rung. A win opens the next.";
+            return self.conns.outbox.refuse_act(conn, act.seq, RefusalCode::BadAction, why);
+        }
         self.conns.players.entry(conn).and_modify(|player| intentions::handle_act(player, &act.action));
         let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);
         match self.execute(conn, &order) {

@@ -46,14 +46,20 @@ pub(super) fn create(name: &str, conns: &mut Connections, now: Instant) -> Resul
             format!("There is no game named {name:?} on this server. Its run may have ended.")
         } else if hello.start_depth.is_some_and(|depth| !(1..=max_depth).contains(&depth)) {
             format!("A run can start on floors 1 to {max_depth}.")
-        } else if let Err(failure) = run_length::check(hello.length.as_deref(), &lengths) {
-            conns.close(conn, failure);
-            continue;
         } else {
+            let checked = run_length::check(hello.length.as_deref(), &lengths)
+                .and_then(|()| request.hardness(&settings.content));
+            let difficulty = match checked {
+                Ok(difficulty) => difficulty,
+                Err(failure) => {
+                    conns.close(conn, failure);
+                    continue;
+                }
+            };
             let setup = Setup {
                 seed: request.seed.clone(),
                 scenario: settings.scenario.clone(),
-                difficulty: hello.difficulty.unwrap_or_default(),
+                difficulty,
                 hearth: hello.hearth,
                 start_depth: hello.start_depth,
                 length: hello.length.as_deref().map(Into::into),

@@ -1,7 +1,9 @@
 use std::time::{Duration, Instant};
 
 use engine::Input;
-use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, ServerMessage, limits, text};
+use protocol::{
+    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Role, ServerMessage, limits, text,
+};
 
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
@@ -127,6 +129,10 @@ impl LoadedGame {
             |player: &Player| !player.is_companion && !run.roster().players.contains_key(&player.hero);
         while let Some(conn) = conns.find_player(is_removed) {
             conns.close(conn, removed());
+        }
+        let (party, top_rung) = (&run.view().party, run.roster().top_rung());
+        if party.role == Role::Hearth && party.rungs.len() > top_rung as usize {
+            run.apply(conns, &Entry::Play(Input::LowerRung { to: top_rung }), now).ok();
         }
         lost_hero_claims::expire(run, conns, now);
         while let Some(&conn) = conns.spectators.keys().next().filter(|_| run.roster().locked) {

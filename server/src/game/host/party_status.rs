@@ -19,6 +19,7 @@ pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut C
 fn build(run: &LiveRun, timers: &Timers, conns: &Connections, at: Instant) -> Table {
     let (mut table, roster) = (Table::default(), run.roster());
     (table.owner, table.locked, table.ranking) = (roster.owner, roster.locked, run.state.score.ranking);
+    table.top_rung = roster.top_rung();
     table.spectators = conns.spectators.len() as u32;
     table.offline = offline_heroes(run, conns).collect();
     table.companions = roster.played_by_companions().into_iter().collect();

@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
+use engine::{Content, Hardness};
 use protocol::{Day, Hello, Id};
 
 use super::ConnectionId;
+use crate::client_errors::{Result, bad_message, not_allowed};
 use crate::limits::Source;
 use crate::save::roster::Roster;
 use crate::secret::SecretHash;
@@ -18,6 +20,8 @@ pub struct JoinRequest {
     pub new_run: RunId,
     pub seed: String,
     pub today: Day,
+    /// The highest rung of the ladder that the player has opened.
+    pub top_rung: u32,
     pub(crate) source: Source,
     /// Set only for a companion bot that the server started: the hero that it plays.
     pub(crate) companion_for: Option<Id>,
@@ -43,6 +47,7 @@ impl JoinRequest {
             new_run,
             seed,
             today,
+            top_rung: 0,
             source: Source::Local,
             companion_for: None,
             linked_player: None,
@@ -75,6 +80,23 @@ impl JoinRequest {
     pub(super) fn may_create(&self) -> bool {
         let asks_to_create = self.hello.create != Some(false) && !self.hello.spectate;
         asks_to_create && (self.previous_roster.is_none() || self.played_previous_run())
+    }
+
+    /// How hard the run is, if this request creates it.
+    pub(super) fn hardness(&self, content: &Content) -> Result<Hardness> {
+        let Hello { difficulty, ref custom_difficulty, challenge, .. } = self.hello;
+        let hardness = match custom_difficulty {
+            Some(id) => Hardness::Custom(id.as_str().into()),
+            None if challenge > 0 => Hardness::Rung(challenge),
+            None => difficulty.unwrap_or_default().into(),
+        };
+        hardness.check(content).map_err(|refusal| bad_message(refusal.to_string()))?;
+        if challenge > self.top_rung {
+            return Err(not_allowed(format!(
+                "You have not opened rung {challenge}. A win opens the next rung."
+            )));
+        }
+        Ok(hardness)
     }
 
     pub(super) fn new_invite(&self) -> Option<SecretHash> {

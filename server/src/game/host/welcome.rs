@@ -20,6 +20,10 @@ pub(super) fn player(
     }
     if !is_companion {
         record_meetings(run, conns, hero, now);
+        let top_rung = request.top_rung.min(conns.settings.content.top_rung());
+        if run.roster().top_rungs.get(&hero).copied().unwrap_or(0) != top_rung {
+            run.apply(conns, &Entry::TopRung(hero, top_rung), now).ok();
+        }
     }
     if !is_companion && !stay_away {
         companions::end_stand_in(run, conns, hero, now);
@@ -59,7 +63,7 @@ fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, he
     // Ignore an invite code made only of dots, because URLs drop the path segments `.` and `..`.
     let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
     welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
-    welcome.accepts = ["intend", "hurry"].map(String::from).into();
+    welcome.accepts = ["intend", "hurry", "record"].map(String::from).into();
     conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));
     conns.outbox.send_state(conn, Outgoing::Frame(run.recorder.snapshot()));
     if !conns.intentions.heroes.is_empty() {

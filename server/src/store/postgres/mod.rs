@@ -115,7 +115,8 @@ impl Store for PostgresStore {
         let lock = "SELECT key FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE";
         let delete = format!(
             "WITH gone AS (DELETE FROM runs WHERE key = $1 RETURNING key, id, name), {DELETE_RUN_DATA},
-             cards AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone))
+             cards AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone)),
+             history AS (UPDATE history SET entry = NULL WHERE run IN (SELECT id FROM gone))
              SELECT name FROM gone"
         );
         self.db.transaction(|db| {

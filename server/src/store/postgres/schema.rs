@@ -52,6 +52,19 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX credentials_by_player ON credentials (player);
     CREATE TABLE contents (hash text COLLATE "C" PRIMARY KEY, blob bytea NOT NULL);
     ALTER TABLE runs ADD COLUMN content text COLLATE "C" REFERENCES contents;
+    CREATE TABLE history (
+        player text COLLATE "C",
+        run text COLLATE "C",
+        day text COLLATE "C" NOT NULL,
+        position bigint NOT NULL,
+        won boolean NOT NULL,
+        finds text NOT NULL,
+        entry text,
+        PRIMARY KEY (player, run)
+    );
+    CREATE INDEX history_by_run ON history (run);
+    ALTER TABLE runs ADD COLUMN recorded boolean NOT NULL DEFAULT FALSE;
+    CREATE INDEX runs_to_record ON runs (key) WHERE status <> 'playing' AND NOT recorded;
 "#,
 ];
 

@@ -7,7 +7,7 @@ use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::{Result, SqliteStore, StoreError};
 
 /// Each table with its sort columns. `contents` is first because `runs` has a foreign key to it.
-const TABLES: [(&str, &str); 12] = [
+const TABLES: [(&str, &str); 13] = [
     ("contents", "hash"),
     ("runs", "key"),
     ("snapshots", "run"),
@@ -20,6 +20,7 @@ const TABLES: [(&str, &str); 12] = [
     ("bans", "address"),
     ("players", "run, player"),
     ("credentials", "hash"),
+    ("history", "player, run"),
 ];
 const IDENTITY_COLUMNS: [(&str, &str); 3] = [("runs", "key"), ("replays", "number"), ("cards", "number")];
 const BATCH_ROWS: usize = 200;
@@ -70,7 +71,10 @@ fn prepare_target(to: &mut Connection) -> Result<()> {
             "SELECT FROM nodes WHERE expires > now()",
             "a node is running on the database; stop it, and wait ten seconds",
         ),
-        ("SELECT FROM runs UNION ALL SELECT FROM cards LIMIT 1", "the database has games already"),
+        (
+            "SELECT FROM runs UNION ALL SELECT FROM cards UNION ALL SELECT FROM history LIMIT 1",
+            "the database has games already",
+        ),
     ] {
         if to.query_opt(query, &[])?.is_some() {
             return Err(StoreError::Failed(why.into()));

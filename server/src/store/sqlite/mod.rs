@@ -171,7 +171,9 @@ impl Store for SqliteStore {
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
         self.write(WriteKind::NoGrowth, |db, _| {
             let Some(found) = run_leases_and_commits::find(db, selector)? else { return Ok(None) };
-            db.execute("DELETE FROM cards WHERE run = ?", [run_leases_and_commits::delete(db, found.key)?])?;
+            let run = run_leases_and_commits::delete(db, found.key)?;
+            db.execute("DELETE FROM cards WHERE run = ?", [&run])?;
+            db.execute("UPDATE history SET entry = NULL WHERE run = ?", [&run])?;
             Ok(Some(found.name))
         })
     }

@@ -63,6 +63,19 @@ pub(super) const MIGRATIONS: &[&str] = &[
     CREATE INDEX credentials_by_player ON credentials (player);
     CREATE TABLE contents (hash TEXT PRIMARY KEY, blob BLOB NOT NULL);
     ALTER TABLE runs ADD COLUMN content TEXT;
+    CREATE TABLE history (
+        player TEXT NOT NULL,
+        run TEXT NOT NULL,
+        day TEXT NOT NULL,
+        position INTEGER NOT NULL,
+        won INTEGER NOT NULL,
+        finds TEXT NOT NULL,
+        entry TEXT,
+        PRIMARY KEY (player, run)
+    );
+    CREATE INDEX history_by_run ON history (run);
+    ALTER TABLE runs ADD COLUMN recorded INTEGER NOT NULL DEFAULT FALSE;
+    CREATE INDEX runs_to_record ON runs (key) WHERE status <> 'playing' AND NOT recorded;
     CREATE TABLE identity (id TEXT NOT NULL, created_at INTEGER NOT NULL, revision INTEGER NOT NULL);
     INSERT INTO identity SELECT hex(randomblob(16)), iif(EXISTS (SELECT 1 FROM runs), 0, unixepoch()), random();
 ",

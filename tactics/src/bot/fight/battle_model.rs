@@ -225,10 +225,11 @@ impl<'v> Battle<'v> {
         // are spare, the less danger it takes to spend one.
         let spare = ctx.view.party.embers.saturating_sub(1) as f32;
         let needed = self.cost_of_winning() * spare > strength * 0.3;
-        if needed && !self.is_selfish() && !ctx.neglects_perks(friend) {
-            self.lift_value(friend, 1.0).max(friend.max_hp as f32 * (1.0 - 1.0 / spare))
-        } else {
-            0.0
+        match () {
+            () if self.is_selfish() || ctx.neglects_perks(friend) => 0.0,
+            () if self.me().has_flag(Flag::FreeLifts) => self.lift_value(friend, 0.25),
+            () if needed => self.lift_value(friend, 1.0).max(friend.max_hp as f32 * (1.0 - 1.0 / spare)),
+            () => 0.0,
         }
     }
 

@@ -14,12 +14,15 @@ use crate::bot::inventory::NEARLY_FULL;
 struct BestAction<'v> {
     battle: &'v Battle<'v>,
     action: Action,
-    /// The action's score, where waiting scores 0.
+    /// The action's score, where doing nothing scores 0.
     gain: f32,
 }
 
 pub(super) fn best_action(battle: &Battle<'_>, objective: &Objective) -> Action {
     let mut best = BestAction { battle, action: Action::Wait, gain: 0.0 };
+    if battle.ctx.me.danger {
+        best.gain = Scorer::new(battle).trigger(Occasion::Wait, battle.me().pos).max(0.0);
+    }
     if !battle.me().has_flag(Flag::Rooted) {
         best.consider_steps(objective);
     }
@@ -51,9 +54,18 @@ impl BestAction<'_> {
                 (None, None) => Some(0.0),
             };
             if let Some((cost, step)) = cost.zip(ctx.step(cell)) {
-                self.consider(cell_value(cell) - staying - cost - 0.001, step);
+                self.consider(cell_value(cell) - staying - cost - 0.001 + self.step_triggers(cell), step);
             }
         }
+    }
+
+    /// The value of what the bot's traits do when it steps to `cell`, or swaps with a friend there.
+    fn step_triggers(&self, cell: Pos) -> f32 {
+        let (battle, mut scorer) = (self.battle, Scorer::new(self.battle));
+        let on_swap = battle.me().on(Occasion::Swap).filter(|_| battle.friend_at(cell).is_some());
+        let value =
+            scorer.outcomes(on_swap, &[cell], Affects::Friends) + scorer.trigger(Occasion::Step, cell);
+        value * (1.0 + 0.2 * battle.impatience)
     }
 
     /// The cost of swapping places with friend `idx`. `None` if the engine would refuse the swap.
@@ -108,8 +120,8 @@ impl BestAction<'_> {
                 * scarcity
                 * (4.0 + 0.9 * view.party.level as f32)
                 * (1.0 + view.party.ferocity as f32 / 100.0).max(0.5);
-            let triggered = battle.me().on(Occasion::Ability).filter(|_| facts.cost > 0);
-            let bonus = Scorer::new(battle).outcomes(triggered, &[hero.pos()], Affects::Friends);
+            let bonus =
+                if facts.cost > 0 { Scorer::new(battle).trigger(Occasion::Ability, hero.pos()) } else { 0.0 };
             self.consider_power(look, Occasion::Used, &facts.aim, price - bonus, |at| Action::Ability {
                 ability: kind.clone(),
                 at: (facts.aim.range > 0).then_some(at),
@@ -125,7 +137,7 @@ impl BestAction<'_> {
         let urgency = (0.7 + 0.7 * battle.cost_of_winning() / health).clamp(1.0, 1.8);
         let mut scored = Vec::new();
         for (item, look, facts) in ctx.carried(ctx.me) {
-            let is_unusable = facts.group.is_gear() || facts.unknown || item.charges == Some(0);
+            let is_unusable = item.worn || facts.group.is_gear() || facts.unknown || item.charges == Some(0);
             if is_unusable || scored.contains(&&item.look) {
                 continue;
             }
@@ -188,7 +200,7 @@ impl BestAction<'_> {
             () if range == 0 => vec![me.pos],
             () if leaps && !deals_damage => self.leap_targets(range),
             () if does(|effect| matches!(effect, Effect::Summon { .. })) => {
-                me.pos.neighbours().filter(|&pos| self.is_vacant(pos)).take(1).collect()
+                self.summoning_cell().into_iter().collect()
             }
             () => foes.chain(friends.filter(|_| aim.affects != Affects::Foes)).collect(),
         };
@@ -200,6 +212,12 @@ impl BestAction<'_> {
         for at in targets {
             self.consider(Scorer::new(battle).power(look, when, aim, at) * boldness - price, action(at));
         }
+    }
+
+    /// The free cell beside the bot that is nearest to the foes, where a summons also draws their blows.
+    fn summoning_cell(&self) -> Option<Pos> {
+        let to_foes = |pos: &Pos| self.battle.awake_foes().map(|foe| foe.pos.distance_squared(*pos)).min();
+        self.battle.me().pos.neighbours().filter(|&pos| self.is_vacant(pos)).min_by_key(to_foes)
     }
 
     fn leap_targets(&self, range: u32) -> Vec<Pos> {

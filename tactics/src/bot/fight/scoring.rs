@@ -29,12 +29,23 @@ pub(super) struct Scorer<'v> {
     dealt: Vec<f32>,
     potency: f32,
     depth: u32,
+    /// Where the bot stands at this point of the action.
+    at: Pos,
 }
 
 impl<'v> Scorer<'v> {
     pub(super) fn new(battle: &'v Battle<'v>) -> Self {
         let potency = battle.ctx.view.sheet(battle.me().id).map_or(1.0, |sheet| sheet.potency as f32 / 100.0);
-        Self { battle, dealt: vec![0.0; battle.foes.len()], potency, depth: 0 }
+        Self { battle, dealt: vec![0.0; battle.foes.len()], potency, depth: 0, at: battle.me().pos }
+    }
+
+    /// Scores what the bot's own traits do on this occasion, if the bot is then on the cell `at`.
+    pub(super) fn trigger(&mut self, when: Occasion, at: Pos) -> f32 {
+        let (battle, is_attack) =
+            (self.battle, |it: &Outcome| matches!(it.effect, Effect::Damage { .. } | Effect::Strike { .. }));
+        let outcomes = battle.me().on(when).filter(|it| !(battle.ctx.carries_fire() && is_attack(it)));
+        self.at = at;
+        outcomes.map(|outcome| self.outcome(outcome, &[at], &[(at, Target::Friend(ME))])).sum()
     }
 
     /// Scores a weapon attack on foe `idx`. `strength` multiplies the damage, so 1 is a normal attack.
@@ -49,7 +60,7 @@ impl<'v> Scorer<'v> {
         if alert && (parries || deflects) {
             return -battle.damage_cost(ME, foe.stats.mean_hit_on(me, 1.0));
         }
-        let sneak = foe.asleep && strength == 1.0;
+        let sneak = strength == 1.0 && me.sneaks_up_on(&foe.stats, foe.asleep);
         let strength = strength
             * if sneak { SNEAK_ATTACK_PERCENT as f32 / 100.0 } else { 1.0 }
             * if close && me.is_weak_when_adjacent() { TOO_CLOSE_PERCENT as f32 / 100.0 } else { 1.0 };
@@ -117,7 +128,7 @@ impl<'v> Scorer<'v> {
     }
 
     fn outcome(&mut self, outcome: &Outcome, cells: &[Pos], targets: &[(Pos, Target)]) -> f32 {
-        let (battle, here) = (self.battle, self.battle.me().pos);
+        let (battle, here) = (self.battle, self.at);
         let has_status = |target, status: &Kind| match target {
             Target::Friend(idx) => battle.friends[idx].stats.rounds_of(status) > 0,
             Target::Foe(idx) => battle.foes[idx].stats.rounds_of(status) > 0,
@@ -129,6 +140,9 @@ impl<'v> Scorer<'v> {
                 && outcome.unless.as_ref().is_none_or(|status| !has_status(target, status))
         };
         let mut targets: Vec<(Pos, Target)> = targets.iter().filter(fits).copied().collect();
+        if outcome.to_user && outcome.needs.is_some() && targets.is_empty() {
+            return 0.0;
+        }
         let mut centres: Vec<Pos> = if outcome.needs.is_some() {
             targets.iter().map(|&(pos, _)| pos).collect()
         } else {
@@ -140,6 +154,13 @@ impl<'v> Scorer<'v> {
         if let Some(around) = outcome.around {
             let near = |pos: Pos| centres.iter().any(|centre| centre.steps_to(pos) <= around.radius);
             targets = self.targets(near, around.affects);
+            if outcome.nearest {
+                let others = targets.iter().copied().filter(|(pos, _)| !centres.contains(pos));
+                targets = others
+                    .min_by_key(|(pos, _)| centres.iter().map(|centre| centre.distance_squared(*pos)).min())
+                    .into_iter()
+                    .collect();
+            }
             if around.radius > 0 && matches!(outcome.effect, Effect::Touch { .. }) {
                 centres = centres.iter().flat_map(|centre| centre.neighbours()).collect();
             }
@@ -173,9 +194,7 @@ impl<'v> Scorer<'v> {
             Effect::Damage { .. } => {
                 self.score_damage(idx, mean_damage(effect) * self.potency * foe.stats.frailty)
             }
-            Effect::Strike { percent } => {
-                self.attack(idx, battle.me().pos, percent as f32 / 100.0 + f32::EPSILON)
-            }
+            Effect::Strike { percent } => self.attack(idx, self.at, percent as f32 / 100.0 + f32::EPSILON),
             Effect::Status { ref look, rounds } => {
                 status_on_foe(battle, idx, look, rounds, |damage| self.score_damage(idx, damage))
             }
@@ -189,7 +208,7 @@ impl<'v> Scorer<'v> {
                 let gap = foe.pos.steps_to(battle.me().pos).saturating_sub(battle.me().range);
                 foe.threat * gap.min(cells) as f32 * 0.6
             }
-            Effect::Pull { .. } if movable => -0.5 * foe.threat,
+            Effect::Pull { .. } if movable && foe.pos.steps_to(self.at) > 1 => -0.5 * foe.threat,
             Effect::Fall if !foe.boss => self.score_damage(idx, foe.stats.hp / foe.light_factor * 1.3),
             Effect::Touch { element } => self.outcomes(foe.stats.on(element), &[foe.pos], Affects::Foes),
             _ => 0.0,
@@ -205,6 +224,9 @@ impl<'v> Scorer<'v> {
         };
         match *effect {
             Effect::Damage { .. } => -battle.damage_cost(idx, mean_damage(effect) * stats.frailty),
+            Effect::Sting { percent } => {
+                -battle.damage_cost(idx, (stats.max_hp * percent as f32 / 100.0).min(stats.hp / 3.0))
+            }
             Effect::Heal { percent } => heal(stats.max_hp * percent as f32 / 100.0),
             Effect::Mend { amount } => heal(amount as f32 * self.potency),
             Effect::Status { ref look, rounds } => status_on_friend(battle, idx, look, rounds),
@@ -256,7 +278,8 @@ impl<'v> Scorer<'v> {
         let Some(&first) = cells.first() else { return 0.0 };
         match *effect {
             Effect::Summon { rounds } => {
-                let helper = 0.7 * battle.friends[ME].damage * battle.damage_value
+                let typical_hit = 2.5 * self.potency;
+                let helper = 0.7 * battle.friends[ME].damage.max(typical_hit) * battle.damage_value
                     + 0.25 * battle.damage_value * battle.party_damage;
                 helper * (battle.rounds - 1.5).clamp(0.0, rounds as f32) * 0.6
             }
@@ -266,6 +289,7 @@ impl<'v> Scorer<'v> {
                     Some(_) => line(first, here).next().unwrap_or(here),
                     None => first,
                 };
+                self.at = landing;
                 // Count the attacks of foes that could not reach the bot before the leap, but can after it.
                 let crowd =
                     battle.awake_foes().filter(|foe| foe.pos != first && foe.pos.steps_to(landing) <= 2);

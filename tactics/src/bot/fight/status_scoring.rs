@@ -1,7 +1,7 @@
 //! Scores statuses and light, whose benefit comes over several rounds.
 
 use protocol::rules::boss_status_rounds;
-use protocol::{Effect, Flag, Kind, Occasion, Outcome, Pos};
+use protocol::{Effect, Flag, Kind, Look, Occasion, Outcome, Pos};
 
 use super::battle_model::Battle;
 use super::combatants::{Friend, ME};
@@ -60,11 +60,15 @@ pub(super) fn status_on_friend(battle: &Battle<'_>, idx: usize, kind: &Kind, rou
     };
     let traits = &status.traits;
     let duration = ((rounds as f32).min(battle.rounds) - friend.stats.rounds_of(kind) as f32).max(0.0);
-    let prevented =
-        if traits.flags.contains(&Flag::Invulnerable) { 1.0 } else { -traits.frailty as f32 / 100.0 };
+    let prevented = if traits.flags.contains(&Flag::Invulnerable) {
+        1.0
+    } else {
+        (traits.evasion - traits.frailty) as f32 / 100.0
+    };
     let immediate = -battle.damage_cost(idx, -friend.incoming * prevented * duration.min(1.0));
     let later = friend.incoming * prevented * (duration - 1.0).max(0.0) * battle.hp_weight(idx) * 0.8;
-    let offence = traits.speed as f32 / 100.0 + traits.damage as f32 / friend.stats.mean_roll;
+    let offence =
+        (traits.speed + traits.might) as f32 / 100.0 + traits.damage as f32 / friend.stats.mean_roll;
     let fighting = battle.awake_foes().any(|foe| foe.pos.steps_to(friend.pos) <= friend.stats.range + 1);
     let offence = if fighting {
         0.7 * offence * friend.damage * battle.damage_value * (duration - 0.7).max(0.0)
@@ -72,8 +76,24 @@ pub(super) fn status_on_friend(battle: &Battle<'_>, idx: usize, kind: &Kind, rou
         0.0
     };
     let per_round: f32 = status.on(Occasion::Round).map(|outcome| mean_damage(&outcome.effect)).sum();
-    immediate + later + offence - battle.damage_cost(idx, per_round * rounds as f32)
+    immediate + later + offence + counter_value(battle, idx, status) * duration
+        - battle.damage_cost(idx, per_round * rounds as f32)
         + light_value(battle, friend.pos, status.light, rounds)
+}
+
+/// The value of one round of a status that strikes back at the foes who hit friend `idx`.
+fn counter_value(battle: &Battle<'_>, idx: usize, status: &Look) -> f32 {
+    let friend = &battle.friends[idx];
+    let strength =
+        |it: &Outcome| if let Effect::Strike { percent } = it.effect { percent as f32 / 100.0 } else { 0.0 };
+    let strength: f32 = status.on(Occasion::Struck).map(strength).sum();
+    let attackers = battle
+        .foes
+        .iter()
+        .filter(|foe| foe.victim == idx && foe.attacks_next_round() && foe.pos.steps_to(friend.pos) == 1);
+    attackers
+        .map(|foe| foe.stats.chance_to_hit(&friend.stats) * strength * friend.damage * foe.damage_value)
+        .sum()
 }
 
 /// The value of lighting the cells around `at`, so that foes protected by darkness take full damage.

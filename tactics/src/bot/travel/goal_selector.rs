@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 use protocol::{Action, CellSet, Pos, Role, View};
 
 use super::goals::{self, Goal, GoalKind};
-use super::route_search::{ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route, nearest_to_shut_stairs};
+use super::route_search::{
+    ANY_DISTANCE, FOLLOWER_RADIUS, Route, find_route, is_slippery, nearest_to_shut_stairs,
+};
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
 
@@ -93,7 +95,8 @@ impl GoalSelector {
         let gate = (ctx.view.party.role == Role::Flight).then(|| nearest_to_shut_stairs(ctx)).flatten();
         let stairs = gate.map_or_else(|| ctx.map.stairs(), |gate| vec![gate]);
         let stairs = |at| stairs.contains(&at).then_some(Goal { kind: GoalKind::Stairs, at });
-        let unexplored = |at| self.explore_goal(ctx, at);
+        // A hero slides past a slippery cell, so it would stay a goal for ever.
+        let unexplored = |at| self.explore_goal(ctx, at).filter(|_| !is_slippery(ctx, at));
         let route =
             |footing, goal_at: &dyn Fn(Pos) -> Option<Goal>| find_route(ctx, footing, ANY_DISTANCE, goal_at);
         let boss_search =

@@ -1,5 +1,6 @@
 //! Lists what a bot should walk to, and decides which hero gets each item.
 
+use protocol::rules::MAX_RELICS;
 use protocol::{
     Action, Effect, Entity, Hero, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, TileFacts, View,
 };
@@ -8,11 +9,14 @@ use super::event_choices;
 use crate::bot::gear_value::Appraiser;
 use crate::bot::inventory::{MIN_GEAR_GAIN, NEARLY_FULL};
 use crate::bot::turn_context::TurnContext;
+use crate::bot::whim;
 
 /// Loot is shared only among friends within this many steps.
 const SHARING_RADIUS: u32 = 12;
 const MIN_GAIN_TO_BUY: f32 = 12.0;
 const MAX_POTIONS_TO_BUY: usize = 4;
+/// A bot takes a curse only if its value beats a doubt, which varies from 0 up to this.
+const MAX_CURSE_DOUBT: f32 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum GoalKind {
@@ -79,6 +83,9 @@ pub(super) fn collect(ctx: &TurnContext<'_>, is_leader: bool) -> Vec<Goal> {
             hero if hero == me.id => Some(GoalKind::PickUp(item.id)),
             _ => is_leader.then_some(GoalKind::Approach(item.id)),
         },
+        Entity::Prop(prop) if is_a_curse(ctx, prop) => {
+            wants_curse(ctx, prop).then_some(GoalKind::Use(prop.id))
+        }
         Entity::Prop(prop) if is_a_bargain(ctx, prop) => {
             let is_unused = prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&me.id));
             (is_leader && is_unused && event_choices::is_best(ctx, prop)).then_some(GoalKind::Use(prop.id))
@@ -137,6 +144,14 @@ fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     if facts.group == ItemGroup::Treasure {
         return (item.price.is_none() || boon).then_some(0.0);
     }
+    if facts.group == ItemGroup::Relic {
+        let carried = appraiser.relics();
+        // The more relics a hero has, the less their claim, so that relics are spread through the party.
+        let value = appraiser.passive_value(look).max(1.0) / (1 + carried) as f32;
+        let is_worth_it =
+            item.price.is_none() || value * 2.0 * whim::fraction([item.id.0.into()]) > MIN_GAIN_TO_BUY / 2.0;
+        return (carried < MAX_RELICS && item_count <= NEARLY_FULL + 1 && is_worth_it).then_some(value);
+    }
     if facts.group.is_gear() {
         let min_gain = if item.price.is_some() { MIN_GAIN_TO_BUY } else { MIN_GEAR_GAIN };
         return Some(appraiser.gain(item)).filter(|&gain| gain > min_gain && item_count <= NEARLY_FULL + 1);
@@ -146,6 +161,19 @@ fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     let room = if vital { NEARLY_FULL + 2 } else { NEARLY_FULL };
     let wanted = item_count < room && (vital || item.price.is_none()) && item.charges != Some(0);
     wanted.then_some(2.0 * MIN_GEAR_GAIN - same_kind as f32 - item_count as f32 / 100.0)
+}
+
+fn is_a_curse(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
+    ctx.view.look(&prop.look).is_some_and(|look| look.curse.is_some())
+}
+
+/// A companion leaves curses to people.
+fn wants_curse(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
+    let value =
+        ctx.view.look(&prop.look).map_or(0.0, |look| Appraiser::new(ctx.view, ctx.me).passive_value(look));
+    let doubt = MAX_CURSE_DOUBT
+        * whim::fraction([prop.id.0.into(), ctx.me.id.0.into(), prop.x as u64, prop.y as u64]);
+    !ctx.is_companion() && value > doubt
 }
 
 /// Whether the prop has a price, or rules out other choices.

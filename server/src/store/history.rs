@@ -1,0 +1,116 @@
+//! The `history` table, which has a row for each player of each finished run. Every store uses the same SQL.
+//!
+//! A row holds only what its run added to the player's collections, so those are the union of the player's rows.
+
+use std::collections::BTreeSet;
+
+use protocol::{FindKind, PastRun, RunCard, Status, limits};
+
+use super::Access::{Read, Write};
+use super::{Result, RunId, Store, summaries};
+
+/// Everything that a player has found, as its sort and id.
+pub(crate) type Finds = BTreeSet<(FindKind, String)>;
+
+fn column(store: &mut dyn Store, sql: &str, params: &[&str]) -> Result<Vec<String>> {
+    let params: Vec<_> = params.iter().copied().map(Some).collect();
+    Ok(store.run_sql(Read, sql, &params)?.into_iter().flatten().flatten().collect())
+}
+
+fn count(store: &mut dyn Store, rows: &str, params: &[&str]) -> Result<u32> {
+    let counts = column(store, &format!("SELECT CAST(count(*) AS TEXT) FROM {rows}"), params)?;
+    Ok(counts.first().and_then(|count| count.parse().ok()).unwrap_or(0))
+}
+
+/// Does nothing if the player has a row for the run already.
+pub(crate) fn add(store: &mut dyn Store, player: &str, entry: &PastRun) -> Result<()> {
+    let finds: Finds = entry.news.iter().map(|find| (find.kind, find.id.clone())).collect();
+    let (finds, json) = (to_json(&finds), to_json(entry));
+    let won = entry.card.status == Status::Victory;
+    let sql = format!(
+        "INSERT INTO history SELECT $1, $2, $3, count(*), {won}, $4, $5 FROM history WHERE player = $1 ON CONFLICT DO NOTHING"
+    );
+    let params = [player, &entry.card.run, &entry.card.day.to_string(), &finds, &json];
+    store.run_sql(Write, &sql, &params.map(Some)).map(drop)
+}
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("a record has no fallible fields")
+}
+
+/// A damaged row is logged and skipped, so that the rest of the record is still shown.
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Option<T> {
+    serde_json::from_str(json)
+        .inspect_err(|error| tracing::warn!(%error, "a row of a record is damaged"))
+        .ok()
+}
+
+pub(crate) fn finds(store: &mut dyn Store, player: &str) -> Result<Finds> {
+    let rows = column(store, "SELECT finds FROM history WHERE player = $1 AND finds <> '[]'", &[player])?;
+    Ok(rows.iter().filter_map(|row| from_json::<Finds>(row)).flatten().collect())
+}
+
+/// The player's latest runs, after the first `skip`.
+pub(crate) fn page(store: &mut dyn Store, player: &str, skip: u32) -> Result<Vec<PastRun>> {
+    let sql = format!(
+"SELECT entry, (SELECT id FROM runs WHERE id = run) FROM history WHERE player = $1 AND entry IS NOT NULL
+         ORDER BY day DESC, position DESC LIMIT {} OFFSET CAST(CAST($2 AS TEXT) AS BIGINT)",
+limits::LISTED_RUNS
+);
+    let rows = store.run_sql(Read, &sql, &[Some(player), Some(&skip.to_string())])?;
+    let entry = |row: &Vec<Option<String>>| {
+        let mut entry: PastRun = from_json(row.first()?.as_ref()?)?;
+        entry.has_replay = row.get(1)?.is_some();
+        Some(entry)
+    };
+    Ok(rows.iter().filter_map(entry).collect())
+}
+
+pub(crate) fn runs_and_wins(store: &mut dyn Store, player: &str) -> Result<(u32, u32)> {
+    let runs = count(store, "history WHERE player = $1 AND entry IS NOT NULL", &[player])?;
+    Ok((runs, count(store, "history WHERE player = $1 AND entry IS NOT NULL AND won", &[player])?))
+}
+
+pub(crate) fn has(store: &mut dyn Store, player: &str, run: &str) -> Result<bool> {
+    Ok(count(store, "history WHERE player = $1 AND run = $2", &[player, run])? > 0)
+}
+
+/// The ids of the runs that both players have finished.
+pub(crate) fn shared_runs(store: &mut dyn Store, player: &str, friend: &str) -> Result<BTreeSet<String>> {
+    let sql = "SELECT run FROM history WHERE player = $1 INTERSECT SELECT run FROM history WHERE player = $2";
+    Ok(column(store, sql, &[player, friend])?.into_iter().collect())
+}
+
+/// The players of a run, whether or not it is over.
+pub(crate) fn players_of(store: &mut dyn Store, run: &str) -> Result<Vec<String>> {
+    column(
+        store,
+        "SELECT player FROM players WHERE run = $1 UNION SELECT player FROM history WHERE run = $1",
+        &[run],
+    )
+}
+
+/// The finished runs that are not yet in their players' records, oldest first.
+pub(crate) fn unrecorded_runs(store: &mut dyn Store) -> Result<Vec<RunId>> {
+    let sql = "SELECT id FROM runs WHERE status <> 'playing' AND NOT recorded ORDER BY played_at, key";
+    Ok(column(store, sql, &[])?.into_iter().map(RunId::from).collect())
+}
+
+pub(crate) fn is_recorded(store: &mut dyn Store, run: &RunId) -> Result<bool> {
+    Ok(count(store, "runs WHERE id = $1 AND recorded", &[&run.0])? > 0)
+}
+
+pub(crate) fn mark_recorded(store: &mut dyn Store, run: &RunId) -> Result<()> {
+    store.run_sql(Write, "UPDATE runs SET recorded = TRUE WHERE id = $1", &[Some(&run.0)]).map(drop)
+}
+
+/// Daily runs that were pruned before there were records. Of these alone, the store still knows who played.
+pub(crate) fn pruned_first_tries(store: &mut dyn Store) -> Result<Vec<(String, RunCard)>> {
+    let sql = "SELECT player, face FROM tries JOIN cards ON cards.run = tries.run
+               WHERE NOT kept AND NOT EXISTS (SELECT 1 FROM history WHERE history.run = tries.run) ORDER BY number";
+    let pair = |row: Vec<Option<String>>| {
+        let [player, card] = row.try_into().ok()?;
+        Some((player?, summaries::decode(&card?)?))
+    };
+    Ok(store.run_sql(Read, sql, &[])?.into_iter().filter_map(pair).collect())
+}
