@@ -11,6 +11,7 @@
 mod address;
 mod app;
 mod bot_client;
+mod clipboard;
 mod event;
 pub mod guest;
 mod input;
@@ -32,6 +33,7 @@ mod ui;
 pub use address::{Address, AddressError, Endpoint, ServerLocation};
 pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
+pub use clipboard::copy_sequence;
 pub use event::HostingInfo;
 pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
 pub use io_driver::Platform;

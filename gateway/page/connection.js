@@ -9,6 +9,7 @@
  * @property {Span[]} runs The changed cells, as spans of styled text.
  * @property {[number, number]} [cursor]
  * @property {string[]} [sounds]
+ * @property {string} [copied] Text for the clipboard.
  * @property {GuestStatus} [whereabouts] Whether the guest is on the title screen or in a game, if that changed.
  * @property {Record<string, string | null>} [keepsake] Changes to the guest's preferences.
  */

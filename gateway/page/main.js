@@ -66,6 +66,7 @@ function onFrame(frame) {
   if (frame.cursor) for (const overlay of [byId("cursor"), keys]) screen.placeOverCell(overlay, frame.cursor);
   for (const [name, value] of Object.entries(frame.keepsake ?? {})) storage.set(name, value);
   if (frame.whereabouts) showStatus(frame.whereabouts);
+  if (frame.copied) copyText(frame.copied);
   for (const cue of frame.sounds ?? []) sound.play(cue);
   if (frame.sounds?.includes("bell") && document.hidden) document.title = "Your move · Torchbound";
 }
@@ -112,16 +113,25 @@ function setMuted(muted) {
 
 /**
  * Copies text to the clipboard. It uses `execCommand`, because `navigator.clipboard` needs HTTPS.
+ * @param {string} text
+ * @returns {boolean} Whether the browser allowed it.
+ */
+function copyText(text) {
+  keys.value = text;
+  keys.select();
+  const isCopied = document.execCommand("copy");
+  keys.value = "";
+  return isCopied;
+}
+
+/**
  * @param {string} button The id of the button that was clicked.
  * @param {string} text
  * @param {string} done The label that the button shows for a few seconds after copying.
  */
 function copy(button, text, done) {
   const label = (byId(button).dataset.label ??= byId(button).textContent ?? "");
-  keys.value = text;
-  keys.select();
-  byId(button).textContent = document.execCommand("copy") ? done : "It could not be copied: see the menu";
-  keys.value = "";
+  byId(button).textContent = copyText(text) ? done : "It could not be copied: see the menu";
   setTimeout(() => (byId(button).textContent = label), 4000);
 }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
@@ -90,17 +91,40 @@ fn a_short_run_takes_the_route_that_it_is_given_and_reports_what_it_met() {
 }
 
 #[test]
-fn a_bad_length_or_route_is_refused_with_the_cause() {
+fn a_bad_choice_of_run_is_refused_with_the_cause() {
     for (flags, cause) in [
         ("--length brief", "there are full, short"),
         ("--length short --route counting_house", "no region in the short run"),
         ("--route moon", "garrison"),
         ("--length short --start-depth 4", "always full length"),
+        ("--subclass bastion", "warden_bastion"),
+        ("--difficulty brutal", "easy, normal, hard"),
+        ("--challenge 11", "top rung is 10"),
+        ("--challenge 1 --difficulty easy", "stands on normal"),
     ] {
         let output = simulate_with(flags).output().unwrap();
         let printed = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && output.stdout.is_empty() && printed.contains(cause), "{printed}");
     }
+}
+
+#[test]
+fn bots_vary_their_subclass_with_the_seed_unless_it_is_given() {
+    let taken = |flags: &str| {
+        let flags = format!("--class warden --length short --difficulty easy --seeds 0..4{flags}");
+        let games = games(&mut simulate_with(&flags));
+        assert!(games.iter().any(|game| !ids(game, "relics").is_empty()));
+        BTreeSet::from_iter(games.iter().flat_map(|game| ids(game, "subclasses")).map(str::to_owned))
+    };
+    assert!(taken("").len() > 1);
+    assert_eq!(taken(" --subclass ranger_trapper,warden_marshal"), ["warden_marshal".to_owned()].into());
+}
+
+#[test]
+fn a_rung_changes_the_game_and_rung_0_is_normal() {
+    let hash = |flags: &[&str]| games(simulate("0..1").args(flags))[0]["hash"].clone();
+    assert_eq!(hash(&["--challenge", "0"]), hash(&[]));
+    assert_ne!(hash(&["--challenge", "10"]), hash(&[]));
 }
 
 #[test]

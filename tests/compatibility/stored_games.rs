@@ -6,6 +6,7 @@ use protocol::{Action, HeroState, RefusalCode, ServerMessage};
 use serde_json::Value;
 
 use super::*;
+use crate::identity::records::record_of;
 
 #[test]
 fn an_old_sqlite_store_opens_intact() {
@@ -51,6 +52,12 @@ fn check(release: &Release, server: &Server) {
     let [score] = &scores.runs[..] else { panic!("{scores:?}") };
     assert_eq!(score.points, Some(release.text("points.txt").trim().parse().unwrap()));
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
+    poll_until("the finished run is in its player's record", || record_of(server, "Cy").runs == 1);
+    let record = record_of(server, "Cy");
+    let run = &record.history[0];
+    assert_eq!((&run.card.run, run.card.points, run.has_replay), (&score.run, score.points, true));
+    assert!(!run.route.is_empty() && !run.builds[0].gear.is_empty() && run.felled_by.is_some(), "{run:?}");
+    assert!(!record.bestiary.found.is_empty());
 }
 
 /// Returns whether the server accepted the last act. Panics on any refusal except `Stale`, which means that a

@@ -1,8 +1,9 @@
-//! Which game and hero a player gets: new games, invite codes, personal links and remembered runs.
+//! Which game and hero a player gets: new games, invite codes, personal links, remembered runs and records.
 
 mod browsers;
 mod game_names_and_invites;
 mod personal_links;
+pub(crate) mod records;
 mod remembered_runs;
 
 use std::path::Path;

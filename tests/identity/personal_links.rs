@@ -2,7 +2,7 @@ use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Question, Serve
 
 use super::*;
 
-fn link_code(player: &mut Player, revoke: bool) -> Result<String, Failure> {
+pub(super) fn link_code(player: &mut Player, revoke: bool) -> Result<String, Failure> {
     player.socket.send(&ClientMessage::PersonalLink { revoke });
     loop {
         match player.recv().unwrap() {
@@ -17,7 +17,7 @@ fn from_device(device: &str, game: &str) -> Hello {
     hello_with("Ada", game, |it| it.token = hello(device, game).token)
 }
 
-fn sign_in(server: &Server, code: &str, device: &str) -> Result<Identity, ErrorCode> {
+pub(super) fn sign_in(server: &Server, code: &str, device: &str) -> Result<Identity, ErrorCode> {
     let request = SignIn::new(code.into(), hello(device, "").token.unwrap());
     let mut socket = Socket::open(&server.address);
     socket.send(&ClientMessage::Ask(Ask::new(Question::SignIn(request), None)));

@@ -32,7 +32,7 @@ fn a_displaced_client_shows_why_and_does_not_reconnect() {
 fn a_lost_token_is_reclaimed_with_one_key_from_the_party() {
     let (server, friend) = (Server::start(Some(EMPTY_ROOM), &[]), Person::new("Ada"));
     let mut ada = friend.join(&server.address);
-    Person::new("Bo").join(&server.address).send("lll").wait_for("#···@··#").quit();
+    Person::new("Bo").join(&server.address).walk_east(3).quit();
     ada.wait_for("offline");
 
     let new_laptop = Person::new("Bo");

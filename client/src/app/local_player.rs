@@ -47,7 +47,8 @@ impl LocalPlayer {
             |it: GuestServer| GuestServer { password: profile.password_for(&it.server), ..it };
         let guest_server = self.guest_server.clone().map(with_password);
         let (name, default_length) = (self.name.clone(), self.default_length.clone());
-        TitleContext { name, runs, servers: profile.servers, default_length, guest_server }
+        let identities = profile.identities.iter().map(|it| (it.name.clone(), it.server.clone())).collect();
+        TitleContext { name, runs, servers: profile.servers, identities, default_length, guest_server }
     }
 
     pub(super) fn sign_in(&mut self, SignedIn { identity, runs }: &SignedIn) -> Result<(), ProfileError> {

@@ -55,6 +55,7 @@ pub struct App {
     color_cache: RefCell<ui::ColorCache>,
     requests: VecDeque<IoRequest>,
     sounds: BTreeSet<Sound>,
+    copied: Option<String>,
     exit: Option<Exit>,
     now: Instant,
 }
@@ -139,6 +140,11 @@ impl App {
         std::mem::take(&mut self.sounds)
     }
 
+    /// Text that the player has asked to put on their clipboard.
+    pub fn take_copied(&mut self) -> Option<String> {
+        self.copied.take()
+    }
+
     pub(crate) fn game_screen(&self) -> Option<&LiveGameScreen> {
         if let Screen::Game(game) = &self.screen { Some(&game.screen) } else { None }
     }
@@ -174,6 +180,7 @@ impl App {
                 self.player.hide_run(&run);
                 self.show_title();
             }
+            Some(TitleOutcome::Copy(text)) => self.copied = Some(text),
             Some(TitleOutcome::Quit) => self.quit(None),
         }
     }
@@ -182,6 +189,7 @@ impl App {
         let Screen::Game(game) = &mut self.screen else { return };
         self.requests.extend(std::iter::from_fn(|| game.screen.session.poll_request()));
         self.sounds.append(&mut game.screen.sounds);
+        self.copied = game.screen.copied.take().or(self.copied.take());
         game.update_profile(&mut self.player);
         self.skipped_title &= !game.has_played();
         let screen = &game.screen;

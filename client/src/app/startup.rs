@@ -33,6 +33,7 @@ impl App {
             color_cache: Default::default(),
             requests: Default::default(),
             sounds: Default::default(),
+            copied: None,
             exit: None,
             now: Instant::now(),
         })

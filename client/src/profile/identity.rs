@@ -84,6 +84,11 @@ impl Profile {
         Credentials { player_id: identity.player_id(), token: identity.token, password, is_new }
     }
 
+    /// The token that `credentials` would give, without saving a new one.
+    pub(crate) fn token_to_read_with(&self, server: &ServerLocation, name: &str) -> String {
+        self.clone().credentials(server, name, None).token
+    }
+
     pub(crate) fn password_for(&self, server: &ServerLocation) -> Option<String> {
         let known = self.identities_for(server).filter(|it| it.password.is_some());
         known.max_by_key(|it| it.server.is_same_server(server))?.password.clone()

@@ -5,5 +5,6 @@ pub(crate) mod game;
 pub(crate) mod help;
 pub(crate) mod live_game;
 pub(crate) mod options;
+pub(crate) mod record;
 pub(crate) mod replay;
 pub(crate) mod title;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use protocol::{
     Act, Action, Chat, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Intend, Ping,
-    RefusalCode, Refused, ServerMessage, Status, View, Welcome,
+    PlayerRecord, RefusalCode, Refused, ServerMessage, Status, View, Welcome,
 };
 
 use super::game_state::{GameState, Phase};
@@ -33,6 +33,7 @@ pub enum SessionEvent {
     Chat(Chat),
     Ping(Ping),
     PersonalCode(String),
+    Record(Box<PlayerRecord>),
     /// An error that did not close the connection.
     Error(Failure),
 }
@@ -152,6 +153,7 @@ impl GameSession {
                 self.state.claim = (claim.open && !self.hello.spectate).then_some(claim.hero)
             }
             Ok(ServerMessage::PersonalLink(link)) => return vec![SessionEvent::PersonalCode(link.code)],
+            Ok(ServerMessage::Record(record)) => return vec![SessionEvent::Record(record)],
             Ok(ServerMessage::Error(failure)) => {
                 return self.handle_error(failure, now).into_iter().collect();
             }
@@ -170,6 +172,13 @@ impl GameSession {
         act.seen = Some(rev);
         self.state.pending_acts.push_back(act.clone());
         self.send(&ClientMessage::Act(act)).then_some(seq)
+    }
+
+    /// Does nothing on a server that keeps no records.
+    pub(crate) fn request_record(&mut self, skip: u32) {
+        if let Some(run) = self.hello.run.clone().filter(|_| self.state.has_record()) {
+            self.send(&ClientMessage::Record { run, skip });
+        }
     }
 
     /// Shows others what the player is aiming or walking. Call it after every event, and at the deadline.

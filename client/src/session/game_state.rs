@@ -89,6 +89,10 @@ impl GameState {
         self.accepted_messages.iter().any(|accepted| accepted == message_type)
     }
 
+    pub(crate) fn has_record(&self) -> bool {
+        !self.is_spectator && self.is_live() && self.server_accepts("record")
+    }
+
     pub(crate) fn is_hurrying(&self, hero: Id) -> bool {
         self.table().is_some_and(|table| table.hurrying.contains(&hero))
     }

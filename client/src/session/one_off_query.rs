@@ -1,6 +1,8 @@
 //! One request outside a game, such as for scores or a replay, on a connection of its own.
 
-use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, Question, ServerMessage, limits};
+use protocol::{
+    Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, PlayerRecord, Question, ServerMessage, limits,
+};
 
 use super::game_session::NOT_A_SERVER;
 use crate::address::{Endpoint, ServerLocation};
@@ -28,6 +30,7 @@ impl ServerLogin {
 pub(crate) enum Answer {
     Identity(Identity),
     Listing(Listing),
+    Record(Box<PlayerRecord>),
     ReplayFile(Vec<u8>),
 }
 
@@ -78,6 +81,7 @@ impl Query {
             {
                 Some(Ok(Answer::Identity(identity)))
             }
+            (Ok(ServerMessage::Record(record)), None) => Some(Ok(Answer::Record(record))),
             (Ok(ServerMessage::Replay(part)), Some(_)) if part.size <= limits::REPLAY_BYTES => {
                 self.replay_size = part.size;
                 self.replay.extend(part.bytes);

@@ -61,6 +61,10 @@ impl TerminalOutput {
         write(b"\x07");
     }
 
+    pub(super) fn copy(&self, text: &str) {
+        write(crate::copy_sequence(text).as_bytes());
+    }
+
     pub(super) fn while_restored(&mut self, work: impl FnOnce()) -> io::Result<()> {
         restore();
         work();

@@ -68,6 +68,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
         if driver.app.take_sounds().contains(&Sound::Bell) {
             output.ring_bell();
         }
+        driver.app.take_copied().iter().for_each(|text| output.copy(text));
         tokio::select! {
             // Handle keys before server messages, so that a key applies to the view that the player saw.
             biased;

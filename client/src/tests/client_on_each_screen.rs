@@ -54,6 +54,8 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
     screens.extend(routes_and_forks::screens(environment));
     screens.extend(events_and_secrets::screens(environment));
     screens.extend(replays::screens(environment));
+    screens.extend(subclasses_relics_and_rungs::screens(environment));
+    screens.extend(player_record::screens(environment));
     screens
 }
 

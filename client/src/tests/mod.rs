@@ -26,12 +26,14 @@ mod map_drawing;
 mod message_fixtures;
 mod message_log;
 mod mouse;
+mod player_record;
 mod replays;
 mod routes_and_forks;
 mod screen_snapshots;
 mod sidebar;
 mod spectators;
 mod stale_guest_input;
+mod subclasses_relics_and_rungs;
 mod terminal_compatibility;
 mod themes;
 mod tips;
@@ -106,7 +108,7 @@ impl Client {
     /// Plays on a server that accepts the messages added since release 0.1.0.
     fn on_current_server(environment: &str, snapshot: Value) -> Self {
         let (mut client, mut welcome) = (Self::at_title(environment).joining(), welcome("r", ADA));
-        welcome["accepts"] = json!(["intend", "hurry"]);
+        welcome["accepts"] = json!(["intend", "hurry", "record"]);
         client.receive(welcome).receive(snapshot).sent();
         client
     }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use client::guest::{FrontEnd, Guest, GuestConfig, PrefChanges, parse_prefs_row, update_prefs_row};
-use client::{Address, Decoder, Exit, InputContext, Sound, Theme};
+use client::{Address, Decoder, Exit, InputContext, Sound, Theme, copy_sequence};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
@@ -72,6 +72,7 @@ pub(super) async fn serve(
         sent().add(guest.revision(), Instant::now());
         let mut bytes = ansi.write(&diff, guest.app().settings().mouse);
         bytes.extend(guest.app().take_sounds().contains(&Sound::Bell).then_some(ansi::BELL));
+        bytes.extend(guest.app().take_copied().map(|text| copy_sequence(&text)));
         Some(bytes).filter(|bytes| !bytes.is_empty())
     };
     let transfer = async |inputs, frames| {

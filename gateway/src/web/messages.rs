@@ -83,6 +83,8 @@ pub(super) struct Frame {
     cursor: Option<(u16, u16)>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     sounds: BTreeSet<Sound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copied: Option<String>,
     #[serde(rename = "whereabouts", skip_serializing_if = "Option::is_none")]
     status: Option<GuestStatus>,
     #[serde(rename = "keepsake", skip_serializing_if = "PrefChanges::is_empty")]
@@ -113,16 +115,26 @@ impl Encoder {
     pub(super) fn encode(&mut self, diff: ScreenDiff, guest: &mut Guest) -> Option<String> {
         let ScreenDiff { cleared, spans, cursor } = diff;
         let (rev, sounds, prefs) = (guest.revision(), guest.app().take_sounds(), guest.take_pref_changes());
+        let copied = guest.app().take_copied();
         let (on_title_screen, rejoin_info) = (guest.app().is_on_title_screen(), guest.rejoin_info());
         let status = GuestStatus { on_title_screen, rejoin_info, personal_link: guest.personal_link() };
         let status = (self.status.replace(status.clone()).as_ref() != Some(&status)).then_some(status);
         let is_same = std::mem::replace(&mut self.rev_and_cursor, (rev, cursor)) == (rev, cursor);
-        if is_same && spans.is_empty() && status.is_none() && prefs.is_empty() && sounds.is_empty() {
+        if is_same
+            && spans.is_empty()
+            && status.is_none()
+            && prefs.is_empty()
+            && sounds.is_empty()
+            && copied.is_none()
+        {
             return None;
         }
         let (new_size, cursor) = (cleared.map(|size| (size.width, size.height)), cursor.map(Into::into));
         let spans = spans.into_iter().map(EncodedSpan::from).collect();
-        Some(ToPage::Frame(Box::new(Frame { rev, new_size, spans, cursor, sounds, status, prefs })).encode())
+        Some(
+            ToPage::Frame(Box::new(Frame { rev, new_size, spans, cursor, sounds, copied, status, prefs }))
+                .encode(),
+        )
     }
 }
 

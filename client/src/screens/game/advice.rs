@@ -94,7 +94,7 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         add(None, format!("Walk {} into {}", bearing(me.pos(), pos), the(&look.name)));
     }
     if cx.has_perk_offer() {
-        add(Some(Perk), "chooses a perk".into());
+        add(Some(Perk), format!("chooses {}", cx.offer_name()));
     }
     if let Some(armour) = cx.unworn_armour() {
         add(Some(Pack), format!("to wear {}", the(&armour.name)));

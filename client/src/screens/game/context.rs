@@ -67,6 +67,16 @@ impl<'a> Context<'a> {
         self.sheet().is_some_and(|sheet| !sheet.offer.is_empty())
     }
 
+    pub(super) fn is_offered_subclass(self) -> bool {
+        let first = self.sheet().and_then(|sheet| self.view.look(sheet.offer.first()?));
+        first.is_some_and(|look| look.subclass)
+    }
+
+    /// What the hero may choose now, such as "a perk".
+    pub(super) fn offer_name(self) -> &'static str {
+        if self.is_offered_subclass() { "your subclass" } else { "a perk" }
+    }
+
     pub(super) fn friends(self) -> impl Iterator<Item = &'a Hero> {
         self.view.heroes().filter(move |hero| hero.id != self.me.id)
     }
@@ -135,6 +145,14 @@ impl<'a> Context<'a> {
             Some(heroes) => prop.choice_of.is_none() && !heroes.contains(&self.me.id),
             None => self.is_event(prop),
         }
+    }
+
+    pub(super) fn is_curse(self, prop: &Prop) -> bool {
+        self.view.look(&prop.look).is_some_and(|look| look.curse.is_some())
+    }
+
+    pub(super) fn is_relic(self, item: &Item) -> bool {
+        self.item_group(item) == Some(ItemGroup::Relic)
     }
 
     pub(super) fn is_event(self, prop: &Prop) -> bool {

@@ -9,6 +9,7 @@ use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
 use crate::screens::options::OptionsScreen;
+use crate::screens::record::RecordScreen;
 use crate::settings::keymap::Command;
 
 impl GameScreen {
@@ -117,6 +118,10 @@ impl GameScreen {
                     self.open_menu(cx, MenuId::Hearth);
                 }
             }
+            Intent::ChangeSetup(action) => {
+                self.outputs.push(Output::Act(action));
+                self.open_menu(cx, MenuId::Hearth);
+            }
             Intent::SendAndQuit(message) => {
                 self.outputs.extend([Output::Send(message), Output::Close(Ending::Quit)])
             }
@@ -134,6 +139,12 @@ impl GameScreen {
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
             Intent::OpenRoute => *open = Some(Overlay::Route(RouteMap::default())),
+            Intent::OpenRecord => {
+                *open = Some(Overlay::Record(Box::new(RecordScreen::new(&cx.me.name, true))));
+                self.outputs.push(Output::RequestRecord { skip: 0 });
+            }
+            Intent::RequestRecord { skip } => self.outputs.push(Output::RequestRecord { skip }),
+            Intent::Copy(text) => self.outputs.push(Output::Copy(text)),
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
             // Always ask the server for the link, since the player may have revoked an earlier one elsewhere.
             Intent::RequestPersonalLink { revoke } => {
@@ -157,7 +168,14 @@ impl GameScreen {
     }
 
     pub(super) fn open_menu(&mut self, cx: Context<'_>, id: MenuId) {
-        let menu = menus::build(id, cx, &self.sharing, &self.quick_slots, self.log.spectators_muted);
+        let menu = menus::build(
+            id,
+            cx,
+            &self.sharing,
+            &self.quick_slots,
+            self.log.spectators_muted,
+            self.finished_run.as_ref(),
+        );
         self.overlays.open = Some(Overlay::Menu(id, menu));
     }
 

@@ -27,6 +27,8 @@ pub(crate) enum Intent {
     Hurry,
     /// Sends a message that changes the party. On a safe floor (a hearth), also reopens the class menu.
     ChangeParty(ClientMessage),
+    /// Acts, and then reopens the hearth's menu.
+    ChangeSetup(Action),
     SendAndQuit(ClientMessage),
     Close(Ending),
     Menu(MenuId),
@@ -38,6 +40,11 @@ pub(crate) enum Intent {
     OpenOptions,
     OpenOverview,
     OpenRoute,
+    OpenRecord,
+    RequestRecord {
+        skip: u32,
+    },
+    Copy(String),
     OpenUrlPrompt,
     RequestPersonalLink {
         revoke: bool,
@@ -79,6 +86,7 @@ pub(crate) enum MenuId {
     Missiles,
     PickUp,
     Event(Id),
+    Curse(Id),
     /// Asks for which friend this choice of an event is made.
     EventFriend(Id),
     /// The vote at the next fork, from the route.
@@ -93,5 +101,8 @@ pub(crate) enum MenuId {
     /// The class menu on a safe floor. It stays open and updates, so that players see each other's choices.
     Hearth,
     Perks,
+    Ladder,
+    /// The lines about the finished run that can be pasted into a chat.
+    ChatLines,
     Sheet,
 }

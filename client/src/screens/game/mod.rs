@@ -35,7 +35,7 @@ pub(crate) use output_requests::{Ending, Output};
 pub(crate) use overlay::RouteMap;
 use overlay::{Overlay, Overlays};
 use panels::{Banner, Sidebar};
-use protocol::{Action, ClientMessage, Event, Intend, RefusalCode, View};
+use protocol::{Action, ClientMessage, Event, Intend, PastRun, RefusalCode, View};
 use quick_slots::QuickSlots;
 use ratatui::prelude::*;
 use tactics::AutoMove;
@@ -57,6 +57,8 @@ pub(crate) struct GameScreen {
     pub log: Log,
     pub tips: Tips,
     pub sharing: Sharing,
+    /// The run's entry in the player's record, once it is over and the server has sent that.
+    pub finished_run: Option<PastRun>,
     overlays: Overlays,
     mouse: Mouse,
     guards: InputGuards,
@@ -110,7 +112,15 @@ impl GameScreen {
                     self.open_menu(cx, MenuId::PersonalLink);
                 }
             }
+            SessionEvent::Record(record) => match &mut self.overlays.open {
+                Some(Overlay::Record(screen)) => screen.receive(*record),
+                Some(Overlay::Menu(MenuId::Main, _)) => self.open_menu(cx, MenuId::Main),
+                _ => {}
+            },
             SessionEvent::Error(failure) => {
+                if let Some(Overlay::Record(screen)) = &mut self.overlays.open {
+                    screen.show_error(&failure.message);
+                }
                 if self.overlays.menu_id() == Some(MenuId::PersonalLinkPending) {
                     self.overlays.open = None;
                 }
@@ -262,6 +272,7 @@ impl GameScreen {
             Some(Overlay::History(history)) => history.draw(log, cx.game, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&cx.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),
+            Some(Overlay::Record(record)) => record.draw(frame.buffer_mut(), middle),
             Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(_, menu)) => menu.draw(frame.buffer_mut(), middle),
         }

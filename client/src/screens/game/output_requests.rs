@@ -8,6 +8,8 @@ pub(crate) enum Output {
     Act(Action),
     Send(ClientMessage),
     Spectate(Id),
+    RequestRecord { skip: u32 },
+    Copy(String),
     Sound(Sound),
     SetSettings(Box<Settings>),
     SetPublicUrl(Option<String>),

@@ -78,9 +78,24 @@ const TIPS: &[Tip] = &[
         commands: &[Guard],
     },
     Tip {
+        name: "relic",
+        applies: |cx| !cx.me.danger && cx.view.items().any(|item| item.holder.is_none() && cx.is_relic(item)),
+        text: "A relic (&) works for whoever carries it, and there is only one. {} reads it. Decide who needs it most.",
+        commands: &[Look],
+    },
+    Tip {
+        name: "curse",
+        applies: |cx| {
+            !cx.me.danger
+                && cx.view.entities.iter().any(|it| matches!(it, Entity::Prop(prop) if cx.is_curse(prop)))
+        },
+        text: "A curse is a bargain, and does nothing unless you take it. Beside it, {} shows its gain and its price.",
+        commands: &[PickUp],
+    },
+    Tip {
         name: "perk",
         applies: |cx| !cx.me.danger && cx.has_perk_offer(),
-        text: "A new level! {} chooses your perk. It costs no time.",
+        text: "A new level! {} chooses what you gain from it. It costs no time.",
         commands: &[Perk],
     },
     Tip {

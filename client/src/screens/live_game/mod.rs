@@ -31,6 +31,7 @@ pub(crate) struct LiveGameScreen {
     pub game_screen: GameScreen,
     pub settings: Settings,
     pub sounds: BTreeSet<Sound>,
+    pub copied: Option<String>,
     pub rematch: Option<Rematch>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
@@ -49,6 +50,7 @@ impl LiveGameScreen {
             game_screen: GameScreen::default(),
             settings,
             sounds: BTreeSet::new(),
+            copied: None,
             rematch: None,
             public_url: None,
             offers_personal_link: false,
@@ -135,6 +137,8 @@ impl LiveGameScreen {
                     self.personal_code.take_if(|_| matches!(message, ClientMessage::PersonalLink { .. }));
                     self.session.send(&message);
                 }
+                Output::RequestRecord { skip } => self.session.request_record(skip),
+                Output::Copy(text) => self.copied = Some(text),
                 Output::Spectate(hero) => self.session.follow(hero),
                 Output::Sound(sound) => _ = self.sounds.insert(sound),
                 Output::SetSettings(settings) => self.settings = *settings,
@@ -150,6 +154,15 @@ impl LiveGameScreen {
         for event in self.session.handle_frame(frame, now) {
             match &event {
                 SessionEvent::PersonalCode(code) => self.personal_code = Some(code.clone()),
+                SessionEvent::Record(record) => {
+                    let run = record.history.iter().find(|it| Some(&*it.card.run) == self.session.run_id());
+                    self.game_screen.finished_run = run.cloned().or(self.game_screen.finished_run.take());
+                }
+                SessionEvent::ViewChanged { .. }
+                    if self.session.view().is_some_and(|it| it.status != Status::Playing) =>
+                {
+                    self.session.request_record(0)
+                }
                 SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
                 _ => {}
             }

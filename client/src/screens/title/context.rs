@@ -6,6 +6,8 @@ pub(crate) struct TitleContext {
     pub name: String,
     pub runs: Vec<SavedRun>,
     pub servers: Vec<ServerLocation>,
+    /// Each name that the player has played under, and where.
+    pub identities: Vec<(String, ServerLocation)>,
     /// The length that the command line gave for new runs.
     pub default_length: Option<String>,
     pub guest_server: Option<GuestServer>,
@@ -14,6 +16,17 @@ pub(crate) struct TitleContext {
 impl TitleContext {
     pub(super) fn needs_password(&self) -> bool {
         self.guest_server.as_ref().is_some_and(|it| it.needs_password)
+    }
+
+    /// The logins that may have a record, the latest first. A server keeps one for each name.
+    pub(super) fn record_logins(&self) -> Vec<ServerLogin> {
+        let mut logins: Vec<ServerLogin> = Vec::new();
+        for (name, server) in self.identities.iter().rev().filter(|_| self.guest_server.is_none()).cloned() {
+            if !logins.iter().any(|it| it.name == name && it.server.is_same_server(&server)) {
+                logins.push(ServerLogin { server, name, password: None });
+            }
+        }
+        if logins.is_empty() { vec![self.login()] } else { logins }
     }
 
     /// The login for the server whose scores and replays the main menu shows.

@@ -5,7 +5,7 @@ use super::games_scores_replays::ListKind;
 use super::{Choice, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
-use crate::session::{JoinTarget, SeedChoice};
+use crate::session::{JoinTarget, SeedChoice, ServerLogin};
 use crate::ui::{FAINT, HARM, Menu};
 
 pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
@@ -19,10 +19,22 @@ pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
             .choice('j', "Join a friend's game", Choice::OpenForm(FormKind::Address))
             .choice('d', "Daily run", Choice::Daily),
     };
-    menu.choice('s', "Scores", Choice::Browse(ListKind::Best))
+    menu.choice('y', "Your record", Choice::ListRecords)
+        .choice('s', "Scores", Choice::Browse(ListKind::Best))
         .choice('r', "Replays", Choice::Browse(ListKind::Replays))
         .choice('o', "Options", Choice::Options)
         .choice('q', "Quit", Choice::Quit)
+}
+
+pub(super) fn records(logins: &[ServerLogin]) -> Menu<Choice> {
+    let entry = |login: &ServerLogin| {
+        let label = match &login.server {
+            ServerLocation::Local => format!("{}, on this machine", login.name),
+            ServerLocation::Remote(endpoint) => format!("{}, at {endpoint}", login.name),
+        };
+        (label, Choice::Record(login.clone()))
+    };
+    Menu::new("Your record").colored_text(FAINT, "Each server keeps its own.").list(logins.iter().map(entry))
 }
 
 pub(super) fn daily() -> Menu<Choice> {

@@ -5,11 +5,13 @@ mod game_setup_forms;
 mod games_scores_replays;
 mod logo;
 mod menus;
+mod own_record;
 mod personal_link_sign_in;
 
 pub use context::FrontEnd;
 pub(crate) use context::{GuestServer, TitleContext};
 use game_setup_forms::{Form, FormKind};
+use own_record::OwnRecord;
 
 pub(crate) use games_scores_replays::ListKind;
 use games_scores_replays::ServerBrowser;
@@ -25,6 +27,7 @@ use crate::event::Event;
 use crate::input::{Key, UserInput};
 use crate::io_request::IoRequest;
 use crate::profile::{Profile, ProfileError, SavedRun};
+use crate::screens::record::RecordRequest;
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
 use crate::ui::{Menu, Pick};
@@ -37,6 +40,7 @@ pub(crate) enum TitleOutcome {
     Join(JoinTarget),
     SignedIn(SignedIn),
     Watch(Box<Recording>),
+    Copy(String),
     Forget(SavedRun),
     Quit,
 }
@@ -56,6 +60,8 @@ enum Choice {
     JoinFromLobby(JoinTarget),
     Daily,
     Browse(ListKind),
+    ListRecords,
+    Record(ServerLogin),
     Options,
     Back,
     Quit,
@@ -67,6 +73,7 @@ enum Page {
     ServerBrowser(ServerBrowser),
     Options(OptionsScreen),
     SignIn(SignIn),
+    Record(Box<OwnRecord>),
 }
 
 pub(crate) struct TitleScreen {
@@ -87,6 +94,7 @@ impl TitleScreen {
                 Ok(recording) => return Some(TitleOutcome::Watch(Box::new(recording?))),
                 Err(failure) => self.handle_lobby_failure(failure),
             },
+            Page::Record(record) => return record.handle_event(event),
             Page::SignIn(sign_in) => match (sign_in.handle_event(event)?, sign_in.link.clone()) {
                 (Ok(signed_in), _) => return Some(TitleOutcome::SignedIn(signed_in)),
                 (Err(failure), link) => self.handle_sign_in_failure(failure, link),
@@ -125,6 +133,12 @@ impl TitleScreen {
             Page::Form(form) => form.handle_input(input)?,
             Page::ServerBrowser(list) => list.handle_input(input)?,
             Page::Options(options) => (!options.handle_input(input, settings)).then_some(Choice::Back)?,
+            Page::Record(record) => {
+                match record.screen.handle_input(input).and_then(|request| record.fetch(request))? {
+                    RecordRequest::Copy(text) => return Some(TitleOutcome::Copy(text)),
+                    _ => Choice::Back,
+                }
+            }
             Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then_some(Choice::Back)?,
         };
         self.choose(choice, settings)
@@ -144,6 +158,7 @@ impl TitleScreen {
     pub(crate) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
         match self.pages.last_mut() {
             Some(Page::ServerBrowser(list)) => list.handle_connected(verified, profile),
+            Some(Page::Record(record)) => record.handle_connected(verified, profile),
             Some(Page::SignIn(sign_in)) => sign_in.handle_connected(verified, profile),
             _ => {}
         }
@@ -169,6 +184,7 @@ impl TitleScreen {
     pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
         let query = match self.pages.last_mut()? {
             Page::ServerBrowser(list) => list.query.as_mut(),
+            Page::Record(record) => record.query.as_mut(),
             Page::SignIn(sign_in) => Some(&mut sign_in.query),
             _ => None,
         };
@@ -200,13 +216,14 @@ impl TitleScreen {
             Page::ServerBrowser(_) if logo_over_list => {
                 logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS)
             }
-            Page::ServerBrowser(_) | Page::Options(_) => area,
+            Page::ServerBrowser(_) | Page::Options(_) | Page::Record(_) => area,
             _ => logo::draw(frame.buffer_mut(), area, ascii, MENU_ROWS),
         };
         match page {
             Page::Menu(menu) => menu.draw(frame.buffer_mut(), area),
             Page::Form(form) => form.draw(frame, area),
             Page::ServerBrowser(list) => list.draw(frame.buffer_mut(), area),
+            Page::Record(record) => record.screen.draw(frame.buffer_mut(), area),
             Page::Options(options) => options.draw(frame.buffer_mut(), area),
             Page::SignIn(_) => {
                 Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), area)
@@ -225,6 +242,14 @@ impl TitleScreen {
             Choice::Quit => return Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(kind) => self.browse(kind),
+            Choice::ListRecords => match &self.context.record_logins()[..] {
+                [only] => return self.choose(Choice::Record(only.clone()), settings),
+                several => self.open_menu(menus::records(several)),
+            },
+            Choice::Record(login) if self.context.needs_password() && login.password.is_none() => {
+                self.open_form(FormKind::LobbyPassword(login))
+            }
+            Choice::Record(login) => self.open(Page::Record(Box::new(OwnRecord::new(login)))),
             Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
             Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(OptionsScreen::new(settings))),

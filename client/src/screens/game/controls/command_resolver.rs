@@ -1,7 +1,7 @@
 //! Decides what a key's `Command` does in the current situation.
 
-use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Team};
-use tactics::AutoMoveKind;
+use protocol::{Action, ClientMessage, Dir, Entity, Flag, Hero, HeroState, Id, Pos, Team};
+use tactics::{AutoMoveKind, Fighter};
 
 use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
@@ -208,7 +208,8 @@ pub(super) fn return_from_away(cx: Context<'_>) -> Intent {
 fn lift(cx: Context<'_>) -> CommandResult {
     let fallen = cx.friends().filter(|hero| hero.state == HeroState::Down);
     let friend = fallen.min_by_key(|hero| hero.pos().steps_to(cx.me.pos())).ok_or("No friend is down.")?;
-    if cx.me.danger && cx.view.party.embers == 0 {
+    let lifts_for_free = Fighter::hero(cx.view, cx.me).is_some_and(|me| me.has_flag(Flag::FreeLifts));
+    if cx.me.danger && cx.view.party.embers == 0 && !lifts_for_free {
         return Err("No embers are left. Win the fight, get clear of it, or take the stairs.");
     }
     Ok(match friend.pos().steps_to(cx.me.pos()) {

@@ -1,9 +1,9 @@
 use std::cmp::Reverse;
 
-use protocol::{Action, Difficulty, Hero, Kind, Look, Route, View};
+use protocol::{Action, Hero, Kind, Look, Route, View};
 
 use super::text::{combinations, describe};
-use super::{Context, Intent, MenuId};
+use super::{Context, Intent, MenuId, difficulty};
 use crate::settings::keymap::Command;
 use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
 
@@ -50,18 +50,11 @@ pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
     if !hearth {
         return menu;
     }
-    let (name, meaning, next) = match view.party.difficulty {
-        Difficulty::Easy => ("easy", "Weaker monsters, and more embers.", Difficulty::Hard),
-        Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Normal),
-        _ => ("normal (new here? try easy)", "Careful play wins about half of its runs.", Difficulty::Easy),
-    };
     let (class_key, ready_key) = (cx.key(Command::Class), cx.key(Command::Descend));
     let esc_advice =
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
     if !view.party.resting {
-        let change = Intent::Act(Action::SetDifficulty { difficulty: next });
-        let detail = vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)];
-        menu = menu.choice('D', format!("Difficulty: {name}"), change).detail(detail);
+        menu = difficulty::add_choices(menu, cx);
     }
     with_length_choice(menu, &view.route)
         .choice('+', "Companions", Intent::Menu(MenuId::Companions))
@@ -89,16 +82,26 @@ fn max_hp(view: &View, class: &Look) -> u32 {
 pub(super) fn class_detail(view: &View, look: &Look) -> ColoredText {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
-    [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()
+    let subclasses = look.class.iter().flat_map(|class| &class.subclasses).filter_map(|kind| view.look(kind));
+    let subclasses: Vec<String> = subclasses.map(|look| look.name.to_string()).collect();
+    let later = (!subclasses.is_empty()).then(|| (format!("At level 2: {}.", subclasses.join(", ")), FAINT));
+    [(look.about.to_string(), FLAME)].into_iter().chain(abilities).chain(later).collect()
 }
 
 pub(super) fn perks(cx: Context<'_>) -> Menu<Intent> {
-    let menu = Menu::new("Choose a perk")
-        .colored_text(FAINT, "It costs no time, and it can wait.")
-        .show_all_details();
+    let (title, advice) = match cx.is_offered_subclass() {
+        true => ("Choose your subclass", "You choose only once. It costs no time, and it can wait."),
+        false => ("Choose a perk", "It costs no time, and it can wait."),
+    };
+    let menu = Menu::new(title).colored_text(FAINT, advice).show_all_details();
     cx.sheet().into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
+        let look = cx.view.look(perk);
+        let taught = look.filter(|look| look.subclass).into_iter().flat_map(|look| &look.traits.abilities);
+        let taught = taught.filter_map(|kind| cx.view.look(kind));
+        let taught =
+            taught.map(|it| (format!("{} ({}): {}", it.name, describe::ability_stats(it), it.about), FAINT));
         menu.list([(describe::name(cx.view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
-            .detail(describe::about(cx.view.look(perk)))
+            .detail(describe::about(look).into_iter().chain(taught).collect())
     })
 }
 
@@ -116,7 +119,12 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
     let about = |kind| describe::about(view.look(kind));
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
         .prose(stats.map(|line| (line, TEXT)).into())
-        .choice_if(cx.has_perk_offer(), '+', "Choose a perk", Intent::Menu(MenuId::Perks));
+        .choice_if(
+            cx.has_perk_offer(),
+            '+',
+            format!("Choose {}", cx.offer_name()),
+            Intent::Menu(MenuId::Perks),
+        );
     for (slot, kind) in sheet.abilities.iter().enumerate() {
         let stats = view.look(kind).map(describe::ability_stats).unwrap_or_default();
         let command = Command::Ability(slot);
@@ -124,10 +132,15 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
             .entry(cx.key(command).char(), label(kind, stats), Intent::Command(command))
             .detail([about(kind), combinations::of_ability(cx, kind)].concat());
     }
-    let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
+    let is_subclass = |kind| view.look(kind).is_some_and(|look| look.subclass);
+    let perks =
+        sheet.perks.iter().map(|perk| (perk, if is_subclass(perk) { "subclass" } else { "perk" }.to_owned()));
+    let relics = cx.pack().filter(|item| cx.is_relic(item)).map(|item| (&item.look, "relic".to_owned()));
+    let curses = sheet.curses.iter().map(|curse| (curse, "curse".to_owned()));
+    let rungs = party.rungs.iter().zip(1..).map(|(rung, number)| (rung, format!("rung {number}")));
     let conditions =
         me.conditions.iter().map(|condition| (&condition.look, grammar::counted(condition.rounds, "round")));
-    for (kind, note) in conditions.chain(perks) {
+    for (kind, note) in conditions.chain(relics).chain(curses).chain(perks).chain(rungs) {
         menu = menu.entry(None, label(kind, note), Intent::Nothing).detail(about(kind));
     }
     menu

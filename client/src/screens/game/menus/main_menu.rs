@@ -1,20 +1,31 @@
-use protocol::{Action, ClientMessage, Hero, Id, Status, View};
+use protocol::{Action, ClientMessage, Hero, Id, PastRun, Status, View};
 
 use super::{Context, Ending, Intent, MenuId, Sharing, run_summary};
 use crate::settings::keymap::{BINDINGS, Command};
 use crate::ui::grammar::{capitalised, duration};
 use crate::ui::{HARM, Menu};
 
-pub(super) fn main_menu(cx: Context<'_>, sharing: &Sharing, spectators_muted: bool) -> Menu<Intent> {
+pub(super) fn main_menu(
+    cx: Context<'_>,
+    sharing: &Sharing,
+    spectators_muted: bool,
+    finished_run: Option<&PastRun>,
+) -> Menu<Intent> {
     let menu = if cx.view.status != Status::Playing {
         let again = match other_players(cx).next() {
             _ if cx.game.is_spectator => "Watch their next run",
             None => "Again, same party",
             Some(_) => "Again, with each friend who chooses this",
         };
-        run_summary::run_summary(cx.view, cx.game.table().map(|table| table.ranking).unwrap_or_default())
-            .choice('t', "Talk", Intent::OpenChat)
-            .choice('A', again, Intent::Close(Ending::Rematch))
+        run_summary::run_summary(
+            cx.view,
+            cx.game.table().map(|table| table.ranking).unwrap_or_default(),
+            finished_run,
+        )
+        .choice('t', "Talk", Intent::OpenChat)
+        .choice('A', again, Intent::Close(Ending::Rematch))
+        .choice_if(finished_run.is_some(), 'c', "A few lines for a chat", Intent::Menu(MenuId::ChatLines))
+        .choice_if(cx.game.has_record(), 'y', "Your record", Intent::OpenRecord)
     } else if let Some(failure) = cx.game.failure() {
         Menu::new("Disconnected").colored_text(HARM, &failure.message)
     } else if cx.game.is_spectator {
@@ -53,6 +64,7 @@ fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent
         .choice_if(muted || table.spectators > 0, 'm', mute, Intent::MuteSpectators(!muted))
         .choice_if(is_owner, 'l', lock, Intent::Send(ClientMessage::Lock { locked: !table.locked }))
         .choice_if(can_remove, 'x', "Remove a player", Intent::Menu(MenuId::RemovePlayer))
+        .choice_if(cx.game.has_record(), 'y', "Your record", Intent::OpenRecord)
         .choice_if(has_link, 'L', "Your personal link", Intent::RequestPersonalLink { revoke: false })
         .choice_if(cx.view.party.vigil, 'G', "Give up the run", Intent::Act(Action::GiveUp))
         .choice('Q', "Quit", Intent::Menu(MenuId::Quit))

@@ -1,5 +1,7 @@
 mod bestiary;
 mod companions;
+mod curse;
+mod difficulty;
 pub(super) mod event;
 pub(super) mod fork;
 pub(super) mod hero_building;
@@ -11,7 +13,7 @@ mod run_summary;
 pub(super) mod travel;
 
 pub(crate) use invite_and_personal_links::Sharing;
-use protocol::ClientMessage;
+use protocol::{ClientMessage, PastRun};
 
 use super::aiming::Aiming;
 use super::{Context, Ending, Intent, MenuId, QuickSlots, prediction, text};
@@ -23,9 +25,13 @@ pub(super) fn build(
     sharing: &Sharing,
     quick_slots: &QuickSlots,
     spectators_muted: bool,
+    finished_run: Option<&PastRun>,
 ) -> Menu<Intent> {
     match id {
-        MenuId::Main => main_menu::main_menu(cx, sharing, spectators_muted),
+        MenuId::Main => main_menu::main_menu(cx, sharing, spectators_muted, finished_run),
+        MenuId::ChatLines => run_summary::chat_lines(finished_run),
+        MenuId::Ladder => difficulty::ladder(cx),
+        MenuId::Curse(id) => curse::menu(cx, id),
         MenuId::AllActions => main_menu::all_actions(cx),
         MenuId::Patience => main_menu::patience(cx),
         MenuId::RemovePlayer => main_menu::remove_player(cx),

@@ -58,6 +58,7 @@ fn heading(group: ItemGroup) -> &'static str {
         ItemGroup::Scroll => "Scrolls",
         ItemGroup::Wand => "Wands",
         ItemGroup::Missile => "Missiles",
+        ItemGroup::Relic => "Relics",
         _ => "Other",
     }
 }
@@ -75,8 +76,9 @@ pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
         (ItemGroup::Scroll, _) => "Read",
         _ => "Use",
     };
-    let can_use =
-        (facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none()) && item.charges != Some(0);
+    let can_use = (facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none())
+        && item.charges != Some(0)
+        && !cx.is_relic(item);
     let use_item = Aiming::wand(cx, item).map_or(Intent::Act(Action::Use { item: id }), Intent::Aim);
     let menu = Menu::new(items::label(cx, item)).prose(items::details(cx, item));
     let menu = menu.choice_if(can_use, 'u', verb, use_item);
@@ -89,7 +91,8 @@ pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
         |kind| cx.view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.buys);
     let buyers = cx.monsters_in_sight(Team::Neutral).into_iter().filter(|it| buys(&it.look));
     let offer = item.resale.map_or("for whatever it is worth".into(), |gold| format!("for {gold} gold"));
-    let (throw, fits_slot) = (Aiming::thrown(cx, item), facts.group != ItemGroup::Treasure);
+    let (throw, fits_slot) =
+        (Aiming::thrown(cx, item), !matches!(facts.group, ItemGroup::Treasure | ItemGroup::Relic));
     let menu = menu
         .choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Intent::Nothing, Intent::Aim))
         .choice_if(fits_slot, 's', "Put in a quick slot", Intent::Menu(MenuId::QuickSlot(id)))

@@ -8,11 +8,12 @@ use super::{Context, Intent, MenuId, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::{ColoredText, Menu, grammar};
 
-/// Picks up a lone, free item at once. Opens the menu for anything that has a price or is a one-time choice.
+/// Picks up a lone, free item at once. Opens the menu for a relic, and for anything that has a price or is a
+/// one-time choice.
 pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
     let is_free = |id| {
         let item = cx.view.entity(id).and_then(Entity::as_item);
-        item.is_some_and(|item| item.price.is_none() && item.picked_by.is_none())
+        item.is_some_and(|item| item.price.is_none() && item.picked_by.is_none() && !cx.is_relic(item))
     };
     match &choices(cx)[..] {
         [] => Intent::Act(Action::PickUp { item: None }),
@@ -48,10 +49,13 @@ pub(crate) fn choices(cx: Context<'_>) -> Vec<(String, Intent, ColoredText)> {
     let props = cx.usable_props(here).map(|prop| {
         let about = describe::about(cx.view.look(&prop.look));
         let name = grammar::the(&prop.name);
-        match cx.is_event(prop) {
-            true => (format!("Consider {name}"), Intent::Menu(MenuId::Event(prop.id)), about),
-            false => (format!("Use {name}"), Intent::Act(Action::Use { item: prop.id }), about),
-        }
+        let consider = |menu| (format!("Consider {name}"), Intent::Menu(menu));
+        let (label, intent) = match () {
+            () if cx.is_event(prop) => consider(MenuId::Event(prop.id)),
+            () if cx.is_curse(prop) => consider(MenuId::Curse(prop.id)),
+            () => (format!("Use {name}"), Intent::Act(Action::Use { item: prop.id })),
+        };
+        (label, intent, about)
     });
     items.chain(props).collect()
 }

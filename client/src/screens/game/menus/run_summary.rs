@@ -1,13 +1,15 @@
-use protocol::{Difficulty, Ranking, Role, Status, View};
+use protocol::{PastRun, Ranking, Role, Status, View};
 
-use super::Intent;
 use super::text::route;
+use super::{Intent, difficulty};
+use crate::screens::game::intent::MenuId;
+use crate::screens::record::past_runs;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT, grammar};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
 const NAME_COLUMNS: usize = 10;
 
-pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
+pub(super) fn run_summary(view: &View, ranking: Ranking, in_record: Option<&PastRun>) -> Menu<Intent> {
     let party = &view.party;
     let (title, verdict) = match view.status {
         Status::Victory => {
@@ -25,11 +27,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
         (Role::Flight, _) => "won the fire, and fell on the way home".into(),
         _ => format!("reached floor {}", view.depth),
     };
-    let difficulty = match party.difficulty {
-        Difficulty::Easy => "Easy",
-        Difficulty::Hard => "Hard",
-        _ => "Normal",
-    };
+    let difficulty = grammar::capitalised(&difficulty::name(view));
     let ranked = match ranking {
         _ if party.practice => ", a practice run",
         Ranking::Daily => ", the daily run",
@@ -54,5 +52,16 @@ pub(super) fn run_summary(view: &View, ranking: Ranking) -> Menu<Intent> {
             (format!("{} {result} at level {}.", grammar::joined(names), party.level), TEXT),
             (format!("{difficulty}{length}{ranked}.{seed}"), FAINT),
         ])
+        .prose(in_record.map(past_runs::news).unwrap_or_default())
         .table(if rows.len() > 1 { rows } else { Vec::new() })
+}
+
+pub(super) fn chat_lines(run: Option<&PastRun>) -> Menu<Intent> {
+    let lines = run.map(past_runs::chat_lines).unwrap_or_default();
+    let copy = Intent::Copy(lines.join("\n"));
+    Menu::new("A few lines for a chat")
+        .table(lines.into_iter().map(|line| (line, TEXT)).collect())
+        .choice('c', "Copy them", copy)
+        .detail(vec![("If your terminal does not allow that, hold Shift and select them.".into(), FAINT)])
+        .choice('r', "Return", Intent::Menu(MenuId::Main))
 }

@@ -11,7 +11,7 @@ use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
 pub(super) use message_history::History;
-use protocol::{Action, Event, HeroState, Id, Team};
+use protocol::{Action, Event, HeroState, Id, Status, Team};
 pub(super) use public_url_prompt::UrlPrompt;
 pub(crate) use route_map::RouteMap;
 
@@ -19,6 +19,7 @@ use super::{Context, Ending, Intent, MenuId, is_new_floor, menus};
 use crate::input::{Key, UserInput};
 use crate::screens::help::HelpScreen;
 use crate::screens::options::OptionsScreen;
+use crate::screens::record::{RecordRequest, RecordScreen};
 use crate::settings::keymap::Command;
 use crate::ui::{Menu, Pick};
 
@@ -30,6 +31,7 @@ pub(crate) enum Overlay {
     Menu(MenuId, Menu<Intent>),
     Options(OptionsScreen),
     Overview,
+    Record(Box<RecordScreen>),
     Route(RouteMap),
     UrlPrompt(UrlPrompt),
 }
@@ -95,7 +97,7 @@ impl Overlays {
             (Some(Overlay::Menu(id, menu)), _) => match menu.handle_input(input) {
                 Pick::Undecided => Stay(Intent::Nothing),
                 Pick::Chosen(ready @ Intent::Act(Action::Descend)) => Close(ready),
-                Pick::Chosen(intent) => stay_if(*id == MenuId::Hearth, intent),
+                Pick::Chosen(intent) => stay_if(matches!(id, MenuId::Hearth | MenuId::ChatLines), intent),
                 Pick::Closed => Close(Intent::Nothing),
             },
             (Some(Overlay::Cursor(cursor)), Some(key)) => {
@@ -107,6 +109,15 @@ impl Overlays {
                 }
                 response
             }
+            (Some(Overlay::Record(record)), _) => match record.handle_input(input) {
+                Some(RecordRequest::Older { skip }) => Stay(Intent::RequestRecord { skip }),
+                Some(RecordRequest::Copy(text)) => Stay(Intent::Copy(text)),
+                Some(RecordRequest::Close) if cx.view.status != Status::Playing => {
+                    Close(Intent::Menu(MenuId::Main))
+                }
+                Some(RecordRequest::Close) => Close(Intent::Nothing),
+                Some(RecordRequest::Watch { .. }) | None => Stay(Intent::Nothing),
+            },
             (Some(Overlay::Help(help)), _) => stay_if(help.handle_input(input), Intent::Nothing),
             (Some(Overlay::History(history)), _) => stay_if(history.scroll(input, command), Intent::Nothing),
             (Some(Overlay::Route(route)), _) => match key {
@@ -140,7 +151,9 @@ impl Overlays {
                 *menu = menus::event::menu(cx, *event).with_position_of(menu);
                 cx.view.entity(*event).is_none()
             }
-            Overlay::Menu(MenuId::EventFriend(choice), _) => cx.view.entity(*choice).is_none(),
+            Overlay::Menu(MenuId::EventFriend(prop) | MenuId::Curse(prop), _) => {
+                cx.view.entity(*prop).is_none()
+            }
             _ => false,
         });
     }

@@ -180,7 +180,8 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         append_wrapping(&mut lines, entry, Command::Quick(slot), width);
     }
     if cx.has_perk_offer() {
-        let offer = Line::from(format!("{} choose a new perk", cx.key(Command::Perk))).fg(GOOD).bold();
+        let offer =
+            Line::from(format!("{} choose {}", cx.key(Command::Perk), cx.offer_name())).fg(GOOD).bold();
         lines.push(Row::command(offer, Command::Perk));
     }
     lines

@@ -1,8 +1,8 @@
 //! Describes cells, heroes and monsters, for the look cursor and the menus.
 
 use protocol::{
-    Aim, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team, Traits,
-    View, rules,
+    Aim, Build, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team,
+    Traits, View, rules,
 };
 use tactics::Forecast;
 
@@ -62,6 +62,9 @@ fn hero(view: &View, hero: &Hero) -> ColoredText {
         (format!("Health {}/{}, sparks {}/{}.", hero.hp, hero.max_hp, hero.sparks, hero.max_sparks), TEXT),
     ];
     prose.extend(sheet.map(|sheet| (hero_stats(sheet), FAINT)));
+    let Build { subclass, relics, curses, .. } = Build::of(view, hero.id);
+    let build: Vec<String> = subclass.into_iter().chain(relics).chain(curses).collect();
+    prose.extend((!build.is_empty()).then(|| (build.join(", "), FLAME)));
     prose.extend(conditions(view, &hero.conditions));
     prose
 }

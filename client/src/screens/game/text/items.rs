@@ -1,19 +1,20 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
+use protocol::rules::{MAX_RELICS, armour_from_plus};
 use protocol::{Item, ItemGroup};
 use ratatui::style::Color;
 
 use super::describe::{about, aim_range};
 use crate::screens::game::Context;
 use crate::ui::grammar::{capitalised, counted};
-use crate::ui::{ColoredText, FAINT, GOOD, HARM};
+use crate::ui::{ColoredText, FAINT, FLAME, GOOD, HARM};
 
 pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
     let weapon = cx.item_group(item) == Some(ItemGroup::Weapon);
     let notes = [
         (item.plus > 0).then(|| format!(" +{}", item.plus)),
         item.charges.map(|charges| format!(" ({})", counted(charges, "charge"))),
-        item.worn.then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
+        (item.worn && !cx.is_relic(item)).then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
         item.price.map(|price| format!(", {price} gold")),
     ];
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
@@ -22,6 +23,15 @@ pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
 pub(crate) fn details(cx: Context<'_>, item: &Item) -> ColoredText {
     let mut prose = about(cx.view.look(&item.look));
     let Some(facts) = cx.item_facts(item) else { return prose };
+    let affix = item.affix.as_ref().and_then(|kind| cx.view.look(kind));
+    prose.extend(affix.map(|look| (format!("{}: {}", capitalised(&look.name), look.about), FLAME)));
+    if cx.is_relic(item) {
+        prose.push((
+            format!("A relic. It works while it is carried, and a hero can carry {MAX_RELICS}."),
+            FAINT,
+        ));
+        return prose;
+    }
     prose.extend(gear_stats(cx, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));
     for (how, aim) in [("Aimed", facts.aim), ("Thrown", facts.thrown)] {
         prose.extend(aim.as_ref().and_then(aim_range).map(|range| (format!("{how}: {range}."), FAINT)));
@@ -58,6 +68,6 @@ fn gear_stats(cx: Context<'_>, item: &Item) -> Option<(String, i64)> {
         let reach = if facts.range > 1 { format!(", reach {}", facts.range) } else { String::new() };
         return Some((format!("damage {min}-{max}{reach}"), min + max));
     }
-    let armour = i64::from(facts.armour) + plus;
+    let armour = i64::from(facts.armour) + i64::from(armour_from_plus(item.plus));
     (facts.group == ItemGroup::Armour).then(|| (format!("armour {armour}"), armour))
 }

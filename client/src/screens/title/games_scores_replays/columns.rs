@@ -1,7 +1,8 @@
-use protocol::{Difficulty, Ranking, Role, RunCard, Status};
+use protocol::{Ranking, Role, RunCard, Status};
 use ratatui::style::Color;
 
 use super::ListKind;
+use crate::screens::record::past_runs::{self, difficulty};
 use crate::ui::{FAINT, FLAME, GOOD, TEXT};
 
 pub(super) struct Column {
@@ -36,9 +37,9 @@ const FLOOR: Column = column("Floor", 6, |_, run| match run.role {
 const RESULT: Column = column("Result", 16, |_, run| result(run));
 const DIFFICULTY: Column = Column {
     optional: true,
-    ..column("Mode", 6, |_, run| match run.ranking {
+    ..column("Mode", 7, |_, run| match run.ranking {
         Ranking::Daily => ("daily".into(), FLAME),
-        _ => (difficulty(run).into(), FAINT),
+        _ => (difficulty(run), FAINT),
     })
 };
 const ROOM: Column = column("Room", 4, |_, run| match run.room {
@@ -102,19 +103,11 @@ fn party(run: &RunCard) -> String {
 
 fn result(run: &RunCard) -> (String, Color) {
     match (run.status, run.role) {
-        (Status::Victory, _) => ("Victory".into(), GOOD),
+        (Status::Victory, _) => (past_runs::result(run), GOOD),
         (Status::Playing, Role::Hearth) => ("At the hearth".into(), FAINT),
         (Status::Playing, Role::Flight) => ("On the way home".into(), FAINT),
         (Status::Playing, _) => (format!("Now on floor {}", run.depth), FAINT),
-        (_, Role::Flight) => ("Fell fleeing".into(), FLAME),
-        _ => (format!("Fell on floor {}", run.depth), TEXT),
-    }
-}
-
-fn difficulty(run: &RunCard) -> &'static str {
-    match run.difficulty {
-        Difficulty::Easy => "easy",
-        Difficulty::Hard => "hard",
-        _ => "normal",
+        (_, Role::Flight) => (past_runs::result(run), FLAME),
+        _ => (past_runs::result(run), TEXT),
     }
 }

@@ -80,7 +80,7 @@ impl ServerBrowser {
                 (self.today, self.listing) = (Some(listing.today), Some(listing));
                 self.move_to(self.cursor);
             }
-            Ok(Answer::Identity(_)) => {}
+            Ok(Answer::Identity(_) | Answer::Record(_)) => {}
             Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
                 Ok(recording) => return Ok(Some(recording)),
                 Err(error) => self.error = Some(format!("That replay {error}.")),

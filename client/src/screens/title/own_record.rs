@@ -1,0 +1,62 @@
+//! Fetches a player's record from one server, and the replays of the runs in it.
+
+use protocol::{ErrorCode, Question};
+
+use super::TitleOutcome;
+use crate::address::Endpoint;
+use crate::event::Event;
+use crate::profile::Profile;
+use crate::screens::record::{RecordRequest, RecordScreen};
+use crate::screens::replay::Recording;
+use crate::session::{Answer, Query, ServerLogin};
+
+pub(super) struct OwnRecord {
+    login: ServerLogin,
+    pub screen: RecordScreen,
+    pub query: Option<Query>,
+}
+
+impl OwnRecord {
+    pub(super) fn new(login: ServerLogin) -> Self {
+        let query = Some(Query::new(&login, Question::Record { skip: 0 }));
+        Self { screen: RecordScreen::new(&login.name, false), query, login }
+    }
+
+    /// The token is chosen only now, because it may be sent only to a verified server.
+    pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
+        self.login.set_verified(verified);
+        if let Some(query) = &mut self.query {
+            query.ask.player_token = Some(profile.token_to_read_with(&self.login.server, &self.login.name));
+            query.send(&self.login, profile);
+        }
+    }
+
+    pub(super) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {
+        let answer = self.query.as_mut()?.handle_event(event)?;
+        self.query = None;
+        match answer {
+            Ok(Answer::Record(record)) => self.screen.receive(*record),
+            Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
+                Ok(recording) => return Some(TitleOutcome::Watch(Box::new(recording))),
+                Err(error) => self.screen.show_error(&format!("That replay {error}.")),
+            },
+            Ok(_) => {}
+            Err(failure) if failure.code == ErrorCode::BadMessage => {
+                self.screen.show_error("This server keeps no records. It needs a newer release.")
+            }
+            Err(failure) => self.screen.show_error(&failure.message),
+        }
+        None
+    }
+
+    /// Starts the query that the request needs, or else gives the request back.
+    pub(super) fn fetch(&mut self, request: RecordRequest) -> Option<RecordRequest> {
+        let question = match request {
+            RecordRequest::Older { skip } => Question::Record { skip },
+            RecordRequest::Watch { run } => Question::Replay { run },
+            other => return Some(other),
+        };
+        self.query = Some(Query::new(&self.login, question));
+        None
+    }
+}
