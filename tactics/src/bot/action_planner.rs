@@ -31,6 +31,9 @@ pub(super) struct ActionPlanner {
     has_asked_to_stay: bool,
     /// The view's hash when the inventory last needed no action. It is not rechecked until that changes.
     inventory_checked_hash: Option<u64>,
+    /// The view's hash when an act was last refused. The bot tries no healing until that changes, since a curse
+    /// may forbid it for good.
+    refused_hash: Option<u64>,
 }
 
 impl ActionPlanner {
@@ -83,7 +86,7 @@ impl ActionPlanner {
         self.navigator.observe(ctx);
         if std::mem::take(&mut self.was_refused) {
             self.navigator.handle_refusal(self.last_action.as_ref());
-            self.inventory_checked_hash = Some(ctx.view_hash);
+            (self.inventory_checked_hash, self.refused_hash) = (Some(ctx.view_hash), Some(ctx.view_hash));
             let step = step_off_hazard(ctx).filter(|step| Some(step) != self.last_action.as_ref());
             return step.or(Some(Action::Wait));
         }
@@ -116,7 +119,8 @@ impl ActionPlanner {
             return (!self.waits_for_help(ctx)).then_some(action);
         }
         self.gave_up_on_help = false;
-        healing::heal_with_ability(ctx).or_else(|| self.manage_inventory(ctx)).or_else(|| self.travel(ctx))
+        let heal = healing::heal_with_ability(ctx).filter(|_| self.refused_hash != Some(ctx.view_hash));
+        heal.or_else(|| self.manage_inventory(ctx)).or_else(|| self.travel(ctx))
     }
 
     /// Whether to hold off fighting until friends arrive. That is safe: monsters wait for a lone hero.

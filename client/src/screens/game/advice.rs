@@ -86,7 +86,7 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         ref several => add(Some(PickUp), format!("chooses among {} things", several.len())),
     }
     if let Some(prop) = cx.usable_props(me.pos()).next() {
-        let verb = if cx.is_event(prop) { "considers" } else { "uses" };
+        let verb = if cx.is_event(prop) || cx.is_curse(prop) { "considers" } else { "uses" };
         add(Some(PickUp), format!("{verb} {}", the(&prop.name)));
     }
     let secret = me.pos().neighbours().find(|&pos| cx.is_secret(pos));

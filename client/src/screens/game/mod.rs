@@ -107,6 +107,7 @@ impl GameScreen {
             SessionEvent::PatienceChanged(ms) => {
                 self.log.add(Tone::Notable, format!("Patience is now {}.", duration(ms)))
             }
+            SessionEvent::TopRungChanged => self.overlays.refresh_hearth_menu(cx),
             SessionEvent::PersonalCode(_) => {
                 if let Some(MenuId::PersonalLinkPending | MenuId::PersonalLink) = self.overlays.menu_id() {
                     self.open_menu(cx, MenuId::PersonalLink);

@@ -73,7 +73,11 @@ fn arena_goal(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
     let has = |status: &str| statuses::has(game, boss, &status.into());
     match game.world.kind(boss).as_str() {
         "grund" => {
-            let winch = nearest("toll_winch").filter(|_| !has("toll_split"))?;
+            // He may stay where he is and throw his hook, so the winch must be near him too.
+            let kind = "toll_winch".into();
+            let winches = terrain.cells_of(&kind).filter(|_| !has("toll_split"));
+            let winch =
+                winches.min_by_key(|pos| pos.steps_to(at) + 2 * pos.steps_to(boss_pos).saturating_sub(3))?;
             let must_wait = winch.steps_to(at) == 1 && winch.steps_to(boss_pos) > 3;
             Some(if must_wait { at } else { winch })
         }

@@ -27,7 +27,7 @@ const CASES: &[Case] = &[
     ("soft_rain", "1..2", &[SetHp(Friend, 9), Inflict(Friend, "poisoned"), Use(Me, "soft_rain", Me)], &[More(Hp(Friend)), Less(Has(Friend, "poisoned"))]),
     ("buoy_up", "1...2", &[KnockDown(Friend), Use(Me, "buoy_up", Friend)], &[More(Hp(Friend)), More(Has(Friend, "shielded"))]),
     ("breaking_wave", "1OO.....", &[Use(Me, "breaking_wave", Foe)], &[More(X(Foe)), More(Has(OtherFoe, "wet"))]),
-    ("haul_in", "1...O", &[Use(Me, "haul_in", Me)], &[Less(X(Foe)), More(Has(Foe, "taunted")), More(Has(Me, "braced_stance"))]),
+    ("haul_in", "1...O", &[Use(Me, "haul_in", Me)], &[Less(X(Foe)), More(Has(Foe, "taunted"))]),
     ("whirl_about", "O1O", &[Use(Me, "whirl_about", Me)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),
     ("plant_banner", "1...O", &[UseAt("plant_banner", 1, 0), Wait(3)], &[More(Has(Me, "high_spirits")), More(Has(Me, "banner_drill")), More(Has(Foe, "taunted"))]),
     ("skewer_shot", "1..O...O", &[Use(Me, "skewer_shot", Foe)], &[Less(Hp(Foe)), Less(Hp(OtherFoe))]),

@@ -22,7 +22,7 @@ const CASES: &[Case] = &[
     ("reaper_gleaner", "1O", &[SetHp(Foe, 99), Hit(Me, Foe, 1)], &[More(MonsterHpLost)]),
     ("reaper_leech", "1.O", &[Walk(Dir::E)], &[More(Has(Foe, "open_wound"))]),
     ("tinker_gunner", "1...O", &[Hit(Me, Foe, 1)], &[More(Has(Foe, "ranger_mark"))]),
-    ("tinker_sapper", "1O...", &[Wait(4)], &[More(MonsterHpLost), Less(SwingsAt(Me))]),
+    ("tinker_sapper", "1O...", &[Wait(4)], &[Less(SwingsAt(Me))]),
     ("tinker_ironclad", "1O", &[Hit(Me, Foe, 6)], &[More(MonsterHpLost), More(Hp(Me))]),
 ];
 

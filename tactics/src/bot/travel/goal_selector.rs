@@ -91,7 +91,8 @@ impl GoalSelector {
         self.plan(ctx, goals, if is_urgent { ANY_DISTANCE } else { 2 * FOLLOWER_RADIUS }, false)
     }
 
-    pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>) -> Option<Route> {
+    /// Prefers the safest way, but treats all ground up to `accepted` as safe.
+    pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>, accepted: Footing) -> Option<Route> {
         let gate = (ctx.view.party.role == Role::Flight).then(|| nearest_to_shut_stairs(ctx)).flatten();
         let stairs = gate.map_or_else(|| ctx.map.stairs(), |gate| vec![gate]);
         let stairs = |at| stairs.contains(&at).then_some(Goal { kind: GoalKind::Stairs, at });
@@ -104,6 +105,7 @@ impl GoalSelector {
         boss_search.flatten().or_else(|| {
             Footing::WALKABLE
                 .into_iter()
+                .filter(|&footing| footing >= accepted)
                 .find_map(|footing| route(footing, &stairs).or_else(|| route(footing, &unexplored)))
         })
     }

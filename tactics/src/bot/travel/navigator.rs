@@ -255,7 +255,8 @@ impl Navigator {
     }
 
     fn plan_to_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
-        self.selector.plan_to_stairs(ctx).or_else(|| self.wander(ctx))
+        let accepted = if self.ignores_hazards() { Footing::TemporaryHazard } else { Footing::Safe };
+        self.selector.plan_to_stairs(ctx, accepted).or_else(|| self.wander(ctx))
     }
 
     fn advance(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {

@@ -132,17 +132,21 @@ impl Overlays {
         }
     }
 
+    pub(super) fn refresh_hearth_menu(&mut self, cx: Context<'_>) {
+        if let Some(Overlay::Menu(MenuId::Hearth, menu)) = &mut self.open {
+            *menu = menus::hero_building::classes(cx).with_position_of(menu);
+        }
+    }
+
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, events: &[Event], is_first_view: bool) {
         self.auto_open.handle_view_change(cx, is_first_view);
+        self.refresh_hearth_menu(cx);
         self.open.take_if(|overlay| match overlay {
             Overlay::Cursor(cursor) => {
                 cursor.follow_target(cx);
                 is_new_floor(events) || cursor.aiming.is_some() && cx.me.state != HeroState::Standing
             }
-            Overlay::Menu(MenuId::Hearth, menu) => {
-                *menu = menus::hero_building::classes(cx).with_position_of(menu);
-                !cx.is_at_hearth()
-            }
+            Overlay::Menu(MenuId::Hearth | MenuId::Ladder, _) => !cx.is_at_hearth(),
             Overlay::Menu(id @ (MenuId::Vote | MenuId::VoteAtStairs), menu) => {
                 *menu = menus::fork::menu(cx, *id == MenuId::VoteAtStairs).with_position_of(menu);
                 is_new_floor(events) || cx.view.route.next_fork().is_none()
