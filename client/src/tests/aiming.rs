@@ -14,6 +14,16 @@ fn a_shot_starts_on_the_nearest_foe_and_its_own_key_confirms() {
 }
 
 #[test]
+fn a_summons_starts_on_a_free_cell_towards_the_nearest_foe_even_if_that_is_out_of_range() {
+    let mut client = Client::in_hall(|hall| {
+        hall["legend"]["flare"]["ability"]["aim"] = json!({"range": 2});
+        hall["legend"]["flare"]["outcomes"] =
+            json!([{"when": "used", "effect": {"kind": "summon", "rounds": 9}}]);
+    });
+    assert_eq!(client.keys("aa").acts_json(), json!([{"kind": "ability", "ability": "flare", "at": [5, 2]}]));
+}
+
+#[test]
 fn tab_selects_the_next_foe_and_later_shots_start_on_it() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("f").press(Key::Tab).press(Key::Enter).acts_json(), shot([10, 4], ARCHER));

@@ -1,6 +1,8 @@
 //! Picks and validates targets for shots, abilities, wands and throws.
 
-use protocol::{Action, Affects, Aim, Entity, Id, Item, Kind, Mood, Pos, Shape, Team, View};
+use protocol::{
+    Action, Affects, Aim, Effect, Entity, Id, Item, Kind, Mood, Occasion, Pos, Shape, Team, View,
+};
 
 use super::{Context, health_percent};
 use crate::settings::keymap::Command;
@@ -56,6 +58,23 @@ impl Aiming {
         let in_reach = |pos| self.check(cx, pos).is_ok();
         ids.retain(|&id| cx.view.entity(id).and_then(Entity::pos).is_some_and(in_reach));
         ids
+    }
+
+    /// For a power that only summons, the free cell next to the hero that is nearest to a foe.
+    pub(super) fn cell_to_summon_on(&self, cx: Context<'_>) -> Option<Pos> {
+        let view = cx.view;
+        let mut effects =
+            view.look(self.kind(view)?)?.on(Occasion::Used).map(|outcome| &outcome.effect).peekable();
+        let only_summons =
+            effects.peek().is_some() && effects.all(|effect| matches!(effect, Effect::Summon { .. }));
+        let is_free = |&pos: &Pos| {
+            view.tile(pos).is_some_and(|tile| tile.walkable)
+                && !view.is_harmful(pos)
+                && view.actor_at(pos).is_none()
+        };
+        let foes = cx.monsters_in_sight(Team::Foe);
+        let cells = cx.me.pos().neighbours().filter(|_| only_summons).filter(is_free);
+        cells.min_by_key(|&pos| foes.iter().map(|foe| foe.pos().distance_squared(pos)).min())
     }
 
     /// Foes that the shot would reach come first, then awake foes before sleeping foes.

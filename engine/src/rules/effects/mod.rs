@@ -150,6 +150,12 @@ pub(crate) fn cast_on_cells(
     if let Some(by) = source.by.filter(|_| !shown.is_empty() && !source.name.is_empty()) {
         game.events.push(Event::Cast { by, name: source.name.clone(), cells: shown });
     }
+    // The log names the cause of all damage, so a power that has no name goes by its caster's.
+    let named = source
+        .by
+        .filter(|_| source.name.is_empty())
+        .map(|by| Source { name: game.world.name(by), ..source.clone() });
+    let source = named.as_ref().unwrap_or(source);
     apply_to_cells(game, source, power, cells, spared);
     if let Some(by) = source.by {
         apply_to(game, source, by, &power.then);

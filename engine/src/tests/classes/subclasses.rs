@@ -78,6 +78,14 @@ fn a_reapers_step_cuts_every_foe_beside_where_it_ends_unless_they_bear_the_fire(
 }
 
 #[test]
+fn damage_from_a_power_with_no_name_is_put_down_to_its_caster() {
+    let run = ScriptRun::new(["tinker"; 2], "1.....O", 0).play_script([UseAt("set_springald", 1, 0)]);
+    assert!(
+        run.play.events.iter().any(|it| matches!(it, Event::Hurt { cause, .. } if &**cause == "springald"))
+    );
+}
+
+#[test]
 fn a_clockwork_mouse_goes_off_once_and_leaves_no_body() {
     let mut run = ScriptRun::new(["tinker"; 2], "1.....O", 0);
     run.learn(&"tinker_sapper".into());

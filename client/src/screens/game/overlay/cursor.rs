@@ -22,6 +22,11 @@ impl Cursor {
     pub(crate) fn new(cx: Context<'_>, aiming: Option<Aiming>, last_target: Option<Id>) -> Self {
         let here = cx.me.pos();
         let mut cursor = Self { at: here, target: None, aiming, moved_by_hand: false };
+        if let Some(at) =
+            cursor.aiming.as_ref().filter(|_| !cursor.is_fixed()).and_then(|it| it.cell_to_summon_on(cx))
+        {
+            return Self { at, ..cursor };
+        }
         let targets = cursor.targets(cx);
         cursor.target = last_target.filter(|last| targets.contains(last)).or(targets.first().copied());
         // With no foe in range, select the nearest foe anyway, so the banner says why it cannot be hit.
