@@ -64,6 +64,13 @@ fn the_end_screen_says_what_was_new_and_copies_plain_lines() {
         "Bo[2J the warden",
     ];
     assert_eq!(client.keys("cc").app.take_copied(), Some(lines.join("\n")));
+    client.assert_sidebar("sent to your clipboard");
+}
+
+#[test]
+fn the_smallest_end_screen_has_room_for_the_news() {
+    let screen = text_of(&after_a_win(TRUE_COLOUR).render(60, 18));
+    assert!(screen.contains("New to your relics"), "{screen}");
 }
 
 #[test]

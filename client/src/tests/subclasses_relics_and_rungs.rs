@@ -79,8 +79,18 @@ fn the_hearth_offers_the_ladder_once_someone_has_opened_it() {
     at_a_hearth_with_rungs(TRUE_COLOUR, 0).assert_hides("Ladder");
     let mut client = at_a_hearth_with_rungs(TRUE_COLOUR, 2);
     assert_eq!(client.keys("R").screen().matches("not open yet").count(), 1);
-    assert_eq!(client.click_on("Scars").acts(), [Action::SetChallenge { challenge: 2 }]);
+    assert_eq!(client.keys("3").acts(), []);
+    assert_eq!(client.keys("2").acts(), [Action::SetChallenge { challenge: 2 }]);
     client.assert_shows("Ladder:");
+}
+
+#[test]
+fn a_friends_change_of_rung_is_logged_and_stays_on_the_top_line() {
+    let mut client = at_a_hearth_with_rungs(TRUE_COLOUR, 2);
+    let mut party = changed_hall(at_the_hearth)["party"].take();
+    party["rungs"] = json!(["Patrols"]);
+    client.press(Key::Esc).receive_diff(json!({"party": party})).assert_sidebar("The run is now on rung 1.");
+    client.assert_banner("Rung 1");
 }
 
 #[test]

@@ -174,7 +174,12 @@ impl<T: Clone> Menu<T> {
         lines.extend((!self.table.is_empty()).then(Line::default));
 
         let height = usize::from(within.height).saturating_sub(4);
-        lines.truncate(height.saturating_sub(self.choices.len().min(MIN_VISIBLE_CHOICES)));
+        let kept = height.saturating_sub(self.choices.len().min(MIN_VISIBLE_CHOICES));
+        if lines.len() > kept {
+            // Blank lines go first, so that a small screen loses as few words as it can.
+            lines.retain(|line| line.width() > 0);
+        }
+        lines.truncate(kept);
         let room = height - lines.len();
         let detailed = self.shows_all_details.then(|| self.rows_with_all_details(width));
         let rows =

@@ -172,11 +172,24 @@ fn a_rung_that_repeats_or_skips_a_number_and_a_nameless_difficulty_are_refused()
         ("= 11", "= 10", "has the number 10 too"),
         ("= 11", "= 12", "there is no rung 11"),
         ("name = \"grim\"", "", "needs a `name`"),
+        ("name = \"grim\"", "name = \" \"", "needs a `name`"),
     ] {
         let errors = load_pack(&PACK.replace(from, to)).unwrap_err();
         assert!(
             errors.iter().any(|error| error.starts_with("pack.toml") && error.contains(words)),
             "{errors:?}"
         );
+    }
+}
+
+#[test]
+fn a_badge_that_no_run_could_earn_or_that_every_run_would_is_refused() {
+    for (measures, words) in [
+        ("", "needs a measure"),
+        ("least = { won = 2 }", "1 for yes"),
+        ("least = { gold = 2 }\nmost = { gold = 1 }", "above its `most`"),
+    ] {
+        let errors = load_pack(&format!("[badge.b]\nname = 'B'\nabout = 'B.'\n{measures}")).unwrap_err();
+        assert!(errors[0].contains(words), "{errors:?}");
     }
 }

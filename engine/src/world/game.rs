@@ -84,7 +84,7 @@ impl Game {
 
     pub(crate) fn difficulty(&self) -> &DifficultyDef {
         let custom = self.party.custom_difficulty.as_ref().and_then(|id| self.content.difficulties.get(id));
-        custom.map_or_else(|| self.content.difficulty(self.party.difficulty), |def| def)
+        custom.map_or_else(|| self.content.difficulty(self.party.difficulty), Arc::as_ref)
     }
 
     /// The rungs whose rules hold.

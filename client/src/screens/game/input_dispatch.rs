@@ -9,7 +9,7 @@ use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
 use crate::screens::options::OptionsScreen;
-use crate::screens::record::RecordScreen;
+use crate::screens::record::{COPIED, RecordScreen};
 use crate::settings::keymap::Command;
 
 impl GameScreen {
@@ -140,11 +140,17 @@ impl GameScreen {
             Intent::OpenOverview => *open = Some(Overlay::Overview),
             Intent::OpenRoute => *open = Some(Overlay::Route(RouteMap::default())),
             Intent::OpenRecord => {
-                *open = Some(Overlay::Record(Box::new(RecordScreen::new(&cx.me.name, true))));
+                *open = Some(Overlay::Record(Box::new(RecordScreen::new(
+                    format!("{}'s record", cx.me.name),
+                    true,
+                ))));
                 self.outputs.push(Output::RequestRecord { skip: 0 });
             }
             Intent::RequestRecord { skip } => self.outputs.push(Output::RequestRecord { skip }),
-            Intent::Copy(text) => self.outputs.push(Output::Copy(text)),
+            Intent::Copy(text) => {
+                self.outputs.push(Output::Copy(text));
+                self.log.add(Tone::Notable, COPIED);
+            }
             Intent::OpenUrlPrompt => *open = Some(Overlay::UrlPrompt(UrlPrompt::new(&self.sharing))),
             // Always ask the server for the link, since the player may have revoked an earlier one elsewhere.
             Intent::RequestPersonalLink { revoke } => {

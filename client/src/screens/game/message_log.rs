@@ -4,7 +4,7 @@ use protocol::text::printable;
 use protocol::{Chat, Event, View};
 use ratatui::prelude::*;
 
-use super::text::{narrate, route};
+use super::text::{hardness, narrate, route};
 use super::{Context, is_new_floor};
 use crate::session::GameState;
 use crate::settings::keymap::Command;
@@ -66,6 +66,9 @@ impl Log {
             None => self.add(Tone::Notable, "You are connected again."),
             Some(before) if is_new_floor(events) => {
                 route::result(before, view).into_iter().for_each(|line| self.add(Tone::Notable, line))
+            }
+            Some(before) if hardness::name(before) != hardness::name(view) => {
+                self.add(Tone::Notable, format!("The run is now on {}.", hardness::name(view)))
             }
             Some(before) if before.route.length != view.route.length => {
                 let length = route::length(&view.route).unwrap_or_else(|| "a full run".into());

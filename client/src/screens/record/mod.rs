@@ -11,6 +11,8 @@ use crate::input::UserInput;
 use crate::ui::grammar::counted;
 use crate::ui::{FAINT, HARM, Menu, Pick};
 
+pub(crate) const COPIED: &str = "The lines were sent to your clipboard.";
+
 /// What the screen asks of whoever shows it.
 #[derive(Clone)]
 pub(crate) enum RecordRequest {
@@ -32,6 +34,7 @@ enum Page {
     Bestiary,
     Relics,
     Badges,
+    Copied,
 }
 
 #[derive(Clone)]
@@ -53,8 +56,7 @@ pub(crate) struct RecordScreen {
 }
 
 impl RecordScreen {
-    pub(crate) fn new(name: &str, is_in_game: bool) -> Self {
-        let title = format!("{name}'s record");
+    pub(crate) fn new(title: String, is_in_game: bool) -> Self {
         let front = Menu::new(&title).text("Asking the server…");
         Self { title, is_in_game, record: PlayerRecord::default(), front, pages: Vec::new() }
     }
@@ -80,7 +82,12 @@ impl RecordScreen {
         let menu = self.pages.last_mut().map_or(&mut self.front, |(_, menu)| menu);
         match menu.handle_input(input) {
             Pick::Chosen(Choice::Open(page)) => self.pages.push((page, self.menu(page))),
-            Pick::Chosen(Choice::Request(request)) => return Some(request),
+            Pick::Chosen(Choice::Request(request)) => {
+                if matches!(request, RecordRequest::Copy(_)) {
+                    self.pages.push((Page::Copied, self.menu(Page::Copied)));
+                }
+                return Some(request);
+            }
             Pick::Closed => return self.pages.pop().is_none().then_some(RecordRequest::Close),
             Pick::Chosen(Choice::Nothing) | Pick::Undecided => {}
         }
@@ -129,6 +136,7 @@ impl RecordScreen {
                 "Every relic that your party sees is added when the run ends.",
             ),
             Page::Badges => collections::badges(record),
+            Page::Copied => Menu::new("Copied").text(COPIED),
         }
     }
 }

@@ -30,7 +30,7 @@ pub(super) enum FormKind {
         lengths: Vec<String>,
     },
     /// Asks for the player's name when the game is already chosen: for a guest, or after a rejected join.
-    JoinGame(JoinTarget),
+    JoinGame(Box<JoinTarget>),
     LobbyPassword(ServerLogin),
     SignInPassword(PersonalLink),
 }
@@ -107,7 +107,7 @@ impl Form {
                     ..Self::new(FormKind::Address, context)
                 }
             }
-            ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(target.clone()), context),
+            ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(target.clone().into()), context),
         };
         form.with_error(error)
     }

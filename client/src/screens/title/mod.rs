@@ -194,7 +194,7 @@ impl TitleScreen {
 
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
         match target {
-            Some(target) => self.open_form(FormKind::JoinGame(target)),
+            Some(target) => self.open_form(FormKind::JoinGame(target.into())),
             None => self.browse(ListKind::Games),
         }
     }
@@ -234,7 +234,7 @@ impl TitleScreen {
     fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<TitleOutcome> {
         match choice {
             Choice::JoinFromLobby(target) if self.context.guest_server.is_some() => {
-                self.open_form(FormKind::JoinGame(target))
+                self.open_form(FormKind::JoinGame(target.into()))
             }
             Choice::Join(target) | Choice::JoinFromLobby(target) => return Some(TitleOutcome::Join(target)),
             Choice::Resume(run) => return Some(TitleOutcome::Join(JoinTarget::resumed(&run))),

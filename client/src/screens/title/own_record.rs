@@ -3,7 +3,7 @@
 use protocol::{ErrorCode, Question};
 
 use super::TitleOutcome;
-use crate::address::Endpoint;
+use crate::address::{Endpoint, ServerLocation};
 use crate::event::Event;
 use crate::profile::Profile;
 use crate::screens::record::{RecordRequest, RecordScreen};
@@ -19,7 +19,11 @@ pub(super) struct OwnRecord {
 impl OwnRecord {
     pub(super) fn new(login: ServerLogin) -> Self {
         let query = Some(Query::new(&login, Question::Record { skip: 0 }));
-        Self { screen: RecordScreen::new(&login.name, false), query, login }
+        let title = match &login.server {
+            ServerLocation::Local => format!("{}'s record", login.name),
+            ServerLocation::Remote(endpoint) => format!("{}'s record at {endpoint}", login.name),
+        };
+        Self { screen: RecordScreen::new(title, false), query, login }
     }
 
     /// The token is chosen only now, because it may be sent only to a verified server.

@@ -56,6 +56,8 @@ pub enum Measure {
     RelicsFound,
 }
 
+const YES_OR_NO: [Measure; 4] = [Measure::Won, Measure::Full, Measure::Hard, Measure::Daily];
+
 impl Badge {
     /// A badge is not earned if one of its measures is unknown.
     pub fn is_earned(&self, value_of: impl Fn(Measure) -> Option<u32>) -> bool {
@@ -80,6 +82,8 @@ impl Def for Badge {
             |(measure, least): (&Measure, &u32)| self.most.get(measure).is_some_and(|most| most < least);
         let message = if self.least.is_empty() && self.most.is_empty() {
             "a badge needs a measure in `least` or `most`"
+        } else if YES_OR_NO.iter().any(|measure| self.least.get(measure).is_some_and(|&least| least > 1)) {
+            "`won`, `full`, `hard` and `daily` are 1 for yes and 0 for no, and count no runs"
         } else if self.least.iter().any(is_impossible) {
             "a measure's `least` is above its `most`, so no run could earn the badge"
         } else {

@@ -114,11 +114,12 @@ impl Def for DifficultyDef {
 
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
         let is_built_in = DIFFICULTY_IDS.contains(&context.id.as_str());
-        if is_built_in == self.name.is_some() {
+        if is_built_in && self.name.is_some() {
+            return Err(context.error("a built-in difficulty cannot be given a `name`"));
+        }
+        if !is_built_in && self.name.as_ref().is_none_or(|name| name.trim().is_empty()) {
             let ids = DIFFICULTY_IDS.join(", ");
-            return Err(
-                context.error(format!("a new difficulty needs a `name`, and {ids} cannot be given one"))
-            );
+            return Err(context.error(format!("a new difficulty needs a `name`; the built-in ids are {ids}")));
         }
         if self.health_per_floor.max(self.damage_per_floor) > MAX_COUNT {
             return Err(

@@ -33,6 +33,7 @@ pub(crate) fn read(
     record.badges = collection(FindKind::Badge, content.badges().count());
     let left = content.badges().filter(|(id, _)| !finds.contains(&(FindKind::Badge, id.to_string())));
     record.badges_left = left.map(|(id, _)| describe(content, FindKind::Badge, id.as_str())).collect();
+    record.badges_left.sort_by_cached_key(|find| find.name.to_lowercase());
     Ok(record)
 }
 

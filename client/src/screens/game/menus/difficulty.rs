@@ -4,16 +4,8 @@ use protocol::{Action, Difficulty, Look, View};
 
 use crate::screens::game::Context;
 use crate::screens::game::intent::{Intent, MenuId};
-use crate::screens::record::past_runs;
+use crate::screens::game::text::hardness::{custom, name};
 use crate::ui::{self, FAINT, FLAME, Menu, TEXT};
-
-pub(super) fn name(view: &View) -> String {
-    past_runs::hardness(view.party.difficulty, custom(view).map(|look| &*look.name), view.party.rungs.len())
-}
-
-fn custom(view: &View) -> Option<&Look> {
-    view.look(view.party.custom_difficulty.as_ref()?)
-}
 
 pub(super) fn add_choices(menu: Menu<Intent>, cx @ Context { view, .. }: Context<'_>) -> Menu<Intent> {
     let (label, meaning) = match (custom(view), view.party.difficulty) {
@@ -21,6 +13,7 @@ pub(super) fn add_choices(menu: Menu<Intent>, cx @ Context { view, .. }: Context
         (_, Difficulty::Easy) => (name(view), "Weaker monsters, and more embers."),
         (_, Difficulty::Hard) => (name(view), "Stronger monsters, and fewer embers."),
         _ if !view.party.rungs.is_empty() => ("normal".into(), "The ladder stands on normal."),
+        _ if top_rung(cx) > 0 => (name(view), "Careful play wins about half of its runs."),
         _ => ("normal (new here? try easy)".into(), "Careful play wins about half of its runs."),
     };
     let menu = menu
@@ -64,14 +57,16 @@ pub(super) fn ladder(cx @ Context { view, .. }: Context<'_>) -> Menu<Intent> {
     let set = |challenge| Intent::ChangeSetup(Action::SetChallenge { challenge });
     let mut menu = Menu::new("The ladder")
 .text("Each rung adds its rule to those below it, and earns more points. A win opens the next for everyone in the party.")
-.entry(None, "    No rung", set(0));
+.choice('n', "    No rung", set(0)).detail(vec![("The rules of normal.".into(), TEXT)]);
     let mut rungs: Vec<(u32, &Look)> =
         view.legend.values().filter_map(|look| Some((look.rung.as_ref()?.number, &**look))).collect();
     rungs.sort_by_key(|&(number, _)| number);
     for (number, look) in rungs {
-        let note = if number > top_rung(cx) { "not open yet" } else { "" };
+        let (note, intent) =
+            if number > top_rung(cx) { ("not open yet", Intent::Nothing) } else { ("", set(number)) };
         let label = format!("{number:>2}  {} {note}", ui::fit(&look.name, 20));
-        menu = menu.entry(None, label, set(number)).detail(vec![(look.about.to_string(), TEXT)]);
+        let key = char::from_digit(number % 10, 10).filter(|_| number <= 10);
+        menu = menu.entry(key, label, intent).detail(vec![(look.about.to_string(), TEXT)]);
         if number as usize == view.party.rungs.len() {
             menu = menu.select_last();
         }

@@ -1,7 +1,7 @@
 use protocol::{PastRun, Ranking, Role, Status, View};
 
-use super::text::route;
-use super::{Intent, difficulty};
+use super::Intent;
+use super::text::{hardness, route};
 use crate::screens::game::intent::MenuId;
 use crate::screens::record::past_runs;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT, grammar};
@@ -27,7 +27,7 @@ pub(super) fn run_summary(view: &View, ranking: Ranking, in_record: Option<&Past
         (Role::Flight, _) => "won the fire, and fell on the way home".into(),
         _ => format!("reached floor {}", view.depth),
     };
-    let difficulty = grammar::capitalised(&difficulty::name(view));
+    let difficulty = grammar::capitalised(&hardness::name(view));
     let ranked = match ranking {
         _ if party.practice => ", a practice run",
         Ranking::Daily => ", the daily run",
@@ -62,6 +62,6 @@ pub(super) fn chat_lines(run: Option<&PastRun>) -> Menu<Intent> {
     Menu::new("A few lines for a chat")
         .table(lines.into_iter().map(|line| (line, TEXT)).collect())
         .choice('c', "Copy them", copy)
-        .detail(vec![("If your terminal does not allow that, hold Shift and select them.".into(), FAINT)])
+        .detail(vec![("Some terminals forbid that. There, hold Shift and select them.".into(), FAINT)])
         .choice('r', "Return", Intent::Menu(MenuId::Main))
 }

@@ -97,7 +97,8 @@ impl Overlays {
             (Some(Overlay::Menu(id, menu)), _) => match menu.handle_input(input) {
                 Pick::Undecided => Stay(Intent::Nothing),
                 Pick::Chosen(ready @ Intent::Act(Action::Descend)) => Close(ready),
-                Pick::Chosen(intent) => stay_if(matches!(id, MenuId::Hearth | MenuId::ChatLines), intent),
+                Pick::Chosen(Intent::Nothing) if *id == MenuId::Ladder => Stay(Intent::Nothing),
+                Pick::Chosen(intent) => stay_if(*id == MenuId::Hearth, intent),
                 Pick::Closed => Close(Intent::Nothing),
             },
             (Some(Overlay::Cursor(cursor)), Some(key)) => {

@@ -229,7 +229,11 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
 
 pub(super) fn place(view: &View) -> String {
     let practice = if view.party.practice { "Practice · " } else { "" };
-    format!("{practice}{}", route::place(view, " · "))
+    let rung = match view.party.rungs.len() {
+        0 => String::new(),
+        rung => format!("Rung {rung} · "),
+    };
+    format!("{practice}{rung}{}", route::place(view, " · "))
 }
 
 pub(super) fn name(view: &View, hero: Id) -> String {
