@@ -1,7 +1,7 @@
 //! What a hero who joins a run in progress arrives with. It is never more than a hero who stayed would have,
 //! so that replacing heroes, or adding some for one fight, gains nothing.
 
-use protocol::{Id, Role};
+use protocol::{Flag, Id, Role};
 
 use crate::percent;
 use crate::rules::{bands, health, levelling, log, time};
@@ -43,9 +43,19 @@ pub(super) fn remember_removed(game: &mut Game, id: Id) {
     }
 }
 
-pub(super) fn rest_removed(game: &mut Game, heal_percent: u32) {
-    let lost_health_percent = game.party.removed_fatigue.lost_health_percent.saturating_sub(heal_percent);
-    game.party.removed_fatigue = Fatigue { lost_health_percent, ..Fatigue::default() };
+/// Rests a removed hero as the stairs would have, under the ladder's rules.
+pub(super) fn rest_removed(game: &mut Game, heal_percent: u32, rests_fully: bool) {
+    let is_kept = |flag| !rests_fully && game.rungs().any(|rung| rung.traits.flags.contains(&flag));
+    let old = game.party.removed_fatigue;
+    game.party.removed_fatigue = Fatigue {
+        lost_health_percent: if rests_fully {
+            0
+        } else {
+            old.lost_health_percent.saturating_sub(heal_percent)
+        },
+        wounds: if is_kept(Flag::KeepsWounds) { old.wounds } else { 0 },
+        spent_sparks: if is_kept(Flag::ColdStairs) { old.spent_sparks } else { 0 },
+    };
 }
 
 fn fatigue(game: &Game, id: Id) -> Fatigue {

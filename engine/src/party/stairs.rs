@@ -145,7 +145,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         .iter_mut()
         .for_each(|(_, hero)| hero.late &= matches!(hero.presence, Presence::Away(_)));
     spawning::spawn_pending(game);
-    latecomers::rest_removed(game, if rests_fully { 100 } else { HEAL_PERCENT });
+    latecomers::rest_removed(game, HEAL_PERCENT, rests_fully);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         rest_on_arrival(game, actor, rests_fully);
         let start = game.floor.starts[nth % game.floor.starts.len()];

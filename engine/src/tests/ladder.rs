@@ -66,6 +66,21 @@ fn rungs_3_and_5_keep_wounds_and_spent_sparks_until_a_boss_is_dead() {
 }
 
 #[test]
+fn removing_a_hero_and_joining_again_does_not_escape_rungs_3_and_5() {
+    let rejoined = |rung| {
+        let setup = Setup { seed: "seed".into(), difficulty: Hardness::Rung(rung), ..Setup::default() };
+        let (mut play, [ada, bo]) = TestGame::start(&setup);
+        play.wait(ada, 1);
+        play.game.world.heroes.edit(bo, |hero| (hero.wounds, hero.sparks) = (1, 0));
+        play.input(Input::Remove { hero: bo }).unwrap();
+        stairs::arrive(&mut play.game, floor_of("barracks", "seed"));
+        let cy = play.join().unwrap();
+        (play.hero(cy).wounds, play.hero(cy).sparks > 1)
+    };
+    assert_eq!([2, 3, 5].map(rejoined), [(0, true), (1, true), (1, false)]);
+}
+
+#[test]
 fn on_rung_4_a_badly_hurt_foe_goads_its_friends() {
     let goaded = |rung| {
         let (mut play, [ada]) = on_rung(rung, "1OO", "hero_hp = 900");

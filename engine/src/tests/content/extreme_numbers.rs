@@ -11,7 +11,9 @@ use crate::world::Health;
 fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
     match value {
         Value::Integer(_)
-            if ["at", "order", "sight", "number", "perks_on_offer"].contains(&key) || rng.chance(50) => {}
+            if ["at", "order", "sight", "number", "perks_on_offer", "won", "full", "hard", "daily"]
+                .contains(&key)
+                || rng.chance(50) => {}
         Value::Integer(number) if *number < 0 => *number = -30_000,
         Value::Integer(number) if ["cells", "lash", "ring", "cross", "saltire", "chequer"].contains(&key) => {
             *number = 255
