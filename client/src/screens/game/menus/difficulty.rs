@@ -57,14 +57,14 @@ pub(super) fn ladder(cx @ Context { view, .. }: Context<'_>) -> Menu<Intent> {
     let set = |challenge| Intent::ChangeSetup(Action::SetChallenge { challenge });
     let mut menu = Menu::new("The ladder")
 .text("Each rung adds its rule to those below it, and earns more points. A win opens the next for everyone in the party.")
-.choice('n', "    No rung", set(0)).detail(vec![("The rules of normal.".into(), TEXT)]);
+.choice('n', "No rung", set(0)).detail(vec![("The rules of normal.".into(), TEXT)]);
     let mut rungs: Vec<(u32, &Look)> =
         view.legend.values().filter_map(|look| Some((look.rung.as_ref()?.number, &**look))).collect();
     rungs.sort_by_key(|&(number, _)| number);
     for (number, look) in rungs {
         let (note, intent) =
-            if number > top_rung(cx) { ("not open yet", Intent::Nothing) } else { ("", set(number)) };
-        let label = format!("{number:>2}  {} {note}", ui::fit(&look.name, 20));
+            if number > top_rung(cx) { (", not open yet", Intent::Nothing) } else { ("", set(number)) };
+        let label = format!("{} rung {number}{note}", ui::fit(&look.name, 20));
         let key = char::from_digit(number % 10, 10).filter(|_| number <= 10);
         menu = menu.entry(key, label, intent).detail(vec![(look.about.to_string(), TEXT)]);
         if number as usize == view.party.rungs.len() {
