@@ -103,7 +103,9 @@ fn the_next_run_is_as_private_as_the_last_whoever_asks_first() {
         bo.table.offline.is_empty() && bo.view.heroes().any(|hero| hero.state == protocol::HeroState::Away)
     });
     win(&mut [&mut bo]);
-    ada.click("Again,")
+    // The menu's rows move when the player's record arrives.
+    ada.wait_for("A few lines for a chat")
+        .click("Again,")
         .wait_until("the next run", |text| text.contains(ON_THE_MAP) && !text.contains("Again,"));
 
     assert_eq!(open_games(&server.address), [""; 0]);
