@@ -53,10 +53,10 @@ pub(crate) fn finds(store: &mut dyn Store, player: &str) -> Result<Finds> {
 /// The player's latest runs, after the first `skip`.
 pub(crate) fn page(store: &mut dyn Store, player: &str, skip: u32) -> Result<Vec<PastRun>> {
     let sql = format!(
-"SELECT entry, (SELECT id FROM runs WHERE id = run) FROM history WHERE player = $1 AND entry IS NOT NULL
+        "SELECT entry, (SELECT id FROM runs WHERE id = run) FROM history WHERE player = $1 AND entry IS NOT NULL
          ORDER BY day DESC, position DESC LIMIT {} OFFSET CAST(CAST($2 AS TEXT) AS BIGINT)",
-limits::LISTED_RUNS
-);
+        limits::LISTED_RUNS
+    );
     let rows = store.run_sql(Read, &sql, &[Some(player), Some(&skip.to_string())])?;
     let entry = |row: &Vec<Option<String>>| {
         let mut entry: PastRun = from_json(row.first()?.as_ref()?)?;

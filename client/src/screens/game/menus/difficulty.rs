@@ -56,8 +56,12 @@ fn top_rung(cx: Context<'_>) -> u32 {
 pub(super) fn ladder(cx @ Context { view, .. }: Context<'_>) -> Menu<Intent> {
     let set = |challenge| Intent::ChangeSetup(Action::SetChallenge { challenge });
     let mut menu = Menu::new("The ladder")
-.text("Each rung adds its rule to those below it, and earns more points. A win opens the next for everyone in the party.")
-.choice('n', "No rung", set(0)).detail(vec![("The rules of normal.".into(), TEXT)]);
+        .text(
+            "Each rung adds its rule to those below it, and earns more points. A win opens the next for \
+             everyone in the party.",
+        )
+        .choice('n', "No rung", set(0))
+        .detail(vec![("The rules of normal.".into(), TEXT)]);
     let mut rungs: Vec<(u32, &Look)> =
         view.legend.values().filter_map(|look| Some((look.rung.as_ref()?.number, &**look))).collect();
     rungs.sort_by_key(|&(number, _)| number);
