@@ -33,6 +33,16 @@ fn friends_on_three_nodes_make_and_play_one_game_which_every_lobby_lists() {
 }
 
 #[test]
+fn acts_sent_to_another_node_just_before_a_close_are_all_played() {
+    let Some(postgres) = Postgres::start() else { return };
+    let (owner, other) = (Node::start(&postgres), Node::start(&postgres));
+    let mut ada = owner.server.join("Ada", "crypt");
+    for name in ["Bo", "Cy", "Di"] {
+        other.server.join(name, "crypt").assert_last_acts_are_played(30, &mut ada);
+    }
+}
+
+#[test]
 fn an_admin_command_reaches_a_game_on_another_node() {
     let (Some(nodes), game) = (nodes(), &format!("cellar {}", process::id())) else { return };
     let (mut ada, mut bo) = (Player::join(&nodes[0], "Ada", game), Player::join(&nodes[1], "Bo", game));

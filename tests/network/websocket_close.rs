@@ -66,6 +66,15 @@ fn a_close_is_echoed() {
 }
 
 #[test]
+fn acts_sent_just_before_a_close_are_all_played() {
+    let server = Server::start(Some(ROOM), &[]);
+    let mut ada = server.join("Ada", "crypt");
+    for name in ["Bo", "Cy", "Di"] {
+        server.join(name, "crypt").assert_last_acts_are_played(30, &mut ada);
+    }
+}
+
+#[test]
 fn the_servers_own_closes_have_a_code() {
     let server = Server::start(Some(ROOM), &[]);
     let [mut refused, mut playing, mut misunderstood, mut page] = open_sockets(&server).try_into().unwrap();

@@ -55,6 +55,12 @@ impl Socket {
         self.send_frame(message.encode());
     }
 
+    /// Sends a Close, and waits for the server's.
+    pub(crate) fn close(mut self) {
+        self.0.close(None).ok();
+        while self.recv_frame().is_some() {}
+    }
+
     /// `None` once the connection has ended.
     pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
         self.recv_frame().map(|frame| ServerMessage::parse(&frame).unwrap())
@@ -154,6 +160,14 @@ impl Player {
     pub(crate) fn act(&mut self, action: Action) {
         self.send_act(action);
         self.wait_until(|player| player.hero().last_seq == player.seq);
+    }
+
+    /// Sends `count` waits and a Close without reading any answer, and checks that `friend` sees them all.
+    pub(crate) fn assert_last_acts_are_played(mut self, count: u64, friend: &mut Self) {
+        (0..count).for_each(|_| self.send_act(Action::Wait));
+        self.socket.close();
+        friend.wait_until(|friend| friend.table.offline.contains(&self.you));
+        assert_eq!(friend.view.hero(self.you).unwrap().last_seq, self.seq);
     }
 
     /// Waits for the answer to the last act that was sent.

@@ -62,8 +62,7 @@ async fn forward(
                     next = Some(ServerMessage::Error(bad_message(why)).into());
                 }
                 _ => {
-                    let close = CloseFrame { code: CloseCode::Normal, reason: "".into() };
-                    timeout(CLOSE_TIMEOUT, socket.close(Some(close))).await.ok();
+                    timeout(CLOSE_TIMEOUT, close(&mut socket)).await.ok();
                     break;
                 }
             },
@@ -86,6 +85,12 @@ async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Res
             _ => Ok(Outgoing::Frame(frame)),
         };
     }
+}
+
+/// Reads until the owner's Close. Dropping the socket sooner would reset it, and lose the client's last acts.
+async fn close(socket: &mut Socket) {
+    socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.ok();
+    while let Some(Ok(_)) = socket.next().await {}
 }
 
 async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<()> {

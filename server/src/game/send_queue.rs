@@ -15,6 +15,8 @@ const MAX_UNREAD_FRAMES: usize = 1024;
 /// The limit otherwise. It is higher, since a connection's task that waits for a CPU is not the client's fault.
 const MAX_FRAMES: usize = 16 * MAX_UNREAD_FRAMES;
 
+pub(crate) struct QueueFull;
+
 pub(crate) struct QueueSender {
     frames: mpsc::Sender<Outgoing>,
     is_blocked: Arc<AtomicBool>,
@@ -32,12 +34,17 @@ pub(crate) fn send_queue() -> (QueueSender, QueueReceiver) {
 }
 
 impl QueueSender {
-    pub(crate) fn try_send(&self, outgoing: Outgoing) -> Result<(), TrySendError<Outgoing>> {
+    /// A closed connection is not an error, because its last messages may still wait in the game's mailbox.
+    /// Its `GameMsg::Disconnect` comes after them.
+    pub(crate) fn try_send(&self, outgoing: Outgoing) -> Result<(), QueueFull> {
         let queued = MAX_FRAMES - self.frames.capacity();
         if queued >= MAX_UNREAD_FRAMES && self.is_blocked.load(Ordering::Relaxed) {
-            return Err(TrySendError::Full(outgoing));
+            return Err(QueueFull);
         }
-        self.frames.try_send(outgoing)
+        match self.frames.try_send(outgoing) {
+            Ok(()) | Err(TrySendError::Closed(_)) => Ok(()),
+            Err(TrySendError::Full(_)) => Err(QueueFull),
+        }
     }
 }
 

@@ -200,8 +200,8 @@ impl GameTask {
     fn flush(&mut self) {
         while let Some((conn, outgoing)) = self.host.poll_outgoing() {
             // A client whose queue is full is disconnected, so that it cannot slow the other players.
-            if let Some(Err(error)) = self.clients.get(&conn).map(|(_, sender)| sender.try_send(outgoing)) {
-                self.context.metrics.drops.inc_by(matches!(error, mpsc::error::TrySendError::Full(_)).into());
+            if self.clients.get(&conn).is_some_and(|(_, sender)| sender.try_send(outgoing).is_err()) {
+                self.context.metrics.drops.inc();
                 self.handle(GameMsg::Disconnect(conn));
             }
         }
