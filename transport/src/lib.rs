@@ -1,8 +1,8 @@
 //! What the server and the client both need to carry text frames. Internal: nothing here is a stable API.
 
 mod pipe;
-mod read_error_close_code;
 pub mod tls;
+mod websocket_close;
 
 pub use pipe::Pipe;
-pub use read_error_close_code::close_code;
+pub use websocket_close::{close_code, close_handshake};

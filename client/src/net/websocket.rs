@@ -5,10 +5,8 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use transport::Pipe;
-use transport::close_code;
+use transport::{Pipe, close_code, close_handshake};
 
 use super::connector::Socket;
 
@@ -25,13 +23,8 @@ pub(super) fn into_pipe(mut socket: Socket) -> Pipe {
     client_end
 }
 
-/// Waits for the server's own Close frame, which shows that it has read every earlier frame.
 pub(super) async fn close(mut socket: Socket, code: CloseCode) {
-    let handshake = async {
-        socket.close(Some(CloseFrame { code, reason: "".into() })).await.ok();
-        while let Some(Ok(_)) = socket.next().await {}
-    };
-    timeout(TIMEOUT, handshake).await.ok();
+    timeout(TIMEOUT, close_handshake(&mut socket, code)).await.ok();
 }
 
 /// Returns the close code to send, or `None` if the server is gone.

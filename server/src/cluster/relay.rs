@@ -5,9 +5,9 @@ use protocol::{ClientMessage, ErrorCode, ServerMessage};
 use tokio::sync::mpsc::Receiver;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_util::sync::CancellationToken;
+use transport::close_handshake;
 
 use super::connector::Socket;
 use super::{Node, game_is_moving};
@@ -62,7 +62,7 @@ async fn forward(
                     next = Some(ServerMessage::Error(bad_message(why)).into());
                 }
                 _ => {
-                    timeout(CLOSE_TIMEOUT, close(&mut socket)).await.ok();
+                    timeout(CLOSE_TIMEOUT, close_handshake(&mut socket, CloseCode::Normal)).await.ok();
                     break;
                 }
             },
@@ -85,12 +85,6 @@ async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Res
             _ => Ok(Outgoing::Frame(frame)),
         };
     }
-}
-
-/// Reads until the owner's Close. Dropping the socket sooner would reset it, and lose the client's last acts.
-async fn close(socket: &mut Socket) {
-    socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.ok();
-    while let Some(Ok(_)) = socket.next().await {}
 }
 
 async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<()> {

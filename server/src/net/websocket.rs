@@ -11,14 +11,14 @@ use protocol::limits;
 use tokio::io::{self, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_tungstenite::{WebSocketStream, tungstenite};
-use transport::close_code;
+use transport::{close_code, close_handshake};
 use tungstenite::Error;
 pub use tungstenite::Message;
 use tungstenite::handshake::server::create_response_with_body;
 use tungstenite::protocol::frame::FrameHeader;
 pub use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
-use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::protocol::{Role, WebSocketConfig};
 
 use crate::connection::transport_trait::{CloseReason, Incoming, Transport};
 use crate::save::replay_recorder::Frame;
@@ -56,13 +56,10 @@ pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     response
 }
 
-/// Does the close handshake and reads to the end, because dropping a socket with unread bytes resets the
-/// connection, which can lose the last message.
+/// Also reads the raw stream to its end, because after a bad frame the handshake cannot read any further.
 pub async fn close(socket: &mut Socket, code: CloseCode) {
     let handshake = async {
-        SinkExt::send(socket, Message::Close(Some(CloseFrame { code, reason: "".into() }))).await.ok();
-        socket.flush().await.ok();
-        while let Some(Ok(_)) = socket.next().await {}
+        close_handshake(socket, code).await;
         socket.get_mut().shutdown().await?;
         io::copy(socket.get_mut(), &mut io::sink()).await
     };
