@@ -81,8 +81,8 @@ async fn event_loop(
         tokio::select! {
             biased;
             () = &mut shutdown => return EndReason::ServerShutdown,
-            slot = not_before(next_frame, frames.reserve()), if needs_redraw => {
-                let Ok(slot) = slot else { return EndReason::Disconnected };
+            // This fails once the connection has ended. The loop goes on until the queued input ends too.
+            Ok(slot) = not_before(next_frame, frames.reserve()), if needs_redraw => {
                 if let Some(frame) = encode(screen.draw(|frame| guest.app().draw(frame)), &mut guest) {
                     slot.send(frame);
                 }

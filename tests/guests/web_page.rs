@@ -1,8 +1,8 @@
 use std::net::TcpStream;
 
-use protocol::{Action, Dir};
+use protocol::{Action, Dir, HeroState};
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::{self, Message};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::*;
 
@@ -85,30 +85,71 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
     assert_eq!(tones_after(["F8", "6"], "quiet"), heard);
 }
 
+/// A page without a browser: it speaks the messages of `/screen` itself.
+struct RawPage(WebSocket<TcpStream>);
+
+impl RawPage {
+    /// Joins `friend`'s game under the name "C".
+    fn join(server: &Server, friend: &mut Player) -> Self {
+        let tcp = TcpStream::connect(&server.address).unwrap();
+        let mut page = Self(tungstenite::client(format!("ws://{}/screen", server.address), tcp).unwrap().0);
+        page.queue(
+            json!({"link": link(&server.address), "secret": "s".repeat(32), "columns": 80, "rows": 24}),
+        );
+        ["C", "Enter"]
+            .into_iter()
+            .for_each(|name| page.queue(json!({"type": "key", "name": name, "seen": 0})));
+        page.0.flush().unwrap();
+        friend.wait_until(|friend| friend.view.heroes().count() == 2);
+        page
+    }
+
+    fn queue(&mut self, message: Value) {
+        self.0.write(Message::text(message.to_string())).unwrap();
+    }
+
+    /// Paints frames until one shows revision `rev`, and returns how many that took.
+    fn paint_until(&mut self, rev: u64) -> u32 {
+        let mut count = 0;
+        loop {
+            let message = self.0.read().unwrap().into_text().ok().and_then(|it| it.parse::<Value>().ok());
+            let Some(frame) = message.filter(|it| it["type"] == "frame") else { continue };
+            count += 1;
+            if frame["rev"] == rev {
+                return count;
+            }
+            self.queue(json!({"type": "painted", "count": count}));
+            self.0.flush().unwrap();
+        }
+    }
+}
+
 #[test]
 fn a_page_that_stops_painting_skips_to_the_latest_frame() {
     let server = Server::start(Some(LANES), &["--max-actions-per-second", "0"]);
     let mut ada = server.join("Ada", "dungeon");
-    let tcp = TcpStream::connect(&server.address).unwrap();
-    let (mut page, _) = tungstenite::client(format!("ws://{}/screen", server.address), tcp).unwrap();
-    let opening = json!({"link": link(&server.address), "secret": "s".repeat(32), "columns": 80, "rows": 24});
-    let keys = ["C", "Enter"].map(|name| json!({"type": "key", "name": name, "seen": 0}));
-    for message in [opening].into_iter().chain(keys) {
-        page.send(Message::text(message.to_string())).unwrap();
-    }
-    ada.wait_until(|ada| ada.view.heroes().count() == 2);
+    let mut page = RawPage::join(&server, &mut ada);
     // Take 600 steps while the web page reads nothing. Each step could queue one more frame for the page.
     for dir in [Dir::E, Dir::W].into_iter().cycle().take(600) {
         ada.act(Action::step(dir));
+        // A suspended tab still sends pongs. Without them, a slow machine would time the page out.
+        page.0.send(Message::Pong(Default::default())).unwrap();
     }
-    for count in 1.. {
-        let frame = std::iter::repeat_with(|| page.read().unwrap()).find_map(|message| {
-            serde_json::from_str(message.to_text().ok()?).ok().filter(|it: &Value| it["type"] == "frame")
-        });
-        if frame.unwrap()["rev"] == ada.view.rev {
-            return;
-        }
-        assert!(count < 20, "old frames piled up");
-        page.send(Message::text(json!({"type": "painted", "count": count}).to_string())).unwrap();
-    }
+    assert!(page.paint_until(ada.view.rev) <= 20, "old frames piled up");
+}
+
+#[test]
+fn a_page_that_closes_has_its_last_keys_played_and_its_hero_sent_away() {
+    let server = Server::start(Some(LANES), &[]);
+    let mut ada = server.join("Ada", "dungeon");
+    let mut page = RawPage::join(&server, &mut ada);
+    page.paint_until(ada.view.rev);
+    // After an idle spell, the first key makes a frame due at once, with the other keys still queued.
+    while !page.0.read().unwrap().is_ping() {}
+    page.0.flush().unwrap();
+    (0..10).for_each(|_| page.queue(json!({"type": "key", "name": ".", "seen": ada.view.rev})));
+    page.0.close(None).unwrap();
+    ada.wait_until(|ada| !ada.table.offline.is_empty());
+    let guest = ada.view.hero(ada.table.offline[0]).unwrap();
+    assert_eq!((guest.last_seq, guest.state), (10, HeroState::Away));
 }
