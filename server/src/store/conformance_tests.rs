@@ -279,8 +279,7 @@ pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
 
 pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Store) {
     commit_ok(store, create("a", "crypt"));
-    let peeked =
-        PeekedRun { run: RunId("a".into()), name: "crypt".into(), is_over: false, snapshot: vec![0] };
+    let peeked = PeekedRun { run: RunId("a".into()), name: "crypt".into(), snapshot: vec![0] };
     assert_eq!(
         [store.peek(&by_name("crypt")), store.peek(&by_name("a"))],
         [Ok(Some(peeked.clone())), Ok(None)]
@@ -288,7 +287,7 @@ pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Sto
     commit_ok(store, checkpoint_commit("a", 1, Status::Defeat));
     assert_eq!(store.peek(&by_name("crypt")), Ok(None));
     commit_ok(store, create("b", "crypt"));
-    let ended = PeekedRun { is_over: true, snapshot: vec![1], ..peeked };
+    let ended = PeekedRun { snapshot: vec![1], ..peeked };
     assert_eq!(store.peek(&by_id("a")), Ok(Some(ended)));
 }
 

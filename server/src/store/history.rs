@@ -96,8 +96,8 @@ pub(crate) fn unrecorded_runs(store: &mut dyn Store) -> Result<Vec<RunId>> {
     Ok(column(store, sql, &[])?.into_iter().map(RunId::from).collect())
 }
 
-pub(crate) fn is_recorded(store: &mut dyn Store, run: &RunId) -> Result<bool> {
-    Ok(count(store, "runs WHERE id = $1 AND recorded", &[&run.0])? > 0)
+pub(crate) fn is_finished_and_unrecorded(store: &mut dyn Store, run: &RunId) -> Result<bool> {
+    Ok(count(store, "runs WHERE id = $1 AND status <> 'playing' AND NOT recorded", &[&run.0])? > 0)
 }
 
 pub(crate) fn mark_recorded(store: &mut dyn Store, run: &RunId) -> Result<()> {

@@ -92,8 +92,8 @@ impl Store for MemoryStore {
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         Ok(self.find(selector).and_then(|run| {
             let StoredRun { name, snapshot, .. } = self.runs.get(&run)?;
-            let is_over = self.playing.get(name) != Some(&run);
-            Some(PeekedRun { run, name: name.to_string(), is_over, snapshot: snapshot.clone() })
+
+            Some(PeekedRun { run, name: name.to_string(), snapshot: snapshot.clone() })
         }))
     }
 

@@ -72,7 +72,6 @@ pub struct StoredContent {
 pub struct PeekedRun {
     pub run: RunId,
     pub name: String,
-    pub is_over: bool,
     pub snapshot: Vec<u8>,
 }
 

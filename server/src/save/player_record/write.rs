@@ -17,10 +17,10 @@ pub(crate) fn record_run(
     content: &Arc<Content>,
     id: &RunId,
 ) -> Result<(), StoreError> {
-    if history::is_recorded(store, id)? {
+    if !history::is_finished_and_unrecorded(store, id)? {
         return Ok(());
     }
-    let Some(saved) = store.peek(&RunSelector::ById(id.clone()))?.filter(|saved| saved.is_over) else {
+    let Some(saved) = store.peek(&RunSelector::ById(id.clone()))? else {
         return Ok(());
     };
     let roster = Run::read_roster(&saved.snapshot).map_err(|error| StoreError::Damaged(error.to_string()))?;

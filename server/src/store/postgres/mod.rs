@@ -80,13 +80,12 @@ impl Store for PostgresStore {
 
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         let (name, id) = selector.sql_params();
-        let query = "SELECT id, name, status <> 'playing', blob FROM runs JOIN snapshots ON run = key
+        let query = "SELECT id, name, blob FROM runs JOIN snapshots ON run = key
                      WHERE name = $1 AND status = 'playing' OR id = $2";
         Ok(self.db.query_opt(query, &[&name, &id])?.map(|row| PeekedRun {
             run: String::into(row.get(0)),
             name: row.get(1),
-            is_over: row.get(2),
-            snapshot: row.get(3),
+            snapshot: row.get(2),
         }))
     }
 

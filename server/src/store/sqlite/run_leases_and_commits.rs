@@ -29,11 +29,11 @@ pub(super) fn find(db: &Connection, selector: &RunSelector) -> rusqlite::Result<
 
 pub(super) fn peek(db: &Connection, selector: &RunSelector) -> rusqlite::Result<Option<PeekedRun>> {
     let mut query = db.prepare_cached(&format!(
-        "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {MATCHES_SELECTOR}"
+        "SELECT id, name, blob FROM runs LEFT JOIN snapshots ON run = key WHERE {MATCHES_SELECTOR}"
     ))?;
     let parse = |row: &Row<'_>| {
-        let (id, name, is_over, snapshot) = row.try_into()?;
-        Ok(PeekedRun { run: String::into(id), name, is_over, snapshot })
+        let (id, name, snapshot) = row.try_into()?;
+        Ok(PeekedRun { run: String::into(id), name, snapshot })
     };
     query.query_row(selector.sql_params(), parse).optional()
 }
