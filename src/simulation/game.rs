@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine::{Content, Game, Hardness, Input, Setup, ViewCache};
-use protocol::{Action, Event, HeroState, Id, Item, ItemGroup, Kind, Look, Status, Tally, View};
+use protocol::{Action, Event, HeroState, Id, ItemGroup, Kind, Look, Status, Tally, View};
 use tactics::{Bot, PlayStyle};
 
 use super::outcome::{Counts, GameResult, Outcome};
@@ -237,11 +237,6 @@ impl Simulation {
             view.party.sheets.iter().flat_map(|sheet| &sheet.abilities).filter_map(|kind| view.look(kind));
         let usable = view.legend.values().map(Arc::as_ref).filter(is_usable).chain(abilities);
         let learnt = view.party.sheets.iter().flat_map(|sheet| &sheet.perks);
-        let is_relic = |item: &Item| {
-            view.look(&item.look)
-                .and_then(|look| look.item.as_ref())
-                .is_some_and(|it| it.group == ItemGroup::Relic)
-        };
         GameResult {
             seed,
             outcome,
@@ -260,7 +255,7 @@ impl Simulation {
                 .collect(),
             relics: view
                 .items()
-                .filter(|item| item.worn && is_relic(item))
+                .filter(|item| item.worn && view.is_relic(item))
                 .map(|item| item.look.clone())
                 .collect(),
             curses: view.party.sheets.iter().flat_map(|sheet| &sheet.curses).cloned().collect(),

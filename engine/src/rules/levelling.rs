@@ -4,7 +4,6 @@ use protocol::{Event, Id, Kind};
 
 use super::{health, monster_scaling, perks, teams, traits};
 use crate::content::Ref;
-
 use crate::size_limits;
 use crate::world::{Game, Mode};
 

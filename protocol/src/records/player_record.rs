@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RunCard;
 use crate::serde_field_attrs::is_default;
-use crate::{Id, ItemGroup, View};
+use crate::{Id, View};
 
 /// A player's finished runs on one server, and what they have found in them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,8 +149,7 @@ impl Build {
         build.curses =
             sheet.curses.iter().filter_map(|kind| Some(view.look(kind)?.name.to_string())).collect();
         for item in view.pack(hero).filter(|item| item.worn) {
-            let group = view.look(&item.look).and_then(|look| Some(look.item.as_ref()?.group));
-            let list = if group == Some(ItemGroup::Relic) { &mut build.relics } else { &mut build.gear };
+            let list = if view.is_relic(item) { &mut build.relics } else { &mut build.gear };
             list.push(if item.plus > 0 {
                 format!("{} +{}", item.name, item.plus)
             } else {

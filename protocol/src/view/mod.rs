@@ -134,6 +134,21 @@ impl View {
         self.tile_look(pos)?.tile.as_ref()
     }
 
+    /// What an item of this kind does.
+    pub fn item_facts(&self, item: &Item) -> Option<&ItemFacts> {
+        self.look(&item.look)?.item.as_ref()
+    }
+
+    /// Whether the item is a potion, a weapon and so on.
+    pub fn item_group(&self, item: &Item) -> Option<ItemGroup> {
+        Some(self.item_facts(item)?.group)
+    }
+
+    /// Whether the item is a relic, which works while it is carried.
+    pub fn is_relic(&self, item: &Item) -> bool {
+        self.item_group(item) == Some(ItemGroup::Relic)
+    }
+
     /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
         let mut seen = CellSet::new(self.size());

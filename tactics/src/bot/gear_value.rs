@@ -1,9 +1,7 @@
 //! Estimates the value of gear, relics, perks and curses, in percent of a typical hero's strength.
 
 use protocol::rules::{LEVELS_PER_DAMAGE, UNARMED_DAMAGE};
-use protocol::{
-    Affects, Effect, Flag, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View,
-};
+use protocol::{Affects, Effect, Flag, Hero, Item, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View};
 
 use crate::duel_forecast::mean_damage;
 
@@ -44,7 +42,7 @@ impl<'v> Appraiser<'v> {
 
     /// The value of wearing `item` minus the value of the item that it replaces. 0 unless it is gear.
     pub(super) fn gain(&self, item: &Item) -> f32 {
-        let group_of = |item| self.facts(item).map(|facts| facts.group);
+        let group_of = |item| self.view.item_group(item);
         let Some(group) = group_of(item).filter(|group| group.is_gear()) else { return 0.0 };
         let worn = self.pack.iter().find(|other| other.worn && group_of(other) == Some(group));
         let bare = if group == ItemGroup::Weapon { UNARMED_MEAN / self.typical_hit * 100.0 } else { 0.0 };
@@ -52,22 +50,17 @@ impl<'v> Appraiser<'v> {
     }
 
     pub(super) fn relics(&self) -> usize {
-        self.pack
-            .iter()
-            .filter(|item| self.facts(item).is_some_and(|facts| facts.group == ItemGroup::Relic))
-            .count()
+        self.pack.iter().filter(|item| self.view.is_relic(item)).count()
     }
 
     pub(super) fn passive_value(&self, look: &Look) -> f32 {
         self.traits(&look.traits) + look.outcomes.iter().map(|outcome| self.outcome(outcome)).sum::<f32>()
     }
 
-    fn facts(&self, item: &Item) -> Option<&'v ItemFacts> {
-        self.view.look(&item.look)?.item.as_ref()
-    }
-
     fn gear_value(&self, item: &Item) -> f32 {
-        let Some((look, facts)) = self.view.look(&item.look).zip(self.facts(item)) else { return 0.0 };
+        let Some((look, facts)) = self.view.look(&item.look).zip(self.view.item_facts(item)) else {
+            return 0.0;
+        };
         let light_value = if look.light > 0 { self.view.party.level as f32 } else { 0.0 };
         let affix = item.affix.as_ref().and_then(|affix| self.view.look(affix));
         let passive = self.passive_value(look) + affix.map_or(0.0, |affix| self.passive_value(affix));
@@ -78,8 +71,10 @@ impl<'v> Appraiser<'v> {
         let hit =
             (least + most) as f32 / 2.0 + (item.plus + self.view.party.level / LEVELS_PER_DAMAGE) as f32;
         // A class that starts with a melee weapon has melee abilities, so it gains little from a bow.
-        let is_ranged_class =
-            self.pack.iter().any(|kit| kit.keepsake && self.facts(kit).is_some_and(|facts| facts.range > 1));
+        let is_ranged_class = self
+            .pack
+            .iter()
+            .any(|kit| kit.keepsake && self.view.item_facts(kit).is_some_and(|facts| facts.range > 1));
         let reach = match facts.range {
             0 | 1 => 1.0,
             2 => 1.45,

@@ -37,12 +37,12 @@ impl Aiming {
     }
 
     pub(super) fn wand(cx: Context<'_>, item: &Item) -> Option<Self> {
-        let aim = cx.item_facts(item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
+        let aim = cx.view.item_facts(item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
         Some(Self { what: AimSource::Wand(item.id), aim, command: Command::Zap })
     }
 
     pub(super) fn thrown(cx: Context<'_>, item: &Item) -> Option<Self> {
-        let aim = cx.item_facts(item)?.thrown.filter(|_| !item.keepsake)?;
+        let aim = cx.view.item_facts(item)?.thrown.filter(|_| !item.keepsake)?;
         Some(Self { what: AimSource::Thrown(item.id), aim, command: Command::Throw })
     }
 

@@ -151,10 +151,6 @@ impl<'a> Context<'a> {
         self.view.look(&prop.look).is_some_and(|look| look.curse.is_some())
     }
 
-    pub(super) fn is_relic(self, item: &Item) -> bool {
-        self.item_group(item) == Some(ItemGroup::Relic)
-    }
-
     pub(super) fn is_event(self, prop: &Prop) -> bool {
         self.choices_of(prop.id).next().is_some()
     }
@@ -194,23 +190,15 @@ impl<'a> Context<'a> {
         self.view.pack(self.me.id)
     }
 
-    pub(super) fn item_facts(self, item: &Item) -> Option<&'a ItemFacts> {
-        self.view.look(&item.look)?.item.as_ref()
-    }
-
-    pub(super) fn item_group(self, item: &Item) -> Option<ItemGroup> {
-        Some(self.item_facts(item)?.group)
-    }
-
     /// Prefers a potion, since other healing items may be worth keeping.
     pub(super) fn healing_item(self) -> Option<Id> {
         let heals = |facts: &ItemFacts| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0);
-        let items = self.pack().filter(|item| self.item_facts(item).is_some_and(heals));
-        Some(items.min_by_key(|item| self.item_group(item))?.id)
+        let items = self.pack().filter(|item| self.view.item_facts(item).is_some_and(heals));
+        Some(items.min_by_key(|item| self.view.item_group(item))?.id)
     }
 
     pub(super) fn unworn_armour(self) -> Option<&'a Item> {
-        let armour = self.pack().filter(|item| self.item_group(item) == Some(ItemGroup::Armour));
+        let armour = self.pack().filter(|item| self.view.item_group(item) == Some(ItemGroup::Armour));
         armour.max_by_key(|item| item.worn).filter(|item| !item.worn)
     }
 }

@@ -17,8 +17,8 @@ impl QuickSlots {
             });
             *slot = kept.map(|item| (item.id, item.look.clone()));
         }
-        for item in
-            pack().filter(|item| matches!(cx.item_group(item), Some(ItemGroup::Wand | ItemGroup::Missile)))
+        for item in pack()
+            .filter(|item| matches!(cx.view.item_group(item), Some(ItemGroup::Wand | ItemGroup::Missile)))
         {
             if let (Some(free), None) = (self.0.iter().position(Option::is_none), self.slot_of(item)) {
                 self.assign(free, item);

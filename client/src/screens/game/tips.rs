@@ -79,7 +79,9 @@ const TIPS: &[Tip] = &[
     },
     Tip {
         name: "relic",
-        applies: |cx| !cx.me.danger && cx.view.items().any(|item| item.holder.is_none() && cx.is_relic(item)),
+        applies: |cx| {
+            !cx.me.danger && cx.view.items().any(|item| item.holder.is_none() && cx.view.is_relic(item))
+        },
         text: "A relic (&) works for whoever carries it, and there is only one. {} reads it. Decide who needs it most.",
         commands: &[Look],
     },
@@ -136,7 +138,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "pack",
         applies: |cx| {
-            let is_gear = |item| cx.item_group(item).is_some_and(ItemGroup::is_gear);
+            let is_gear = |item| cx.view.item_group(item).is_some_and(ItemGroup::is_gear);
             !cx.me.danger && cx.pack().any(|item| is_gear(item) && !item.worn)
         },
         text: "Gear helps only once it is worn. {} opens your pack, and compares it with what you have on.",

@@ -179,7 +179,7 @@ impl CommandResolver<'_> {
         let cx = self.cx;
         let item = self.quick_slots.item(cx.view, slot).ok_or("That slot is empty. The pack fills it.")?;
         let only_thrown =
-            cx.item_facts(item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
+            cx.view.item_facts(item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
         Ok(match Aiming::wand(cx, item).or_else(|| Aiming::thrown(cx, item).filter(|_| only_thrown)) {
             Some(aiming) => Intent::Aim(Aiming { command: Quick(slot), ..aiming }),
             None => Intent::Act(Action::Use { item: item.id }),

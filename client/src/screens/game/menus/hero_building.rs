@@ -135,7 +135,7 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
     let is_subclass = |kind| view.look(kind).is_some_and(|look| look.subclass);
     let perks =
         sheet.perks.iter().map(|perk| (perk, if is_subclass(perk) { "subclass" } else { "perk" }.to_owned()));
-    let relics = cx.pack().filter(|item| cx.is_relic(item)).map(|item| (&item.look, "relic".to_owned()));
+    let relics = cx.pack().filter(|item| cx.view.is_relic(item)).map(|item| (&item.look, "relic".to_owned()));
     let curses = sheet.curses.iter().map(|curse| (curse, "curse".to_owned()));
     let rungs = party.rungs.iter().zip(1..).map(|(rung, number)| (rung, format!("rung {number}")));
     let conditions =

@@ -23,9 +23,12 @@ pub(super) fn stacks<'a>(cx: Context<'_>, items: impl Iterator<Item = &'a Item>)
         let is_alike = |other: &Item| other.keepsake == item.keepsake && other.picked_by == item.picked_by;
         match stacks.iter_mut().find(|stack| stack.label == label && is_alike(stack.item)) {
             Some(stack) => stack.count += 1,
-            None => {
-                stacks.push(Stack { item, label, group: cx.item_group(item).unwrap_or_default(), count: 1 })
-            }
+            None => stacks.push(Stack {
+                item,
+                label,
+                group: cx.view.item_group(item).unwrap_or_default(),
+                count: 1,
+            }),
         }
     }
     stacks.sort_by_key(|stack| (stack.group, !stack.item.worn));
@@ -66,7 +69,7 @@ fn heading(group: ItemGroup) -> &'static str {
 /// The menu of what can be done with one item. `None` if the item is no longer in the pack.
 pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
     let item = cx.pack().find(|item| item.id == id)?;
-    let facts = cx.item_facts(item).cloned().unwrap_or_default();
+    let facts = cx.view.item_facts(item).cloned().unwrap_or_default();
     let verb = match (facts.group, item.worn) {
         (ItemGroup::Weapon, true) => "Put away",
         (_, true) => "Take off",
@@ -78,7 +81,7 @@ pub(super) fn item_actions(cx: Context<'_>, id: Id) -> Option<Menu<Intent>> {
     };
     let can_use = (facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none())
         && item.charges != Some(0)
-        && !cx.is_relic(item);
+        && !cx.view.is_relic(item);
     let use_item = Aiming::wand(cx, item).map_or(Intent::Act(Action::Use { item: id }), Intent::Aim);
     let menu = Menu::new(items::label(cx, item)).prose(items::details(cx, item));
     let menu = menu.choice_if(can_use, 'u', verb, use_item);

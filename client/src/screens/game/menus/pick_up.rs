@@ -13,7 +13,7 @@ use crate::ui::{ColoredText, Menu, grammar};
 pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
     let is_free = |id| {
         let item = cx.view.entity(id).and_then(Entity::as_item);
-        item.is_some_and(|item| item.price.is_none() && item.picked_by.is_none() && !cx.is_relic(item))
+        item.is_some_and(|item| item.price.is_none() && item.picked_by.is_none() && !cx.view.is_relic(item))
     };
     match &choices(cx)[..] {
         [] => Intent::Act(Action::PickUp { item: None }),

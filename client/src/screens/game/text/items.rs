@@ -10,11 +10,12 @@ use crate::ui::grammar::{capitalised, counted};
 use crate::ui::{ColoredText, FAINT, FLAME, GOOD, HARM};
 
 pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
-    let weapon = cx.item_group(item) == Some(ItemGroup::Weapon);
+    let weapon = cx.view.item_group(item) == Some(ItemGroup::Weapon);
     let notes = [
         (item.plus > 0).then(|| format!(" +{}", item.plus)),
         item.charges.map(|charges| format!(" ({})", counted(charges, "charge"))),
-        (item.worn && !cx.is_relic(item)).then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
+        (item.worn && !cx.view.is_relic(item))
+            .then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
         item.price.map(|price| format!(", {price} gold")),
     ];
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
@@ -22,10 +23,10 @@ pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
 
 pub(crate) fn details(cx: Context<'_>, item: &Item) -> ColoredText {
     let mut prose = about(cx.view.look(&item.look));
-    let Some(facts) = cx.item_facts(item) else { return prose };
+    let Some(facts) = cx.view.item_facts(item) else { return prose };
     let affix = item.affix.as_ref().and_then(|kind| cx.view.look(kind));
     prose.extend(affix.map(|look| (format!("{}: {}", capitalised(&look.name), look.about), FLAME)));
-    if cx.is_relic(item) {
+    if cx.view.is_relic(item) {
         prose.push((
             format!("A relic. It works while it is carried, and a hero can carry {MAX_RELICS}."),
             FAINT,
@@ -36,7 +37,8 @@ pub(crate) fn details(cx: Context<'_>, item: &Item) -> ColoredText {
     for (how, aim) in [("Aimed", facts.aim), ("Thrown", facts.thrown)] {
         prose.extend(aim.as_ref().and_then(aim_range).map(|range| (format!("{how}: {range}."), FAINT)));
     }
-    let is_replaced = |old: &&Item| old.worn && old.id != item.id && cx.item_group(old) == Some(facts.group);
+    let is_replaced =
+        |old: &&Item| old.worn && old.id != item.id && cx.view.item_group(old) == Some(facts.group);
     prose.extend(cx.pack().find(is_replaced).map(|worn| comparison(cx, item, worn)));
     match &item.picked_by {
         _ if cx.has_had_pick(item) => prose.push(("You have had your pick.".into(), FAINT)),
@@ -62,7 +64,7 @@ fn comparison(cx: Context<'_>, item: &Item, worn: &Item) -> (String, Color) {
 
 /// A weapon's or armour's stats as text, and a score for comparing weapon with weapon or armour with armour.
 fn gear_stats(cx: Context<'_>, item: &Item) -> Option<(String, i64)> {
-    let (facts, plus) = (cx.item_facts(item)?, i64::from(item.plus));
+    let (facts, plus) = (cx.view.item_facts(item)?, i64::from(item.plus));
     if let Some((min, max)) = facts.damage {
         let (min, max) = (i64::from(min) + plus, i64::from(max) + plus);
         let reach = if facts.range > 1 { format!(", reach {}", facts.range) } else { String::new() };
