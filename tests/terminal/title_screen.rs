@@ -28,8 +28,8 @@ fn the_daily_run_is_the_same_on_every_machine() {
         let ada = Person::new("Ada");
         let mut pty = ada.run(flags);
         pty.wait_for("Play alone").send("d").wait_for("Play it alone").send("p").wait_for("Your name");
-        pty.send("Ada\r").wait_for("choose your class").send(">").wait_for("Floor 1");
-        pty.quit();
+        pty.send("Ada\r").wait_for("choose your class").send(">").wait_for("Esc skip");
+        pty.send("\x1b").wait_for("Floor 1").quit();
         let file = ada.home.path().join("daily.replay");
         run_ok(torchbound(ada.home.path()).args(["replay", "--export"]).arg(&file));
         let file = std::fs::read(file).unwrap();
