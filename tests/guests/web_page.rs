@@ -146,6 +146,7 @@ fn a_page_that_closes_has_its_last_keys_played_and_its_hero_sent_away() {
     page.paint_until(ada.view.rev);
     // After an idle spell, the first key makes a frame due at once, with the other keys still queued.
     while !page.0.read().unwrap().is_ping() {}
+    // Send the pong now, so that the keys and the Close go out in one write.
     page.0.flush().unwrap();
     (0..10).for_each(|_| page.queue(json!({"type": "key", "name": ".", "seen": ada.view.rev})));
     page.0.close(None).unwrap();
