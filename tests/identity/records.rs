@@ -190,6 +190,17 @@ fn a_party_sees_the_runs_that_all_of_it_played() {
 }
 
 #[test]
+fn a_run_is_recorded_at_its_end_though_the_record_was_read_during_it() {
+    let server = Server::start(Some("map = '1>'"), &[]);
+    let mut ada = server.join("Ada", "crypt");
+    let run = ada.welcome.run.clone();
+    assert_eq!(record_in_game(&mut ada, &run).runs, 0);
+    [Action::step(Dir::E), Action::Descend].into_iter().for_each(|action| ada.act(action));
+    let record = record_in_game(&mut ada, &run);
+    assert_eq!((record.runs, record.wins), (1, 1));
+}
+
+#[test]
 fn a_deleted_run_leaves_the_history_but_not_the_collections() {
     let (server, _pack) = start(&[]);
     let run = win(&server, &["Ada"], |_| {});
