@@ -12,6 +12,8 @@ use super::{Result, RunId, Store, summaries};
 /// Everything that a player has found, as its sort and id.
 pub(crate) type Finds = BTreeSet<(FindKind, String)>;
 
+const FINISHED_AND_UNRECORDED: &str = "status <> 'playing' AND NOT recorded";
+
 fn column(store: &mut dyn Store, sql: &str, params: &[&str]) -> Result<Vec<String>> {
     let params: Vec<_> = params.iter().copied().map(Some).collect();
     Ok(store.run_sql(Read, sql, &params)?.into_iter().flatten().flatten().collect())
@@ -92,12 +94,12 @@ pub(crate) fn players_of(store: &mut dyn Store, run: &str) -> Result<Vec<String>
 
 /// The finished runs that are not yet in their players' records, oldest first.
 pub(crate) fn unrecorded_runs(store: &mut dyn Store) -> Result<Vec<RunId>> {
-    let sql = "SELECT id FROM runs WHERE status <> 'playing' AND NOT recorded ORDER BY played_at, key";
-    Ok(column(store, sql, &[])?.into_iter().map(RunId::from).collect())
+    let sql = format!("SELECT id FROM runs WHERE {FINISHED_AND_UNRECORDED} ORDER BY played_at, key");
+    Ok(column(store, &sql, &[])?.into_iter().map(RunId::from).collect())
 }
 
 pub(crate) fn is_finished_and_unrecorded(store: &mut dyn Store, run: &RunId) -> Result<bool> {
-    Ok(count(store, "runs WHERE id = $1 AND status <> 'playing' AND NOT recorded", &[&run.0])? > 0)
+    Ok(count(store, &format!("runs WHERE id = $1 AND {FINISHED_AND_UNRECORDED}"), &[&run.0])? > 0)
 }
 
 pub(crate) fn mark_recorded(store: &mut dyn Store, run: &RunId) -> Result<()> {

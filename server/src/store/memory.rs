@@ -92,7 +92,6 @@ impl Store for MemoryStore {
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         Ok(self.find(selector).and_then(|run| {
             let StoredRun { name, snapshot, .. } = self.runs.get(&run)?;
-
             Some(PeekedRun { run, name: name.to_string(), snapshot: snapshot.clone() })
         }))
     }
