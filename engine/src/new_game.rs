@@ -61,6 +61,7 @@ impl Game {
             party,
             floor,
             world,
+            lesson: None,
             content,
             sight,
             turn,

@@ -81,7 +81,10 @@ impl Game {
             .chain(world.items.iter().filter_map(|(_, item)| item.affix.as_ref()))
             .chain(&self.party.known_kinds)
             .filter(|kind| !content.looks.contains_key(*kind));
-        let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));
+        let stages = floor.stage.iter().chain(self.lesson.iter().map(|lesson| &lesson.hearth));
+        let stage = stages.filter(|stage| !content.stages.contains_key(*stage));
+        let lesson =
+            self.lesson.iter().map(|lesson| &lesson.id).filter(|id| !content.lessons.contains_key(*id));
         let route = &self.party.route;
         // Stored content from before routes forked has no lengths, and plays every run in full.
         let length = route
@@ -93,7 +96,7 @@ impl Game {
             .values()
             .filter(|way| way.as_str() != Way::ONWARD && !content.regions.contains_key(*way));
         let mut missing: Vec<String> =
-            looks.chain(stage).chain(length).chain(regions).map(Kind::to_string).collect();
+            looks.chain(stage).chain(lesson).chain(length).chain(regions).map(Kind::to_string).collect();
         missing.sort();
         missing.dedup();
         missing

@@ -1,7 +1,7 @@
 use protocol::{Event, Id, Status, Tally};
 
 use crate::input::Input;
-use crate::party::{away_and_pause, difficulty, joining, stairs};
+use crate::party::{away_and_pause, difficulty, joining, lesson, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{bands, downed, flight_home, monster_scaling, sight, time};
@@ -30,6 +30,11 @@ impl Game {
             Input::LowerRung { to } => difficulty::lower_rung(self, to)?,
         }
         self.run_due_rounds();
+        if lesson::advance_if_done(self) {
+            self.run_due_rounds();
+        }
+        self.party.chapter = self.scene().or(self.party.chapter.take());
+        sight::end_step(self);
         self.rev += 1;
         size_limits::trim_events(&mut self.events);
         Ok(std::mem::take(&mut self.events))
@@ -51,8 +56,6 @@ impl Game {
             let Some(fight) = time::fight_awaiting_round(self) else { break };
             time::run_round(self, fight);
         }
-        self.party.chapter = self.scene().or(self.party.chapter.take());
-        sight::end_step(self);
     }
 
     /// A hero's statistics so far. The view shows them only once the run is over.

@@ -51,6 +51,7 @@ export function listenToKeys(field, send, toggleSound) {
  * @returns {string | null} Null for a key that the textarea or the browser should handle.
  */
 function keyName({ key, ctrlKey, altKey, metaKey, shiftKey, isComposing }) {
+  if (key === "Backspace" && (ctrlKey || altKey) && !isComposing) return "Ctrl-w";
   if (isComposing || metaKey || altKey) return null;
   if (ctrlKey) return key.length === 1 && CTRL_KEYS.includes(key) ? `Ctrl-${key}` : null;
   // Handle printable keys on keydown, so that a held letter repeats instead of opening the system's accent menu.

@@ -52,6 +52,11 @@ impl VirtualScreen {
             Size::new(width.clamp(1, MAX_SIZE.width), height.clamp(1, MAX_SIZE.height));
     }
 
+    /// Makes the next `draw` report every cell.
+    pub(crate) fn repaint(&mut self) {
+        let Ok(()) = self.0.clear();
+    }
+
     pub(crate) fn draw(&mut self, render: impl FnOnce(&mut Frame<'_>)) -> ScreenDiff {
         let Ok(_) = self.0.draw(render);
         std::mem::take(&mut self.0.backend_mut().diff)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use client::guest::{Guest, GuestConfig};
-use client::{Exit, InputContext, UserInput};
+use client::{Exit, InputContext, Key, UserInput};
 use ratatui::layout::Size;
 use server::{GuestPermit, Server};
 use tokio::sync::mpsc::{self, Receiver, Sender};
@@ -93,6 +93,9 @@ async fn event_loop(
                 input_clock = input_clock.max(Instant::now()) + INPUT_INTERVAL;
                 match input {
                     Some(Input::User(input, context)) => {
+                        if input == UserInput::Key(Key::REPAINT) {
+                            screen.repaint();
+                        }
                         guest.app().handle_input(input, Some(context), Instant::now().into_std());
                     }
                     Some(Input::Resized(size)) => screen.resize(size),

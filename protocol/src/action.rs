@@ -111,6 +111,15 @@ pub enum Action {
         /// The id of one of those lengths.
         length: Kind,
     },
+    /// Chooses the lesson to play before the run. Allowed while the party lists `lessons`. In a lesson, it is
+    /// allowed with no `lesson`, and takes the party back to the hearth. Costs no time.
+    SetLesson {
+        /// The id of one of those lessons. Omit it for none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        lesson: Option<Kind>,
+    },
+    /// Goes on to the lesson's next step, or ends the lesson at its last. Costs no time.
+    SkipStep,
     /// Votes for a way at the route's next fork, in place of any earlier vote. A hero may vote from anywhere on
     /// the floor, even while down. Costs no time.
     Vote {
@@ -160,6 +169,8 @@ impl Action {
                 | Self::SetCustomDifficulty { .. }
                 | Self::SetChallenge { .. }
                 | Self::SetLength { .. }
+                | Self::SetLesson { .. }
+                | Self::SkipStep
                 | Self::Vote { .. }
         )
     }

@@ -26,6 +26,8 @@ pub enum Event {
     Said { by: Id, text: Arc<str> },
     /// A message for the log, about something that no other event type covers.
     Note { text: Arc<str> },
+    /// The last `note` in the second person, for the player of `hero` to read in its place.
+    PersonalNote { hero: Id, text: Arc<str> },
     /// The party reached a new level.
     LevelUp { level: u32 },
     /// The party learned what an unidentified item is. Its legend key changes from `was` to `look`.

@@ -34,3 +34,7 @@ pub const LINKED_DEVICES: usize = 64;
 pub const LISTED_RUNS: usize = 100;
 /// Bytes in a replay file.
 pub const REPLAY_BYTES: usize = 64 * 1024 * 1024;
+/// The most quick slots that a server keeps for a hero.
+pub const QUICK_SLOTS: usize = 12;
+/// The most lines of chat that a `welcome` repeats.
+pub const RECENT_CHAT: usize = 30;

@@ -54,6 +54,22 @@ pub fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Str
     best.map(|(_, known)| format!(". Did you mean `{known:.100}`?")).unwrap_or_default()
 }
 
+/// Adds "the", unless the name is a proper name or already has an article.
+/// For Torchbound's own crates; not a stable API.
+#[doc(hidden)]
+pub fn the(name: &str) -> String {
+    const DETERMINERS: [&str; 7] = ["the ", "a ", "an ", "its ", "his ", "her ", "their "];
+    let bare = name.starts_with(char::is_uppercase) || DETERMINERS.iter().any(|word| name.starts_with(word));
+    if bare { name.into() } else { format!("the {name}") }
+}
+
+/// For Torchbound's own crates; not a stable API.
+#[doc(hidden)]
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
 fn checked_name(name: &str, max_chars: usize) -> Result<&str, NameError> {
     if !is_printable(name) {
         return Err(NameError::Control);

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use protocol::{ErrorCode, Failure, Status};
 use ratatui::Frame;
+use ratatui::layout::Position;
 
 use super::LocalPlayer;
 use crate::address::{Endpoint, ServerLocation};
@@ -77,6 +78,10 @@ impl ActiveGame {
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
         self.screen.deadline(now).into_iter().chain(self.cutscenes.deadline(now)).min()
+    }
+
+    pub(super) fn is_on_map(&self, point: Position) -> bool {
+        !self.cutscenes.is_showing() && self.screen.game_screen.is_on_map(point)
     }
 
     pub(super) fn has_played(&self) -> bool {

@@ -56,6 +56,11 @@ impl LocalPlayer {
         self.store.update(&mut |profile| profile.add_linked_identity(identity.clone(), runs.clone()))
     }
 
+    pub(super) fn forget_run(&mut self, run: &str, name: &str) {
+        self.stored_runs.retain(|stored| stored.run != run);
+        _ = self.store.update(&mut |profile| profile.forget_run(run, name));
+    }
+
     pub(super) fn hide_run(&mut self, saved: &SavedRun) {
         _ = self.store.update(&mut |profile| {
             profile.forget_run(&saved.run, &saved.name);

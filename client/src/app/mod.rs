@@ -1,6 +1,7 @@
 //! The client's top-level state machine, which switches between screens.
 
 mod active_game;
+mod input_filters;
 mod local_player;
 mod startup;
 
@@ -9,17 +10,19 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
 use active_game::ActiveGame;
+use input_filters::DoubleClicks;
 use local_player::LocalPlayer;
 use protocol::{ErrorCode, Failure, Hello, text};
 use ratatui::Frame;
+use ratatui::layout::Position;
 
 use crate::address::ServerLocation;
 use crate::event::Event;
-use crate::input::{InputContext, Key, UserInput};
+use crate::input::{Gesture, InputContext, Key, UserInput};
 use crate::io_request::IoRequest;
 use crate::profile::Profile;
 use crate::screens::game::Ending;
-use crate::screens::live_game::{LiveGameScreen, Rematch};
+use crate::screens::live_game::{HearthSetup, LiveGameScreen};
 use crate::screens::replay::{Recording, ReplayOutcome, ReplayScreen};
 use crate::screens::title::{TitleOutcome, TitleScreen};
 use crate::session::{GameSession, JoinTarget};
@@ -56,6 +59,9 @@ pub struct App {
     requests: VecDeque<IoRequest>,
     sounds: BTreeSet<Sound>,
     copied: Option<String>,
+    double_clicks: DoubleClicks,
+    /// Shown over the bottom row until the next key.
+    layout_notice: Option<String>,
     exit: Option<Exit>,
     now: Instant,
 }
@@ -64,6 +70,40 @@ impl App {
     /// `context` says what was on a browser or ssh player's screen. It is `None` in a local terminal.
     pub fn handle_input(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
         self.now = now;
+        match input {
+            UserInput::Alt(key) if !self.is_typing() => {
+                [Key::Esc, key]
+                    .into_iter()
+                    .for_each(|key| self.handle_input(UserInput::Key(key), context, now));
+                return;
+            }
+            UserInput::Key(key) => {
+                let is_unbound = !self.is_typing() && self.settings.keys.command(key).is_none();
+                self.layout_notice = input_filters::layout_notice(key).filter(|_| is_unbound);
+            }
+            UserInput::Mouse(Gesture::Click, point) if self.double_clicks.is_second(point, now) => return,
+            // A second click on the map is a second step or blow.
+            UserInput::Mouse(Gesture::Click, point) if !self.is_on_map(point) => {
+                self.double_clicks.record_first(point, now)
+            }
+            _ => {}
+        }
+        self.dispatch(input, context, now);
+    }
+
+    fn is_typing(&self) -> bool {
+        match &self.screen {
+            Screen::Title => self.title.is_typing(),
+            Screen::Game(game) => game.screen.game_screen.is_typing(),
+            Screen::Replay(_) => false,
+        }
+    }
+
+    fn is_on_map(&self, point: Position) -> bool {
+        matches!(&self.screen, Screen::Game(game) if game.is_on_map(point))
+    }
+
+    fn dispatch(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
         match &mut self.screen {
             _ if self.exit.is_some() => {}
             Screen::Game(game) => {
@@ -119,6 +159,10 @@ impl App {
                 Screen::Game(game) => game.draw(frame, self.now),
                 Screen::Replay(replay) => replay.draw(frame, self.now),
             }
+            self.layout_notice.iter().for_each(|notice| ui::draw_notice(frame.buffer_mut(), notice));
+        }
+        if !self.settings.draws_emoji_sequences {
+            ui::simplify_emoji(frame.buffer_mut());
         }
         self.settings.theme.apply(frame.buffer_mut(), &mut self.color_cache.borrow_mut());
     }
@@ -180,6 +224,8 @@ impl App {
                 self.player.hide_run(&run);
                 self.show_title();
             }
+            Some(TitleOutcome::RunHasEnded { run, name }) => self.player.forget_run(&run, &name),
+            Some(TitleOutcome::Reset) => self.show_title(),
             Some(TitleOutcome::Copy(text)) => self.copied = Some(text),
             Some(TitleOutcome::Quit) => self.quit(None),
         }
@@ -204,8 +250,16 @@ impl App {
                 let length = screen.session.view().map(|view| view.route.length.as_str().to_owned());
                 let length = length.filter(|id| !id.is_empty() && self.practice_depth.is_none());
                 let target = target.next_run(screen.session.run_id().unwrap_or_default()).with_length(length);
-                let rematch = Rematch::of(screen.session.state());
-                self.start_game(target, GameSession::waiting_for_game, rematch);
+                let setup = HearthSetup::for_rematch(screen.session.state());
+                self.start_game(target, GameSession::waiting_for_game, setup);
+            }
+            Ending::WatchReplay => {
+                // The server is not stopped, since a host's friends may be watching the replay too.
+                let run = screen.session.run_id().unwrap_or_default().to_owned();
+                self.title = TitleScreen::new(self.player.title_context());
+                self.title.watch_ended_run(target, run);
+                self.screen = Screen::Title;
+                self.after_title_update(None);
             }
             Ending::JoinParty => self.join(target.by_name().spectating(false)),
             Ending::Title => self.show_title(),
@@ -228,6 +282,7 @@ impl App {
         } else {
             self.show_title();
             self.title.show_rejection(target, &failure);
+            self.after_title_update(None);
         }
     }
 
@@ -239,9 +294,14 @@ impl App {
         &mut self,
         mut target: JoinTarget,
         new_session: fn(ServerLocation, Hello) -> GameSession,
-        rematch: Option<Rematch>,
+        setup: Option<HearthSetup>,
     ) {
         target.hello.hearth = true;
+        target.hello.length = target.hello.length.or(self.player.default_length.clone());
+        let is_first_game = self.settings.tips && !target.hello.daily && target.hello.again.is_none();
+        let first_game =
+            || HearthSetup::for_first_game(&self.player.tips_seen, &target.hello).filter(|_| is_first_game);
+        let setup = setup.or_else(first_game);
         if !target.hello.daily {
             (target.hello.start_depth, target.hello.seed) = (self.practice_depth, self.practice_seed.clone());
         }
@@ -249,7 +309,7 @@ impl App {
         self.requests.extend(target.port.map(IoRequest::StartHosting));
         let session = new_session(target.server.clone(), target.hello.clone());
         let mut screen = LiveGameScreen::new(session, target, self.settings.clone());
-        screen.rematch = rematch;
+        screen.hearth_setup = setup;
         self.screen = Screen::Game(Box::new(ActiveGame::new(screen, &self.player)));
         self.title.close_pages();
         self.after_game_update(None);

@@ -34,6 +34,8 @@ impl App {
             requests: Default::default(),
             sounds: Default::default(),
             copied: None,
+            double_clicks: Default::default(),
+            layout_notice: None,
             exit: None,
             now: Instant::now(),
         })
@@ -55,7 +57,7 @@ impl App {
         (self.practice_depth, self.practice_seed) = (practice_depth, practice_seed);
     }
 
-    /// Sets the length that the title screen's forms start with, and that a game made from the command line has.
+    /// Sets the length that a new game starts with.
     pub fn set_default_length(&mut self, length: Option<String>) {
         self.player.default_length = length;
         self.title = TitleScreen::new(self.player.title_context());
@@ -77,7 +79,7 @@ impl App {
 
     pub fn join_directly(&mut self, target: JoinTarget) {
         self.skipped_title = true;
-        self.join(target.with_length(self.player.default_length.clone()));
+        self.join(target);
     }
 
     pub fn watch_replay(&mut self, recording: Recording) {

@@ -27,6 +27,9 @@ pub enum Key {
 }
 
 impl Key {
+    /// Asks for the whole screen to be painted again.
+    pub const REPAINT: Self = Self::Ctrl('l');
+
     pub(crate) fn char(self) -> Option<char> {
         if let Self::Char(c) = self { Some(c) } else { None }
     }

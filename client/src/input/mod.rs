@@ -18,6 +18,8 @@ pub enum Gesture {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum UserInput {
     Key(Key),
+    /// Alt with a key. A terminal sends the same bytes for Esc and then that key.
+    Alt(Key),
     Paste(String),
     Mouse(Gesture, Position),
 }

@@ -14,7 +14,7 @@ use entities::{Figure, MapEntity};
 use highlights::{Highlights, MapCursor};
 use intentions::MapIntention;
 use light::LightMap;
-use protocol::{Hero, Id, Intention, Kind, Look, Pos, Role, Size, View};
+use protocol::{CellSet, Hero, Id, Intention, Kind, Look, Mark, Monster, Pos, Size, Team, View};
 
 pub(crate) struct SceneInput<'a> {
     pub view: &'a View,
@@ -41,6 +41,8 @@ pub(crate) struct MapScene<'a> {
     /// The scene borrows the view instead of copying its cells, so that off-screen cells cost no time.
     view: &'a View,
     pub light: LightMap,
+    /// What the player's own hero sees, without the help of friends.
+    pub own_sight: CellSet,
 }
 
 impl<'a> MapScene<'a> {
@@ -54,6 +56,7 @@ impl<'a> MapScene<'a> {
             intentions: input.intentions.iter().map(|(hero, it)| MapIntention::new(view, hero, it)).collect(),
             view,
             light: LightMap::new(view),
+            own_sight: view.sight_from(me.pos()),
         }
     }
 
@@ -61,8 +64,29 @@ impl<'a> MapScene<'a> {
         self.view.size()
     }
 
-    pub(crate) fn is_arena(&self) -> bool {
-        self.view.party.role == Role::Arena
+    /// The foes that the hero sees or is hunted by, and any boss.
+    pub(crate) fn threats(&self) -> impl Iterator<Item = &'a Monster> {
+        let is_boss = |foe: &Monster| {
+            self.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss)
+        };
+        let is_threat = move |foe: &&Monster| {
+            self.own_sight.contains(foe.pos()) || foe.after == Some(self.me.id) || is_boss(foe)
+        };
+        self.view.monsters().filter(|it| it.team == Team::Foe).filter(is_threat)
+    }
+
+    pub(crate) fn marks_in_sight(&self) -> impl Iterator<Item = &'a Mark> {
+        self.view
+            .hazards
+            .marks
+            .iter()
+            .filter(|mark| mark.cells.iter().any(|&pos| self.own_sight.contains(pos)))
+    }
+
+    /// The foes and the marked cells in the hero's own sight.
+    pub(crate) fn fight_cells(&self) -> impl Iterator<Item = Pos> {
+        let marked = self.marks_in_sight().flat_map(|mark| mark.cells.iter().copied());
+        self.threats().map(Monster::pos).chain(marked).filter(|&pos| self.own_sight.contains(pos))
     }
 
     pub(crate) fn look(&self, kind: &Kind) -> Option<&'a Look> {

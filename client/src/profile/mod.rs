@@ -66,15 +66,23 @@ impl SavedRun {
         }
     }
 
+    /// Whether a player named the game, so that its name is worth showing.
+    pub(crate) fn has_chosen_name(&self) -> bool {
+        !is_generated_name(&self.game)
+    }
+
     /// `None` unless the game has the random hex name that this client gives to local games. Any other
     /// game in the local database was created by a server that shares the database.
     pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
-        let has_local_name = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
-            && card.game.bytes().all(|it| it.is_ascii_hexdigit());
+        let has_local_name = is_generated_name(&card.game);
         let mut humans = card.heroes.iter().filter(|hero| has_local_name && !hero.companion);
         let run = Self::from_card(card, &ServerLocation::Local, &humans.next()?.name);
         Some(Self { port: humans.next().map(|_| DEFAULT_PORT), ..run })
     }
+}
+
+fn is_generated_name(game: &str) -> bool {
+    game.len() == 2 * LOCAL_GAME_NAME_BYTES && game.bytes().all(|it| it.is_ascii_hexdigit())
 }
 
 pub(crate) trait ProfileStore: Send {

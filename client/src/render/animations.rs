@@ -129,7 +129,7 @@ fn draw_health_number(canvas: &mut Canvas<'_>, at: Pos, side: Side, change: Heal
         HealthChange { lost, is_heavy: true, .. } => (format!("-{lost}!"), HARM),
         HealthChange { lost, .. } => (format!("-{lost}"), if side == Side::Party { HARM } else { FLAME }),
     };
-    let width = text.len() as i16;
+    let width = text.len().div_ceil(canvas.viewport.cell_width.into()) as i16;
     // The party's numbers go below and the foes' above, so that neighbours' numbers do not merge.
     let dy = if side == Side::Party { 1 } else { -1 };
     let is_free = |start: &Pos| (0..width).all(|dx| canvas.scene.is_clear(start.offset(dx, 0)));
@@ -137,7 +137,7 @@ fn draw_health_number(canvas: &mut Canvas<'_>, at: Pos, side: Side, change: Heal
     let Some(start) = starts.into_iter().find(is_free) else { return };
     let drifted = matches!(phase, Phase::Running(0.55..)).then(|| start.offset(0, start.y.cmp(&at.y) as i16));
     let start = drifted.filter(is_free).unwrap_or(start);
-    text.chars().zip(0..).for_each(|(glyph, dx)| canvas.set(start.offset(dx, 0), glyph, color, NIGHT));
+    canvas.write(start, &text, color, NIGHT);
 }
 
 /// The monster flashes, bursts into shards, and leaves a cross over its corpse.

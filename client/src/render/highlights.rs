@@ -3,14 +3,14 @@
 use protocol::Pos;
 use ratatui::style::Color;
 
-use super::friend_arrows::arrow;
+use super::edge_labels::arrow;
 use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::animations::Ping;
 use crate::map_scene::entities::Figure;
 use crate::map_scene::highlights::{CursorMode, MapCursor};
 use crate::ui::{self, HARM, NIGHT};
 
-const MARKED: Color = Color::Rgb(205, 20, 50);
+pub(super) const MARKED: Color = Color::Rgb(205, 20, 50);
 const AIMED: Color = Color::Rgb(90, 160, 230);
 const SHIELDED: Color = Color::Rgb(72, 84, 104);
 const ROUTE: Color = Color::Rgb(120, 200, 255);

@@ -1,62 +1,56 @@
-use protocol::{Pos, Team};
+use protocol::{Pos, Team, TileFacts};
 use ratatui::buffer::Cell;
 use ratatui::prelude::*;
-use ratatui::widgets::{Clear, Paragraph};
 
 use super::map_canvas::Canvas;
-use super::viewport::Viewport;
-use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, intentions, lighting};
+use super::viewport::{MapArea, Viewport};
+use super::{animations, edge_labels, hero_glyph, hero_glyph_color, highlights, intentions, lighting};
 use crate::map_scene::MapScene;
 use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
-use crate::ui::{ELITE, NIGHT, TEXT, Theme};
+use crate::ui::{ELITE, NIGHT, Theme};
 
 const ALLY_BG: Color = Color::Rgb(16, 72, 32);
 const NEUTRAL_BG: Color = Color::Rgb(28, 48, 96);
 const BEARER_BG: Color = Color::Rgb(255, 130, 20);
-const BOSS_PANEL_ROWS: u16 = 4;
 
 /// Draws the map. The returned viewport ignores screen shake, so that clicks hit the intended cell.
-pub(crate) fn draw(
-    scene: &MapScene<'_>,
-    theme: Theme,
-    boss_panel: Option<Vec<Line<'_>>>,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) -> Viewport {
-    let (panel_area, map_area) = split_off_boss_panel(scene, area);
-    let steady = Viewport::new(scene, map_area);
+pub(crate) fn draw(scene: &MapScene<'_>, theme: Theme, frame: &mut Frame<'_>, area: MapArea) -> Viewport {
+    let steady = Viewport::new(scene, area);
     let viewport = steady.shifted(animations::shake_offset(scene));
     if let Some(point) = scene.highlights.cursor.and_then(|cursor| viewport.to_screen(cursor.at)) {
         frame.set_cursor_position(point);
     }
     let mut canvas = Canvas { scene, theme, buffer: frame.buffer_mut(), viewport };
-    for point in map_area.positions() {
+    for point in viewport.cell_starts() {
         draw_terrain(scene, theme, &mut canvas.buffer[point], viewport.to_map(point));
     }
     highlights::draw_shields(&mut canvas);
     intentions::draw(&mut canvas);
     scene.entities.iter().for_each(|entity| draw_entity(&mut canvas, entity));
     animations::draw(&mut canvas);
-    let mut uncovered = map_area;
-    if let Some(lines) = boss_panel {
-        Clear.render(panel_area, canvas.buffer);
-        Paragraph::new(lines).style((TEXT, NIGHT)).render(panel_area, canvas.buffer);
-        uncovered = map_area.intersection(Rect { y: panel_area.bottom(), ..area });
-    }
-    friend_arrows::draw(&mut canvas, uncovered);
+    edge_labels::draw(&mut canvas);
     highlights::draw(&mut canvas);
-    highlights::draw_route(&mut Canvas { viewport: steady, ..canvas });
+    canvas.viewport = steady;
+    highlights::draw_route(&mut canvas);
+    if viewport.cell_width > 1 {
+        fill_second_columns(&mut Canvas { viewport, ..canvas });
+    }
     steady
 }
 
-/// Returns the areas of the boss panel and the map. In a short window, the panel covers one row of the map.
-fn split_off_boss_panel(scene: &MapScene<'_>, area: Rect) -> (Rect, Rect) {
-    let spare_rows = i32::from(area.height) - i32::from(scene.size().height());
-    if scene.is_arena() && spare_rows >= BOSS_PANEL_ROWS.into() {
-        let below = Rect { y: area.y + BOSS_PANEL_ROWS, height: area.height - BOSS_PANEL_ROWS, ..area };
-        (Rect { height: BOSS_PANEL_ROWS, ..area }, below)
-    } else {
-        (Rect { height: 1, ..area }, area)
+/// Gives the second column of each square cell the colours of the first, unless text has been written there.
+/// A wall repeats its glyph, so that it looks solid.
+fn fill_second_columns(Canvas { scene, theme, buffer, viewport }: &mut Canvas<'_>) {
+    for point in viewport.cell_starts() {
+        let (first, ground) = (buffer[point].clone(), scene.ground(viewport.to_map(point)));
+        let is_wall = |tile: &TileFacts| !(tile.walkable || tile.transparent || tile.usable);
+        let wall =
+            ground.filter(|look| look.tile.as_ref().is_some_and(is_wall)).map(|look| theme.glyph(look));
+        let second = &mut buffer[(point.x + 1, point.y)];
+        if second.symbol() == " " {
+            let glyph = wall.filter(|&glyph| first.symbol().starts_with(glyph) && !glyph.is_alphanumeric());
+            second.set_char(glyph.unwrap_or(' ')).set_fg(first.fg).set_bg(first.bg);
+        }
     }
 }
 

@@ -36,6 +36,14 @@ impl Canvas<'_> {
         self.set_glyph(pos, glyph, fg);
     }
 
+    /// Writes text from the cell on, one character to a column.
+    pub(super) fn write(&mut self, start: Pos, text: &str, fg: Color, bg: Color) {
+        if let Some(point) = self.viewport.to_screen(start) {
+            let room = self.viewport.area.right() - point.x;
+            self.buffer.set_stringn(point.x, point.y, text, room.into(), (fg, bg, Modifier::BOLD));
+        }
+    }
+
     /// Colours the cell, but replaces its glyph only if it is empty floor.
     pub(super) fn fill(&mut self, pos: Pos, glyph: char, fg: Color, bg: Color) {
         self.set_colors(pos, fg, bg);

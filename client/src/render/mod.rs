@@ -1,7 +1,8 @@
 //! Draws a `MapScene` in a terminal, as glyphs and colours.
 
 mod animations;
-mod friend_arrows;
+mod camera;
+mod edge_labels;
 mod highlights;
 mod intentions;
 mod lighting;

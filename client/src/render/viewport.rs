@@ -1,34 +1,48 @@
 use protocol::{Pos, line};
 use ratatui::layout::{Position, Rect};
 
+use super::camera;
 use crate::map_scene::MapScene;
 
-const CURSOR_MARGIN: i16 = 2;
+/// Where on the screen the map goes.
+#[derive(Clone, Copy)]
+pub(crate) struct MapArea {
+    pub rect: Rect,
+    /// The map's height without the panels that come and go below it.
+    pub usual_height: u16,
+    /// The columns that one cell takes.
+    pub cell_width: u16,
+}
 
 /// Which part of the floor is on the screen, and where.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewport {
     pub area: Rect,
+    pub(super) cell_width: u16,
     top_left: Pos,
 }
 
 impl Viewport {
-    pub(super) fn new(scene: &MapScene<'_>, area: Rect) -> Self {
-        let (size, hero) = (scene.size(), scene.me.pos());
-        let cursor = scene.highlights.cursor.map_or(hero, |cursor| cursor.at);
-        let top_left = Pos::new(
-            first_visible(hero.x, cursor.x, size.width(), area.width),
-            first_visible(hero.y, cursor.y, size.height(), area.height),
-        );
-        Self { area, top_left }
+    pub(super) fn new(scene: &MapScene<'_>, MapArea { rect, usual_height, cell_width }: MapArea) -> Self {
+        let columns = rect.width / cell_width;
+        let top_left = camera::top_left(scene, columns, rect.height, usual_height);
+        Self { area: Rect { width: columns * cell_width, ..rect }, cell_width, top_left }
     }
 
     pub(crate) fn to_map(self, point: Position) -> Pos {
-        self.top_left.offset((point.x - self.area.x) as i16, (point.y - self.area.y) as i16)
+        self.top_left
+            .offset(((point.x - self.area.x) / self.cell_width) as i16, (point.y - self.area.y) as i16)
     }
 
+    /// The first of the cell's columns.
     pub(crate) fn to_screen(self, pos: Pos) -> Option<Position> {
-        Some(self.nearest_on_screen(pos)).filter(|&point| self.to_map(point) == pos)
+        Some(self.nearest_on_screen(pos))
+            .filter(|&point| self.area.contains(point) && self.to_map(point) == pos)
+    }
+
+    /// The first column of each visible cell.
+    pub(super) fn cell_starts(self) -> impl Iterator<Item = Position> {
+        self.area.positions().step_by(self.cell_width.into())
     }
 
     pub(super) fn shifted(self, columns: i16) -> Self {
@@ -47,21 +61,8 @@ impl Viewport {
             (i32::from(at) - i32::from(first)).clamp(0, length.saturating_sub(1).into()) as u16
         };
         Position::new(
-            self.area.x + offset(pos.x, self.top_left.x, self.area.width),
+            self.area.x + self.cell_width * offset(pos.x, self.top_left.x, self.area.width / self.cell_width),
             self.area.y + offset(pos.y, self.top_left.y, self.area.height),
         )
     }
-}
-
-/// The first map row (or column) to show. The view centres on the hero, but shifts to keep the cursor on
-/// screen, and stops at the map's edge.
-fn first_visible(hero: i16, cursor: i16, floor_length: i16, screen_length: u16) -> i16 {
-    let visible = screen_length.min(i16::MAX as u16) as i16;
-    if floor_length <= visible {
-        return (floor_length - visible) / 2;
-    }
-    hero.saturating_sub(visible / 2)
-        .min(cursor.saturating_sub(CURSOR_MARGIN))
-        .max(cursor.saturating_sub(visible - 1 - CURSOR_MARGIN))
-        .clamp(0, floor_length - visible)
 }

@@ -29,8 +29,6 @@ pub enum SessionEvent {
     ActHeld(u64),
     /// How long the party now waits for a slow player, in milliseconds. `None` for no limit.
     PatienceChanged(Option<u64>),
-    /// The party can now play other rungs of the ladder.
-    TopRungChanged,
     Refused(Refused),
     Chat(Chat),
     Ping(Ping),
@@ -142,15 +140,11 @@ impl GameSession {
             Ok(ServerMessage::Table(table)) => {
                 self.state.has_stand_in =
                     !self.hello.spectate && self.state.hero.is_some_and(|you| table.lent.contains(&you));
-                let (patience, top_rung) = (table.patience_ms, table.top_rung);
-                let old = self.state.table.replace((table, now)).map(|(old, _)| old);
-                let changes = [
-                    old.as_ref()
-                        .is_some_and(|old| old.patience_ms != patience)
-                        .then_some(SessionEvent::PatienceChanged(patience)),
-                    (old.map_or(0, |old| old.top_rung) != top_rung).then_some(SessionEvent::TopRungChanged),
-                ];
-                return changes.into_iter().flatten().collect();
+                let patience = table.patience_ms;
+                let old = self.state.table.replace((table, now));
+                if old.is_some_and(|(old, _)| old.patience_ms != patience) {
+                    return vec![SessionEvent::PatienceChanged(patience)];
+                }
             }
             Ok(ServerMessage::Intentions(intentions)) => self.state.intentions = intentions.heroes,
             Ok(ServerMessage::Chat(chat)) => return vec![SessionEvent::Chat(chat)],

@@ -58,6 +58,18 @@ impl Query {
         self.request = Some(IoRequest::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 
+    /// Like `send`, with the player's token. It is chosen only now, because it may go only to a verified server.
+    pub(crate) fn send_as_player(
+        &mut self,
+        login: &mut ServerLogin,
+        verified: Option<Endpoint>,
+        profile: &Profile,
+    ) {
+        login.set_verified(verified);
+        self.ask.player_token = Some(profile.token_to_read_with(&login.server, &login.name));
+        self.send(login, profile);
+    }
+
     /// Returns `None` until the query is finished. The caller then disconnects.
     pub(crate) fn handle_event(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
         match event {

@@ -13,6 +13,8 @@ pub(crate) const QUICK_SLOTS: usize = 4;
 pub(crate) enum Command {
     Move(Dir),
     Run(Dir),
+    /// Makes one diagonal step of the next two straight moves.
+    Diagonal,
     Explore,
     Fight,
     Travel,
@@ -33,7 +35,8 @@ pub(crate) enum Command {
     Bestiary,
     Ping,
     Phrases,
-    PickUp,
+    /// Does the obvious thing, such as taking what is underfoot.
+    Interact,
     Sheet,
     Perk,
     Class,
@@ -57,6 +60,11 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn hint(self) -> &'static str {
         self.binding().map_or("", |binding| binding.hint)
+    }
+
+    /// The command that a settings file, or a lesson, calls by this name.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        BINDINGS.iter().find(|binding| binding.name == name).map(|binding| binding.command)
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -118,6 +126,8 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Run(Dir::NE), "run_ne", &[Char('U'), Shifted(Dir::NE)]).wasd(&[Char('E'), Shifted(Dir::NE)]),
     bind(Run(Dir::SW), "run_sw", &[Char('B'), Shifted(Dir::SW)]).wasd(&[Char('Z'), Shifted(Dir::SW)]),
     bind(Run(Dir::SE), "run_se", &[Char('N'), Shifted(Dir::SE)]).wasd(&[Char('C'), Shifted(Dir::SE)]),
+    bind(Diagonal, "diagonal", &[Char('/'), Function(9)]).yielding()
+        .listed("diagonal", "step diagonally, with two arrows"),
     bind(Explore, "explore", &[Char('o')]).listed("explore", "explore, until something happens"),
     bind(Fight, "fight", &[Tab]).listed("fight", "go for the nearest foe"),
     bind(Travel, "travel", &[Char('T')]).listed("travel", "go to stairs, loot or a friend"),
@@ -144,8 +154,8 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Quick(1), "quick_2", &[Char('@'), Function(2)]),
     bind(Quick(2), "quick_3", &[Char('#'), Function(3)]),
     bind(Quick(3), "quick_4", &[Char('$'), Function(4)]),
-    bind(PickUp, "take", &[Char('g'), Char(',')])
-        .listed("take, use", "take, buy, use what is beside you"),
+    bind(Interact, "take", &[Char('g'), Char(',')])
+        .listed("act", "take, open, lift, buy, talk, descend"),
     bind(Pack, "pack", &[Char('i')]).listed("pack", "pack: use, wear, give, sell"),
     bind(Heal, "heal", &[Char('q')]).wasd(&[Char('h')]).listed("heal", "drink a healing potion"),
     bind(GiveHealing, "give_healing", &[Char('G')])

@@ -65,17 +65,21 @@ impl Keymap {
         custom.chain(preset.unwrap_or_default().iter().copied().filter(is_free))
     }
 
-    /// The movement keys for a hint line: four straight moves, then four diagonals, as in "wasd qezc".
-    pub(crate) fn movement_hint(&self) -> String {
+    /// The keys of the four straight moves, as in "wasd".
+    pub(crate) fn straight_moves(&self) -> String {
         const STRAIGHT: [Dir; 4] = [Dir::N, Dir::W, Dir::S, Dir::E];
         let arrows_move =
             STRAIGHT.iter().all(|&dir| self.command(Key::for_dir(dir)) == Some(Command::Move(dir)));
-        let straight = match self.label_moves(STRAIGHT).as_str() {
+        match self.label_moves(STRAIGHT).as_str() {
             // Show the arrows rather than hjkl, since beginners know the arrows.
             "khjl" | "↑←↓→" if arrows_move => "←↑↓→".to_owned(),
             keys => keys.to_owned(),
-        };
-        format!("{straight} {}", self.label_moves([Dir::NW, Dir::NE, Dir::SW, Dir::SE]))
+        }
+    }
+
+    /// The keys of the four diagonal moves, as in "qezc".
+    pub(crate) fn diagonal_moves(&self) -> String {
+        self.label_moves([Dir::NW, Dir::NE, Dir::SW, Dir::SE])
     }
 
     fn label_moves(&self, dirs: [Dir; 4]) -> String {
@@ -122,9 +126,9 @@ mod tests {
     #[test]
     fn the_hint_for_moving_names_keys_that_move() {
         let moves = |preset, custom: &[(Key, Dir)]| {
-            Keymap::new(preset, custom.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect())
-                .unwrap()
-                .movement_hint()
+            let custom = custom.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect();
+            let keymap = Keymap::new(preset, custom).unwrap();
+            format!("{} {}", keymap.straight_moves(), keymap.diagonal_moves())
         };
         assert_eq!(moves(Preset::Classic, &[]), "←↑↓→ yubn");
         assert_eq!(moves(Preset::Wasd, &[]), "wasd qezc");

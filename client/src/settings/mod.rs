@@ -34,6 +34,10 @@ pub struct Settings {
     pub mouse: bool,
     /// Whether auto-explore may leave friends behind.
     pub(crate) roam: bool,
+    /// Whether a large window draws each cell of the map two columns wide.
+    pub(crate) square_cells: bool,
+    /// Whether the screen draws a sequence of emoji as one glyph of a known width, as only a browser does.
+    pub(crate) draws_emoji_sequences: bool,
     pub(crate) phrases: Vec<String>,
     detected: Theme,
     overrides: ThemeOverrides,
@@ -53,6 +57,8 @@ impl Settings {
             tips: true,
             mouse: true,
             roam: false,
+            square_cells: true,
+            draws_emoji_sequences: false,
             phrases: PHRASES.map(String::from).into(),
             detected: theme,
             overrides: ThemeOverrides::default(),
@@ -63,6 +69,10 @@ impl Settings {
 
     /// A browser always has full colour, Unicode and a mouse.
     pub(crate) fn for_browser() -> Self {
-        Self { hidden_options: &["colors", "signs", "mouse"], ..Self::new(Theme::TRUE_COLOR) }
+        Self {
+            hidden_options: &["colors", "signs", "mouse"],
+            draws_emoji_sequences: true,
+            ..Self::new(Theme::TRUE_COLOR)
+        }
     }
 }

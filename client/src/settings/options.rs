@@ -33,6 +33,7 @@ enum Value {
     Tips(bool),
     Mouse(bool),
     Roam(bool),
+    SquareCells(bool),
 }
 
 const fn choice(toml: &'static str, label: &'static str, value: Value) -> Choice {
@@ -94,6 +95,16 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
             choice("auto", "auto", Value::Ascii(None)),
             choice("unicode", "Unicode", Value::Ascii(Some(false))),
             choice("ascii", "ASCII", Value::Ascii(Some(true))),
+        ],
+    },
+    OptionSpec {
+        name: "square_cells",
+        hotkey: 'w',
+        label: "Map cells",
+        description: "In a large window, a cell can be two columns wide, so that distances look the same both ways.",
+        choices: &[
+            choice("true", "square", Value::SquareCells(true)),
+            choice("false", "narrow", Value::SquareCells(false)),
         ],
     },
     OptionSpec {
@@ -188,12 +199,13 @@ impl Settings {
             Value::Tips(on) => self.tips = on,
             Value::Mouse(on) => self.mouse = on,
             Value::Roam(on) => self.roam = on,
+            Value::SquareCells(on) => self.square_cells = on,
         }
         self.theme = self.detected.with_overrides(self.overrides);
         Ok(())
     }
 
-    fn values(&self) -> [Value; 10] {
+    fn values(&self) -> [Value; 11] {
         [
             Value::Preset(self.keys.preset),
             Value::Colors(self.overrides.colors),
@@ -205,6 +217,7 @@ impl Settings {
             Value::Tips(self.tips),
             Value::Mouse(self.mouse),
             Value::Roam(self.roam),
+            Value::SquareCells(self.square_cells),
         ]
     }
 }

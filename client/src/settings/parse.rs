@@ -32,7 +32,7 @@ pub(super) fn settings(text: &str, mut settings: Settings) -> Result<Settings, D
             }
             (PHRASES, _) => settings.phrases = parser.phrases(item, span)?,
             (KEYS, _) => {}
-            _ if command(name).is_some() => {
+            _ if Command::named(name).is_some() => {
                 return Err(
                     parser.error(span, format!("`{name}` is a command; put it below a line `[keys]`"))
                 );
@@ -89,7 +89,7 @@ impl Parser<'_> {
     fn keymap(&self, table: &dyn TableLike, preset: &Keymap) -> Result<Keymap, Diagnostic> {
         let mut custom = Vec::new();
         for (name, item, span) in entries(table) {
-            let command = match command(name) {
+            let command = match Command::named(name) {
                 Some(command) => command,
                 None if setting_names().any(|setting| setting == name) => {
                     return Err(self.error(span, format!("`{name}` is a setting; put it above `[keys]`")));
@@ -202,10 +202,6 @@ fn word(value: &Value) -> Option<String> {
 
 fn option(name: &str) -> Option<&'static OptionSpec> {
     OPTIONS.iter().find(|option| option.name == name)
-}
-
-fn command(name: &str) -> Option<Command> {
-    BINDINGS.iter().find(|binding| binding.name == name).map(|binding| binding.command)
 }
 
 fn setting_names() -> impl Iterator<Item = &'static str> {

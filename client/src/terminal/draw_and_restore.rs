@@ -3,21 +3,28 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
+use std::time::Duration;
 use std::{panic, thread};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute, style};
+use crossterm::{Command, QueueableCommand, cursor, style};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
+use super::os;
 use super::settings_autosave::Autosave;
+use super::writer::Writer;
 use crate::app::App;
 
+/// How long a terminal has to take the bytes that restore it.
+const RESTORE_TIMEOUT: Duration = Duration::from_secs(1);
+
 pub(super) struct TerminalOutput {
+    pub writer: Writer,
     terminal: Terminal<CrosstermBackend<FrameBuffer>>,
     frame_buffer: FrameBuffer,
     last_frame: (Vec<u8>, Rect),
@@ -25,20 +32,24 @@ pub(super) struct TerminalOutput {
 }
 
 impl TerminalOutput {
-    pub(super) fn take_over() -> io::Result<Self> {
-        let (previous, ui_thread) = (panic::take_hook(), thread::current().id());
+    /// Call `restore` when done, even after an error.
+    pub(super) fn take_over(writer: Writer) -> io::Result<Self> {
+        let (previous, ui_thread, panic_writer) =
+            (panic::take_hook(), thread::current().id(), writer.clone());
         panic::set_hook(Box::new(move |panic| {
             // Restore the terminal first, or the panic message would vanish with the game's screen.
             if thread::current().id() == ui_thread {
-                restore();
+                restore(&panic_writer);
             }
             previous(panic);
         }));
         // Make crossterm ignore `NO_COLOR`. The theme handles it instead, so that settings can override it.
         style::force_color_output(true);
         let frame_buffer = FrameBuffer::default();
-        let terminal = enter(&frame_buffer).inspect_err(|_| restore())?;
-        Ok(Self { terminal, frame_buffer, last_frame: Default::default(), captures_mouse: false })
+        let terminal = Terminal::new(CrosstermBackend::new(frame_buffer.clone()))?;
+        let mut output =
+            Self { writer, terminal, frame_buffer, last_frame: Default::default(), captures_mouse: false };
+        output.enter().map(|()| output)
     }
 
     pub(super) fn draw(&mut self, app: &App, autosave: &Autosave) -> io::Result<()> {
@@ -51,68 +62,76 @@ impl TerminalOutput {
         let bytes = self.frame_buffer.0.take();
         // Skip an unchanged frame, for which ratatui only repeats the last frame's closing escape codes.
         if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
-            write(&bytes);
+            self.writer.write(bytes.clone());
             self.last_frame = (bytes, window);
         }
         Ok(())
     }
 
-    pub(super) fn ring_bell(&self) {
-        write(b"\x07");
-    }
-
-    pub(super) fn copy(&self, text: &str) {
-        write(crate::copy_sequence(text).as_bytes());
-    }
-
-    pub(super) fn while_restored(&mut self, work: impl FnOnce()) -> io::Result<()> {
-        restore();
-        work();
-        self.terminal = enter(&self.frame_buffer)?;
-        (self.last_frame, self.captures_mouse) = Default::default();
+    /// Makes the next `draw` paint every cell.
+    pub(super) fn repaint(&mut self) -> io::Result<()> {
+        send(&self.writer, Clear(ClearType::All));
+        (self.terminal, self.last_frame) =
+            (Terminal::new(CrosstermBackend::new(self.frame_buffer.clone()))?, Default::default());
         Ok(())
     }
 
-    fn set_mouse_capture(&mut self, wanted: bool) {
-        // Errors are ignored, because the game can be played with keys alone.
-        _ = match (std::mem::replace(&mut self.captures_mouse, wanted), wanted) {
-            (false, true) => execute!(io::stdout(), EnableMouseCapture),
-            (true, false) => execute!(io::stdout(), DisableMouseCapture),
-            _ => Ok(()),
-        };
+    pub(super) fn ring_bell(&self) {
+        self.writer.write(b"\x07".into());
     }
-}
 
-impl Drop for TerminalOutput {
-    fn drop(&mut self) {
-        if !thread::panicking() {
-            restore();
+    pub(super) fn copy(&self, text: &str) {
+        self.writer.write(crate::copy_sequence(text).into());
+    }
+
+    pub(super) fn while_restored(&mut self, work: impl FnOnce()) -> io::Result<()> {
+        restore(&self.writer);
+        work();
+        self.enter()
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        terminal::enable_raw_mode()?;
+        send(&self.writer, EnterAlternateScreen);
+        // Enable bracketed paste only on Unix. The Windows console would deliver its markers as keys, and it
+        // would turn off the terminal's own warning about pastes.
+        if cfg!(unix) {
+            send(&self.writer, EnableBracketedPaste);
+        }
+        self.captures_mouse = false;
+        self.repaint()
+    }
+
+    fn set_mouse_capture(&mut self, wanted: bool) {
+        match (std::mem::replace(&mut self.captures_mouse, wanted), wanted) {
+            (false, true) => send(&self.writer, EnableMouseCapture),
+            (true, false) => send(&self.writer, DisableMouseCapture),
+            _ => {}
         }
     }
 }
 
-fn enter(frame_buffer: &FrameBuffer) -> io::Result<Terminal<CrosstermBackend<FrameBuffer>>> {
-    terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // Enable bracketed paste only on Unix. On Windows crossterm cannot read it, and it would turn off the
-    // terminal's own warning about pastes.
-    if cfg!(unix) {
-        execute!(io::stdout(), EnableBracketedPaste)?;
+/// Returns false if the terminal has stopped reading, so that printing anything more would block.
+pub(super) fn restore(writer: &Writer) -> bool {
+    send(writer, DisableMouseCapture);
+    send(writer, DisableBracketedPaste);
+    send(writer, LeaveAlternateScreen);
+    send(writer, cursor::Show);
+    let is_reading = writer.flush_within(RESTORE_TIMEOUT);
+    if !is_reading {
+        // Make room for those codes, so that the terminal finds them when it reads again.
+        os::discard_unread_output();
+        writer.flush_within(RESTORE_TIMEOUT);
     }
-    Terminal::new(CrosstermBackend::new(frame_buffer.clone()))
-}
-
-fn restore() {
-    execute!(io::stdout(), DisableMouseCapture).ok();
-    execute!(io::stdout(), DisableBracketedPaste).ok();
-    execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
     terminal::disable_raw_mode().ok();
+    is_reading
 }
 
-/// Ignores errors, because a closed window is detected when reading input.
-fn write(bytes: &[u8]) {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).ok();
+/// Errors are ignored, because the game can be played without any of these modes.
+fn send(writer: &Writer, command: impl Command) {
+    let mut bytes = Vec::new();
+    bytes.queue(command).ok();
+    writer.write(bytes);
 }
 
 /// Collects a frame's bytes, so that they can be written at once or skipped.
@@ -155,7 +174,9 @@ mod tests {
             let theme = Theme::detect(|name| std::env::var(name).ok());
             let file = SettingsFile::open(std::env::var_os("SETTINGS").unwrap().into(), theme).unwrap();
             let app = App::with_store(Box::new(Profile::default()), file.settings().clone(), "Ada").unwrap();
-            return TerminalOutput::take_over().unwrap().draw(&app, &Autosave::new(file)).unwrap();
+            let mut output = TerminalOutput::take_over(Writer::spawn()).unwrap();
+            output.draw(&app, &Autosave::new(file)).unwrap();
+            return assert!(restore(&output.writer));
         }
         for (settings, coloured) in [("", false), ("colors = 'truecolor'", true)] {
             let file = tempfile::NamedTempFile::new().unwrap();
@@ -177,7 +198,7 @@ mod tests {
     #[test]
     fn a_panic_restores_the_terminal_before_it_is_reported() {
         if std::env::var_os(IN_TERMINAL).is_some() {
-            let mut screen = TerminalOutput::take_over().unwrap();
+            let mut screen = TerminalOutput::take_over(Writer::spawn()).unwrap();
             screen.set_mouse_capture(true);
             panic!("the torch went out");
         }

@@ -1,13 +1,11 @@
 #[cfg(any(not(unix), test))]
-mod crossterm_events;
+mod console_records;
 mod draw_and_restore;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
 mod settings_autosave;
-#[cfg(all(test, unix))]
-#[expect(dead_code, reason = "it is here only so that every system type-checks it")]
-mod windows;
+mod writer;
 
 use std::io::{self, IsTerminal};
 use std::iter;
@@ -15,6 +13,7 @@ use std::time::Instant;
 
 use draw_and_restore::TerminalOutput;
 use settings_autosave::Autosave;
+use writer::Writer;
 
 use crate::app::{App, Exit};
 use crate::event::Event;
@@ -29,6 +28,9 @@ enum TerminalEvent {
     /// The process was resumed after a suspend, so the terminal may be in any state.
     #[cfg_attr(not(unix), expect(dead_code))]
     Continued,
+    /// Another process has asked this one to suspend.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    Suspended,
     Closed,
 }
 
@@ -42,7 +44,9 @@ pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> E
         );
     }
     let (mut driver, mut autosave) = (Driver::new(app, platform), Autosave::new(settings));
-    let result = event_loop(&mut driver, &mut autosave).await;
+    let writer = Writer::spawn();
+    let result = event_loop(&mut driver, &mut autosave, writer.clone()).await;
+    let can_print = draw_and_restore::restore(&writer);
     if driver.app.exit().is_none() {
         driver.app.handle_event(Event::Terminate, Instant::now());
     }
@@ -51,12 +55,17 @@ pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> E
         (Err(error), _) => Exit::Failed(format!("The terminal cannot be used: {error}.")),
         (Ok(()), exit) => exit.cloned().unwrap_or(Exit::Goodbye(None)),
     };
-    autosave.finish(driver.app.settings(), exit)
+    let exit = autosave.finish(driver.app.settings(), exit);
+    if can_print { exit } else { Exit::Goodbye(None) }
 }
 
-async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave) -> io::Result<()> {
+async fn event_loop(
+    driver: &mut Driver<impl Platform>,
+    autosave: &mut Autosave,
+    writer: Writer,
+) -> io::Result<()> {
     let mut events = os::EventSource::listen()?;
-    let mut output = TerminalOutput::take_over()?;
+    let mut output = TerminalOutput::take_over(writer.clone())?;
     while driver.app.exit().is_none() {
         driver.flush().await;
         // Check for an exit before waiting, because the server may just have rejected the join.
@@ -64,7 +73,11 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
             break;
         }
         autosave.save_if_changed(driver.app.settings());
-        output.draw(&driver.app, autosave)?;
+        // A slow terminal skips frames, and gets the latest once it has caught up.
+        let is_behind = !writer.is_idle();
+        if !is_behind {
+            output.draw(&driver.app, autosave)?;
+        }
         if driver.app.take_sounds().contains(&Sound::Bell) {
             output.ring_bell();
         }
@@ -78,6 +91,9 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
                         if !is_hover(&input) {
                             autosave.error = None;
                         }
+                        if input == UserInput::Key(Key::REPAINT) {
+                            output.repaint()?;
+                        }
                         if input == UserInput::Key(Key::Ctrl('z')) {
                             output.while_restored(os::suspend)?;
                         } else {
@@ -87,9 +103,11 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
                 }
 
                 TerminalEvent::Continued => output.while_restored(|| {})?,
+                TerminalEvent::Suspended => output.while_restored(os::suspend)?,
                 TerminalEvent::Closed => break,
             },
             event = driver.next_event() => driver.app.handle_event(event, Instant::now()),
+            () = writer.until_idle(), if is_behind => {}
         }
     }
     Ok(())

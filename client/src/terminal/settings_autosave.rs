@@ -1,13 +1,10 @@
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::{Paragraph, Widget};
 
 use crate::app::Exit;
 use crate::settings::{Settings, SettingsFile};
-use crate::ui::{self, HARM, NIGHT};
+use crate::ui;
 
 pub(super) struct Autosave {
     file: SettingsFile,
@@ -30,10 +27,9 @@ impl Autosave {
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>) {
         let (Some(error), window) = (&self.error, frame.area()) else { return };
-        let lines: Vec<_> = ui::wrap(error, window.width).into_iter().map(Line::from).collect();
-        let height = window.height.min(lines.len() as u16);
+        let height = window.height.min(ui::wrap(error, window.width).len() as u16);
         let mut strip = Buffer::empty(Rect { y: window.bottom() - height, height, ..window });
-        Paragraph::new(lines).fg(NIGHT).bg(HARM).render(strip.area, &mut strip);
+        ui::draw_notice(&mut strip, error);
         self.last_attempt.theme.apply(&mut strip, &mut Default::default());
         frame.buffer_mut().merge(&strip);
     }

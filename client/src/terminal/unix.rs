@@ -1,7 +1,9 @@
 use std::io::{self, Read};
 use std::thread;
 
-use rustix::process::{Signal as UnixSignal, kill_current_process_group};
+use futures_util::future::select_all;
+use rustix::process::{Signal as UnixSignal, getpgrp, getsid, kill_current_process_group};
+use rustix::termios::{QueueSelector, tcflush};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
@@ -9,13 +11,28 @@ use tokio::time::{Instant, sleep_until};
 use super::TerminalEvent;
 use crate::input::Decoder;
 
+/// The signals that would otherwise end the process, and leave the terminal in raw mode.
+const EXIT_SIGNALS: [UnixSignal; 10] = [
+    UnixSignal::HUP,
+    UnixSignal::INT,
+    UnixSignal::QUIT,
+    UnixSignal::TERM,
+    UnixSignal::USR1,
+    UnixSignal::USR2,
+    UnixSignal::ALARM,
+    UnixSignal::VTALARM,
+    UnixSignal::PROF,
+    UnixSignal::XCPU,
+];
+
 pub(super) struct EventSource {
     bytes: mpsc::Receiver<Vec<u8>>,
     decoder: Decoder,
     last_bytes_at: Instant,
     resized: Signal,
     continued: Signal,
-    exit_signals: [Signal; 3],
+    suspended: Signal,
+    exit_signals: Vec<Signal>,
 }
 
 impl EventSource {
@@ -27,27 +44,24 @@ impl EventSource {
                 && sender.blocking_send(buffer[..count].to_vec()).is_ok()
             {}
         });
+        let listen = |kind: UnixSignal| signal(SignalKind::from_raw(kind.as_raw()));
         Ok(Self {
             bytes,
             decoder: Decoder::default(),
             last_bytes_at: Instant::now(),
-            resized: signal(SignalKind::window_change())?,
-            continued: signal(SignalKind::from_raw(UnixSignal::CONT.as_raw()))?,
-            exit_signals: [
-                signal(SignalKind::hangup())?,
-                signal(SignalKind::terminate())?,
-                signal(SignalKind::interrupt())?,
-            ],
+            resized: listen(UnixSignal::WINCH)?,
+            continued: listen(UnixSignal::CONT)?,
+            suspended: listen(UnixSignal::TSTP)?,
+            exit_signals: EXIT_SIGNALS.into_iter().map(listen).collect::<io::Result<_>>()?,
         })
     }
 
     pub(super) async fn next(&mut self) -> TerminalEvent {
-        let [hangup, terminate, interrupt] = &mut self.exit_signals;
+        let any_exit_signal = select_all(self.exit_signals.iter_mut().map(|signal| Box::pin(signal.recv())));
         tokio::select! {
             biased;
-            _ = hangup.recv() => TerminalEvent::Closed,
-            _ = terminate.recv() => TerminalEvent::Closed,
-            _ = interrupt.recv() => TerminalEvent::Closed,
+            _ = any_exit_signal => TerminalEvent::Closed,
+            _ = self.suspended.recv() => TerminalEvent::Suspended,
             _ = self.continued.recv() => TerminalEvent::Continued,
             _ = self.resized.recv() => TerminalEvent::Input(Vec::new()),
             bytes = self.bytes.recv() => {
@@ -66,5 +80,12 @@ impl EventSource {
 
 /// Suspends the process as Ctrl-Z would outside raw mode. Returns after `fg`.
 pub(super) fn suspend() {
-    kill_current_process_group(UnixSignal::TSTP).ok();
+    // In the session leader's group, no shell is there to continue the process.
+    if getsid(None).is_ok_and(|leader| leader != getpgrp()) {
+        kill_current_process_group(UnixSignal::STOP).ok();
+    }
+}
+
+pub(super) fn discard_unread_output() {
+    tcflush(rustix::stdio::stdout(), QueueSelector::OFlush).ok();
 }

@@ -8,6 +8,8 @@ pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);
 pub(crate) const FLAME: Color = Color::Rgb(255, 180, 70);
 pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
+/// Rules between panels, and the empty part of a bar.
+pub(crate) const RULE: Color = Color::Rgb(84, 68, 52);
 /// The background of the game screen's top line, when it shows nothing urgent.
 pub(crate) const BANNER: Color = Color::Rgb(40, 32, 26);
 /// An elite's glyph and background. Light on dark, unlike the player's hero, but reversed if there is no colour.

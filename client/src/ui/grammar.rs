@@ -1,15 +1,7 @@
-use std::collections::BTreeSet;
-
 use protocol::Pos;
+pub(crate) use protocol::text::{capitalised, the};
 
 const MAX_LISTED_NAMES: usize = 3;
-
-/// Adds "the", unless the name is a proper name or already has an article.
-pub(crate) fn the(name: &str) -> String {
-    const DETERMINERS: [&str; 7] = ["the ", "a ", "an ", "its ", "his ", "her ", "their "];
-    let bare = name.starts_with(char::is_uppercase) || DETERMINERS.iter().any(|word| name.starts_with(word));
-    if bare { name.into() } else { format!("the {name}") }
-}
 
 /// Fits a name such as "The Gatehouse" into the middle of a sentence.
 pub(crate) fn lowercase_article(name: &str) -> String {
@@ -23,11 +15,6 @@ pub(crate) fn joined(mut names: Vec<String>) -> String {
 
 pub(crate) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub(crate) fn capitalised(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
 /// Formats milliseconds as minutes or seconds, and `None` as "for ever".
@@ -53,18 +40,66 @@ pub(crate) fn without_title(name: &str) -> &str {
     name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
 }
 
-/// Joins names into a phrase. Repeated names, and those past a limit, are only counted: "the orc and 2 more".
-pub(crate) fn summarised(all: Vec<String>) -> String {
-    let (count, mut seen) = (all.len(), BTreeSet::new());
-    let mut names: Vec<String> = all.into_iter().filter(|name| seen.insert(name.clone())).collect();
-    if names.len() < count || count > MAX_LISTED_NAMES {
-        names.truncate(MAX_LISTED_NAMES - 1);
-        names.push(match count - names.len() {
-            1 => "another".into(),
-            rest => format!("{rest} more"),
-        });
+/// Joins names into a phrase, and counts those that are alike or past a limit: "you, two orcs and the troll".
+pub(crate) fn summarised(all: &[String]) -> String {
+    let mut groups: Vec<(&str, usize)> = Vec::new();
+    for name in all {
+        match groups.iter_mut().find(|(known, _)| known == name) {
+            Some((_, count)) => *count += 1,
+            None => groups.push((name, 1)),
+        }
     }
-    joined(names)
+    let listed = if groups.len() > MAX_LISTED_NAMES { MAX_LISTED_NAMES - 1 } else { groups.len() };
+    let others: usize = groups.drain(listed..).map(|(_, count)| count).sum();
+    let name = |(name, count): (&str, usize)| match count {
+        1 => name.to_owned(),
+        _ => format!("{} {}", number(count), plural(name.strip_prefix("the ").unwrap_or(name))),
+    };
+    joined(
+        groups
+            .into_iter()
+            .map(name)
+            .chain((others > 0).then(|| format!("{} others", number(others))))
+            .collect(),
+    )
+}
+
+pub(crate) fn third_person(verb: &str) -> String {
+    match verb {
+        "are" => "is".into(),
+        _ if verb.ends_with(['s', 'h']) => format!("{verb}es"),
+        _ => format!("{verb}s"),
+    }
+}
+
+fn number(count: usize) -> String {
+    const WORDS: [&str; 10] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    WORDS.get(count).map_or_else(|| count.to_string(), |&word| word.into())
+}
+
+fn plural(noun: &str) -> String {
+    const ENDINGS: [(&str, &str); 15] = [
+        ("man", "men"),
+        ("child", "children"),
+        ("wife", "wives"),
+        ("something", "things"),
+        ("lf", "lves"),
+        ("mouse", "mice"),
+        ("ay", "ays"),
+        ("ey", "eys"),
+        ("oy", "oys"),
+        ("y", "ies"),
+        ("ch", "ches"),
+        ("sh", "shes"),
+        ("s", "ses"),
+        ("x", "xes"),
+        ("", "s"),
+    ];
+    if let Some((head, rest)) = noun.split_once(" of ") {
+        return format!("{} of {rest}", plural(head));
+    }
+    let with_ending = |(one, many)| Some(format!("{}{many}", noun.strip_suffix(one)?));
+    ENDINGS.into_iter().find_map(with_ending).unwrap_or_default()
 }
 
 pub(crate) fn with_article(name: &str) -> String {
@@ -79,11 +114,12 @@ pub(crate) fn with_article(name: &str) -> String {
 mod tests {
     #[test]
     fn a_list_names_no_one_twice() {
-        let summarised = |names: &str| super::summarised(names.split(' ').map(String::from).collect());
-        assert_eq!(summarised("you Bo orc"), "you, Bo and orc");
-        assert_eq!(summarised("orc orc"), "orc and another");
-        assert_eq!(summarised("orc orc troll orc"), "orc, troll and 2 more");
-        assert_eq!(summarised("you Bo Cy Di"), "you, Bo and 2 more");
+        let summarised =
+            |names: &str| super::summarised(&names.split(',').map(String::from).collect::<Vec<_>>());
+        assert_eq!(summarised("you,Bo,the orc"), "you, Bo and the orc");
+        assert_eq!(summarised("the orc,the troll,the orc,the orc"), "three orcs and the troll");
+        assert_eq!(summarised("the winter wolf,the winter wolf"), "two winter wolves");
+        assert_eq!(summarised("you,Bo,Cy,Di"), "you, Bo and two others");
     }
 
     #[test]

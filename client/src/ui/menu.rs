@@ -100,8 +100,12 @@ impl<T: Clone> Menu<T> {
         Self { cursor: self.choices.len().saturating_sub(1), ..self }
     }
 
+    /// Keeps the cursor on the choice that it was on in `old`, or else on the same row.
     pub(crate) fn with_position_of(self, old: &Self) -> Self {
-        let cursor = old.cursor.min(self.choices.len().saturating_sub(1));
+        let old_label = old.choices.get(old.cursor).map(|choice| &choice.label);
+        let same = self.choices.iter().enumerate().filter(|(_, choice)| Some(&choice.label) == old_label);
+        let nearest = same.map(|(index, _)| index).min_by_key(|index| index.abs_diff(old.cursor));
+        let cursor = nearest.unwrap_or(old.cursor.min(self.choices.len().saturating_sub(1)));
         Self { cursor, scroll: old.scroll.clone(), hit_map: old.hit_map.clone(), ..self }
     }
 
@@ -126,7 +130,7 @@ impl<T: Clone> Menu<T> {
         match *input {
             UserInput::Key(key) => self.handle_key(key),
             UserInput::Mouse(gesture, point) => self.handle_mouse(gesture, point),
-            UserInput::Paste(_) => Pick::Undecided,
+            UserInput::Alt(_) | UserInput::Paste(_) => Pick::Undecided,
         }
     }
 

@@ -23,7 +23,7 @@ pub use theme::Theme;
 #[cfg(test)]
 pub(crate) use theme::color_math;
 pub(crate) use theme::{Background, ColorCache, ColorDepth, Palette, ThemeOverrides};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const MIN_SIZE: Size = Size::new(60, 18);
 
@@ -37,6 +37,27 @@ pub(crate) fn begin_frame(frame: &mut Frame<'_>) -> bool {
         frame.render_widget(Paragraph::new(notice).wrap(Wrap { trim: true }), area);
     }
     fits
+}
+
+/// Draws a warning over the bottom rows.
+pub(crate) fn draw_notice(buffer: &mut Buffer, notice: &str) {
+    let (window, lines) = (buffer.area, paragraphs(&[(notice.into(), NIGHT)], buffer.area.width));
+    let height = window.height.min(lines.len() as u16);
+    let strip = Rect { y: window.bottom() - height, height, ..window };
+    Clear.render(strip, buffer);
+    Paragraph::new(lines).fg(NIGHT).bg(HARM).render(strip, buffer);
+}
+
+/// Cuts each emoji sequence, such as a heart and its variation selector, to its first character. Terminals
+/// disagree on how wide a sequence is, and a wrong guess leaves stray text on the screen.
+pub(crate) fn simplify_emoji(buffer: &mut Buffer) {
+    for cell in buffer.content.iter_mut().filter(|cell| cell.symbol().len() > 1) {
+        let symbol = cell.symbol();
+        let width_of_parts: usize = symbol.chars().filter_map(UnicodeWidthChar::width).sum();
+        if let Some(first) = symbol.chars().next().filter(|_| width_of_parts != symbol.width()) {
+            cell.set_char(first);
+        }
+    }
 }
 
 /// Draws a framed box in the middle of `within`, and returns its inner area.

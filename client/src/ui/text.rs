@@ -1,11 +1,13 @@
 //! Wraps and fits text. Control characters are removed, since the text may come from the network.
 
+use std::ops::Range;
+
 use protocol::text::printable;
 use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME};
+use super::{FAINT, FLAME, RULE};
 
 pub(crate) type ColoredText = Vec<(String, Color)>;
 
@@ -28,6 +30,35 @@ pub(crate) fn paragraphs(prose: &[(String, Color)], width: u16) -> Vec<Line<'sta
         wrap(text, width).into_iter().map(move |line| Line::from(line).fg(color))
     };
     prose.iter().flat_map(lines).collect()
+}
+
+/// Runs the sentences together as one paragraph, each in its own colour.
+pub(crate) fn flow(sentences: &[(String, Color)], width: u16) -> Vec<Line<'static>> {
+    let (mut text, mut colors) = (String::new(), Vec::new());
+    for (sentence, color) in sentences {
+        let start = text.len();
+        text += &(printable(sentence) + " ");
+        colors.push((start..text.len(), *color));
+    }
+    let mut end = 0;
+    let line = |line: String| {
+        let start = end + text[end..].find(&line).unwrap_or(0);
+        end = start + line.len();
+        let span = |(range, color): &(Range<usize>, Color)| {
+            let part =
+                text.get(range.start.max(start)..range.end.min(end)).filter(|part| !part.is_empty())?;
+            Some(part.to_owned().fg(*color))
+        };
+        colors.iter().filter_map(span).collect()
+    };
+    wrap(&text, width).into_iter().map(line).collect()
+}
+
+/// A title and a note, with a rule between them.
+pub(crate) fn heading(title: &str, note: Span<'static>, width: u16) -> Line<'static> {
+    let gap = if note.width() > 0 { " " } else { "" };
+    let rule = "─".repeat(usize::from(width).saturating_sub(title.width() + 1 + gap.len() + note.width()));
+    Line::from(vec![title.to_owned().fg(FAINT), format!(" {rule}{gap}").fg(RULE), note])
 }
 
 /// Cuts text to at most this many columns.

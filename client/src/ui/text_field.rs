@@ -32,15 +32,18 @@ impl TextField {
             UserInput::Paste(ref pasted) => return self.insert(pasted),
             UserInput::Key(Key::Char(c)) => return self.insert(&c.to_string()),
             UserInput::Key(Key::Backspace) => InputRequest::DeletePrevChar,
-            UserInput::Key(Key::Delete) => InputRequest::DeleteNextChar,
-            UserInput::Key(Key::Left) => InputRequest::GoToPrevChar,
-            UserInput::Key(Key::Right) => InputRequest::GoToNextChar,
+            UserInput::Key(Key::Delete | Key::Ctrl('d')) => InputRequest::DeleteNextChar,
+            UserInput::Key(Key::Left | Key::Ctrl('b')) => InputRequest::GoToPrevChar,
+            UserInput::Key(Key::Right | Key::Ctrl('f')) => InputRequest::GoToNextChar,
             UserInput::Key(Key::Home | Key::Ctrl('a')) => InputRequest::GoToStart,
             UserInput::Key(Key::End | Key::Ctrl('e')) => InputRequest::GoToEnd,
-            UserInput::Key(Key::Ctrl('w')) => InputRequest::DeletePrevWord,
+            UserInput::Key(Key::Ctrl('w')) | UserInput::Alt(Key::Backspace) => InputRequest::DeletePrevWord,
+            UserInput::Alt(Key::Delete | Key::Char('d')) => InputRequest::DeleteNextWord,
+            UserInput::Alt(Key::Left | Key::Char('b')) => InputRequest::GoToPrevWord,
+            UserInput::Alt(Key::Right | Key::Char('f')) => InputRequest::GoToNextWord,
             UserInput::Key(Key::Ctrl('u')) => InputRequest::DeleteLine,
             UserInput::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
-            UserInput::Key(_) | UserInput::Mouse(..) => return,
+            UserInput::Key(_) | UserInput::Alt(_) | UserInput::Mouse(..) => return,
         };
         self.is_suggestion = false;
         self.input.handle(request);

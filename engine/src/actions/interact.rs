@@ -28,7 +28,9 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
     let tile = game.tile(pos).clone();
     if let Some(unlocked) = &tile.unlocks {
         game.party.keys -= 1;
-        log::narrate(game, hero, &format!("unlocks the {}.", tile.look.name));
+        log::describe(game, &[hero], |say| {
+            format!("{} the {}.", say.does(hero, ["unlock", "unlocks"]), tile.look.name)
+        });
         ground::change_tile(game, pos, unlocked);
     }
     effects::apply_at(game, &Source::passive(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
@@ -47,7 +49,9 @@ pub(super) fn talk_to(game: &mut Game, hero: Id, person: Id) {
     behaviour_state::remember(game, person, LINES_SAID, said + 1);
     if teams::team(game, person) == Team::Captive {
         teams::make_ally(game, person, Ally { owner: hero, rounds: None, charmed: false });
-        log::narrate(game, person, &format!("is free, and follows {}.", game.world.name(hero)));
+        log::describe(game, &[person, hero], |say| {
+            format!("{} is free, and follows {}.", say.name(person), say.name(hero))
+        });
     }
     if let Some(text) =
         game.breed(person).and_then(|breed| breed.says.iter().cycle().nth(said as usize).cloned())

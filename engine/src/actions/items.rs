@@ -71,7 +71,7 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
 }
 
 /// Picks up the items under the hero without using a turn. Skips gear, relics, shop items, loot that heroes
-/// choose from, and items that a hero dropped.
+/// choose from, items that a hero dropped, and items that `stay`.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
         let item = game.world.items.get(id);
@@ -80,7 +80,9 @@ pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
         game.spend_on_entity_scan();
         if loose
             && !game.budget.is_spent()
-            && game.item(id).is_some_and(|def| !def.group.is_gear() && def.group != ItemGroup::Relic)
+            && game
+                .item(id)
+                .is_some_and(|def| !def.stays && !def.group.is_gear() && def.group != ItemGroup::Relic)
             && plan_pick_up(game, hero, Some(id)).is_ok()
         {
             pick_up(game, hero, id);
@@ -148,8 +150,8 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
 
 pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn_item(game, hero, def.group));
-    let verb = if old == Some(item) { "puts away" } else { "readies" };
-    log::narrate(game, hero, &format!("{verb} the {}.", game.world.name(item)));
+    let verb = if old == Some(item) { ["put away", "puts away"] } else { ["ready", "readies"] };
+    log::describe(game, &[hero], |say| format!("{} {}.", say.does(hero, verb), say.name(item)));
     game.world.heroes.edit(hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
     old.into_iter().for_each(|old| take_off(game, hero, old));
 }
@@ -194,7 +196,9 @@ pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
 pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
     let gold = loot::resale(game, item);
     identification::identify(game, &game.world.kind(item));
-    log::narrate(game, hero, &format!("sells the {} for {gold} gold.", game.world.name(item)));
+    log::describe(game, &[hero], |say| {
+        format!("{} {} for {gold} gold.", say.does(hero, ["sell", "sells"]), say.name(item))
+    });
     game.party.gold = game.party.gold.saturating_add(gold);
     take_off(game, hero, item);
     game.world.despawn(item);

@@ -14,7 +14,7 @@ use protocol::{Action, Flag, Id, Kind, Pos};
 use crate::content::Ability;
 use crate::input::ActionRequest;
 use crate::party::difficulty::{self, Hardness};
-use crate::party::{classes, route, stairs};
+use crate::party::{classes, lesson, route, stairs};
 use crate::refusal::{Refusal, require};
 use crate::rules::{combat, downed, flight_home, perks, relics_and_curses, time, traits};
 use crate::world::{Game, Presence};
@@ -40,6 +40,8 @@ enum Plan {
     Become(Kind),
     SetHardness(Hardness),
     SetLength(Kind),
+    SetLesson(Option<Kind>),
+    SkipStep,
     Vote(Kind),
     Drop(Id),
     Give { item: Id, to: Id },
@@ -84,6 +86,8 @@ fn check_allowed(game: &Game, request: &ActionRequest) -> Result<Cost, Refusal> 
             | Action::SetCustomDifficulty { .. }
             | Action::SetChallenge { .. }
             | Action::SetLength { .. }
+            | Action::SetLesson { .. }
+            | Action::SkipStep
             | Action::Vote { .. },
         )
         | (Presence::Down, Action::Give { .. } | Action::Stay | Action::GiveUp) => return Ok(Cost::Free),
@@ -127,6 +131,12 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
         Action::SetLength { ref length } => {
             route::can_set_length(game, length).map(|()| Plan::SetLength(length.clone()))
         }
+        Action::SetLesson { ref lesson } => {
+            lesson::can_set(game, lesson.as_ref()).map(|()| Plan::SetLesson(lesson.clone()))
+        }
+        Action::SkipStep => {
+            require(game.is_in_lesson(), "The party is in no lesson.").map(|()| Plan::SkipStep)
+        }
         Action::Vote { ref way } => route::can_vote(game, way).map(|()| Plan::Vote(way.clone())),
         Action::Drop { item } => items::can_part_with(game, hero, item).map(|_| Plan::Drop(item)),
         Action::Give { item, to } => items::plan_give(game, hero, item, to),
@@ -162,6 +172,8 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::Become(class) => classes::set_class(game, hero, class),
         Plan::SetHardness(hardness) => difficulty::set(game, &hardness),
         Plan::SetLength(length) => route::set_length(game, length),
+        Plan::SetLesson(id) => lesson::set(game, id),
+        Plan::SkipStep => lesson::skip_step(game),
         Plan::Vote(way) => route::vote(game, hero, way),
         Plan::Drop(item) => items::drop_item(game, hero, item),
         Plan::Give { item, to } => items::give(game, hero, item, to),

@@ -53,9 +53,12 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id, friend: Option<Id>) 
     };
     match game.world.choices.get(prop).map(|choice| choice.0) {
         Some(event) => {
-            let for_friend =
-                friend.map(|friend| format!(" for {}", game.world.name(friend))).unwrap_or_default();
-            log::narrate(game, hero, &format!("chooses the {}{for_friend}.", def.look.name));
+            let heroes: Vec<Id> = [hero].into_iter().chain(friend).collect();
+            log::describe(game, &heroes, |say| {
+                let for_friend =
+                    friend.map(|friend| format!(" for {}", say.name(friend))).unwrap_or_default();
+                format!("{} the {}{for_friend}.", say.does(hero, ["choose", "chooses"]), def.look.name)
+            });
             let choices = game.world.choices.ids_where(|_, choice| choice.0 == event);
             choices.into_iter().chain([event]).for_each(|id| game.world.despawn(id));
         }

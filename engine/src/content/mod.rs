@@ -113,6 +113,7 @@ sections! {
     region => regions: Region,
     fork => forks: Fork,
     length => lengths: Length,
+    lesson => lessons: Lesson,
     vault => vaults: Vault,
     deck => decks: VaultDeck,
     scene => scenes: SceneDef,

@@ -1,6 +1,6 @@
 //! Parses the maps that scenarios, arenas and vaults draw as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::{Kind, Pos, Size, Team, TileMap, limits};
 use serde::Deserialize;
@@ -170,6 +170,15 @@ pub(crate) fn count(map: &str, legend: &Symbols, per_symbol: fn(&Symbol) -> usiz
     symbols.map(|symbol| per_symbol(symbol.get_ref())).sum()
 }
 
+/// The cells that are drawn with one of `symbols`.
+pub(crate) fn cells_of(map: &str, symbols: &str) -> BTreeSet<Pos> {
+    glyphs(rows(map).0).filter(|&(_, glyph)| symbols.contains(glyph)).map(|(pos, _)| pos).collect()
+}
+
+fn glyphs(rows: Vec<&str>) -> impl Iterator<Item = (Pos, char)> {
+    (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, glyph)| (Pos::new(x, y), glyph)))
+}
+
 /// The map's width and height. `None` if it is empty or too large.
 pub(crate) fn size(map: &str) -> Option<Size> {
     let (rows, _) = rows(map);
@@ -201,9 +210,7 @@ pub(crate) fn parse(
     // A start cell gets the same tile as `.`, which the legend may redefine.
     let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_deref()).map_or("floor", Kind::as_str);
     let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
-    for (pos, glyph) in
-        (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
-    {
+    for (pos, glyph) in glyphs(rows) {
         let error = |problem: String| (pos.y as usize + usize::from(padded), problem);
         let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
             (Some(symbol), _) => {

@@ -3,18 +3,28 @@ use std::sync::Arc;
 use protocol::{Event, Id, Kind, Pos, limits};
 
 use super::{catch_up, classes, latecomers, stairs};
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, require};
 use crate::rules::{combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Mode, Presence};
 
 pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
+    // If any hero is down, a new hero starts down too. Otherwise rejoining would be a free revival.
+    let is_down = game.world.down().next().is_some() && !game.is_in_lesson();
+    join_at(game, name, class, start_cell(game), if is_down { Presence::Down } else { Presence::Standing })
+        .map(drop)
+}
+
+pub(super) fn join_at(
+    game: &mut Game,
+    name: &Arc<str>,
+    class: Option<&Kind>,
+    near: Pos,
+    presence: Presence,
+) -> Result<Id, Refusal> {
     let taken = |seat: &u8| game.world.heroes.iter().any(|(_, hero)| hero.seat == *seat);
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
-    let pos = ground::nearest_free_cell(game, start_cell(game)).ok_or(Refusal::PartyFull)?;
+    let pos = ground::nearest_free_cell(game, near).ok_or(Refusal::PartyFull)?;
     let class = classes::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
-    // If any hero is down, a new hero starts down too. Otherwise rejoining would be a free revival.
-    let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
-
     let catch_up_depth = catch_up::raise_level(game);
     let id = game.world.spawn(name.clone());
     let looted = game.floor.looted_by_seat.remove(&seat).unwrap_or_default();
@@ -35,7 +45,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     sight::update(game);
     latecomers::admit(game, id);
     spawning::spawn_pending(game);
-    Ok(())
+    Ok(id)
 }
 
 fn give_practice_kit(game: &mut Game, hero: Id) {
@@ -60,9 +70,15 @@ fn start_cell(game: &Game) -> Pos {
 }
 
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
-    let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
-    game.floor.looted_by_seat.insert(leaver.seat, leaver.looted.clone());
+    require(game.world.heroes.has(hero), "There is no such hero.")?;
     game.events.push(Event::Removed { name: game.world.name(hero) });
+    take_out(game, hero);
+    Ok(())
+}
+
+pub(super) fn take_out(game: &mut Game, hero: Id) {
+    let leaver = game.world.heroes.get(hero);
+    game.floor.looted_by_seat.extend(leaver.map(|leaver| (leaver.seat, leaver.looted.clone())));
     let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
     stairs::shut_for_straggler(game, hero);
     latecomers::remember_removed(game, hero);
@@ -77,7 +93,6 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.world.despawn(hero);
     revival_embers::return_share(game);
     revival_embers::reset_if_not_started(game);
-    Ok(())
 }
 
 pub(super) fn rally_point(game: &Game) -> Pos {

@@ -22,7 +22,10 @@ pub(super) fn admit(game: &mut Game, id: Id) {
 
 /// Whether a hero who joins now is a latecomer. `None` if joining has no price at all.
 pub(super) fn would_be_late(game: &Game) -> Option<bool> {
-    let in_a_run = game.mode == Mode::Dungeon && game.party.started && game.floor.role != Role::Hearth;
+    let in_a_run = game.mode == Mode::Dungeon
+        && game.party.started
+        && game.floor.role != Role::Hearth
+        && !game.is_in_lesson();
     let grace = game.difficulty().join_grace.filter(|_| in_a_run)?;
     Some(game.floor.actions > grace)
 }
@@ -88,7 +91,9 @@ fn tire(game: &mut Game, id: Id, fatigue: Fatigue) {
         game.world.health.edit(id, |health| health.hp = hp);
     }
     if fatigue.lost_health_percent > 0 {
-        log::narrate(game, id, "has come a hard way, and is as worn as the party.");
+        log::describe(game, &[id], |say| {
+            format!("{} as worn as the party, after a hard way here.", say.does(id, ["are", "is"]))
+        });
     }
 }
 

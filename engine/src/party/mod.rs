@@ -6,5 +6,6 @@ pub(crate) mod classes;
 pub(crate) mod difficulty;
 pub(crate) mod joining;
 mod latecomers;
+pub(crate) mod lesson;
 pub(crate) mod route;
 pub(crate) mod stairs;

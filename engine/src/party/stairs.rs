@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use protocol::rules::STAIRS_REACH;
 use protocol::{Alarm, Event, Flag, Id, Role, Status, Tally, Team};
 
-use super::{catch_up, latecomers, route};
+use super::{catch_up, latecomers, lesson, route};
 use crate::mapgen::Rect;
 use crate::refusal::{Refusal, require};
 use crate::rules::{
@@ -35,6 +35,13 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
 fn is_sealed(game: &Game) -> bool {
     let helpless = game.party.bearer.is_some() && game.world.standing().count() == 1;
     !helpless && game.world.bosses.iter().any(|(boss, _)| teams::team(game, boss) == Team::Foe)
+}
+
+impl Game {
+    /// Whether the party has left the first hearth, other than for a lesson.
+    pub fn has_set_out(&self) -> bool {
+        !is_at_first_hearth(self) && !self.is_in_lesson()
+    }
 }
 
 pub(crate) fn is_at_first_hearth(game: &Game) -> bool {
@@ -110,6 +117,12 @@ pub(super) fn reopen_if_all_are_back(game: &mut Game) {
 
 fn depart(game: &mut Game) {
     let caller = game.party.call.take().map(|call| call.by);
+    if game.is_in_lesson() {
+        return lesson::finish(game);
+    }
+    if lesson::start(game).is_some() {
+        return;
+    }
     game.party.started |= game.floor.role != Role::Hearth;
     match route::next_floor(game, caller) {
         Some(floor) => arrive(game, floor),

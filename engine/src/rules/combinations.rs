@@ -8,7 +8,7 @@ use crate::world::Game;
 /// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes it
 /// catches, and a hero who set the combination up themselves gains nothing.
 pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Kind>) {
-    log::narrate(game, target, &format!("is caught by {name}!"));
+    log::describe(game, &[target], |say| format!("{} caught by {name}!", say.does(target, ["are", "is"])));
     let given = game.world.conditions_of(target).find(|condition| Some(&condition.kind) == status);
     let partner = given.and_then(|condition| teams::owning_hero(game, condition.by?));
     let pair = time::acting_hero(game).zip(partner).filter(|(hero, partner)| hero != partner);

@@ -64,7 +64,9 @@ pub(crate) fn raise(game: &mut Game, by: Id, hero: Id, ember: bool, percent: u32
     }
     game.world.heroes.edit(hero, |hero| hero.wounds += u32::from(!ember));
     if by == hero {
-        log::narrate(game, hero, "rises again, with a wound.");
+        log::describe(game, &[hero], |say| {
+            format!("{} again, with a wound.", say.does(hero, ["rise", "rises"]))
+        });
         return stand_up(game, hero, percent.max(1));
     }
     game.events.push(Event::Lifted { hero, by, ember });
@@ -83,13 +85,15 @@ pub(crate) fn anyone_down_or_in_danger(game: &Game) -> bool {
     game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
 }
 
-/// Whether the torch would raise the party if everyone fell.
+/// Whether the torch would raise the party if everyone fell. A lesson cannot be lost.
 fn can_rekindle(game: &Game) -> bool {
-    game.party.embers > 0 && !game.rungs().any(|rung| rung.no_rekindling)
+    game.is_in_lesson() || game.party.embers > 0 && !game.rungs().any(|rung| rung.no_rekindling)
 }
 
+/// A lesson's companion does not count as down, since they are there to be lifted by a player.
 fn all_present_are_down(game: &Game) -> bool {
-    game.world.standing().next().is_none() && game.world.down().next().is_some()
+    game.world.standing().next().is_none()
+        && game.world.down().any(|hero| Some(hero) != game.lesson_companion())
 }
 
 fn someone_left_mid_fight(game: &Game) -> bool {

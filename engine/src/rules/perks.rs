@@ -92,7 +92,8 @@ pub(crate) fn learn(game: &mut Game, id: Id, kind: Kind) {
         health::restore(game, id, gained.max_hp.max(0).unsigned_abs());
     }
     levelling::change_sparks(game, id, gained.sparks.max(0));
-    let verb = if look.subclass { "takes the path of the" } else { "learns" };
-    log::narrate(game, id, &format!("{verb} {}.", look.name));
+    let verb =
+        if look.subclass { ["take the path of the", "takes the path of the"] } else { ["learn", "learns"] };
+    log::describe(game, &[id], |say| format!("{} {}.", say.does(id, verb), look.name));
     offer(game, id);
 }

@@ -75,7 +75,8 @@ pub(crate) fn wear_if_relic(game: &mut Game, hero: Id, item: Id) {
 /// `prop` is the curse as it lies on the floor. Only one hero can take it.
 pub(crate) fn take_curse(game: &mut Game, hero: Id, prop: Id) {
     let (kind, old_max) = (game.world.kind(prop), health::max(game, hero));
-    log::narrate(game, hero, &format!("takes the {}.", game.world.name(prop)));
+    let curse = game.world.name(prop);
+    log::describe(game, &[hero], |say| format!("{} the {curse}.", say.does(hero, ["take", "takes"])));
     game.world.despawn(prop);
     game.world.heroes.edit(hero, |hero| hero.curses.push(kind));
     health::restore(game, hero, health::max(game, hero).saturating_sub(old_max));

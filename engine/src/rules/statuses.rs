@@ -92,7 +92,9 @@ fn free_if_beside_a_friend(game: &mut Game, actor: Id) {
     let freeable = !holds.is_empty() && game.world.heroes.has(actor);
     let Some(friend) = freeable.then(|| game.world.standing().find(is_beside)).flatten() else { return };
     holds.iter().for_each(|kind| remove(game, actor, kind));
-    log::narrate(game, friend, &format!("pulls {} free.", game.world.name(actor)));
+    log::describe(game, &[friend, actor], |say| {
+        format!("{} {} free.", say.does(friend, ["pull", "pulls"]), say.name(actor))
+    });
 }
 
 /// Applies one round of the actor's tile, cloud and conditions, and counts the conditions down.

@@ -1,6 +1,6 @@
-use protocol::{Call, Hazards, Id, Pos, Sheet, Status};
+use protocol::{Call, Hazards, Id, Lesson, LessonStep, Pos, Sheet, Status};
 
-use crate::party::classes;
+use crate::party::{classes, lesson};
 use crate::percent;
 use crate::rules::combat;
 use crate::rules::{downed, effects, levelling, monster_scaling};
@@ -19,6 +19,8 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     view.ferocity = monster_scaling::swing_percent(game).cast_signed() - 100;
     view.practice = party.start_depth > 1;
     view.resting = view.role == protocol::Role::Hearth && party.started;
+    (view.lessons, view.lesson_step) = (lessons_on_offer(game), lesson_step(game));
+    view.next_lesson.clone_from(&party.next_lesson);
     (view.level, view.progress) = (party.level, levelling::progress(game));
     (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
     view.bearer = party.bearer;
@@ -34,11 +36,31 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     view
 }
 
+fn lessons_on_offer(game: &Game) -> Vec<Lesson> {
+    let lessons = game.content.lessons.iter().filter(|_| lesson::is_on_offer(game));
+    lessons
+        .map(|(id, lesson)| {
+            let mut view = Lesson::default();
+            (view.id, view.name, view.about) = (id.clone(), lesson.name.clone(), lesson.about.clone());
+            view
+        })
+        .collect()
+}
+
+fn lesson_step(game: &Game) -> Option<LessonStep> {
+    let (lesson, index) = lesson::current(game)?;
+    let (step, mut view) = (lesson.step(index)?, LessonStep::default());
+    (view.number, view.of) = (index as u32 + 1, lesson.steps.len() as u32);
+    (view.title, view.text) = (step.title.clone(), step.text.clone());
+    Some(view)
+}
+
 pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
     let (stats, mut sheet) = (combat::stats(game, id), Sheet::default());
     sheet.hero = id;
     sheet.class = hero.class.clone();
-    sheet.may_change_class = game.mode == Mode::Dungeon && classes::may_change_class(game, id);
+    sheet.may_change_class =
+        game.mode == Mode::Dungeon && !game.is_in_lesson() && classes::may_change_class(game, id);
     (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
         (stats.damage, stats.accuracy, stats.armour, stats.range);
     sheet.potency = effects::potency(game, id);

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Floor, Party, Sight, Turn, World};
+use super::{Floor, LessonProgress, Party, Sight, Turn, World};
 use crate::content::{
     Affix, Breed, Content, DifficultyDef, Elite, FloorMood, Habitat, ItemDef, Rung, Stage, Tile,
 };
@@ -23,6 +23,8 @@ pub struct Game {
     pub(crate) party: Party,
     pub(crate) floor: Floor,
     pub(crate) world: World,
+    #[serde(default)]
+    pub(crate) lesson: Option<Box<LessonProgress>>,
     #[serde(skip)]
     pub(crate) content: Arc<Content>,
     #[serde(skip)]

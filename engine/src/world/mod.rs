@@ -19,6 +19,6 @@ pub(crate) use entities::World;
 pub(crate) use floor::{Cloud, Floor, FloorPlan, Spawn};
 pub use game::Game;
 pub(crate) use game::Mode;
-pub(crate) use party_progress::{Fatigue, Party, RouteChoices, StairsCall};
+pub(crate) use party_progress::{Fatigue, LessonProgress, Party, RouteChoices, StairsCall};
 pub(crate) use sight_cache::{FieldOfView, Sight};
 pub(crate) use terrain_grid::Terrain;

@@ -12,6 +12,8 @@ pub(crate) struct Party {
     /// The depth of the run's first floor. A run that starts deeper than floor 1 is a practice run.
     pub start_depth: u32,
     pub route: RouteChoices,
+    /// The lesson that the party goes to from the hearth.
+    pub next_lesson: Option<Kind>,
     pub level: u32,
     pub xp: u32,
     pub embers: u32,
@@ -43,6 +45,19 @@ pub(crate) struct Party {
     pub disguises: BTreeMap<Kind, Kind>,
     /// The relics and curses that have turned up in this run.
     pub dealt: BTreeSet<Kind>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LessonProgress {
+    pub id: Kind,
+    /// The index of the current step.
+    pub step: usize,
+    /// Whether a hero other than the companion has used an ability during this step.
+    pub has_used_ability: bool,
+    pub companion: Option<Id>,
+    /// The stage that the party came from.
+    pub hearth: Kind,
+    pub party_before: Party,
 }
 
 /// What the party has decided about its route. The stages follow from this, the seed and the content.

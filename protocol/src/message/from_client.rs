@@ -6,7 +6,7 @@ use super::{Ask, Intend};
 use crate::VERSION;
 use crate::action::Action;
 use crate::geometry::Pos;
-use crate::id_and_kind::Id;
+use crate::id_and_kind::{Id, Kind};
 use crate::serde_field_attrs::is_default;
 use crate::view::Difficulty;
 
@@ -105,6 +105,12 @@ pub enum ClientMessage {
         /// How many of the latest runs to leave out of the history.
         #[serde(default, skip_serializing_if = "is_default")]
         skip: u32,
+    },
+    /// Has the server keep the hero's quick slots, and give them back in each `welcome`. Send it only to a
+    /// server whose `welcome` lists it in `accepts`.
+    QuickSlots {
+        /// The legend key of the item in each slot, or `null`. At most [`QUICK_SLOTS`](crate::limits::QUICK_SLOTS).
+        slots: Vec<Option<Kind>>,
     },
 }
 

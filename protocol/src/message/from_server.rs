@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ErrorCode, Identity, Intentions, Listing, PersonalLink, RefusalCode, ReplayPart};
 use crate::geometry::Pos;
-use crate::id_and_kind::Id;
+use crate::id_and_kind::{Id, Kind};
 use crate::records::Ranking;
 use crate::serde_field_attrs::is_default;
 use crate::view::{Diff, Snapshot};
@@ -92,13 +92,31 @@ pub struct Welcome {
     /// The types of client message that this server accepts, besides those of release 0.1.0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepts: Vec<String>,
+    /// The latest lines of chat since the hero joined, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recent_chat: Vec<Chat>,
+    /// What the hero's player last sent in `quick_slots`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quick_slots: Vec<Option<Kind>>,
 }
 
 impl Welcome {
     /// A welcome with this crate's protocol version.
     pub fn new(game: String, run: String, you: Id, token: String) -> Self {
-        let (public_url, ssh_port, invite, accepts) = Default::default();
-        Self { protocol: VERSION, game, run, you, token, public_url, ssh_port, invite, accepts }
+        let (public_url, ssh_port, invite, accepts, recent_chat, quick_slots) = Default::default();
+        Self {
+            protocol: VERSION,
+            game,
+            run,
+            you,
+            token,
+            public_url,
+            ssh_port,
+            invite,
+            accepts,
+            recent_chat,
+            quick_slots,
+        }
     }
 }
 

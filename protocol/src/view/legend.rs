@@ -56,6 +56,9 @@ pub struct Look {
     /// Whether this entry describes a subclass. A hero learns one as they would a perk.
     #[serde(skip_serializing_if = "is_default")]
     pub subclass: bool,
+    /// Whether this is a prop that opens, and gives each hero a pick.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chest: bool,
     /// The two sides of the bargain, if this entry describes a curse.
     #[serde(skip_serializing_if = "is_default")]
     pub curse: Option<CurseFacts>,
@@ -268,6 +271,9 @@ pub struct ItemFacts {
     /// Whether the item is still unidentified.
     #[serde(skip_serializing_if = "is_default")]
     pub unknown: bool,
+    /// Whether the item stays where it lies when a hero steps on it, as a part of a puzzle does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stays: bool,
 }
 
 /// A category of item. Weapons, armour and charms are equipped and unequipped with the `use` action.

@@ -6,6 +6,7 @@ mod diff;
 mod entity;
 mod hazards;
 mod legend;
+mod lesson;
 mod party;
 mod route;
 mod story_scene;
@@ -23,6 +24,7 @@ pub use legend::{
     AbilityFacts, ChoiceFacts, ClassFacts, EliteFacts, FloorMoodFacts, ItemFacts, ItemGroup, Legend, Look,
     MonsterFacts, PhaseFacts, Price, Rgb, TileFacts,
 };
+pub use lesson::{Lesson, LessonStep};
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use route::{Fork, Leg, Length, Route, Stop, Way};
 pub use story_scene::{Cue, Scene};

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Lesson, LessonStep};
 use crate::id_and_kind::{Id, Kind};
 use crate::serde_field_attrs::{has_unknown, is_default, or_unknown};
 
@@ -75,6 +76,15 @@ pub struct Party {
     /// Whether the party is on a safe floor (a hearth) other than the one where the run starts.
     #[serde(skip_serializing_if = "is_default")]
     pub resting: bool,
+    /// The lessons that `set_lesson` accepts. Empty except at the hearth where a run starts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lessons: Vec<Lesson>,
+    /// The id of the lesson that the party goes to when everyone is ready, in place of the first floor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub next_lesson: Option<Kind>,
+    /// The current step, while the party is in a lesson.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lesson_step: Option<LessonStep>,
     /// The level, which all heroes share.
     pub level: u32,
     /// Progress towards the next level, in percent.

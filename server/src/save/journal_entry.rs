@@ -1,5 +1,5 @@
 use engine::Input;
-use protocol::Id;
+use protocol::{Id, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::error::OpenRunError;
@@ -26,6 +26,7 @@ pub(crate) enum Entry {
     Met(Id, Vec<Id>, bool),
     /// The highest rung of the ladder that this hero's player has opened.
     TopRung(Id, u32),
+    QuickSlots(Id, Vec<Option<Kind>>),
 }
 
 impl Entry {
@@ -37,6 +38,7 @@ impl Entry {
             | Self::StandIn(..)
             | Self::Patience(_)
             | Self::TopRung(..)
+            | Self::QuickSlots(..)
             | Self::Met(..) => None,
         }
     }

@@ -43,10 +43,14 @@ impl Run {
 
     /// Returns the resulting game events, or `None` if `entry` changes only the roster of players.
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
+        let old_lesson_companion = self.game.lesson_companion();
         let events = entry.input().map(|input| self.game.step(input)).transpose()?;
         let roster = &mut self.roster;
+        let lesson_companion = self.game.lesson_companion();
+        roster.companions.retain(|&hero| Some(hero) != old_lesson_companion);
+        roster.companions.extend(lesson_companion);
         let joined = events.iter().flatten().filter_map(|event| match *event {
-            Event::Joined { hero } => Some(hero),
+            Event::Joined { hero } if Some(hero) != lesson_companion => Some(hero),
             _ => None,
         });
         match *entry {
@@ -65,11 +69,14 @@ impl Run {
             Entry::TransferHero(hero, token) => _ = roster.players.insert(hero, token),
             Entry::Met(hero, ref others, met) => roster.set_met(hero, others, met),
             Entry::TopRung(hero, rung) => _ = roster.top_rungs.insert(hero, rung),
+            Entry::QuickSlots(hero, ref slots) => _ = roster.quick_slots.insert(hero, slots.clone()),
             Entry::Lock(locked) => roster.locked = locked,
             Entry::Patience(patience) => roster.patience = Some(patience),
         }
         roster.dismissed_on_floor &= !events.as_deref().is_some_and(enters_floor);
-        self.score.update(roster, events.as_deref().unwrap_or_default());
+        if self.game.has_set_out() {
+            self.score.update(roster, events.as_deref().unwrap_or_default());
+        }
         self.position += 1;
         Ok(events)
     }

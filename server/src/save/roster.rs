@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use protocol::Id;
+use protocol::{Id, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::secret::SecretHash;
@@ -36,6 +36,8 @@ pub(crate) struct Roster {
     pub patience: Option<Patience>,
     /// The highest rung that each hero's player had opened when they last joined.
     pub top_rungs: BTreeMap<Id, u32>,
+    /// Kept for each hero's player, so that they hold on any connection.
+    pub quick_slots: BTreeMap<Id, Vec<Option<Kind>>>,
     /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,
 }
@@ -107,6 +109,7 @@ impl Roster {
         }
         self.stand_ins.remove(&hero);
         self.top_rungs.remove(&hero);
+        self.quick_slots.remove(&hero);
         self.strangers.retain(|&(one, other)| one != hero && other != hero);
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }

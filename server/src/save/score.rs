@@ -21,7 +21,7 @@ pub(crate) struct ScoreState {
     pub began: Day,
     /// The deepest floor reached. It can differ from the current floor, since a run ends by climbing back up.
     pub deepest: u32,
-    /// Whether a bot has ever played a hero in the run.
+    /// Whether a bot has played a hero since the party set out.
     pub assisted: bool,
 }
 

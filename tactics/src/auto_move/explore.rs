@@ -14,7 +14,8 @@ const THREAT_DISTANCE: usize = 12;
 /// An opened chest scatters its items. Items this close together are assumed to come from the same chest.
 const CHEST_RADIUS: u32 = 5;
 
-/// What a hero has visited on one floor. It outlives each `AutoMove`, so that nothing is visited twice.
+/// What a hero has learnt of one floor. It outlives each `AutoMove`, so that nothing is visited twice, and no
+/// way is tried twice.
 #[derive(Default)]
 pub struct ExploreMemory {
     visited: BTreeSet<Id>,
@@ -31,8 +32,12 @@ impl ExploreMemory {
             view.items().filter(|item| item.pos() == Some(here) && self.destination != Some(item.id));
         self.visited.extend(underfoot.map(|item| item.id));
         self.bystanders.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
-        let npcs = view.monsters().filter(|it| is_immovable(view, it));
+        let npcs = view.monsters().filter(|it| is_immovable(view, it) || it.mood == Mood::Asleep);
         self.bystanders.extend(npcs.map(|npc| (npc.id, npc.pos())));
+    }
+
+    pub(super) fn bystanders(&self) -> Vec<Pos> {
+        self.bystanders.values().copied().collect()
     }
 
     pub(super) fn next_path(&mut self, finder: &Pathfinder<'_>, friends: &[Id]) -> PathResult {
@@ -54,7 +59,7 @@ impl ExploreMemory {
         let is_near = |pos: Pos| {
             friends.is_empty() || friends.iter().any(|friend| friend.steps_to(pos) <= MAX_STEPS_FROM_FRIENDS)
         };
-        let open = |pos| finder.map.is_safe(pos) && !self.bystanders.values().any(|&at| at == pos);
+        let open = |pos| finder.map.is_safe(pos);
         let end = match finder.search(&open, &|pos| is_new(pos) && is_near(pos)) {
             Some(path) => path.first().copied().unwrap_or(finder.from),
             None if finder.search(&open, &is_new).is_some() => return Err(StopReason::TooFarFromFriends),
@@ -77,7 +82,11 @@ impl ExploreMemory {
             Entity::Item(item) if item.picked_by.as_ref().is_some_and(|ids| ids.contains(&me)) => {
                 return None;
             }
-            Entity::Item(item) if item.price.is_none() => 0,
+            Entity::Item(item)
+                if item.price.is_none() && !finder.view.item_facts(item).is_some_and(|it| it.stays) =>
+            {
+                0
+            }
             Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&me) => 1,
             Entity::Monster(npc) if npc.team == Team::Captive => 1,
             _ => return None,

@@ -5,12 +5,13 @@ use protocol::{Action, Aim, Alarm, Entity, Flag, Id, Monster, Mood, Pos, Shape, 
 use super::pathfinder::Pathfinder;
 use super::{AutoMove, AutoMoveKind, NextStep, StepResult, StopReason};
 use crate::duel_forecast::Fighter;
+use crate::paths::is_invulnerable;
 
 const LOW_HEALTH_PERCENT: u64 = 50;
 /// Auto-fight stops after this many actions that hurt no foe. Guarding alone stops after this many waits.
 const MAX_STALLED_ACTS: u32 = 16;
 
-/// The furthest that a hero in danger chases a foe. A longer chase would cost too many hits.
+/// The furthest that a hero in danger chases a foe in their sight. A longer chase would cost too many hits.
 const MAX_CHASE_STEPS: usize = 12;
 const MAX_STEPS_TO_HELP: usize = 60;
 
@@ -30,14 +31,15 @@ impl AutoMove {
         if foe.team != Team::Foe {
             return Err(StopReason::TargetGone);
         }
+        let is_chase = me.danger && finder.foes_in_sight().next().is_some();
         (self.kind, self.stalled_acts) =
-            (AutoMoveKind::Fight(Some(foe.id)), self.stalled_acts + u32::from(me.danger));
+            (AutoMoveKind::Fight(Some(foe.id)), self.stalled_acts + u32::from(is_chase));
         if let Some(attack) = attack_from(finder, finder.from, foe) {
             return Ok(NextStep::Act(attack));
         }
         self.stop_for_adjacent_foe(finder)?;
         let open = |pos| finder.map.is_safe(pos) && !finder.has_friend_on(pos);
-        let max_steps = if me.danger { MAX_CHASE_STEPS } else { MAX_STEPS_TO_HELP };
+        let max_steps = if is_chase { MAX_CHASE_STEPS } else { MAX_STEPS_TO_HELP };
         match finder.search(&open, &|pos| attack_from(finder, pos, foe).is_some()) {
             Some(path) if path.len() <= max_steps => self.path = path,
             // The hero is stuck behind friends, and waits so that the shared round can end.
@@ -73,12 +75,13 @@ impl AutoMove {
     }
 }
 
-/// Picks the foe to attack. A hero who is not in danger may pick one that only a friend can see.
+/// Picks the foe to attack. One that only a friend can see comes after every awake foe in the hero's own sight.
 fn best_foe<'v>(finder: &Pathfinder<'v>) -> Option<&'v Monster> {
-    let hunting = finder.map.foes().filter(|foe| foe.after.is_some());
-    finder.foes_in_sight().chain(hunting.filter(|_| !finder.me.danger)).min_by_key(|foe| {
+    let foes = finder.map.foes().filter(|foe| !is_invulnerable(finder.view, foe));
+    foes.min_by_key(|foe| {
+        let is_hidden = finder.foes_in_sight().all(|seen| seen.id != foe.id);
         let out_of_reach = attack_from(finder, finder.from, foe).is_none();
-        (foe.mood == Mood::Asleep, out_of_reach, foe.pos().steps_to(finder.from), foe.hp)
+        (foe.mood == Mood::Asleep, is_hidden, out_of_reach, foe.pos().steps_to(finder.from), foe.hp)
     })
 }
 

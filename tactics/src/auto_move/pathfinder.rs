@@ -13,7 +13,7 @@ pub(super) type PathResult = Result<Vec<Pos>, StopReason>;
 
 /// The cells that travelling to `cell` would cross, last step first. Empty if there is no safe path.
 pub fn travel_path(view: &View, me: &Hero, cell: Pos) -> Vec<Pos> {
-    Pathfinder::new(view, me, me.pos()).path_to(cell).unwrap_or_default()
+    Pathfinder::new(view, me, me.pos(), Vec::new()).path_to(cell).unwrap_or_default()
 }
 
 pub(super) struct Pathfinder<'v> {
@@ -23,13 +23,15 @@ pub(super) struct Pathfinder<'v> {
     /// Where the hero will stand once the server has applied the steps already sent.
     pub from: Pos,
     sight: CellSet,
+    /// Where creatures that block the way were last seen.
+    bystanders: Vec<Pos>,
 }
 
 impl<'v> Pathfinder<'v> {
-    pub(super) fn new(view: &'v View, me: &'v Hero, from: Pos) -> Self {
+    pub(super) fn new(view: &'v View, me: &'v Hero, from: Pos, bystanders: Vec<Pos>) -> Self {
         let mut map = KnownMap::new(view);
         map.foes().for_each(|foe| map.block(foe.pos()));
-        Self { view, map, me, from, sight: view.sight_from(me.pos()) }
+        Self { view, map, me, from, sight: view.sight_from(me.pos()), bystanders }
     }
 
     pub(super) fn foes_in_sight(&self) -> impl Iterator<Item = &'v Monster> {
@@ -74,13 +76,21 @@ impl<'v> Pathfinder<'v> {
         Ok(detour.flatten().filter(|detour| detour.len() <= path.len() + MAX_DETOUR).unwrap_or(path))
     }
 
+    /// The path goes round bystanders who are out of sight. If no such path exists, it leads up to one, so that the
+    /// hero stops where the player can see why.
     pub(super) fn search(
         &self,
         open: &dyn Fn(Pos) -> bool,
         wanted: &dyn Fn(Pos) -> bool,
     ) -> Option<Vec<Pos>> {
-        let (distances, end) = self.map.search([self.from], u32::MAX, open, wanted);
-        Some(distances.path_back(end?, self.from))
+        let search = |avoided: &[Pos]| {
+            let (distances, end) =
+                self.map.search([self.from], u32::MAX, |pos| open(pos) && !avoided.contains(&pos), wanted);
+            Some(distances.path_back(end?, self.from))
+        };
+        let shortest = search(&[])?;
+        let is_blocked = shortest.iter().any(|pos| self.bystanders.contains(pos));
+        is_blocked.then(|| search(&self.bystanders)).flatten().or(Some(shortest))
     }
 
     /// Finds what blocks the way to a `wanted` cell, by searching again as if obstacles were passable.

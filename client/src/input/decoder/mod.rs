@@ -19,6 +19,8 @@ pub struct Decoder {
     /// An incomplete escape sequence or character.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
+    /// Whether an Esc byte came just before `pending`.
+    has_alt: bool,
 }
 
 impl Decoder {
@@ -32,20 +34,29 @@ impl Decoder {
                 inputs.extend(self.feed_paste(byte));
                 continue;
             }
-            // Esc followed by a byte that starts no sequence is two separate keys.
             if self.has_pending_esc() && !matches!(byte, b'[' | b'O') {
-                inputs.extend(self.flush_esc());
+                inputs.extend(std::mem::replace(&mut self.has_alt, true).then_some(UserInput::Key(Key::Esc)));
+                self.pending.clear();
             } else if byte == ESC
                 || self.pending.first().is_some_and(|first| !first.is_ascii() && byte.is_ascii())
             {
                 self.pending.clear();
             }
             self.pending.push(byte);
-            match parse(&self.pending) {
-                Parsed::Incomplete => continue,
-                Parsed::Input(input) => inputs.push(input),
-                Parsed::PasteStart => self.paste = Some(Vec::new()),
-                Parsed::Ignored => {}
+            let parsed = parse(&self.pending);
+            if matches!(parsed, Parsed::Incomplete) {
+                continue;
+            }
+            let has_alt = std::mem::take(&mut self.has_alt);
+            let esc = has_alt.then_some(UserInput::Key(Key::Esc));
+            match parsed {
+                Parsed::Input(UserInput::Key(key)) if has_alt => inputs.push(UserInput::Alt(key)),
+                Parsed::Input(input) => inputs.extend(esc.into_iter().chain([input])),
+                Parsed::PasteStart => {
+                    inputs.extend(esc);
+                    self.paste = Some(Vec::new());
+                }
+                Parsed::Incomplete | Parsed::Ignored => {}
             }
             self.pending.clear();
         }
@@ -59,7 +70,7 @@ impl Decoder {
 
     pub fn flush_esc(&mut self) -> Vec<UserInput> {
         self.pending.clear();
-        vec![UserInput::Key(Key::Esc)]
+        vec![UserInput::Key(Key::Esc); 1 + usize::from(std::mem::take(&mut self.has_alt))]
     }
 
     fn feed_paste(&mut self, byte: u8) -> Option<UserInput> {
@@ -154,7 +165,21 @@ mod tests {
     fn unknown_sequences_and_broken_text_leak_nothing_and_swallow_nothing() {
         check(
             b"\x1b[99~\x1b[[Z\x1bOZ\x1b[<0;3M\x1b[<0;0;99999M\xe9k\x1bj",
-            &[Char('k'), Esc, Char('j')].map(UserInput::Key),
+            &[UserInput::Key(Char('k')), UserInput::Alt(Char('j'))],
+        );
+    }
+
+    #[test]
+    fn an_esc_before_a_key_is_alt_and_before_anything_else_is_esc() {
+        check(
+            "\x1b\x7f\x1bb\x1bд\x1b\x1b[D".as_bytes(),
+            &[Backspace, Char('b'), Char('д'), Left].map(UserInput::Alt),
+        );
+        check(b"\x1b\x1b[<0;1;1M", &[UserInput::Key(Esc), at(Click, 0, 0)]);
+        let mut decoder = Decoder::default();
+        assert_eq!(
+            [decoder.feed(b"\x1b\x1b\x1b"), decoder.flush_esc()].concat(),
+            [Esc; 3].map(UserInput::Key)
         );
     }
 }

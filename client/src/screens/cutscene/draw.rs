@@ -4,7 +4,8 @@ use ratatui::prelude::*;
 use unicode_width::UnicodeWidthChar;
 
 use super::timeline::{Actor, CutsceneFrame};
-use crate::ui::{self, FLAME, HARM, Theme};
+use crate::input::Key;
+use crate::ui::{self, FLAME, HARM, Hint, HitMap, Theme};
 
 const TEXT_ROWS: u16 = 3;
 
@@ -14,6 +15,7 @@ pub(super) fn frame(
     frame: &CutsceneFrame<'_>,
     theme: Theme,
     friends_are_waiting: bool,
+    hit_map: &HitMap,
 ) {
     let column = area.centered_horizontally(Constraint::Length(Scene::WIDTH as u16));
     let heights = [1, Scene::HEIGHT as u16, TEXT_ROWS, 1].map(Constraint::Length);
@@ -29,9 +31,14 @@ pub(super) fn frame(
         Line::from(line.chars().take(remaining).collect::<String>()).render(row, buffer);
         remaining = remaining.saturating_sub(line.chars().count() + 1);
     }
-    let mut hints = ui::hints([("Enter", "next"), ("Esc", "skip")]);
-    hints.extend(friends_are_waiting.then(|| "Your friends are waiting.".fg(HARM)));
-    hints.centered().render(keys, buffer);
+    let hints = [Hint::new(Key::Enter, "next"), Hint::new(Key::Esc, "skip")];
+    let warning = if friends_are_waiting { "Your friends are waiting." } else { "" };
+    let widths =
+        [hints.iter().map(Hint::width).sum(), warning.len()].map(|width| Constraint::Length(width as u16));
+    let [keys, beside] = Layout::horizontal(widths).flex(Flex::Center).areas(keys);
+    hit_map.clear();
+    hit_map.draw_hints(buffer, keys, hints);
+    warning.fg(HARM).render(beside, buffer);
 }
 
 fn draw_actor(buffer: &mut Buffer, area: Rect, actor: &Actor<'_>, theme: Theme) {

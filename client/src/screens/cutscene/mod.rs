@@ -13,7 +13,7 @@ use timeline::Timeline;
 
 use crate::input::{Gesture, Key, UserInput};
 use crate::session::GameState;
-use crate::ui::Theme;
+use crate::ui::{ClickTarget, HitMap, Theme};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
 /// Keys cannot skip a cutscene for this long after it starts, since they were probably meant for the game.
@@ -45,13 +45,17 @@ pub(crate) struct Cutscenes {
     /// The cutscene named in the previous view. `None` before the first view, `Some(None)` if it named none.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
+    hit_map: HitMap,
 }
 
 impl Cutscenes {
     pub(crate) fn update(&mut self, game: &GameState, now: Instant) {
         let (Some(view), Some(me)) = (&game.view, game.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
-        if before.is_none() && me.last_seq > 0 {
+        if before.is_none() && view.party.role != Role::Hearth && view.heroes().any(|hero| hero.danger) {
+            // The player has joined a fight, which nothing may cover.
+            self.showing = None;
+        } else if before.is_none() && me.last_seq > 0 {
             self.showing =
                 (view.party.chapter.is_some() && view.party.role != Role::Hearth).then_some(Showing::Recap);
         } else if before.as_ref() != Some(&view.party.scene) {
@@ -70,6 +74,14 @@ impl Cutscenes {
     /// Returns whether the input was consumed. A cutscene or a recap consumes everything but Ctrl-C.
     pub(crate) fn handle_input(&mut self, input: &UserInput, now: Instant) -> bool {
         let Some(showing) = &mut self.showing else { return self.consume_late_skip(input, now) };
+        let input = match *input {
+            UserInput::Mouse(Gesture::Click, point)
+                if let Some(ClickTarget::Key(key)) = self.hit_map.at(point) =>
+            {
+                &UserInput::Key(key)
+            }
+            _ => input,
+        };
         match (showing, input) {
             (_, UserInput::Key(Key::Ctrl('c'))) => {
                 self.showing = None;
@@ -96,6 +108,10 @@ impl Cutscenes {
         is_late
     }
 
+    pub(crate) fn is_showing(&self) -> bool {
+        self.showing.is_some()
+    }
+
     pub(crate) fn is_typing(&self, now: Instant) -> bool {
         matches!(&self.showing, Some(Showing::Cutscene(playback)) if playback.timeline.is_typing(playback.time(now)))
     }
@@ -112,7 +128,7 @@ impl Cutscenes {
             Showing::Cutscene(playback) => {
                 let current = playback.timeline.at(playback.time(now), view);
                 let friends_are_waiting = game.me().is_some_and(|me| game.countdown(me.id).is_some());
-                draw::frame(frame.buffer_mut(), area, &current, theme, friends_are_waiting);
+                draw::frame(frame.buffer_mut(), area, &current, theme, friends_are_waiting, &self.hit_map);
             }
             Showing::Recap => rejoin_recap::draw(frame.buffer_mut(), area, view, game),
         }

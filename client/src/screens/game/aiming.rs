@@ -60,6 +60,24 @@ impl Aiming {
         ids
     }
 
+    /// Whether the target is an unhurt friend, and the power is for healing or for foes. The cursor does not start
+    /// there, though the player can move it there.
+    pub(super) fn would_be_wasted_on(&self, cx: Context<'_>, target: Id) -> bool {
+        let is_unhurt_friend = match cx.view.entity(target) {
+            Some(Entity::Hero(hero)) => hero.hp == hero.max_hp,
+            Some(Entity::Monster(monster)) => monster.team != Team::Foe && monster.hp == monster.max_hp,
+            _ => false,
+        };
+        let occasion =
+            if matches!(self.what, AimSource::Thrown(_)) { Occasion::Thrown } else { Occasion::Used };
+        let look = self.kind(cx.view).and_then(|kind| cx.view.look(kind));
+        let effects: Vec<_> =
+            look.iter().flat_map(|look| look.on(occasion)).map(|outcome| &outcome.effect).collect();
+        let only_heals = !effects.is_empty()
+            && effects.iter().all(|it| matches!(it, Effect::Heal { .. } | Effect::Mend { .. }));
+        is_unhurt_friend && (only_heals || self.aim.affects != Affects::Friends)
+    }
+
     /// For a power that only summons, the free cell next to the hero that is nearest to a foe.
     pub(super) fn cell_to_summon_on(&self, cx: Context<'_>) -> Option<Pos> {
         let view = cx.view;

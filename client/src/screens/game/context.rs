@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use protocol::{
-    Action, Entity, Fork, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos, Prop,
-    Role, Sheet, Team, View,
+    Action, Entity, Flag, Fork, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos,
+    Prop, Role, Sheet, Team, View,
 };
+use tactics::Fighter;
 
 use crate::input::{InputContext, Key};
 use crate::session::GameState;
@@ -49,6 +50,11 @@ impl<'a> Context<'a> {
 
     pub(super) fn is_at_hearth(self) -> bool {
         self.view.party.role == Role::Hearth
+    }
+
+    /// Whether the hero is in a fight, or sees a foe. The hearth has only a dummy.
+    pub(super) fn is_threatened(self) -> bool {
+        !self.is_at_hearth() && (self.me.danger || !self.monsters_in_sight(Team::Foe).is_empty())
     }
 
     pub(super) fn has_fire(self) -> bool {
@@ -118,6 +124,30 @@ impl<'a> Context<'a> {
 
     pub(super) fn stairs(self) -> Option<Pos> {
         self.view.size().cells().find(|&pos| self.is_stairs(pos))
+    }
+
+    pub(super) fn boss(self) -> Option<&'a Monster> {
+        let is_boss = |foe: &&Monster| {
+            self.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss)
+        };
+        self.view.monsters().filter(|it| it.team == Team::Foe).find(is_boss)
+    }
+
+    pub(super) fn has_flag(self, flag: Flag) -> bool {
+        Fighter::hero(self.view, self.me).is_some_and(|me| me.has_flag(flag))
+    }
+
+    pub(super) fn nearest_fallen_friend(self) -> Option<&'a Hero> {
+        let fallen = self.friends().filter(|hero| hero.state == HeroState::Down);
+        fallen.min_by_key(|hero| hero.pos().steps_to(self.me.pos()))
+    }
+
+    pub(super) fn lift_costs_ember(self) -> bool {
+        self.me.danger && !self.has_flag(Flag::FreeLifts)
+    }
+
+    pub(super) fn can_afford_lift(self) -> bool {
+        self.view.party.embers > 0 || !self.lift_costs_ember()
     }
 
     pub(super) fn is_stairs(self, pos: Pos) -> bool {

@@ -11,6 +11,7 @@ use crate::screens::help::HelpScreen;
 use crate::screens::options::OptionsScreen;
 use crate::screens::record::{COPIED, RecordScreen};
 use crate::settings::keymap::Command;
+use crate::ui::Menu;
 
 impl GameScreen {
     pub(crate) fn handle_input(&mut self, cx: Context<'_>, input: &UserInput) {
@@ -35,7 +36,14 @@ impl GameScreen {
 
     fn route_input(&mut self, cx: Context<'_>, input: &UserInput) {
         let was_chatting = self.is_chatting();
+        let is_on_hearth_screen = self.overlays.open.is_none() && self.hearth.is_shown(cx) && !cx.is_away();
         let intent = match *input {
+            _ if is_on_hearth_screen
+                && let Some(intent) =
+                    self.hearth.handle_input(cx, &self.sharing, input, &self.mouse.hit_map) =>
+            {
+                intent
+            }
             UserInput::Mouse(gesture, point) if self.overlays.is_map_clickable() => {
                 self.mouse.handle(cx, gesture, point, &mut self.overlays.open).unwrap_or(Intent::Nothing)
             }
@@ -57,7 +65,11 @@ impl GameScreen {
         let Self { guards, auto_mover, quick_slots, .. } = self;
         let warned_cell = guards.step_warning.as_ref().map(|warning| warning.cell);
         let intent = CommandResolver { cx, warned_cell, auto_mover, quick_slots }.resolve(command);
-        if matches!(intent, Intent::Hurry) {
+        // A held key would go on to the next obvious thing before the player has read what that is.
+        if command == Some(Command::Interact) && matches!(intent, Intent::Act(_)) {
+            guards.repeat.arm();
+        }
+        if matches!(intent, Intent::Hurry | Intent::StartDiagonal | Intent::Command(_)) {
             self.handle_intent(cx, intent);
         } else if !auto_mover.is_key_repeat(command, &intent) {
             auto_mover.handle_command(command);
@@ -112,21 +124,13 @@ impl GameScreen {
                     self.send(ClientMessage::Hurry);
                 }
             }
-            Intent::ChangeParty(message) => {
-                self.send(message);
-                if cx.is_at_hearth() {
-                    self.open_menu(cx, MenuId::Hearth);
-                }
-            }
-            Intent::ChangeSetup(action) => {
-                self.outputs.push(Output::Act(action));
-                self.open_menu(cx, MenuId::Hearth);
-            }
             Intent::SendAndQuit(message) => {
                 self.outputs.extend([Output::Send(message), Output::Close(Ending::Quit)])
             }
             Intent::Close(ending) => self.close(cx, ending),
             Intent::Menu(id) => self.open_menu(cx, id),
+            Intent::ShowHearth(shown) => self.hearth.is_hidden = !shown,
+            Intent::StartDiagonal => *open = Some(Overlay::Diagonal(None)),
             Intent::Look => {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, None, cx.elite_in_sight().map(|foe| foe.id))))
             }
@@ -159,7 +163,9 @@ impl GameScreen {
             }
             Intent::SetPublicUrl(url) => {
                 self.outputs.push(Output::SetPublicUrl(url));
-                self.offer_invite();
+                if !self.hearth.is_shown(cx) {
+                    self.offer_invite();
+                }
             }
             Intent::SetQuickSlot(slot, item) => {
                 if let Some(Entity::Item(item)) = cx.view.entity(item) {
@@ -174,15 +180,25 @@ impl GameScreen {
     }
 
     pub(super) fn open_menu(&mut self, cx: Context<'_>, id: MenuId) {
-        let menu = menus::build(
+        self.overlays.open = Some(Overlay::Menu(id, self.build_menu(cx, id)));
+    }
+
+    /// Keeps an open menu true to the game, as when a friend gives the hero an item.
+    pub(super) fn rebuild_menu(&mut self, cx: Context<'_>) {
+        if let Some(Overlay::Menu(id, old)) = &self.overlays.open {
+            self.overlays.open = Some(Overlay::Menu(*id, self.build_menu(cx, *id).with_position_of(old)));
+        }
+    }
+
+    fn build_menu(&self, cx: Context<'_>, id: MenuId) -> Menu<Intent> {
+        menus::build(
             id,
             cx,
             &self.sharing,
             &self.quick_slots,
             self.log.spectators_muted,
             self.finished_run.as_ref(),
-        );
-        self.overlays.open = Some(Overlay::Menu(id, menu));
+        )
     }
 
     pub(super) fn send(&mut self, message: ClientMessage) {

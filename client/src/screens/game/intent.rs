@@ -25,13 +25,11 @@ pub(crate) enum Intent {
     Send(ClientMessage),
     /// Starts the patience clocks of the friends whom the hero waits for. An auto-move goes on.
     Hurry,
-    /// Sends a message that changes the party. On a safe floor (a hearth), also reopens the class menu.
-    ChangeParty(ClientMessage),
-    /// Acts, and then reopens the hearth's menu.
-    ChangeSetup(Action),
     SendAndQuit(ClientMessage),
     Close(Ending),
     Menu(MenuId),
+    ShowHearth(bool),
+    StartDiagonal,
     Look,
     Aim(Aiming),
     OpenChat,
@@ -84,7 +82,7 @@ pub(crate) enum MenuId {
     QuickSlot(Id),
     Wands,
     Missiles,
-    PickUp,
+    WithinReach,
     Event(Id),
     Curse(Id),
     /// Asks for which friend this choice of an event is made.
@@ -98,8 +96,6 @@ pub(crate) enum MenuId {
     Phrases,
     Bestiary,
     Classes,
-    /// The class menu on a safe floor. It stays open and updates, so that players see each other's choices.
-    Hearth,
     Perks,
     Ladder,
     /// The lines about the finished run that can be pasted into a chat.

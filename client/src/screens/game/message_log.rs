@@ -1,16 +1,19 @@
 use std::collections::VecDeque;
 
 use protocol::text::printable;
-use protocol::{Chat, Event, View};
+use protocol::{Chat, Event, Hero, Kind, View};
 use ratatui::prelude::*;
 
-use super::text::{hardness, narrate, route};
+use super::text::narrate::{self, Sentence};
+use super::text::{hardness, route};
 use super::{Context, is_new_floor};
 use crate::session::GameState;
 use crate::settings::keymap::Command;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
+use crate::ui::{self, ColoredText, FAINT, FLAME, GOOD, HARM, TEXT};
 
-const MAX_ENTRIES: usize = 500;
+const MAX_PARAGRAPHS: usize = 500;
+/// Ends a paragraph that no round of the player's own would end, as when friends fight elsewhere.
+const MAX_SENTENCES: usize = 8;
 const LORE: Color = Color::Rgb(200, 175, 255);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,27 +29,51 @@ pub(crate) enum Tone {
     Voice(u8),
 }
 
-struct Entry {
-    tone: Tone,
-    text: String,
+struct Paragraph {
+    sentences: Vec<Sentence>,
     repeats: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Log {
     pub(super) spectators_muted: bool,
-    entries: VecDeque<Entry>,
+    paragraphs: VecDeque<Paragraph>,
+    /// Whether the last paragraph tells of a round that is still being played.
+    is_round_open: bool,
+    last_chat: Option<Chat>,
 }
 
 impl Log {
+    /// Adds a paragraph of its own.
     pub(crate) fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
-        let text = printable(text.as_ref());
-        match self.entries.back_mut().filter(|last| last.text == text) {
+        let sentences = vec![Sentence::Text(tone, printable(text.as_ref()))];
+        match self.paragraphs.back_mut().filter(|last| last.sentences == sentences) {
             Some(last) => last.repeats += 1,
-            None => self.entries.push_back(Entry { tone, text, repeats: 1 }),
+            None => self.push(sentences),
         }
-        if self.entries.len() > MAX_ENTRIES {
-            self.entries.pop_front();
+        self.is_round_open = false;
+    }
+
+    fn push(&mut self, sentences: Vec<Sentence>) {
+        self.paragraphs.push_back(Paragraph { sentences, repeats: 1 });
+        if self.paragraphs.len() > MAX_PARAGRAPHS {
+            self.paragraphs.pop_front();
+        }
+    }
+
+    fn add_to_round(&mut self, sentence: Sentence) {
+        let was_open = std::mem::replace(&mut self.is_round_open, true);
+        let Some(round) =
+            self.paragraphs.back_mut().filter(|last| was_open && last.sentences.len() < MAX_SENTENCES)
+        else {
+            return self.push(vec![sentence]);
+        };
+        let absorbs = |earlier: &mut Sentence| match (earlier, &sentence) {
+            (Sentence::Blows(earlier), Sentence::Blows(later)) => earlier.absorb(later),
+            _ => false,
+        };
+        if !round.sentences.iter_mut().any(absorbs) {
+            round.sentences.push(sentence);
         }
     }
 
@@ -67,19 +94,23 @@ impl Log {
             Some(before) if is_new_floor(events) => {
                 route::result(before, view).into_iter().for_each(|line| self.add(Tone::Notable, line))
             }
-            Some(before) if hardness::name(before) != hardness::name(view) => {
-                self.add(Tone::Notable, format!("The run is now on {}.", hardness::name(view)))
-            }
-            Some(before) if before.route.length != view.route.length => {
-                let length = route::length(&view.route).unwrap_or_else(|| "a full run".into());
-                self.add(Tone::Notable, format!("This is now {length}."));
+            // The hearth's screen shows the rest.
+            Some(before) if before.party.call.is_some() && setup(before) != setup(view) => {
+                self.add(Tone::Notable, "The run has been changed, so everyone must get ready again.")
             }
             Some(before) => route::new_votes(before, view, cx.you())
                 .into_iter()
                 .for_each(|line| self.add(Tone::Notable, line)),
         }
-        for (tone, text) in narrate::events(before.unwrap_or(cx.view), cx.view, cx.you(), events) {
-            self.add(tone, text);
+        for sentence in narrate::events(before.unwrap_or(view), view, cx.you(), events) {
+            match sentence {
+                Sentence::Text(Tone::Lore, text) => self.add(Tone::Lore, text),
+                sentence => self.add_to_round(sentence),
+            }
+        }
+        let has_acted = |was: &Hero| !was.ready || was.last_seq != cx.me.last_seq;
+        if cx.me.ready && before.and_then(|view| view.hero(cx.me.id)).is_none_or(has_acted) {
+            self.is_round_open = false;
         }
         if let Some(fork) = view.route.next_fork().filter(|_| is_first || is_new_floor(events)) {
             let key = (!cx.game.is_spectator).then(|| cx.key(Command::Route));
@@ -87,8 +118,18 @@ impl Log {
         }
     }
 
+    /// Adds the lines of `recent` that follow the last one that the player has seen.
+    pub(super) fn add_missed_chat(&mut self, view: Option<&View>, recent: &[Chat]) {
+        let seen = recent
+            .iter()
+            .rposition(|chat| Some(chat) == self.last_chat.as_ref())
+            .map_or(0, |index| index + 1);
+        recent[seen..].iter().for_each(|chat| self.add_chat(view, chat));
+    }
+
     pub(crate) fn add_chat(&mut self, view: Option<&View>, chat: &Chat) {
         let Chat { from, text, .. } = chat;
+        self.last_chat = Some(chat).filter(|chat| !chat.operator).cloned().or(self.last_chat.take());
         if chat.operator {
             self.add(Tone::Notable, format!("Announcement. {text}"));
         } else if !chat.spectator {
@@ -102,16 +143,23 @@ impl Log {
     /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
     pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
-        let entries = self.entries.iter().rev().map(|entry| match entry.repeats {
-            1 => (entry.tone, entry.text.clone()),
-            repeats => (entry.tone, format!("{} ×{repeats}", entry.text)),
+        let paragraphs = self.paragraphs.iter().rev().map(|Paragraph { sentences, repeats }| {
+            let words = sentences.iter().map(Sentence::words).map(|(tone, text)| (text, tone.color()));
+            words.chain((*repeats > 1).then(|| (format!("×{repeats}"), FAINT))).collect()
         });
-        disconnect.map(|why| (Tone::Bad, why)).into_iter().chain(entries).flat_map(move |(tone, text)| {
-            let lines = ui::wrap(&text, width.saturating_sub(1)).into_iter().enumerate().rev();
-            let indented = lines.map(|(index, line)| if index == 0 { line } else { format!(" {line}") });
-            indented.map(move |line| Line::from(line).fg(tone.color()))
-        })
+        disconnect.map(|why| vec![(why, HARM)]).into_iter().chain(paragraphs).flat_map(
+            move |paragraph: ColoredText| {
+                let mut lines = ui::flow(&paragraph, width.saturating_sub(1));
+                lines.iter_mut().skip(1).for_each(|line| line.spans.insert(0, " ".into()));
+                lines.into_iter().rev()
+            },
+        )
     }
+}
+
+/// What the party has chosen at the hearth.
+fn setup(view: &View) -> (String, &Kind, Option<&Kind>) {
+    (hardness::name(view), &view.route.length, view.party.next_lesson.as_ref())
 }
 
 impl Tone {

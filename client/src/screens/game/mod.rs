@@ -5,18 +5,22 @@ mod aiming;
 mod auto_move;
 mod context;
 mod controls;
+mod draw;
+mod hearth;
 mod input_dispatch;
 mod intent;
 mod lag_meter;
+mod layout;
 mod menus;
 mod message_log;
+mod obvious_action;
 mod output_requests;
 mod overlay;
 mod panels;
 mod prediction;
 mod quick_slots;
 mod text;
-mod tips;
+pub(crate) mod tips;
 mod turn_alert;
 mod waiting;
 
@@ -26,27 +30,27 @@ use auto_move::{AutoMover, Progress};
 pub(crate) use context::Context;
 use context::health_percent;
 use controls::{ClickTarget, InputGuards, Mouse};
+use hearth::HearthScreen;
 use intent::{Intent, MenuId};
 use lag_meter::LagMeter;
-pub(crate) use menus::Sharing;
+pub(crate) use menus::{Sharing, run_summary};
 use message_log::Log;
 pub(crate) use message_log::Tone;
 pub(crate) use output_requests::{Ending, Output};
 pub(crate) use overlay::RouteMap;
 use overlay::{Overlay, Overlays};
-use panels::{Banner, Sidebar};
-use protocol::{Action, ClientMessage, Event, Intend, PastRun, RefusalCode, View};
+
+use protocol::{Action, ClientMessage, Event, Intend, PastRun, RefusalCode, View, Welcome};
 use quick_slots::QuickSlots;
-use ratatui::prelude::*;
+use ratatui::layout::Position;
 use tactics::AutoMove;
 pub(crate) use text::route::place as place_name;
 use tips::Tips;
 use turn_alert::TurnAlert;
 
 use crate::map_scene::animations::Animations;
-use crate::map_scene::{MapScene, SceneInput};
-use crate::render;
-use crate::session::SessionEvent;
+
+use crate::session::{GameState, SessionEvent};
 use crate::sound::Sound;
 use crate::ui::grammar::duration;
 
@@ -60,6 +64,7 @@ pub(crate) struct GameScreen {
     /// The run's entry in the player's record, once it is over and the server has sent that.
     pub finished_run: Option<PastRun>,
     overlays: Overlays,
+    hearth: HearthScreen,
     mouse: Mouse,
     guards: InputGuards,
     auto_mover: AutoMover,
@@ -78,6 +83,20 @@ impl GameScreen {
 
     pub(crate) fn is_chatting(&self) -> bool {
         matches!(self.overlays.open, Some(Overlay::Chat))
+    }
+
+    pub(crate) fn is_typing(&self) -> bool {
+        matches!(self.overlays.open, Some(Overlay::Chat | Overlay::UrlPrompt(_)))
+    }
+
+    pub(crate) fn is_on_map(&self, point: Position) -> bool {
+        self.overlays.open.is_none() && matches!(self.mouse.hit_map.at(point), Some(ClickTarget::Cell(_)))
+    }
+
+    /// Takes back what the server has kept for the player. Call it before the first view of each connection.
+    pub(crate) fn restore(&mut self, game: &GameState, welcome: &Welcome) {
+        self.log.add_missed_chat(game.view.as_ref(), &welcome.recent_chat);
+        self.quick_slots.restore(&welcome.quick_slots);
     }
 
     pub(crate) fn offer_invite(&mut self) {
@@ -107,17 +126,17 @@ impl GameScreen {
             SessionEvent::PatienceChanged(ms) => {
                 self.log.add(Tone::Notable, format!("Patience is now {}.", duration(ms)))
             }
-            SessionEvent::TopRungChanged => self.overlays.refresh_hearth_menu(cx),
+
             SessionEvent::PersonalCode(_) => {
                 if let Some(MenuId::PersonalLinkPending | MenuId::PersonalLink) = self.overlays.menu_id() {
                     self.open_menu(cx, MenuId::PersonalLink);
                 }
             }
-            SessionEvent::Record(record) => match &mut self.overlays.open {
-                Some(Overlay::Record(screen)) => screen.receive(*record),
-                Some(Overlay::Menu(MenuId::Main, _)) => self.open_menu(cx, MenuId::Main),
-                _ => {}
-            },
+            SessionEvent::Record(record) => {
+                if let Some(Overlay::Record(screen)) = &mut self.overlays.open {
+                    screen.receive(*record)
+                }
+            }
             SessionEvent::Error(failure) => {
                 if let Some(Overlay::Record(screen)) = &mut self.overlays.open {
                     screen.show_error(&failure.message);
@@ -140,7 +159,7 @@ impl GameScreen {
             return;
         }
         if is_new_floor(events) {
-            (self.guards.step_warning, self.mouse.hover) = (None, None);
+            (self.guards.step_warning, self.mouse.hover, self.hearth) = Default::default();
         }
         self.guards.handle_view_change(cx, before, events);
         let is_first_view = !std::mem::replace(&mut self.has_had_view, true);
@@ -176,13 +195,23 @@ impl GameScreen {
         }
     }
 
-    /// Updates the lag meter, turn alert, tips and automatic menus. Call it after each live game event.
+    /// Updates the lag meter, turn alert, tips and menus. Call it after each live game event.
     pub(crate) fn refresh(&mut self, cx: Context<'_>, after_message: bool) {
         self.lag.update(cx.game, after_message, cx.now);
         if self.turn_alert.update(cx) && cx.settings.bell {
             self.outputs.push(Output::Sound(Sound::Bell));
         }
         self.tips.update(cx, self.auto_mover.current().is_some());
+        if let Some(slots) = self
+            .quick_slots
+            .take_change()
+            .filter(|_| cx.game.server_accepts("quick_slots") && !cx.game.is_spectator)
+        {
+            self.send(ClientMessage::QuickSlots { slots });
+        }
+        if after_message {
+            self.rebuild_menu(cx);
+        }
         while let Some(menu) = self.overlays.auto_open.next(cx, self.overlays.open.as_ref()) {
             if menu == MenuId::Main {
                 self.guards.repeat.arm();
@@ -210,74 +239,6 @@ impl GameScreen {
             self.turn_alert.deadline(),
         ];
         deadlines.into_iter().flatten().min()
-    }
-
-    pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
-        let predicted = prediction::predicted_view(cx);
-        let cx = predicted.as_ref().map_or(cx, |view| Context {
-            view,
-            me: view.hero(cx.me.id).unwrap_or(cx.me),
-            ..cx
-        });
-        let Self { log, overlays, mouse: Mouse { hit_map, hover }, auto_mover, quick_slots, lag, .. } = self;
-        let (theme, cursor, step_warning) =
-            (cx.settings.theme, overlays.cursor(), self.guards.step_warning.as_ref());
-        let hover = hover.filter(|_| overlays.open.is_none());
-        hit_map.clear();
-
-        let area = frame.area();
-        // The map gets all but the top and bottom rows, so that a hero's whole field of view fits at 80x24.
-        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
-        let [top, middle, bottom] = Layout::vertical(rows).areas(area);
-        let columns = [Constraint::Fill(1), Constraint::Length((area.width * 3 / 10).clamp(34, 56))];
-        let [left, right] = Layout::horizontal(columns).areas(middle);
-
-        let (is_chatting, is_alerting) = (self.is_chatting(), self.turn_alert == TurnAlert::Alerting);
-        let banner = Banner { cx, lag, auto_mover, cursor, step_warning, is_chatting, is_alerting };
-        banner.draw(frame.buffer_mut(), top, hit_map);
-
-        let map = MapScene::new(&SceneInput {
-            view: cx.view,
-            me: cx.me,
-            cursor: cursor.map(|cursor| cursor.on_map(cx)),
-            hover: hover.and_then(|target| target.cell(cx.view)),
-            route: auto_mover.current().map(AutoMove::path),
-            intentions: cx.view.heroes().filter_map(|hero| Some((hero, cx.intention_of(hero)?))).collect(),
-            warning: step_warning.map(|warning| warning.cell),
-            animations: &self.animations,
-            reduced_motion: cx.settings.reduced_motion,
-            now: cx.now,
-        });
-        let viewport =
-            render::map::draw(&map, theme, panels::boss_bar::lines(cx.view, left.width), frame, left);
-        for point in viewport.area.positions() {
-            hit_map.add_cell(point, ClickTarget::Cell(viewport.to_map(point)));
-        }
-        Sidebar { cx, log, quick_slots, cursor, hover }.draw(frame.buffer_mut(), right, hit_map);
-
-        match &overlays.open {
-            None | Some(Overlay::Chat) => {
-                if let Some(tip) = self.tips.text(cx) {
-                    let covered = panels::tip_box::draw(&tip, cx.view, frame.buffer_mut(), viewport);
-                    hit_map.add(covered, ClickTarget::Tip);
-                }
-            }
-            Some(Overlay::Cursor(_)) => {}
-            Some(Overlay::Overview) => {
-                hit_map.clear();
-                for (point, cell) in render::overview::draw(&map, theme, frame.buffer_mut(), middle) {
-                    hit_map.add_cell(point, ClickTarget::Cell(cell));
-                }
-            }
-            Some(Overlay::Route(route)) => route.draw(cx, frame.buffer_mut(), middle),
-            Some(Overlay::History(history)) => history.draw(log, cx.game, frame.buffer_mut(), middle),
-            Some(Overlay::Help(help)) => help.draw(&cx.settings.keys, frame.buffer_mut(), area),
-            Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),
-            Some(Overlay::Record(record)) => record.draw(frame.buffer_mut(), middle),
-            Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
-            Some(Overlay::Menu(_, menu)) => menu.draw(frame.buffer_mut(), middle),
-        }
-        panels::key_hints::draw(cx, overlays, frame, bottom, hit_map);
     }
 }
 

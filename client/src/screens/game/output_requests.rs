@@ -20,6 +20,7 @@ pub(crate) enum Output {
 pub(crate) enum Ending {
     Rejected(Failure),
     Rematch,
+    WatchReplay,
     /// A spectator chose to stop watching and join as a player.
     JoinParty,
     Title,

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use protocol::{Entity, HeroState, ItemGroup, Mood, Role, Status, Team};
 
 use super::{Context, health_percent};
-use crate::settings::keymap::Command::{self, *};
 
+/// The tip for a player who has never moved a hero. The lesson stands in for it.
+pub(crate) const FIRST_TIP: &str = "move";
 /// A tip stays on screen until the player has acted this many times, so that a fast player can read it.
 const ACTS_SHOWN: u64 = 4;
 
@@ -14,9 +15,15 @@ struct Tip {
     /// Saved in the player's profile once the tip has been seen, so it must never change.
     name: &'static str,
     applies: fn(Context<'_>) -> bool,
-    /// The tip's wording. Each `{}` is replaced, in order, by the key for one of `commands`.
+    /// A command's name in braces stands for its key.
     text: &'static str,
-    commands: &'static [Command],
+}
+
+impl Tip {
+    /// Only the first tip in the list is for a hero who is not standing.
+    fn is_true(&self, cx: Context<'_>) -> bool {
+        (cx.me.state == HeroState::Standing || self.name == TIPS[0].name) && (self.applies)(cx)
+    }
 }
 
 /// When several unseen tips apply, the earliest in this list is shown.
@@ -24,66 +31,61 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "down",
         applies: |cx| cx.me.state == HeroState::Down,
-        text: "You are down, not out. A friend can lift you. Call them with {}, or point with {}.",
-        commands: &[Phrases, Ping],
+        text: "You are down, not out. A friend can lift you. Call them with {say}, or point with {ping}.",
     },
     Tip {
         name: "mark",
         applies: |cx| cx.view.hazards.mark_at(cx.me.pos()).is_some(),
         text: "An attack lands on the marked cells (X) next round. Step off them, and it misses you.",
-        commands: &[],
     },
     Tip {
         name: "lift",
-        applies: |cx| cx.view.heroes().any(|hero| hero.state == HeroState::Down),
-        text: "A friend is down (&). {} takes you to them and lifts them. In a fight, that spends an ember.",
-        commands: &[Lift],
+        applies: |cx| cx.nearest_fallen_friend().is_some(),
+        text: "A friend is down (&). {lift} takes you to them and lifts them. In a fight, that spends an ember.",
     },
     Tip {
         name: "heal",
         applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_some(),
-        text: "Waiting heals nothing here. {} drinks a healing potion, and the stairs heal a little.",
-        commands: &[Heal],
+        text: "Waiting heals nothing here. {heal} drinks a healing potion, and the stairs heal a little.",
     },
     Tip {
         name: "mend",
         applies: |cx| health_percent(cx.me) < 45 && cx.healing_item().is_none(),
-        text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
-        commands: &[Descend],
+        text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {stairs} goes to the stairs, once found.",
+    },
+    Tip {
+        name: FIRST_TIP,
+        applies: |_| true,
+        text: "You are the @, and {move} move you. {take} does what the top line says. Esc lists everything else.",
     },
     Tip {
         name: "fight",
         applies: |cx| !cx.monsters_in_sight(Team::Foe).is_empty(),
-        text: "A foe! Nothing moves until you do. Walk into it to attack, or let {} fight it. {} sizes it up.",
-        commands: &[Fight, Look],
+        text: "A foe! Nothing moves until you do. Walk into it to attack, or let {fight} fight it. {look} sizes it up.",
     },
     Tip {
         name: "ability",
         applies: |cx| {
             cx.me.sparks > 0 && cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.mood != Mood::Asleep)
         },
-        text: "Abilities win fights. {} aims your first, and {} again uses it. It costs sparks, which kills win back.",
-        commands: &[Ability(0), Ability(0)],
+        text: "Abilities win fights. {ability_1} aims your first, and {ability_1} again uses it. It costs sparks, which kills win back.",
     },
     Tip {
         name: "elite",
         applies: |cx| cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.elite.is_some()),
-        text: "A foe on a filled cell is an elite: tougher, with a trick, and with a prize. {} explains it.",
-        commands: &[Look],
+        text: "A foe on a filled cell is an elite: tougher, with a trick, and with a prize. {look} explains it.",
     },
     Tip {
         name: "rounds",
         applies: |cx| cx.me.fight.is_some(),
-        text: "You share this fight: the monsters move once each of you has. With nothing to do, {} guards.",
-        commands: &[Guard],
+        text: "You share this fight: the monsters move once each of you has. With nothing to do, {guard} guards.",
     },
     Tip {
         name: "relic",
         applies: |cx| {
             !cx.me.danger && cx.view.items().any(|item| item.holder.is_none() && cx.view.is_relic(item))
         },
-        text: "A relic (&) works for whoever carries it, and there is only one. {} reads it. Decide who needs it most.",
-        commands: &[Look],
+        text: "A relic (&) works for whoever carries it, and there is only one. {look} reads it. Decide who needs it most.",
     },
     Tip {
         name: "curse",
@@ -91,20 +93,17 @@ const TIPS: &[Tip] = &[
             !cx.me.danger
                 && cx.view.entities.iter().any(|it| matches!(it, Entity::Prop(prop) if cx.is_curse(prop)))
         },
-        text: "A curse is a bargain, and does nothing unless you take it. Beside it, {} shows its gain and its price.",
-        commands: &[PickUp],
+        text: "A curse is a bargain, and does nothing unless you take it. Beside it, {take} shows its gain and its price.",
     },
     Tip {
         name: "perk",
         applies: |cx| !cx.me.danger && cx.has_perk_offer(),
-        text: "A new level! {} chooses what you gain from it. It costs no time.",
-        commands: &[Perk],
+        text: "A new level! {perk} chooses what you gain from it. It costs no time.",
     },
     Tip {
         name: "explore",
         applies: |cx| cx.view.party.role == Role::Floor && !cx.me.danger,
-        text: "Find the stairs (>). {} explores for you, and stops at anything that matters. A click goes there.",
-        commands: &[Explore],
+        text: "Find the stairs (>). {explore} explores for you, and stops at anything that matters. A click goes there.",
     },
     Tip {
         name: "event",
@@ -114,26 +113,22 @@ const TIPS: &[Tip] = &[
             let mut cells = cx.view.entities.iter().filter(is_choice).filter_map(Entity::pos);
             !cx.me.danger && cells.any(|pos| cx.view.shown.contains(pos))
         },
-        text: "An event (Ω) offers the party one choice. Beside it, {} shows them all, and looking is free.",
-        commands: &[PickUp],
+        text: "An event (Ω) offers the party one choice. Beside it, {take} shows them all, and looking is free.",
     },
     Tip {
         name: "secret",
         applies: |cx| !cx.me.danger && cx.secrets_in_sight().next().is_some(),
-        text: "An odd wall (▒) hides a room: walk into it. Plain walls hide nothing. {} takes you there.",
-        commands: &[Travel],
+        text: "An odd wall (▒) hides a room: walk into it. Plain walls hide nothing. {travel} takes you there.",
     },
     Tip {
         name: "stairs",
         applies: |cx| !cx.me.danger && cx.stairs().is_some_and(|pos| cx.view.shown.contains(pos)),
-        text: "The stairs (>). {} walks to them, and {} again takes them, with the whole party.",
-        commands: &[Descend, Descend],
+        text: "The stairs (>). When the top line says so, {take} walks to them, and then takes the whole party down.",
     },
     Tip {
         name: "fork",
         applies: |cx| cx.is_asked_to_vote() && cx.stairs().is_some(),
-        text: "The way forks at these stairs, and the party votes as it takes them. {} shows the route.",
-        commands: &[Route],
+        text: "The way forks at these stairs, and the party votes as it takes them. {route} shows the route.",
     },
     Tip {
         name: "pack",
@@ -141,8 +136,7 @@ const TIPS: &[Tip] = &[
             let is_gear = |item| cx.view.item_group(item).is_some_and(ItemGroup::is_gear);
             !cx.me.danger && cx.pack().any(|item| is_gear(item) && !item.worn)
         },
-        text: "Gear helps only once it is worn. {} opens your pack, and compares it with what you have on.",
-        commands: &[Pack],
+        text: "Gear helps only once it is worn. {pack} opens your pack, and compares it with what you have on.",
     },
     Tip {
         name: "follow",
@@ -150,8 +144,7 @@ const TIPS: &[Tip] = &[
             let mut friends = cx.friends().filter_map(|friend| cx.view.entity(friend.id)?.pos());
             !cx.me.danger && friends.any(|pos| pos.steps_to(cx.me.pos()) > 12)
         },
-        text: "A friend is far off. {} follows them, {} shows the whole floor, and {} talks.",
-        commands: &[Follow, Overview, Chat],
+        text: "A friend is far off. {follow} follows them, {map} shows the whole floor, and {talk} talks.",
     },
 ];
 
@@ -173,18 +166,20 @@ impl Tips {
     pub(super) fn update(&mut self, cx: Context<'_>, is_auto_moving: bool) {
         let Context { game, view, me, settings, .. } = cx;
         let is_playing = !game.is_spectator && view.status == Status::Playing && !cx.is_at_hearth();
-        if !settings.tips || !is_playing || game.me().is_none() {
+        let lesson = view.party.lesson_step.as_ref().filter(|_| is_playing);
+        self.seen.extend(lesson.map(|_| FIRST_TIP.into()));
+        if !settings.tips || !is_playing || lesson.is_some() || game.me().is_none() {
             return self.shown = None;
         }
         if let Some(ShownTip { index, since_seq }) = self.shown {
-            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), (TIPS[index].applies)(cx));
+            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), TIPS[index].is_true(cx));
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
         // Show no new tip while the hero is moving, or the steps would dismiss it unread.
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
-            let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(cx));
+            let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && tip.is_true(cx));
             self.shown = due.map(|index| ShownTip { index, since_seq: me.last_seq }).or(self.shown);
         }
     }
@@ -193,9 +188,7 @@ impl Tips {
         self.seen.extend(self.shown.take().map(|shown| TIPS[shown.index].name.to_owned()));
     }
 
-    pub(super) fn text(&self, cx: Context<'_>) -> Option<String> {
-        let tip = &TIPS[self.shown?.index];
-        let keys = tip.commands.iter().map(|&command| format!("[{}]", cx.key(command)));
-        Some(keys.fold(tip.text.to_owned(), |text, key| text.replacen("{}", &key, 1)))
+    pub(super) fn text(&self) -> Option<&'static str> {
+        Some(TIPS[self.shown?.index].text)
     }
 }

@@ -31,7 +31,7 @@ impl HelpScreen {
         match *input {
             UserInput::Key(key) => self.handle_key(key),
             UserInput::Mouse(gesture, position) => self.handle_mouse(gesture, position),
-            UserInput::Paste(_) => true,
+            UserInput::Alt(_) | UserInput::Paste(_) => true,
         }
     }
 

@@ -51,13 +51,13 @@ pub(super) const PAGES: &[Page] = &[
                 "and into a friend to swap places.",
             ])],
             &[
+                Keys(Diagonal, "Then two arrows: a diagonal step."),
+                Keys(Interact, "Take, open, lift, buy, talk or descend."),
                 Keys(Explore, "Explore, until something happens."),
                 Keys(Fight, "Go for the nearest foe."),
-                Keys(Shoot, "Aim your weapon. Again to shoot."),
                 Group(abilities, "Aim an ability. Again to use it."),
                 Keys(Heal, "Drink a healing potion."),
-                Keys(Lift, "Lift a fallen friend who is next to you."),
-                Keys(Descend, "Find the stairs, and take them together."),
+                Keys(Menu, "The menu, which lists all the rest."),
             ],
             &[Text(
                 "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
@@ -99,11 +99,11 @@ pub(super) const PAGES: &[Page] = &[
                 Keys(History, "All that has happened."),
             ],
             &[
-                Keys(PickUp, "Take, buy, use a shrine, chest or event."),
+                Keys(Interact, "Do what the top line says."),
                 Keys(Pack, "Your pack: use, wear, give, sell."),
                 Keys(Sheet, "Your hero's sheet."),
                 Keys(Perk, "Choose a perk, after a new level."),
-                Keys(Class, "Change class, at the start."),
+                Keys(Class, "Change class, or set the run up."),
             ],
             &[Text("Waiting heals nothing. Potions, shrines, abilities, levels and stairs do.")],
         ],

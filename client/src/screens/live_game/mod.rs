@@ -1,14 +1,14 @@
 //! Connects a `GameScreen` to a `GameSession`: events go to the screen, and its outputs go to the server.
 
-mod rematch_carry_over;
+mod hearth_setup;
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use protocol::{ClientMessage, ErrorCode, Failure, Length, Role, Status, View};
+pub(crate) use hearth_setup::HearthSetup;
+use protocol::{ClientMessage, ErrorCode, Failure, Length, Status};
 use ratatui::Frame;
-pub(crate) use rematch_carry_over::Rematch;
 
 use super::game::{Context, Ending, GameScreen, Output, Sharing, Tone};
 use crate::address::invite_instructions::{Invitation, SshListener};
@@ -32,7 +32,7 @@ pub(crate) struct LiveGameScreen {
     pub settings: Settings,
     pub sounds: BTreeSet<Sound>,
     pub copied: Option<String>,
-    pub rematch: Option<Rematch>,
+    pub hearth_setup: Option<HearthSetup>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
     /// Whether to remind the player to save the link that signs them back in. Set for guests with no ssh key.
@@ -51,7 +51,7 @@ impl LiveGameScreen {
             settings,
             sounds: BTreeSet::new(),
             copied: None,
-            rematch: None,
+            hearth_setup: None,
             public_url: None,
             offers_personal_link: false,
             hosting: None,
@@ -104,7 +104,13 @@ impl LiveGameScreen {
         if let Some(cx) = Context::new(self.session.state(), &self.settings, now) {
             self.session.set_intention(self.game_screen.intention(cx), now);
         }
-        self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
+        let failure = self.session.failure()?;
+        // A run that ended while the player was cut off is treated like one that they could not join.
+        let has_missed_end = failure.code == ErrorCode::NoGame && !self.target.hello.spectate;
+        self.session
+            .view()
+            .is_none_or(|view| has_missed_end && view.status == Status::Playing)
+            .then(|| Ending::Rejected(failure.clone()))
     }
 
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
@@ -163,6 +169,11 @@ impl LiveGameScreen {
                 {
                     self.session.request_record(0)
                 }
+                SessionEvent::ViewChanged { before: None, .. } => self
+                    .session
+                    .welcome()
+                    .into_iter()
+                    .for_each(|welcome| self.game_screen.restore(self.session.state(), welcome)),
                 SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
                 _ => {}
             }
@@ -180,9 +191,8 @@ impl LiveGameScreen {
             let advice = format!("To keep this hero, save your personal link: {menu}, then L.");
             self.game_screen.log.add(Tone::Notable, advice);
         }
-        let is_alone_at_hearth = |view: &View| view.party.role == Role::Hearth && view.heroes().count() == 1;
-        let is_creator = self.is_remote() && self.target.creates_private_game();
-        if self.hosting.is_some() || is_creator && self.session.view().is_some_and(is_alone_at_hearth) {
+        // The hearth's own screen has the invitation.
+        if self.hosting.is_some() && self.session.view().is_some_and(|view| view.depth > 0) {
             self.game_screen.offer_invite();
         }
         let wants_other_length = self.target.hello.length.as_ref().is_some_and(|id| id != Length::FULL);
@@ -190,8 +200,8 @@ impl LiveGameScreen {
         {
             self.game_screen.log.add(Tone::Notable, "This server offers no choice of length.");
         }
-        if let Some(rematch) = self.rematch.take() {
-            rematch.apply(&mut self.session);
+        if let Some(setup) = self.hearth_setup.take() {
+            setup.apply(&mut self.session);
         }
     }
 
@@ -210,6 +220,8 @@ impl LiveGameScreen {
         let mut target = self.target.clone();
         if let Some(welcome) = self.session.welcome() {
             target.hello.game.clone_from(&welcome.game);
+            target.hello.run =
+                target.hello.run.or(Some(welcome.run.clone()).filter(|_| self.session.failure().is_some()));
             target.hello.invite =
                 welcome.invite.clone().or(target.hello.invite).filter(|code| !code.is_empty());
         }
@@ -238,6 +250,7 @@ impl LiveGameScreen {
             (Status::Victory, _) => "Victory. The fire is home.".into(),
             (Status::Defeat, _) => format!("The torch went out on floor {}.", view.depth),
             (_, Some(failure)) => failure.message.clone(),
+            _ if view.depth == 0 => format!("Your run is saved. To go on, {how_to_resume}."),
             _ => format!("Your run is saved on floor {}. To go on, {how_to_resume}.", view.depth),
         })
     }
@@ -249,6 +262,7 @@ impl LiveGameScreen {
         let code = self.personal_code.as_deref();
         Sharing {
             is_remote: self.is_remote(),
+            is_private: hello.invite.is_some(),
             hosted_port: self.hosting.map(|hosting| hosting.address.port()),
             public_url: self.public_url.clone(),
             invitation: endpoint.as_ref().map(invite),

@@ -82,6 +82,10 @@ impl Recording {
         self.chunks.last().map_or(0, |chunk| chunk.last_step)
     }
 
+    pub(crate) fn last_view(&mut self) -> Result<View, RecordingError> {
+        self.view_at(self.last_step())
+    }
+
     pub(super) fn floor_starts(&self) -> &[usize] {
         &self.floor_starts
     }

@@ -90,9 +90,9 @@ impl Form {
         Self { kind, widget, servers: context.servers.clone(), lengths, lacks_ssh_key }
     }
 
-    pub(super) fn for_retry(target: &JoinTarget, error: &str, context: &TitleContext) -> Self {
+    pub(super) fn for_retry(target: &JoinTarget, context: &TitleContext) -> Self {
         let is_by_link = context.guest_server.is_none() && !target.hello.new && target.hello.run.is_none();
-        let form = match &target.server {
+        match &target.server {
             ServerLocation::Local => Self::new(FormKind::Address, context),
             ServerLocation::Remote(endpoint) if is_by_link => {
                 let link = invite_link(endpoint, &target.hello.game, target.hello.invite.as_deref());
@@ -108,8 +108,15 @@ impl Form {
                 }
             }
             ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(target.clone().into()), context),
-        };
-        form.with_error(error)
+        }
+    }
+
+    /// The cursor goes to a wrong password, so that typing it again does not show it in another field.
+    pub(super) fn with_failure(mut self, failure: &Failure) -> Self {
+        if failure.code == ErrorCode::BadPassword {
+            self.widget.focus_on(PASSWORD);
+        }
+        self.with_error(&failure.message)
     }
 
     pub(super) fn with_error(mut self, error: &str) -> Self {
@@ -185,8 +192,8 @@ impl Form {
             }
         };
         Ok(Choice::Join(match self.lengths.get(self.widget.chosen(LENGTH)) {
-            Some(length) if length != Length::FULL => target.with_length(Some(length.clone())),
-            _ => target,
+            Some(length) => target.with_length(Some(length.clone())),
+            None => target,
         }))
     }
 
@@ -248,11 +255,12 @@ impl Form {
     }
 }
 
+/// Only a daily run's form asks, since each length has a dungeon of its own. Other runs choose at the hearth.
 /// Before it has asked a server, the client knows only the built-in lengths and the command line's.
 fn lengths_on_offer(kind: &FormKind, context: &TitleContext) -> Vec<String> {
     match kind {
-        FormKind::NewGame { lengths, .. } => lengths.clone(),
-        FormKind::Solo(_) | FormKind::Host(_) => {
+        FormKind::NewGame { seed: SeedChoice::Daily, lengths, .. } => lengths.clone(),
+        FormKind::Solo(SeedChoice::Daily) | FormKind::Host(SeedChoice::Daily) => {
             let built_in = [Length::FULL, Length::SHORT];
             let other = context.default_length.as_deref().filter(|id| !built_in.contains(id));
             built_in.into_iter().chain(other).map(String::from).collect()

@@ -6,7 +6,7 @@ use super::{Choice, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
 use crate::session::{JoinTarget, SeedChoice, ServerLogin};
-use crate::ui::{FAINT, HARM, Menu};
+use crate::ui::{self, FAINT, HARM, Menu};
 
 pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
     let menu = Menu::new("").without_close_hint();
@@ -112,9 +112,14 @@ pub(super) fn signed_in(name: &str, runs: &[SavedRun]) -> Menu<Choice> {
     menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(run.clone()))))
 }
 
-pub(super) fn runs(runs: &[SavedRun]) -> Menu<Choice> {
+pub(super) fn runs(context: &TitleContext) -> Menu<Choice> {
     let menu = Menu::new("Continue").colored_text(FAINT, "Delete takes a run off this list.");
-    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(run.clone()))))
+    let others = context
+        .guest_server
+        .is_some()
+        .then(|| ("Other games: join, watch or start one".into(), Choice::Browse(ListKind::Games)));
+    let menu = menu.list(context.runs.iter().map(|run| (describe(run), Choice::Resume(run.clone()))));
+    menu.list(others)
 }
 
 pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
@@ -132,5 +137,7 @@ fn describe(run: &SavedRun) -> String {
         (ServerLocation::Local, Some(_)) => "hosted here".into(),
         (ServerLocation::Local, None) => "here".into(),
     };
-    format!("{} {company} · floor {} · {location}", run.name, run.depth)
+    let game = if run.has_chosen_name() { format!("{} · ", ui::clip(&run.game, 24)) } else { String::new() };
+    let floor = if run.depth == 0 { "at the hearth".into() } else { format!("floor {}", run.depth) };
+    format!("{game}{} {company} · {floor} · {location}", run.name)
 }

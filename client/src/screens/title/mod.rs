@@ -1,6 +1,7 @@
 //! The title screen, and the forms and lists that lead from it to a game or a replay.
 
 mod context;
+mod ended_run;
 mod game_setup_forms;
 mod games_scores_replays;
 mod logo;
@@ -10,6 +11,7 @@ mod personal_link_sign_in;
 
 pub use context::FrontEnd;
 pub(crate) use context::{GuestServer, TitleContext};
+use ended_run::EndedRun;
 use game_setup_forms::{Form, FormKind};
 use own_record::OwnRecord;
 
@@ -42,6 +44,12 @@ pub(crate) enum TitleOutcome {
     Watch(Box<Recording>),
     Copy(String),
     Forget(SavedRun),
+    RunHasEnded {
+        run: String,
+        name: String,
+    },
+    /// Starts the title screen afresh, and stops any hosting.
+    Reset,
     Quit,
 }
 
@@ -62,6 +70,7 @@ enum Choice {
     Browse(ListKind),
     ListRecords,
     Record(ServerLogin),
+    WatchEndedRun,
     Options,
     Back,
     Quit,
@@ -74,6 +83,7 @@ enum Page {
     Options(OptionsScreen),
     SignIn(SignIn),
     Record(Box<OwnRecord>),
+    EndedRun(Box<EndedRun>),
 }
 
 pub(crate) struct TitleScreen {
@@ -95,6 +105,10 @@ impl TitleScreen {
                 Err(failure) => self.handle_lobby_failure(failure),
             },
             Page::Record(record) => return record.handle_event(event),
+            Page::EndedRun(ended) => {
+                let result = ended.handle_event(event)?;
+                return self.handle_ended_run(result);
+            }
             Page::SignIn(sign_in) => match (sign_in.handle_event(event)?, sign_in.link.clone()) {
                 (Ok(signed_in), _) => return Some(TitleOutcome::SignedIn(signed_in)),
                 (Err(failure), link) => self.handle_sign_in_failure(failure, link),
@@ -102,6 +116,36 @@ impl TitleScreen {
             _ => {}
         }
         None
+    }
+
+    fn handle_ended_run(&mut self, result: Result<(), Failure>) -> Option<TitleOutcome> {
+        let Some(Page::EndedRun(ended)) = self.pages.last() else { return None };
+        let (target, run) = (ended.target.clone(), ended.run.clone());
+        match (result, ended.rejection.clone()) {
+            (Ok(()), Some(_)) => return Some(TitleOutcome::RunHasEnded { run, name: target.hello.name }),
+            (Ok(()), None) => return self.watch(),
+            (Err(failure), rejection) => {
+                self.go_back();
+                match rejection {
+                    Some(rejection) => self.explain_rejection(target, &rejection),
+                    None => self.open_menu(menus::failure_notice(&failure)),
+                }
+            }
+        }
+        None
+    }
+
+    fn watch(&self) -> Option<TitleOutcome> {
+        let Some(Page::EndedRun(ended)) = self.pages.last() else { return None };
+        Some(TitleOutcome::Watch(Box::new(ended.recording().ok()?)))
+    }
+
+    pub(crate) fn watch_ended_run(&mut self, target: JoinTarget, run: String) {
+        self.open(Page::EndedRun(Box::new(EndedRun::new(target, run, None))));
+    }
+
+    pub(crate) fn is_typing(&self) -> bool {
+        matches!(self.pages.last(), Some(Page::Form(_)))
     }
 
     fn handle_sign_in_failure(&mut self, failure: Failure, link: PersonalLink) {
@@ -129,6 +173,11 @@ impl TitleScreen {
                     Pick::Closed => Choice::Back,
                     Pick::Undecided => return None,
                 },
+            },
+            Page::EndedRun(ended) => match ended.menu.handle_input(input) {
+                Pick::Chosen(Choice::Back) | Pick::Closed => return Some(TitleOutcome::Reset),
+                Pick::Chosen(choice) => choice,
+                Pick::Undecided => return None,
             },
             Page::Form(form) => form.handle_input(input)?,
             Page::ServerBrowser(list) => list.handle_input(input)?,
@@ -159,6 +208,7 @@ impl TitleScreen {
         match self.pages.last_mut() {
             Some(Page::ServerBrowser(list)) => list.handle_connected(verified, profile),
             Some(Page::Record(record)) => record.handle_connected(verified, profile),
+            Some(Page::EndedRun(ended)) => ended.handle_connected(verified, profile),
             Some(Page::SignIn(sign_in)) => sign_in.handle_connected(verified, profile),
             _ => {}
         }
@@ -185,6 +235,7 @@ impl TitleScreen {
         let query = match self.pages.last_mut()? {
             Page::ServerBrowser(list) => list.query.as_mut(),
             Page::Record(record) => record.query.as_mut(),
+            Page::EndedRun(ended) => ended.query.as_mut(),
             Page::SignIn(sign_in) => Some(&mut sign_in.query),
             _ => None,
         };
@@ -195,15 +246,27 @@ impl TitleScreen {
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
         match target {
             Some(target) => self.open_form(FormKind::JoinGame(target.into())),
-            None => self.browse(ListKind::Games),
+            None if self.context.runs.is_empty() => self.browse(ListKind::Games),
+            None => self.open_menu(menus::runs(&self.context)),
         }
     }
 
+    /// If the player's own run is gone, it may have ended, and then they are shown how.
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
+        match target.hello.run.clone().filter(|_| failure.code == ErrorCode::NoGame && !target.hello.spectate)
+        {
+            Some(run) => {
+                self.open(Page::EndedRun(Box::new(EndedRun::new(target, run, Some(failure.clone())))))
+            }
+            None => self.explain_rejection(target, failure),
+        }
+    }
+
+    fn explain_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
         // A guest (on ssh or the web) could not retry from a menu with no choices, so show the join form.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
-        let retry = || Page::Form(Form::for_retry(&target, &failure.message, &self.context));
+        let retry = || Page::Form(Form::for_retry(&target, &self.context).with_failure(failure));
         self.open(menu.map_or_else(retry, Page::Menu));
     }
 
@@ -216,11 +279,12 @@ impl TitleScreen {
             Page::ServerBrowser(_) if logo_over_list => {
                 logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS)
             }
-            Page::ServerBrowser(_) | Page::Options(_) | Page::Record(_) => area,
+            Page::ServerBrowser(_) | Page::Options(_) | Page::Record(_) | Page::EndedRun(_) => area,
             _ => logo::draw(frame.buffer_mut(), area, ascii, MENU_ROWS),
         };
         match page {
             Page::Menu(menu) => menu.draw(frame.buffer_mut(), area),
+            Page::EndedRun(ended) => ended.menu.draw(frame.buffer_mut(), area),
             Page::Form(form) => form.draw(frame, area),
             Page::ServerBrowser(list) => list.draw(frame.buffer_mut(), area),
             Page::Record(record) => record.screen.draw(frame.buffer_mut(), area),
@@ -239,6 +303,7 @@ impl TitleScreen {
             Choice::Join(target) | Choice::JoinFromLobby(target) => return Some(TitleOutcome::Join(target)),
             Choice::Resume(run) => return Some(TitleOutcome::Join(JoinTarget::resumed(&run))),
             Choice::Forget(run) => return Some(TitleOutcome::Forget(run)),
+            Choice::WatchEndedRun => return self.watch(),
             Choice::Quit => return Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(kind) => self.browse(kind),
@@ -250,7 +315,7 @@ impl TitleScreen {
                 self.open_form(FormKind::LobbyPassword(login))
             }
             Choice::Record(login) => self.open(Page::Record(Box::new(OwnRecord::new(login)))),
-            Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
+            Choice::ListRuns => self.open_menu(menus::runs(&self.context)),
             Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(OptionsScreen::new(settings))),
             Choice::ConfirmSignIn(link) => self.open_menu(personal_link_sign_in::confirmation(link)),
@@ -266,7 +331,7 @@ impl TitleScreen {
             Choice::OpenForm(kind) => self.open_form(kind),
             Choice::Rename(target) => {
                 let error = "Type a name that no one in the game has.";
-                self.open(Page::Form(Form::for_retry(&target, error, &self.context)))
+                self.open(Page::Form(Form::for_retry(&target, &self.context).with_error(error)))
             }
         }
         None

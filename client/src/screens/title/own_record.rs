@@ -26,13 +26,10 @@ impl OwnRecord {
         Self { screen: RecordScreen::new(title, false), query, login }
     }
 
-    /// The token is chosen only now, because it may be sent only to a verified server.
     pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
-        self.login.set_verified(verified);
-        if let Some(query) = &mut self.query {
-            query.ask.player_token = Some(profile.token_to_read_with(&self.login.server, &self.login.name));
-            query.send(&self.login, profile);
-        }
+        self.query
+            .iter_mut()
+            .for_each(|query| query.send_as_player(&mut self.login, verified.clone(), profile));
     }
 
     pub(super) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {

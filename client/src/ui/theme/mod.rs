@@ -87,8 +87,13 @@ impl Theme {
         let term = variable("TERM").unwrap_or_default();
         // `cfg!(windows)` would be wrong for an ssh guest, whose system may differ from the server's.
         let windows = variable("OS").is_some_and(|system| system == "windows_nt");
+        // GNU screen 4 has no true colour, but passes on the `COLORTERM` of the terminal that it runs in.
+        let is_gnu_screen =
+            variable("STY").is_some() || term.starts_with("screen") && variable("TMUX").is_none();
         let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
             ColorDepth::None
+        } else if is_gnu_screen && (variable("COLORTERM").is_some() || term.contains("256")) {
+            ColorDepth::Indexed
         } else if windows
             || matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit"))
             || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name))
@@ -119,6 +124,11 @@ impl Theme {
 
     pub(crate) fn has_color(self) -> bool {
         self.colors != ColorDepth::None
+    }
+
+    /// Whether a dim background can be told from none.
+    pub(crate) fn has_shades(self) -> bool {
+        matches!(self.colors, ColorDepth::True | ColorDepth::Indexed)
     }
 
     pub(crate) fn glyph(self, look: &Look) -> char {
@@ -207,6 +217,15 @@ mod tests {
                 true,
                 Background::Dark,
             ),
+            ("TERM=screen COLORTERM=truecolor", ColorDepth::Indexed, true, Background::Dark),
+            ("TERM=screen.xterm-kitty COLORTERM=truecolor", ColorDepth::Indexed, true, Background::Dark),
+            (
+                "TERM=xterm-256color COLORTERM=truecolor STY=1.pts",
+                ColorDepth::Indexed,
+                true,
+                Background::Dark,
+            ),
+            ("TERM=screen-256color COLORTERM=truecolor TMUX=/t", ColorDepth::True, true, Background::Dark),
             ("OS=Windows_NT", ColorDepth::True, false, Background::Dark),
             ("OS=Windows_NT NO_COLOR=1", ColorDepth::None, false, Background::Dark),
             ("NO_COLOR= TERM=xterm", ColorDepth::Sixteen, true, Background::Dark),

@@ -26,7 +26,7 @@ impl Behaviour for HuntOneHero {
             statuses::add(game, me, &self.status, 1, Some(prey));
             if old != Some(prey) {
                 target_memory::start(game, me, prey);
-                log::narrate(game, me, &format!("has eyes only for {}.", game.world.name(prey)));
+                log::describe(game, &[me, prey], |say| format!("{} has eyes only for {}.", say.name(me), say.name(prey)));
             }
         }
         false

@@ -21,7 +21,7 @@ impl Behaviour for PassHitToFriend {
             |&it: &Id| game.world.monsters.has(it) && game.world.kind(it) != game.world.kind(me);
         let Some(friend) = friends.find(is_underling) else { return };
         let damage = percent::rounded_up(std::mem::take(&mut hit.damage), self.percent);
-        log::narrate(game, me, &format!("ducks behind the {}.", game.world.name(friend)));
+        log::describe(game, &[me], |say| format!("{} ducks behind {}.", say.name(me), say.name(friend)));
         time::provoke(game, friend, by);
         combat::effect_damage(game, friend, &Source::passive(Some(by), game.world.name(by)), damage);
     }

@@ -1,3 +1,4 @@
+use protocol::text::the;
 use protocol::Team;
 
 use super::*;
@@ -39,7 +40,7 @@ impl Behaviour for Steal {
             Some(&item) => {
                 game.world.locations.set(item, Location::Pack(me));
                 game.world.items.edit(item, |item| item.dropped = false);
-                format!("{}'s {}", log::subject(game, victim), identification::name(game, item))
+                the(&identification::name(game, item))
             }
             None if gold > 0 => {
                 game.party.gold -= gold;
@@ -49,7 +50,9 @@ impl Behaviour for Steal {
             None => return,
         };
         remember(game, me, HAS_LOOT, 1);
-        log::note_if_seen(game, victim, format!("{} snatches {prize}, and runs!", log::subject(game, me)));
+        log::describe(game, &[victim], |say| {
+format!("{} snatches {prize} from {}, and runs!", say.name(me), say.name(victim))
+});
     }
 
     /// With no enemy in sight the thief stays put, so that the party can find it nearby.

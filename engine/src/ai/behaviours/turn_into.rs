@@ -1,3 +1,5 @@
+use protocol::text::{capitalised, the};
+
 use super::*;
 use crate::ai::perception;
 use crate::rules::{log, spawning, statuses};
@@ -25,9 +27,9 @@ impl Behaviour for TurnInto {
             return false;
         }
         statuses::remove(game, me, &self.status);
-        let was = log::subject(game, me);
+        let was = capitalised(&the(&game.world.name(me)));
         spawning::change_kind(game, me, &self.monster);
-        log::note_if_seen(game, me, format!("{was} turns into the {}.", game.world.name(me)));
+        log::note_if_seen(game, me, format!("{was} turns into {}.", the(&game.world.name(me))));
         true
     }
 }

@@ -29,6 +29,9 @@ pub(crate) struct ItemDef {
     /// Whether a relic never turns up for a lone hero.
     #[serde(default)]
     pub needs_friends: bool,
+    /// Whether a hero who steps on the item leaves it, unless they pick it up on purpose.
+    #[serde(default)]
+    pub stays: bool,
 }
 
 fn default_range() -> u32 {
@@ -44,6 +47,7 @@ impl Def for ItemDef {
             .map(|effect| if let Effect::Heal(percent) = effect { *percent } else { 0 })
             .fold(0, u32::saturating_add);
         facts.group = self.group;
+        facts.stays = self.stays;
         facts.aim = self.power.as_ref().map(Power::aim);
         facts.thrown = self.thrown.as_ref().map(Power::aim);
         facts.damage = self.damage;

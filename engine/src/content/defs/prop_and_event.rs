@@ -65,6 +65,7 @@ impl Def for PropDef {
         let mut look = self.look.to_look();
         effect_descriptions::add_effects(&mut look, Occasion::Used, &self.on_use);
         effect_descriptions::add_effects_for_friend(&mut look, &self.for_friend);
+        look.chest = self.chest;
         let mut facts = ChoiceFacts::default();
         facts.for_friend = !self.for_friend.is_empty();
         facts.price = self.price.to_wire();

@@ -12,7 +12,7 @@ use protocol::{Flag, Kind, Team};
 use toml::de::DeTable;
 
 use super::value_limits::{check_values, length_error};
-use super::{Breed, Class, Content, ItemDef, Stage, Vault};
+use super::{Breed, Class, Content, ItemDef, Lesson, Stage, Vault};
 use crate::ai::BehaviourDef;
 use crate::mapgen::ascii_map::{self, MAX_SPAWNS, Symbol};
 use crate::mapgen::spawn_roller::SpawnRoller;
@@ -55,6 +55,7 @@ pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
     errors.extend(tile_kinds::check(&pack));
     errors.extend(unreachable_entries::check(&pack));
     errors.extend(content.classes.iter().filter_map(|(id, class)| pack.check_class(id, class)));
+    errors.extend(content.lessons.iter().filter_map(|(id, lesson)| pack.check_lesson(id, lesson)));
     let stages = content.stages.iter().filter_map(|(id, stage)| pack.check_stage(id, stage));
     let vaults = content.vaults.iter().filter_map(|(id, vault)| pack.check_vault(id, vault));
     // One replaced tile can break many stages. Report it only once.
@@ -107,6 +108,15 @@ impl ContentPack<'_> {
         let message = space_error.or_else(|| reachability.exit_error(&plan, stage.role))?;
         let walls = entries_used(&plan).filter(|(_, id)| content.tiles.get(*id).is_none_or(|t| !t.walkable));
         self.blame(key, &message, walls.chain(entries_used(&plan)))
+    }
+
+    /// The way to the stairs is not checked, since steps open it and the party can always leave.
+    fn check_lesson(&self, id: &Kind, lesson: &Lesson) -> Option<Diagnostic> {
+        let (map, legend) = (lesson.map.get_ref(), &lesson.legend);
+        let plan = ascii_map::parse(map, legend, &mut SpawnRoller::disabled(self.content)).ok()?;
+        let random_monsters = ascii_map::count(map, legend, |symbol| symbol.rolls_a_monster().into());
+        let message = self.reachability.space_error(&plan, random_monsters)?;
+        self.blame(("lesson", id.as_str()), &message, entries_used(&plan))
     }
 
     fn check_vault(&self, id: &Kind, vault: &Vault) -> Option<Diagnostic> {

@@ -203,7 +203,7 @@ fn identify_all(game: &mut Game) {
 fn enchant(game: &mut Game, hero: Id, group: ItemGroup) {
     if let Some(item) = combat::worn_item(game, hero, group) {
         game.world.items.edit(item, |item| item.plus = item.plus.saturating_add(1));
-        let text = format!("{}'s {} gleams.", log::subject(game, hero), game.world.name(item));
-        log::note_if_seen(game, hero, text);
+        let name = game.world.name(item);
+        log::describe(game, &[hero], |say| format!("{} {name} gleams.", say.whose(hero)));
     }
 }

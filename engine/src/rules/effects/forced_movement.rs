@@ -30,7 +30,10 @@ fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
             return path.len() - nth;
         }
         if game.tile(pos).harmful && !traits::has(game, actor, Flag::Flying) {
-            log::narrate(game, actor, &format!("is thrown into the {}.", game.tile(pos).look.name));
+            let hazard = game.tile(pos).look.name.clone();
+            log::describe(game, &[actor], |say| {
+                format!("{} thrown into the {hazard}.", say.does(actor, ["are", "is"]))
+            });
         }
         ground::enter(game, actor, pos);
         if game.actor_pos(actor) != Some(pos) {
@@ -104,7 +107,8 @@ pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let home_side = game.floor.terrain.walk_safely_from(game.floor.starts[0]);
     let ledges = game.budget.spend_per_item(home_side).filter(|&pos| ground::is_free(game, pos));
     if let Some(ledge) = ledges.min_by_key(|pos| pos.distance_squared(at)) {
-        log::narrate(game, actor, "tumbles in, and climbs back out.");
+        let verbs = ["tumble in, and climb", "tumbles in, and climbs"];
+        log::describe(game, &[actor], |say| format!("{} back out.", say.does(actor, verbs)));
         ground::enter(game, actor, ledge);
     }
     let percent = if game.world.bosses.has(actor) { 0 } else { FALL_DAMAGE_PERCENT };

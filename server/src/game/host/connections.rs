@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, Intentions, ServerMessage, Table, View};
+use protocol::{Chat, Claim, ClientMessage, ErrorCode, Failure, Id, Intentions, ServerMessage, Table, View};
 
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
+use super::recent_chat::RecentChat;
 use super::spectator_message_filter::Spectator;
 use super::{JoinRequest, ParseResult, Player};
 use crate::client_errors::unavailable;
@@ -25,12 +26,14 @@ pub(super) struct Connections {
     pub last_table: Option<(Table, Instant)>,
     /// The intentions that were last broadcast.
     pub intentions: Intentions,
+    pub recent_chat: RecentChat,
 }
 
 impl Connections {
     pub(super) fn new(settings: Arc<GameSettings>) -> Self {
-        let (outbox, joining, claims, players, spectators, last_table, intentions) = Default::default();
-        Self { settings, outbox, joining, claims, players, spectators, last_table, intentions }
+        let (outbox, joining, claims, players, spectators, last_table, intentions, recent_chat) =
+            Default::default();
+        Self { settings, outbox, joining, claims, players, spectators, last_table, intentions, recent_chat }
     }
 
     /// Companions do not count, so that bots alone cannot keep a game in memory.
@@ -75,8 +78,11 @@ impl Connections {
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
-            ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel | ClientMessage::Intend(_) => {
-            }
+            ClientMessage::Sync
+            | ClientMessage::Alive
+            | ClientMessage::Cancel
+            | ClientMessage::Intend(_)
+            | ClientMessage::QuickSlots { .. } => {}
             _ => self
                 .outbox
                 .send_error(conn, unavailable(format!("The server cannot save just now: {cause}."))),
@@ -85,6 +91,11 @@ impl Connections {
 
     pub(super) fn broadcast(&mut self, message: ServerMessage) {
         self.push_to_all(&message.encode().into(), OnCommitFailure::Send);
+    }
+
+    pub(super) fn broadcast_chat(&mut self, chat: Chat, view: &View) {
+        self.recent_chat.add(chat.clone(), view);
+        self.broadcast(ServerMessage::Chat(chat));
     }
 
     pub(super) fn broadcast_state(&mut self, frame: &Frame) {

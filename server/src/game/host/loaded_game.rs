@@ -2,7 +2,8 @@ use std::time::{Duration, Instant};
 
 use engine::Input;
 use protocol::{
-    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Role, ServerMessage, limits, text,
+    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Kind, Ping, Role, ServerMessage, View, limits,
+    text,
 };
 
 use super::acts::{self, ActRunner};
@@ -45,7 +46,7 @@ impl LoadedGame {
             if let (ClientMessage::Chat { text }, Some(spectator)) = (message, conns.spectators.get(&conn)) {
                 let mut chat = validate_chat(&spectator.name, &text)?;
                 chat.spectator = true;
-                conns.broadcast(ServerMessage::Chat(chat));
+                conns.broadcast_chat(chat, self.run.view());
             }
             return Ok(());
         };
@@ -68,7 +69,7 @@ impl LoadedGame {
             ClientMessage::Chat { text } => {
                 let chat = validate_chat(run.view().hero(hero).map_or("", |hero| &hero.name), &text)?;
                 timers.extend_patience(hero, now);
-                conns.broadcast(ServerMessage::Chat(chat));
+                conns.broadcast_chat(chat, run.view());
             }
             ClientMessage::Ping { at } if run.view().size().contains(at) => {
                 timers.extend_patience(hero, now);
@@ -92,6 +93,11 @@ impl LoadedGame {
                 }
                 // Ignore the error that a downed hero gives: such a hero cannot leave, and stays on the map.
                 run.apply(conns, &Entry::Play(Input::Leave { hero }), now).ok();
+            }
+            ClientMessage::QuickSlots { slots } => {
+                validate_quick_slots(run.view(), &slots)?;
+                // Once the run is over, there is nothing to keep them for.
+                run.apply(conns, &Entry::QuickSlots(hero, slots), now).ok();
             }
             ClientMessage::Patience { ms } => {
                 let patience = validate_patience(ms)?;
@@ -202,6 +208,16 @@ fn validate_chat(from: &str, text: &str) -> Result<Chat> {
         return Err(bad_message(format!("A chat message has from 1 to {} characters.", limits::CHAT_CHARS)));
     }
     Ok(Chat::new(from, text))
+}
+
+fn validate_quick_slots(view: &View, slots: &[Option<Kind>]) -> Result<()> {
+    if slots.len() > limits::QUICK_SLOTS || slots.iter().flatten().any(|kind| view.look(kind).is_none()) {
+        let most = limits::QUICK_SLOTS;
+        return Err(bad_message(format!(
+            "There are {most} quick slots at most, and each holds a legend key."
+        )));
+    }
+    Ok(())
 }
 
 fn validate_patience(ms: Option<u64>) -> Result<Patience> {

@@ -16,6 +16,7 @@ mod lost_hero_claims;
 mod outbox;
 mod party_status;
 mod player_pending_acts;
+mod recent_chat;
 mod spectator_message_filter;
 #[cfg(test)]
 mod tests;

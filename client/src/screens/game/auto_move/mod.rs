@@ -10,7 +10,7 @@ use protocol::{Action, Entity, Event, Hero, HeroState, Id, Pos, RefusalCode, Ref
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Follow, Guard};
 use tactics::{AutoMove, ExploreMemory, NextStep, StopReason};
 
-use super::menus::pick_up;
+use super::menus::within_reach;
 use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
@@ -27,7 +27,7 @@ const MAX_STEPS_AHEAD: usize = 12;
 #[derive(Default)]
 pub(crate) struct AutoMover {
     /// Why the last auto-move stopped. The banner shows it until the next command.
-    pub notice: Option<String>,
+    pub notice: Option<Notice>,
     active: Option<RunningMove>,
     explored: ExploreMemory,
     /// The secret tiles on this floor for which exploring has already stopped.
@@ -37,6 +37,12 @@ pub(crate) struct AutoMover {
     /// auto-move does not stop for that reason.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
+}
+
+pub(crate) struct Notice {
+    pub text: String,
+    /// A command that helps, and the words that follow its key.
+    pub advice: Option<(Command, &'static str)>,
 }
 
 struct RunningMove {
@@ -154,6 +160,11 @@ impl AutoMover {
             (self.explored, self.announced_secrets, self.notice) = Default::default();
         }
         self.explored.observe(cx.view, cx.me.id);
+        // A notice may no longer be true once a foe has died, or a hero has fallen or risen.
+        let outdates = |event: &Event| {
+            matches!(event, Event::Died { .. } | Event::Fell { .. } | Event::Lifted { .. } | Event::Rekindled)
+        };
+        self.notice.take_if(|_| events.iter().any(outdates));
         let (active, before) = self.active.as_mut().zip(before)?;
         active.due = Some(active.earliest_step);
         let reason = active.auto_move.observe(before, cx.view, events)?;
@@ -172,7 +183,10 @@ impl AutoMover {
             Some(active) if refused.code == RefusalCode::Stale || !is_automatic => {
                 active.due = Some(active.earliest_step)
             }
-            Some(_) => (self.active, self.notice) = (None, Some(format!("Stopped. {}", refused.message))),
+            Some(_) => {
+                (self.active, self.notice) =
+                    (None, Some(Notice { text: format!("Stopped. {}", refused.message), advice: None }))
+            }
             None => {}
         }
         is_automatic
@@ -210,8 +224,8 @@ fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {
 fn intent_on_arrival(cx: Context<'_>, target: Id) -> Option<Intent> {
     Some(match cx.view.entity(target)? {
         Entity::Hero(friend) if friend.state == HeroState::Down => Intent::Act(Action::Lift { target }),
-        Entity::Item(_) | Entity::Prop(_) if !pick_up::choices(cx).is_empty() => {
-            Intent::Command(Command::PickUp)
+        Entity::Item(_) | Entity::Prop(_) if !within_reach::options(cx).is_empty() => {
+            Intent::Command(Command::Interact)
         }
         Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {
             Intent::Command(Command::Move(cx.me.pos().dir_to(person.pos())?))

@@ -1,11 +1,12 @@
 //! Decides what a key's `Command` does in the current situation.
 
-use protocol::{Action, ClientMessage, Dir, Entity, Flag, Hero, HeroState, Id, Pos, Team};
-use tactics::{AutoMoveKind, Fighter};
+use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Team};
+use tactics::AutoMoveKind;
 
 use crate::screens::game::aiming::{AimSource, Aiming};
 use crate::screens::game::intent::StepWarning;
-use crate::screens::game::menus::{hero_building, pack, pick_up, travel};
+use crate::screens::game::menus::{pack, travel};
+use crate::screens::game::obvious_action::ObviousAction;
 use crate::screens::game::overlay::RouteMap;
 use crate::screens::game::waiting::Waiting;
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, health_percent, prediction};
@@ -63,7 +64,7 @@ impl CommandResolver<'_> {
 
         Ok(match command {
             _ if game.me().is_none() => Intent::Menu(MenuId::Main),
-            Shoot | Ability(_) | Zap | Throw if me.state == HeroState::Down => {
+            Shoot | Ability(_) | Zap | Throw | Interact | Diagonal if me.state == HeroState::Down => {
                 return Err("You are down. A friend must lift you.");
             }
             Hurry if can_hurry => Intent::Hurry,
@@ -72,6 +73,7 @@ impl CommandResolver<'_> {
             Wait | Fight if can_hurry && me.state == HeroState::Down => Intent::Hurry,
             Fight if can_hurry && is_auto_fighting && !me.ready => Intent::Hurry,
             Move(dir) => self.step(dir),
+            Diagonal => Intent::StartDiagonal,
             Wait => Intent::Act(Action::Wait),
             Shoot if cx.has_fire() => fire_catcher(cx).map(|_| Intent::Aim(Aiming::fire(cx)))?,
             Shoot if Aiming::weapon(cx).targets(cx).is_empty() => {
@@ -86,7 +88,7 @@ impl CommandResolver<'_> {
             PassFire if cx.has_fire() => Intent::Act(Action::PassFire { to: fire_catcher(cx)? }),
             PassFire => return Err("You do not have the fire."),
             Quick(slot) => self.use_quick_slot(slot)?,
-            PickUp => pick_up::take_or_ask(cx),
+            Interact => ObviousAction::of(cx).ok_or("There is nothing here to take or use.")?.intent,
             Heal => Intent::Act(Action::Use { item: healing? }),
             GiveHealing => Intent::Act(Action::Give { item: healing?, to: most_hurt_friend(cx)? }),
             Lift => lift(cx)?,
@@ -130,9 +132,8 @@ impl CommandResolver<'_> {
             Sheet => Intent::Menu(MenuId::Sheet),
             Perk if cx.has_perk_offer() => Intent::Menu(MenuId::Perks),
             Perk => return Err("Your next perk comes with the next level."),
-            Class if cx.sheet().is_some_and(|sheet| sheet.may_change_class) => {
-                Intent::Menu(hero_building::class_menu_id(cx))
-            }
+            Class if cx.is_at_hearth() => Intent::ShowHearth(true),
+            Class if cx.sheet().is_some_and(|sheet| sheet.may_change_class) => Intent::Menu(MenuId::Classes),
             Class => return Err("It is too late to change your class."),
             Phrases => Intent::Menu(MenuId::Phrases),
             Bestiary => Intent::Menu(MenuId::Bestiary),
@@ -206,10 +207,8 @@ pub(super) fn return_from_away(cx: Context<'_>) -> Intent {
 }
 
 fn lift(cx: Context<'_>) -> CommandResult {
-    let fallen = cx.friends().filter(|hero| hero.state == HeroState::Down);
-    let friend = fallen.min_by_key(|hero| hero.pos().steps_to(cx.me.pos())).ok_or("No friend is down.")?;
-    let lifts_for_free = Fighter::hero(cx.view, cx.me).is_some_and(|me| me.has_flag(Flag::FreeLifts));
-    if cx.me.danger && cx.view.party.embers == 0 && !lifts_for_free {
+    let friend = cx.nearest_fallen_friend().ok_or("No friend is down.")?;
+    if !cx.can_afford_lift() {
         return Err("No embers are left. Win the fight, get clear of it, or take the stairs.");
     }
     Ok(match friend.pos().steps_to(cx.me.pos()) {

@@ -16,6 +16,8 @@ pub(crate) enum ClickTarget {
     Command(Command),
     Cell(Pos),
     SidebarEntity(Id),
+    /// A row of the hearth's screen, and one of its options.
+    Hearth(usize, Option<usize>),
     Log,
     Tip,
 }
@@ -94,7 +96,9 @@ pub(crate) fn click(cx: Context<'_>, cell: Pos) -> Option<Intent> {
     let usable = cx.entities_on(cell).find(is_usable);
     let approach = |id| Intent::AutoMove(Approach(id));
     Some(match (cx.view.actor_at(cell), usable) {
-        _ if cell == here => Intent::Command(advice::suggested_commands(cx).next().unwrap_or(Command::Wait)),
+        _ if cell == here => {
+            Intent::Command(advice::suggested_commands(cx).first().copied().unwrap_or(Command::Wait))
+        }
         (Some(Entity::Monster(foe)), _) if foe.team == Team::Foe && step.is_none() => {
             let weapon = Aiming::weapon(cx);
             let attack = Intent::Act(weapon.action(cell, Some(foe.id)));

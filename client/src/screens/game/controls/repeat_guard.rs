@@ -10,6 +10,7 @@ const REPEAT_GAP: Duration = Duration::from_millis(300);
 pub(crate) struct RepeatGuard {
     last: Option<(Key, Instant)>,
     armed: bool,
+    has_blocked: bool,
 }
 
 impl RepeatGuard {
@@ -21,6 +22,12 @@ impl RepeatGuard {
     pub(crate) fn allows(&mut self, key: Key, is_held: bool, now: Instant) -> bool {
         let last = self.last.replace((key, now));
         self.armed &= last.is_some_and(|(last, at)| last == key && (is_held || now - at < REPEAT_GAP));
+        self.has_blocked = self.armed;
         !self.armed
+    }
+
+    /// The key that was last pressed, if it was blocked.
+    pub(crate) fn blocked_key(&self) -> Option<Key> {
+        self.last.filter(|_| self.has_blocked).map(|(key, _)| key)
     }
 }

@@ -1,41 +1,27 @@
 use std::cmp::Reverse;
 
-use protocol::{Action, Hero, Kind, Look, Route, View};
+use protocol::{Action, Hero, Kind, Look, View};
 
 use super::text::{combinations, describe};
-use super::{Context, Intent, MenuId, difficulty};
+use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
-
-pub(crate) fn class_menu_id(cx: Context<'_>) -> MenuId {
-    if cx.is_at_hearth() { MenuId::Hearth } else { MenuId::Classes }
-}
 
 pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
 }
 
 /// The class with the most health is the easiest for a new player, so it is listed first.
-pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
+pub(crate) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
     let mut classes: Vec<_> = all_classes(view).collect();
     classes.sort_by_key(|(_, look)| Reverse(max_hp(view, look)));
     classes
 }
 
-/// The class menu. At a hearth (a safe gathering floor), it also sets up the run and shows who is ready.
-pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
-    let hearth = cx.is_at_hearth();
-    let title = match (hearth, view.party.practice) {
-        (true, true) => "The hearth: a practice run",
-        (true, false) => "The hearth: choose your class",
-        (false, _) => "Choose your class, before your first move",
-    };
-
-    let name = |hero: &Hero| {
-        let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
-        if hearth && cx.has_accepted_call(hero.id) { format!("{name} (ready)") } else { name }
-    };
-    let mut menu = Menu::new(title);
+/// The class menu for a player who joins a run that has begun.
+pub(super) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
+    let name = |hero: &Hero| if hero.id == cx.you() { "you".into() } else { ui::clip(&hero.name, 12) };
+    let mut menu = Menu::new("Choose your class, before your first move");
     for (kind, look) in toughest_first(view) {
         let has_class = |hero: &&Hero| view.sheet(hero.id).is_some_and(|sheet| sheet.class == *kind);
         let players: Vec<String> = view.heroes().filter(has_class).map(name).collect();
@@ -47,39 +33,15 @@ pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
             menu = menu.select_last();
         }
     }
-    if !hearth {
-        return menu;
-    }
-    let (class_key, ready_key) = (cx.key(Command::Class), cx.key(Command::Descend));
-    let esc_advice =
-        format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
-    if !view.party.resting {
-        menu = difficulty::add_choices(menu, cx);
-    }
-    with_length_choice(menu, &view.route)
-        .choice('+', "Companions", Intent::Menu(MenuId::Companions))
-        .detail(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
-        .choice('>', "I am ready", Intent::Act(Action::Descend))
-        .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (esc_advice, FAINT)])
+    menu
 }
 
-fn with_length_choice(menu: Menu<Intent>, Route { length, lengths, .. }: &Route) -> Menu<Intent> {
-    let Some(nth) = lengths.iter().position(|it| it.id == *length).filter(|_| lengths.len() > 1) else {
-        return menu;
-    };
-    let (current, next) = (&lengths[nth], &lengths[(nth + 1) % lengths.len()]);
-    let advice = format!("Choose this for {}.", grammar::with_article(&next.name.to_lowercase()));
-    let change = Intent::Act(Action::SetLength { length: next.id.clone() });
-    menu.choice('L', format!("Length: {}", current.name.to_lowercase()), change)
-        .detail(vec![(current.about.to_string(), TEXT), (advice, FAINT)])
-}
-
-fn max_hp(view: &View, class: &Look) -> u32 {
+pub(crate) fn max_hp(view: &View, class: &Look) -> u32 {
     let gained = view.party.level.saturating_sub(1);
     class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
 }
 
-pub(super) fn class_detail(view: &View, look: &Look) -> ColoredText {
+pub(crate) fn class_detail(view: &View, look: &Look) -> ColoredText {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
     let subclasses = look.class.iter().flat_map(|class| &class.subclasses).filter_map(|kind| view.look(kind));

@@ -6,6 +6,7 @@ use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
 #[derive(Default)]
 pub(crate) struct Sharing {
     pub is_remote: bool,
+    pub is_private: bool,
     pub hosted_port: Option<u16>,
     pub public_url: Option<String>,
     pub invitation: Option<Invitation>,
@@ -21,7 +22,19 @@ impl Sharing {
             return menu;
         };
         let commands = [join_command].into_iter().chain(ssh_command).map(|command| (command.clone(), FLAME));
-        let (who, remedy) = match (reach, self.hosted_port) {
+        let (who, remedy) = self.reach_in_words(*reach);
+        let set_url = if self.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
+        menu.prose(vec![("Send this link. It opens in any browser:".into(), TEXT), (link.clone(), FLAME)])
+            .prose([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
+            .prose(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
+            .choice('r', "Return to the game", Intent::Nothing)
+            .choice('c', "Copy the link", Intent::Copy(link.clone()))
+            .choice_if(self.hosted_port.is_some(), 'u', set_url, Intent::OpenUrlPrompt)
+    }
+
+    /// Who can use the invitation, and what to do about it.
+    pub(crate) fn reach_in_words(&self, reach: Reach) -> (&'static str, &'static str) {
+        match (reach, self.hosted_port) {
             (Reach::Anyone, _) => ("Anyone who has the link can reach it.", "The menu shows it again."),
             (Reach::Network, Some(_)) => (
                 "Only this network can reach it.",
@@ -33,13 +46,7 @@ impl Sharing {
                 "Only this machine can reach it.",
                 "Put the server's own address in it, or start the server with --public-url.",
             ),
-        };
-        let set_url = if self.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
-        menu.prose(vec![("Send this link. It opens in any browser:".into(), TEXT), (link.clone(), FLAME)])
-            .prose([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
-            .prose(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
-            .choice('r', "Return to the game", Intent::Nothing)
-            .choice_if(self.hosted_port.is_some(), 'u', set_url, Intent::OpenUrlPrompt)
+        }
     }
 
     pub(super) fn personal_link_menu(&self) -> Menu<Intent> {

@@ -1,5 +1,6 @@
 use protocol::{Action, ClientMessage, Hero, Id, PastRun, Status, View};
 
+use super::run_summary::Audience;
 use super::{Context, Ending, Intent, MenuId, Sharing, run_summary};
 use crate::settings::keymap::{BINDINGS, Command};
 use crate::ui::grammar::{capitalised, duration};
@@ -17,15 +18,18 @@ pub(super) fn main_menu(
             None => "Again, same party",
             Some(_) => "Again, with each friend who chooses this",
         };
-        run_summary::run_summary(
-            cx.view,
-            cx.game.table().map(|table| table.ranking).unwrap_or_default(),
-            finished_run,
-        )
-        .choice('t', "Talk", Intent::OpenChat)
-        .choice('A', again, Intent::Close(Ending::Rematch))
-        .choice_if(finished_run.is_some(), 'c', "A few lines for a chat", Intent::Menu(MenuId::ChatLines))
-        .choice_if(cx.game.has_record(), 'y', "Your record", Intent::OpenRecord)
+        let ranking = cx.game.table().map(|table| table.ranking).unwrap_or_default();
+        run_summary::menu(cx.view, ranking, Audience::of(sharing.is_remote, sharing.is_private), finished_run)
+            .choice('t', "Talk", Intent::OpenChat)
+            .choice('A', again, Intent::Close(Ending::Rematch))
+            .choice_if(
+                finished_run.is_some_and(|run| run.has_replay),
+                'w',
+                "Watch the replay",
+                Intent::Close(Ending::WatchReplay),
+            )
+            .choice_if(finished_run.is_some(), 'c', "A few lines for a chat", Intent::Menu(MenuId::ChatLines))
+            .choice_if(cx.game.has_record(), 'y', "Your record", Intent::OpenRecord)
     } else if let Some(failure) = cx.game.failure() {
         Menu::new("Disconnected").colored_text(HARM, &failure.message)
     } else if cx.game.is_spectator {
@@ -51,8 +55,16 @@ fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent
     let patience = format!("Patience: {}", duration(table.patience_ms));
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
     let mute = if muted { "Hear the spectators" } else { "Mute the spectators" };
+    let is_in_lesson = cx.view.party.lesson_step.is_some();
     Menu::new("Menu")
         .choice('r', "Return to the game", Intent::Nothing)
+        .choice_if(is_in_lesson, 'n', "Skip this step of the lesson", Intent::Act(Action::SkipStep))
+        .choice_if(
+            is_in_lesson,
+            'e',
+            "End the lesson, for everyone",
+            Intent::Act(Action::SetLesson { lesson: None }),
+        )
         .choice('?', "Help", Intent::OpenHelp)
         .choice('a', "All actions", Intent::Menu(MenuId::AllActions))
         .choice('o', "Options", Intent::OpenOptions)

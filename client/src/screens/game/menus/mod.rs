@@ -1,16 +1,16 @@
 mod bestiary;
 mod companions;
 mod curse;
-mod difficulty;
 pub(super) mod event;
 pub(super) mod fork;
 pub(super) mod hero_building;
 mod invite_and_personal_links;
+pub(super) mod ladder;
 mod main_menu;
 pub(super) mod pack;
-pub(super) mod pick_up;
-mod run_summary;
+pub(crate) mod run_summary;
 pub(super) mod travel;
+pub(super) mod within_reach;
 
 pub(crate) use invite_and_personal_links::Sharing;
 use protocol::{ClientMessage, PastRun};
@@ -30,7 +30,7 @@ pub(super) fn build(
     match id {
         MenuId::Main => main_menu::main_menu(cx, sharing, spectators_muted, finished_run),
         MenuId::ChatLines => run_summary::chat_lines(finished_run),
-        MenuId::Ladder => difficulty::ladder(cx),
+        MenuId::Ladder => ladder::menu(cx),
         MenuId::Curse(id) => curse::menu(cx, id),
         MenuId::AllActions => main_menu::all_actions(cx),
         MenuId::Patience => main_menu::patience(cx),
@@ -48,14 +48,14 @@ pub(super) fn build(
         MenuId::QuickSlot(item) => pack::choose_quick_slot(cx, quick_slots, item),
         MenuId::Wands => pack::aimable_items(cx, "Aim what?", Aiming::wand),
         MenuId::Missiles => pack::aimable_items(cx, "Throw what?", Aiming::thrown),
-        MenuId::PickUp => pick_up::menu(cx),
+        MenuId::WithinReach => within_reach::menu(cx),
         MenuId::Event(id) => event::menu(cx, id),
         MenuId::EventFriend(choice) => event::friend_menu(cx, choice),
         MenuId::Vote | MenuId::VoteAtStairs => fork::menu(cx, id == MenuId::VoteAtStairs),
         MenuId::Travel => travel::destinations(cx),
         MenuId::Follow => travel::follow(cx),
         MenuId::Bestiary => bestiary::bestiary(cx),
-        MenuId::Classes | MenuId::Hearth => hero_building::classes(cx),
+        MenuId::Classes => hero_building::classes(cx),
         MenuId::Perks => hero_building::perks(cx),
         MenuId::Sheet => hero_building::sheet(cx),
         MenuId::Phrases => {

@@ -9,7 +9,31 @@ use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT, grammar};
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
 const NAME_COLUMNS: usize = 10;
 
-pub(super) fn run_summary(view: &View, ranking: Ranking, in_record: Option<&PastRun>) -> Menu<Intent> {
+/// Who can see a run on a scoreboard.
+#[derive(Clone, Copy)]
+pub(crate) enum Audience {
+    Everyone,
+    ThisMachine,
+    NoOne,
+}
+
+impl Audience {
+    pub(crate) fn of(is_remote: bool, is_private: bool) -> Self {
+        match (is_remote, is_private) {
+            (false, _) => Self::ThisMachine,
+            (true, true) => Self::NoOne,
+            (true, false) => Self::Everyone,
+        }
+    }
+}
+
+/// The summary of a run that is over. The caller adds the choices.
+pub(crate) fn menu<T: Clone>(
+    view: &View,
+    ranking: Ranking,
+    audience: Audience,
+    in_record: Option<&PastRun>,
+) -> Menu<T> {
     let party = &view.party;
     let (title, verdict) = match view.status {
         Status::Victory => {
@@ -28,10 +52,13 @@ pub(super) fn run_summary(view: &View, ranking: Ranking, in_record: Option<&Past
         _ => format!("reached floor {}", view.depth),
     };
     let difficulty = grammar::capitalised(&hardness::name(view));
-    let ranked = match ranking {
+    let ranked = match (ranking, audience) {
         _ if party.practice => ", a practice run",
-        Ranking::Daily => ", the daily run",
-        Ranking::Ranked => ", ranked",
+        (Ranking::Daily, Audience::NoOne) => ", the daily run, but private and on no board",
+        (Ranking::Daily, _) => ", the daily run",
+        (Ranking::Ranked, Audience::NoOne) => ", private and on no board",
+        (Ranking::Ranked, Audience::ThisMachine) => ", on this machine's board",
+        (Ranking::Ranked, Audience::Everyone) => ", ranked",
         _ => ", unranked",
     };
     let length = route::length(&view.route).map(|length| format!(", {length}")).unwrap_or_default();

@@ -27,10 +27,12 @@ impl Cursor {
         {
             return Self { at, ..cursor };
         }
-        let targets = cursor.targets(cx);
+        let mut targets = cursor.targets(cx);
+        targets.retain(|&id| cursor.aiming.as_ref().is_none_or(|aiming| !aiming.would_be_wasted_on(cx, id)));
         cursor.target = last_target.filter(|last| targets.contains(last)).or(targets.first().copied());
         // With no foe in range, select the nearest foe anyway, so the banner says why it cannot be hit.
-        let aims_at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
+        let aims_at_foes =
+            cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects != Affects::Friends);
         if cursor.target.is_none() && aims_at_foes && !cursor.is_fixed() {
             let foes = cx.view.monsters().filter(|foe| foe.team == Team::Foe);
             let near = foes.filter(|foe| foe.pos().steps_to(here) <= cx.view.sight_radius().unsigned_abs());
@@ -101,7 +103,10 @@ impl Cursor {
             self.select_next_target(cx);
             return Stay(Intent::Explain("Your target is gone."));
         }
+        let is_unchosen =
+            self.target.is_none() && self.at == cx.me.pos() && !self.moved_by_hand && !self.is_fixed();
         match aiming.check(cx, self.at) {
+            Ok(()) if is_unchosen => Close(Intent::Explain("No one in reach needs it.")),
             Ok(()) => Close(Intent::Act(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))),
             Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
             // Close the cursor even with no target, since the player expects the next key to move the hero.

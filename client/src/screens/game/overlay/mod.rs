@@ -3,6 +3,7 @@
 mod auto_open_menus;
 mod chat;
 mod cursor;
+mod diagonal;
 mod message_history;
 mod public_url_prompt;
 mod route_map;
@@ -11,7 +12,7 @@ use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
 pub(super) use message_history::History;
-use protocol::{Action, Event, HeroState, Id, Status, Team};
+use protocol::{Dir, Event, HeroState, Id, Status, Team};
 pub(super) use public_url_prompt::UrlPrompt;
 pub(crate) use route_map::RouteMap;
 
@@ -26,6 +27,8 @@ use crate::ui::{Menu, Pick};
 pub(crate) enum Overlay {
     Chat,
     Cursor(Cursor),
+    /// Waits for the two straight moves that make a diagonal one, and holds the first.
+    Diagonal(Option<Dir>),
     Help(HelpScreen),
     History(History),
     Menu(MenuId, Menu<Intent>),
@@ -53,7 +56,10 @@ pub(super) struct Overlays {
 
 impl Overlays {
     pub(super) fn is_map_clickable(&self) -> bool {
-        matches!(self.open, None | Some(Overlay::Cursor(_) | Overlay::Chat | Overlay::Overview))
+        matches!(
+            self.open,
+            None | Some(Overlay::Cursor(_) | Overlay::Chat | Overlay::Overview | Overlay::Diagonal(_))
+        )
     }
 
     pub(super) fn cursor(&self) -> Option<&Cursor> {
@@ -96,9 +102,9 @@ impl Overlays {
             }
             (Some(Overlay::Menu(id, menu)), _) => match menu.handle_input(input) {
                 Pick::Undecided => Stay(Intent::Nothing),
-                Pick::Chosen(ready @ Intent::Act(Action::Descend)) => Close(ready),
+
                 Pick::Chosen(Intent::Nothing) if *id == MenuId::Ladder => Stay(Intent::Nothing),
-                Pick::Chosen(intent) => stay_if(*id == MenuId::Hearth, intent),
+                Pick::Chosen(intent) => Close(intent),
                 Pick::Closed => Close(Intent::Nothing),
             },
             (Some(Overlay::Cursor(cursor)), Some(key)) => {
@@ -110,6 +116,7 @@ impl Overlays {
                 }
                 response
             }
+            (Some(Overlay::Diagonal(first)), Some(_)) => diagonal::handle_command(first, command),
             (Some(Overlay::Record(record)), _) => match record.handle_input(input) {
                 Some(RecordRequest::Older { skip }) => Stay(Intent::RequestRecord { skip }),
                 Some(RecordRequest::Copy(text)) => Stay(Intent::Copy(text)),
@@ -133,32 +140,22 @@ impl Overlays {
         }
     }
 
-    pub(super) fn refresh_hearth_menu(&mut self, cx: Context<'_>) {
-        if let Some(Overlay::Menu(MenuId::Hearth, menu)) = &mut self.open {
-            *menu = menus::hero_building::classes(cx).with_position_of(menu);
-        }
-    }
-
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, events: &[Event], is_first_view: bool) {
         self.auto_open.handle_view_change(cx, is_first_view);
-        self.refresh_hearth_menu(cx);
+
         self.open.take_if(|overlay| match overlay {
             Overlay::Cursor(cursor) => {
                 cursor.follow_target(cx);
                 is_new_floor(events) || cursor.aiming.is_some() && cx.me.state != HeroState::Standing
             }
-            Overlay::Menu(MenuId::Hearth | MenuId::Ladder, _) => !cx.is_at_hearth(),
-            Overlay::Menu(id @ (MenuId::Vote | MenuId::VoteAtStairs), menu) => {
-                *menu = menus::fork::menu(cx, *id == MenuId::VoteAtStairs).with_position_of(menu);
+            Overlay::Menu(MenuId::Ladder, _) => !cx.is_at_hearth(),
+            Overlay::Menu(MenuId::Vote | MenuId::VoteAtStairs, _) => {
                 is_new_floor(events) || cx.view.route.next_fork().is_none()
             }
-            Overlay::Menu(MenuId::Event(event), menu) => {
-                *menu = menus::event::menu(cx, *event).with_position_of(menu);
-                cx.view.entity(*event).is_none()
-            }
-            Overlay::Menu(MenuId::EventFriend(prop) | MenuId::Curse(prop), _) => {
+            Overlay::Menu(MenuId::Event(prop) | MenuId::EventFriend(prop) | MenuId::Curse(prop), _) => {
                 cx.view.entity(*prop).is_none()
             }
+            Overlay::Menu(MenuId::WithinReach, _) => menus::within_reach::options(cx).is_empty(),
             _ => false,
         });
     }

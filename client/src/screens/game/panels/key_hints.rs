@@ -1,10 +1,11 @@
 //! The bottom line: clickable key hints, or the chat's input field.
 
-use protocol::{HeroState, Role, Team};
+use protocol::{HeroState, Role};
 use ratatui::prelude::*;
 
 use crate::input::Key;
 use crate::screens::game::menus::fork;
+use crate::screens::game::obvious_action::ObviousAction;
 use crate::screens::game::overlay::{Cursor, Overlay, Overlays, RouteMap};
 use crate::screens::game::{ClickTarget, Context, advice};
 use crate::settings::keymap::Command::{self, *};
@@ -13,6 +14,7 @@ use crate::ui::{FLAME, Hint, HitMap, NIGHT};
 pub(crate) fn draw(
     cx: Context<'_>,
     overlays: &Overlays,
+    shows_hearth: bool,
     frame: &mut Frame<'_>,
     mut row: Rect,
     hit_map: &HitMap<ClickTarget>,
@@ -20,7 +22,9 @@ pub(crate) fn draw(
     let close = Hint::new(Key::Esc, "close");
     let hints = match &overlays.open {
         None if cx.game.is_spectator => for_spectator(cx),
+        None if shows_hearth => for_hearth(cx, row.width),
         None => for_player(cx, row.width),
+        Some(Overlay::Diagonal(_)) => vec![Hint::new(Key::Esc, "cancel")],
         Some(Overlay::Cursor(cursor)) => for_cursor(cx, cursor),
         Some(Overlay::Overview) => {
             vec![Hint::unclickable("Click", "go there"), Hint::new(cx.key(Travel), "travel"), close]
@@ -46,6 +50,20 @@ pub(crate) fn draw(
     hit_map.draw_hints(frame.buffer_mut(), row, hints);
 }
 
+fn for_hearth(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
+    let mut hints = vec![
+        Hint::unclickable("↑↓", "row"),
+        Hint::unclickable("←→", "change"),
+        Hint::new(Key::Enter, "choose"),
+    ];
+    hints.extend([
+        Hint::new(cx.key(Chat), "talk"),
+        Hint::new(Key::Esc, if width < 70 { "walk" } else { "walk about" }),
+    ]);
+    hints.push(Hint::new(cx.key(Quit), "quit"));
+    hints
+}
+
 fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
     let relabelled = [(Fight, "next hero"), (Sheet, "this hero")];
     let others = [Chat, Look, map_command(cx), History, Menu].map(|command| (command, command.hint()));
@@ -57,21 +75,35 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
     // The banner tells a fallen hero to hurry friends with the wait key, so the hint names the same key.
     let key =
         |command| cx.key(if command == Hurry && cx.me.state == HeroState::Down { Wait } else { command });
-    let hint = |command| Hint::new(key(command), label(command, cx.view.party.role));
-    let shoots = cx.sheet().is_some_and(|sheet| sheet.range > 1);
-    let threatened = cx.me.danger || !cx.monsters_in_sight(Team::Foe).is_empty();
-    let usual: &[Command] = match cx.view.party.role {
-        _ if cx.me.state != HeroState::Standing => &[Chat, Phrases, Ping, Look, Pack],
-        Role::Hearth => &[Chat, Look, Pack, Sheet],
-        Role::Flight => &[Descend, Heal, Wait, Pack, Chat],
-        _ if threatened && shoots => &[Fight, Shoot, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
-        _ if threatened => &[Fight, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
-        _ => &[Explore, Pack, map_command(cx), Chat, Look, Travel, Follow, Sheet, Bestiary, History],
+    let obvious = ObviousAction::of(cx);
+    let hint = |command| {
+        Hint::new(
+            key(command),
+            match (command, &obvious) {
+                (Interact, Some(action)) => action.verb,
+                (Menu, _) if cx.view.party.lesson_step.is_some() => "skip",
+                _ => label(command, cx.view.party.role),
+            },
+        )
     };
-    let usual = usual.iter().copied().filter(|&it| it != Heal || cx.healing_item().is_some());
-    let movement = Hint::unclickable(cx.settings.keys.movement_hint(), "move, attack");
-    let (mut hints, mut listed) = (vec![movement, hint(Help), hint(Menu)], Vec::new());
-    for command in advice::suggested_commands(cx).chain(usual) {
+    // A short list is easier to take in, and the menu has the rest.
+    let usual: &[Command] = match cx.view.party.role {
+        _ if cx.me.state != HeroState::Standing => &[Chat, Ping, Look],
+        Role::Hearth => &[Diagonal, Chat, Look, Pack],
+        Role::Flight => &[Diagonal, Heal, Wait, Pack, Chat],
+        _ if cx.is_threatened() => &[Fight, Diagonal, Heal, Wait, Look, Pack, Chat],
+        _ => &[Explore, Diagonal, Pack, Chat, map_command(cx)],
+    };
+    let can_heal = cx.healing_item().is_some() && cx.me.hp < cx.me.max_hp;
+    let usual = usual.iter().copied().filter(|&it| it != Heal || can_heal);
+    let movement = Hint::unclickable(cx.settings.keys.straight_moves(), "move, attack");
+    let mut hints: Vec<_> = (cx.me.state != HeroState::Down)
+        .then_some(movement)
+        .into_iter()
+        .chain([hint(Help), hint(Menu)])
+        .collect();
+    let mut listed = Vec::new();
+    for command in advice::suggested_commands(cx).into_iter().chain(usual) {
         let used: usize = hints.iter().map(Hint::width).sum();
         if !listed.contains(&command) && used + hint(command).width() <= usize::from(width) + 2 {
             hints.insert(hints.len() - 2, hint(command));
@@ -103,7 +135,7 @@ fn for_cursor(cx: Context<'_>, cursor: &Cursor) -> Vec<Hint<'static>> {
         None => vec![Hint::new(Key::Enter, "go there"), Hint::new(Key::Esc, "close")],
     };
     if !cursor.is_fixed() {
-        let movement = Hint::unclickable(cx.settings.keys.movement_hint(), "cursor");
+        let movement = Hint::unclickable(cx.settings.keys.straight_moves(), "cursor");
         hints.extend([Hint::new(Key::Tab, "next"), movement, Hint::new(cx.key(Ping), "ping")]);
     }
     hints

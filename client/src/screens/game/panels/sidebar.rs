@@ -1,30 +1,34 @@
-use protocol::{Entity, Pos, Team};
+use protocol::{Entity, Hero, Team};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Padding};
-use tactics::AimedAction;
 use unicode_width::UnicodeWidthStr;
 
-use super::sidebar_rows::{self as rows, RULE_COLOR};
-use crate::screens::game::overlay::Cursor;
-use crate::screens::game::text::{combinations, describe};
-use crate::screens::game::{ClickTarget, Context, Log, QuickSlots};
+use super::Details;
+use super::sidebar_rows::{self as rows, ROOMY};
+use crate::screens::game::text::describe;
+use crate::screens::game::{ClickTarget, Context, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
-use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT, grammar};
+use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, RULE, TEXT, grammar, heading};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
-const MIN_LOG_ROWS: usize = 7;
+/// The party leaves this many rows for what is in sight, if it can.
+const ROWS_FOR_SIGHT: usize = 7;
+/// In the smallest window, even abilities give way so that this many rows of foes show.
+const MIN_ROWS_FOR_FOES: usize = 4;
+/// More friends than this go two to a row, if they would not fit otherwise.
+const MAX_UNPAIRED_FRIENDS: usize = 3;
 
 pub(crate) struct Sidebar<'a> {
     pub cx: Context<'a>,
-    pub log: &'a Log,
     pub quick_slots: &'a QuickSlots,
-    pub cursor: Option<&'a Cursor>,
-    pub hover: Option<ClickTarget>,
+    pub details: Option<Details>,
+    /// Whether the mouse is on one of the sidebar's rows, which must then stay where it is.
+    pub is_hovered: bool,
 }
 
 impl Sidebar<'_> {
     pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap<ClickTarget>) {
-        let block = Block::new().borders(Borders::LEFT).border_style(RULE_COLOR).padding(Padding::left(1));
+        let block = Block::new().borders(Borders::LEFT).border_style(RULE).padding(Padding::left(1));
         let inner = block.inner(area);
         block.render(area, buffer);
         for (row, area) in self.rows(inner.width, inner.height.into()).into_iter().zip(inner.rows()) {
@@ -38,19 +42,13 @@ impl Sidebar<'_> {
     fn rows(&self, width: u16, height: usize) -> Vec<Row> {
         let cx = self.cx;
         let abilities = abilities(cx, self.quick_slots, width);
-        let mut rows = party(cx, width, height.saturating_sub(abilities.len() + MIN_LOG_ROWS + 2));
-        let hovered =
-            self.hover.and_then(|target| target.cell(cx.view)).filter(|&cell| has_details(cx, cell));
-        let details = match (self.cursor, hovered) {
-            (Some(cursor), _) => cursor_details(cx, cursor, width, height.saturating_sub(rows.len())),
-            (None, Some(cell)) => cell_details(cx, "Look", cell, width),
-            (None, None) => Vec::new(),
-        };
-        // A cell's description replaces the "In sight" list, unless the mouse is on that list.
-        if details.is_empty() || matches!(self.hover, Some(ClickTarget::SidebarEntity(_))) {
+        let mut rows = party(cx, width, height.saturating_sub(abilities.len() + ROWS_FOR_SIGHT));
+        let details = self.details.as_ref().map(|details| details.as_column(width)).unwrap_or_default();
+        if details.is_empty() || self.is_hovered {
             rows.extend(abilities);
-            let left = height.saturating_sub(rows.len());
-            rows.extend(in_sight(cx, width, left.saturating_sub(MIN_LOG_ROWS).min(left / 2)));
+            let foes = cx.view.monsters().filter(|it| it.team == Team::Foe).count();
+            rows.truncate(height.saturating_sub(if foes > 0 { MIN_ROWS_FOR_FOES.min(foes + 1) } else { 0 }));
+            rows.extend(in_sight(cx, width, height.saturating_sub(rows.len())));
         } else {
             if rows.len() + abilities.len() + details.len() <= height {
                 rows.extend(abilities);
@@ -58,19 +56,8 @@ impl Sidebar<'_> {
             rows.truncate(height.saturating_sub(details.len()));
         }
         rows.extend(details.into_iter().map(Row::from));
-        if rows.len() + 1 < height {
-            let mut log: Vec<_> = self.log.lines(cx.game, width).take(height - rows.len() - 1).collect();
-            log.push(heading("Log", Span::default(), width));
-            rows.extend(log.into_iter().rev().map(|line| Row::new(line, ClickTarget::Log)));
-        }
         rows
     }
-}
-
-fn has_details(cx: Context<'_>, cell: Pos) -> bool {
-    let is_notable =
-        cx.view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || cx.view.is_harmful(cell);
-    cell != cx.me.pos() && (is_notable || cx.entities_on(cell).next().is_some())
 }
 
 struct Row {
@@ -105,25 +92,21 @@ fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, 
     }
 }
 
-/// The rows for the party's heroes. Friends' status lines are dropped if they do not fit in `max_rows`.
+/// The rows for the party. To fit in `max_rows`, friends lose their status lines, and then go two to a row.
 fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),
-        embers @ 1..=6 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
+        embers @ 1..=4 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
         embers => format!("embers {embers}").fg(FLAME),
     };
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
-    let mood = view.floor_mood().map(|look| {
-        let advice = format!("  {} explains", cx.key(Command::Route));
-        let name = ui::clip(&look.name, usize::from(width).saturating_sub("Mood: ".len() + advice.width()));
-        let line = Line::from(vec!["Mood: ".fg(TEXT), name.fg(ui::color(look.color)), advice.fg(FAINT)]);
-        Row::command(line, Command::Route)
-    });
+    let footer: Vec<Row> = [totals(cx, width).into()].into_iter().chain(mood(cx, width)).collect();
     let own_notes = usize::from(rows::status_line(cx, me, width).is_some());
-    let mut spare =
-        max_rows.saturating_sub(view.heroes().count() + 2 + own_notes + usize::from(mood.is_some()));
-    for hero in view.heroes() {
+    let needed = 1 + view.heroes().count() + own_notes + footer.len();
+    let pairs_friends = needed > max_rows && cx.friends().count() > MAX_UNPAIRED_FRIENDS;
+    let mut spare = max_rows.saturating_sub(needed);
+    for hero in view.heroes().filter(|hero| hero.id == me.id || !pairs_friends) {
         let is_me = hero.id == me.id;
         let target =
             if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::SidebarEntity(hero.id) };
@@ -133,16 +116,41 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
             lines.push(Row::new(notes, target));
         }
     }
-    let mut totals = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
-    totals.extend(rows::bar(view.party.progress, 100, 5, SPARK));
-    let gold = view.party.gold;
-    totals.push_span(format!("  {gold} gold").fg(if gold > 0 { FLAME } else { FAINT }));
-    if view.party.keys > 0 {
-        totals.push_span(format!(" {}", grammar::counted(view.party.keys, "key")).fg(TEXT));
-    }
-    lines.push(totals.into());
-    lines.extend(mood);
+    let paired: Vec<&Hero> = cx.friends().filter(|_| pairs_friends).collect();
+    lines.extend(paired.chunks(2).map(|pair| pair_row(cx, pair, width)));
+    lines.extend(footer);
     lines
+}
+
+fn pair_row(cx: Context<'_>, pair: &[&Hero], width: u16) -> Row {
+    let mut row = Row::from(Line::default());
+    for hero in pair {
+        row.targets.push((row.line.width() as u16, ClickTarget::SidebarEntity(hero.id)));
+        row.line
+            .extend(rows::half_row(cx, hero, width.saturating_sub(1) / 2).into_iter().chain([" ".into()]));
+    }
+    row
+}
+
+fn totals(cx: Context<'_>, width: u16) -> Line<'static> {
+    let (party, is_roomy) = (&cx.view.party, width >= ROOMY);
+    let mut line = Line::from(format!("{} {} ", if is_roomy { "Level" } else { "Lv" }, party.level).fg(TEXT));
+    line.extend(rows::bar(party.progress, 100, if is_roomy { 5 } else { 3 }, SPARK));
+    let gold = match party.gold {
+        gold if is_roomy || party.keys == 0 => format!("  {gold} gold"),
+        gold => format!(" {gold}g"),
+    };
+    line.push_span(gold.fg(if party.gold > 0 { FLAME } else { FAINT }));
+    line.extend((party.keys > 0).then(|| format!(" {}", grammar::counted(party.keys, "key")).fg(TEXT)));
+    line
+}
+
+fn mood(cx: Context<'_>, width: u16) -> Option<Row> {
+    let (look, key) = (cx.view.floor_mood()?, cx.key(Command::Route));
+    let advice = if width >= ROOMY { format!("  {key} explains") } else { format!(" ({key})") };
+    let name = ui::clip(&look.name, usize::from(width).saturating_sub("Mood: ".len() + advice.width()));
+    let line = Line::from(vec!["Mood: ".fg(TEXT), name.fg(ui::color(look.color)), advice.fg(FAINT)]);
+    Some(Row::command(line, Command::Route))
 }
 
 fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> {
@@ -152,8 +160,10 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         (sparks, max @ ..=8) if sparks <= max => "●".repeat(sparks) + &"○".repeat(max - sparks),
         (sparks, max) => format!("{sparks}/{max}"),
     };
-    let class = ui::clip(describe::name(view, &sheet.class), 14);
-    let title = heading(&class, format!("sparks {sparks}").fg(SPARK), width);
+    let sparks = format!("sparks {sparks}");
+    let class =
+        ui::clip(describe::name(view, &sheet.class), usize::from(width).saturating_sub(2 + sparks.width()));
+    let title = heading(&class, sparks.fg(SPARK), width);
     let mut lines = vec![Row::command(title, Command::Sheet)];
     for (slot, kind) in sheet.abilities.iter().take(ABILITY_KEYS).enumerate() {
         let cost = view.look(kind).and_then(|look| look.ability.as_ref()).map_or(0, |facts| facts.cost);
@@ -180,8 +190,14 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         append_wrapping(&mut lines, entry, Command::Quick(slot), width);
     }
     if cx.has_perk_offer() {
-        let offer =
-            Line::from(format!("{} choose {}", cx.key(Command::Perk), cx.offer_name())).fg(GOOD).bold();
+        let offer = Line::from(format!(
+            "{} {}{}",
+            cx.key(Command::Perk),
+            if width >= ROOMY { "choose " } else { "" },
+            cx.offer_name()
+        ))
+        .fg(GOOD)
+        .bold();
         lines.push(Row::command(offer, Command::Perk));
     }
     lines
@@ -202,6 +218,7 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let mut all: Vec<&Entity> = cx.view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
     all.sort_by_key(|entity| sort_key(entity));
     let (mut rows, mut unlisted) = (Vec::new(), all.len());
+    let mut creatures_left = all.iter().filter(|entity| entity.as_monster().is_some()).count();
     for entity in all {
         if rows.len() + 1 >= max_rows {
             break;
@@ -211,7 +228,9 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         match entity {
             Entity::Monster(monster) => {
                 rows.push(row(rows::monster_row(cx, monster, width)));
-                let has_room = rows.len() + 1 < max_rows;
+                creatures_left -= 1;
+                // A note never takes the row of another creature.
+                let has_room = rows.len() + 1 + creatures_left < max_rows;
                 rows.extend(rows::monster_notes(cx.view, monster, width).filter(|_| has_room).map(row));
             }
             object => rows.push(row(rows::object_row(cx, object, width))),
@@ -222,42 +241,4 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         rows.insert(0, Row::command(heading("In sight", more.fg(FAINT), width), Command::Look));
     }
     rows
-}
-
-/// If the lines exceed `room`, combinations replace the ability's description, to keep the party in view.
-fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16, room: usize) -> Vec<Line<'static>> {
-    let view = cx.view;
-    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(view, cx.me, &action));
-    let combinations = aimed.map(|aimed| combinations::of_aim(view, &aimed)).unwrap_or_default();
-    let combinations = ui::paragraphs(&combinations, width);
-    let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
-    let target = if cursor.is_fixed() { Vec::new() } else { cell_details(cx, title, cursor.at, width) };
-    let mut lines = Vec::new();
-    if let Some(aiming) = &cursor.aiming
-        && let Some(look) = aiming.kind(view).and_then(|kind| view.look(kind))
-    {
-        let name = ui::clip(&grammar::capitalised(&look.name), usize::from(width).saturating_sub(2));
-        let range = if aiming.aim.range > 0 { format!("range {}", aiming.aim.range) } else { String::new() };
-        lines.push(heading(&name, range.fg(FAINT), width));
-        let about = ui::paragraphs(&describe::about(Some(look)), width);
-        if combinations.is_empty() || 1 + about.len() + combinations.len() + target.len() <= room {
-            lines.extend(about);
-        }
-    } else if !combinations.is_empty() {
-        lines.push(heading("Weapon", Span::default(), width));
-    }
-    [lines, combinations, target].concat()
-}
-
-fn cell_details(cx: Context<'_>, title: &str, cell: Pos, width: u16) -> Vec<Line<'static>> {
-    let steps = grammar::counted(cx.me.pos().steps_to(cell), "step");
-    let mut lines = vec![heading(title, steps.fg(FAINT), width)];
-    lines.extend(ui::paragraphs(&describe::cell(cx, cell), width));
-    lines
-}
-
-fn heading(title: &str, note: Span<'static>, width: u16) -> Line<'static> {
-    let gap = if note.width() > 0 { " " } else { "" };
-    let rule = "─".repeat(usize::from(width).saturating_sub(title.width() + 1 + gap.len() + note.width()));
-    Line::from(vec![title.to_owned().fg(FAINT), format!(" {rule}{gap}").fg(RULE_COLOR), note])
 }

@@ -1,11 +1,12 @@
 //! Names the combinations that an aim or an ability takes part in.
 
-use protocol::{Entity, Kind, View};
+use protocol::{Entity, Hero, Kind, View};
 use ratatui::style::Color;
 use tactics::{AimedAction, Combination, Finish, Partnership};
 
 use super::describe;
 use crate::screens::game::Context;
+use crate::settings::keymap::{ABILITY_KEYS, Command};
 use crate::ui::grammar::{joined, the};
 use crate::ui::{self, ColoredText, GOOD};
 
@@ -40,6 +41,26 @@ pub(crate) fn of_ability(Context { view, me, .. }: Context<'_>, ability: &Kind) 
     };
     let set_ups = Partnership::started_by(view, me, ability).into_iter().map(|it| set_up(view, &it));
     set_ups.chain(Partnership::finished_by(view, me, ability).into_iter().map(finish)).collect()
+}
+
+/// Tells the player how to make one combination with a friend who is present.
+pub(crate) fn lesson_hint(cx @ Context { view, me, .. }: Context<'_>) -> String {
+    let abilities =
+        || cx.sheet().into_iter().flat_map(|sheet| sheet.abilities.iter().take(ABILITY_KEYS)).enumerate();
+    let hint = |partnerships: for<'v> fn(&'v View, &'v Hero, &'v Kind) -> Vec<Partnership<'v>>| {
+        abilities().find_map(|(slot, ability)| {
+            let it = partnerships(view, me, ability).into_iter().find(|it| it.combination.name.is_some())?;
+            let (friend, key) = (&view.hero(it.friend)?.name, cx.key(Command::Ability(slot)));
+            let theirs = it.ability.map_or("weapon", |kind| describe::name(view, kind));
+            let own = format!("your {} on it with [{key}] [{key}]", describe::name(view, ability));
+            Some((own, format!("{}'s {theirs}", ui::clip(friend, NAME_COLUMNS))))
+        })
+    };
+    let starts = hint(|view, me, ability| Partnership::started_by(view, me, ability));
+    let starts = starts.map(|(own, theirs)| format!("Use {own}, and {theirs} can follow."));
+    let finishes = || hint(|view, me, ability| Partnership::finished_by(view, me, ability));
+    let finishes = || finishes().map(|(own, theirs)| format!("After {theirs}, use {own}."));
+    starts.or_else(finishes).unwrap_or_else(|| "That takes two different classes, so just defeat it.".into())
 }
 
 fn names<'a>(combinations: impl Iterator<Item = Combination<'a>>) -> Option<String> {

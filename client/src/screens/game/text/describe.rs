@@ -118,7 +118,7 @@ fn with_traits(facts: &MonsterFacts, traits: &Traits) -> MonsterFacts {
 
 /// Explains an elite trait.
 pub(crate) fn elite(look: &Look) -> String {
-    format!("Elite, {}: {}", look.name, look.about)
+    format!("This elite is {}. {}", look.name, look.about)
 }
 
 pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team, accuracy: Option<u32>) -> String {

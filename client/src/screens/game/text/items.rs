@@ -6,7 +6,7 @@ use ratatui::style::Color;
 
 use super::describe::{about, aim_range};
 use crate::screens::game::Context;
-use crate::ui::grammar::{capitalised, counted};
+use crate::ui::grammar::{capitalised, counted, the};
 use crate::ui::{ColoredText, FAINT, FLAME, GOOD, HARM};
 
 pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
@@ -19,6 +19,11 @@ pub(crate) fn label(cx: Context<'_>, item: &Item) -> String {
         item.price.map(|price| format!(", {price} gold")),
     ];
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
+}
+
+/// A relic's name has capitals, but takes "the" all the same.
+pub(crate) fn with_the(is_relic: bool, name: &str) -> String {
+    if is_relic { format!("the {}", name.strip_prefix("The ").unwrap_or(name)) } else { the(name) }
 }
 
 pub(crate) fn details(cx: Context<'_>, item: &Item) -> ColoredText {

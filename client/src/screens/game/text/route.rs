@@ -19,6 +19,7 @@ pub(crate) fn place(view: &View, separator: &str) -> String {
     let name = &view.party.place;
     match view.party.role {
         Role::Hearth | Role::Flight => name.to_string(),
+        _ if view.party.lesson_step.is_some() => format!("Lesson{separator}{name}"),
         _ if view.route.visited.last().is_some_and(|here| here.side) => {
             format!("Side floor{separator}{name}")
         }

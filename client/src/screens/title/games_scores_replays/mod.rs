@@ -95,7 +95,7 @@ impl ServerBrowser {
         let (gesture, target) = match *input {
             UserInput::Key(key) => return self.handle_key(key),
             UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
-            UserInput::Paste(_) => return None,
+            UserInput::Alt(_) | UserInput::Paste(_) => return None,
         };
         match (gesture, target) {
             (Gesture::WheelUp, _) => return self.handle_key(Key::Up),

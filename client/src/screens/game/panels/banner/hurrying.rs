@@ -13,38 +13,39 @@ use crate::ui::grammar::joined;
 /// With more friends than this, the banner counts them instead, so that the key to press still fits.
 const MAX_NAMES: usize = 2;
 
-/// The end of a sentence that starts "Waiting for": "Bo. W hurries them.", or "Bo (12s)." once that is done.
-pub(super) fn waiting_for(cx: Context<'_>, hurry: Command) -> Option<String> {
+/// `start`, followed by "Waiting for Bo. W hurries them.", or by "Waiting for Bo (12s)." once that is done.
+pub(super) fn waiting_for(cx: Context<'_>, start: &str, hurry: Command) -> Option<Message> {
     let waiting = Waiting::of(cx)?;
-    let names = names(cx, &waiting.friends);
-    Some(match waiting.is_hurried(cx) {
-        true => format!("{names}."),
-        false => format!("{names}. {} hurries them.", cx.key(hurry)),
-    })
+    let message = Message::new(Info, start).text(format!("Waiting for {}.", names(cx, &waiting.friends)));
+    Some(if waiting.is_hurried(cx) { message } else { message.button(cx, hurry, "hurries them.") })
 }
 
 pub(super) fn while_down(cx: Context<'_>) -> Option<Message> {
     let Waiting { mut friends, .. } = Waiting::of(cx).filter(|waiting| waiting.wait == Wait::Lift)?;
     friends.retain(|friend| cx.game.countdown(friend.id).is_some());
-    let text = if cx.game.is_hurrying(cx.me.id) && !friends.is_empty() {
-        let outcome = match cx.game.table().and_then(|table| table.patience_ms) {
-            Some(_) => "If silent, they step away.".into(),
-            None => format!("Patience is endless: see the menu ({}).", cx.key(Command::Menu)),
-        };
-        format!("You are down. Hurrying {}. {outcome}", names(cx, &friends))
+    Some(if cx.game.is_hurrying(cx.me.id) && !friends.is_empty() {
+        let message = Message::new(Warning, format!("You are down. Hurrying {}.", names(cx, &friends)));
+        message.text(match cx.game.table().and_then(|table| table.patience_ms) {
+            Some(_) => "If silent, they step away.",
+            None => "Patience is endless: see the menu.",
+        })
     } else {
-        let lift = match cx.view.party.embers {
-            0 => "Only a safe friend can lift you.".into(),
-            _ => format!("A friend can lift you with {}.", cx.key(Command::Lift)),
+        let lift = if cx.view.party.embers == 0 {
+            "Only a safe friend can lift you."
+        } else {
+            "A friend can lift you."
         };
-        format!("You are down. {lift} [{}] hurries a silent friend.", cx.key(Command::Wait))
-    };
-    Some((Warning, text))
+        Message::new(Warning, "You are down.").text(lift).button(
+            cx,
+            Command::Wait,
+            "hurries a silent friend.",
+        )
+    })
 }
 
 pub(super) fn at_the_stairs(cx: Context<'_>) -> Option<Message> {
     Waiting::of(cx).filter(|waiting| waiting.wait == Wait::Stairs)?;
-    Some((Info, format!("The stairs need everyone near. Waiting for {}", waiting_for(cx, Command::Hurry)?)))
+    waiting_for(cx, "The stairs need everyone near.", Command::Hurry)
 }
 
 pub(super) fn being_hurried(cx: Context<'_>) -> Option<Message> {
@@ -55,7 +56,7 @@ pub(super) fn being_hurried(cx: Context<'_>) -> Option<Message> {
         Wait::Hearth | Wait::Round => "is ready",
     };
     let (friend, time) = (name(cx.view, friend.id), time_to_move(cx, cx.me));
-    Some((Prompt, format!("{friend} {state}. Are you there? Press any key{time}.")))
+    Some(Message::new(Prompt, format!("{friend} {state}. Are you there? Press any key{time}.")))
 }
 
 fn names(cx: Context<'_>, friends: &[&Hero]) -> String {

@@ -3,15 +3,19 @@
 use std::time::Duration;
 
 use protocol::rules::is_missile_range;
-use protocol::{Hero, HeroState, Id, Item, Role, Shape, Status, View};
+use protocol::{Dir, Hero, HeroState, Id, Item, Role, Shape, Status, View};
 use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::Urgency::{Info, Prompt, Warning};
-use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning, hurrying};
+use super::{AutoMover, Context, LagMeter, Message, hurrying};
+use crate::input::Key;
 use crate::screens::game::aiming::AimSource;
-use crate::screens::game::text::{actions, combinations, describe, narrate, route};
+use crate::screens::game::intent::StepWarning;
+use crate::screens::game::obvious_action::simplest_command;
+use crate::screens::game::overlay::{Cursor, Overlay};
+use crate::screens::game::text::{actions, combinations, describe, route};
 use crate::settings::keymap::Command;
 use crate::ui;
 use crate::ui::grammar::{capitalised, joined, the};
@@ -20,15 +24,15 @@ use crate::ui::grammar::{capitalised, joined, the};
 const NAME_COLUMNS: usize = 12;
 
 pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
-    let menu = cx.key(Command::Menu);
+    let with_menu = |message: Message| message.button(cx, Command::Menu, "opens the menu.");
     Some(if cx.view.status != Status::Playing {
-        (Info, format!("The run is over. {menu} opens the menu."))
+        with_menu(Message::new(Info, "The run is over."))
     } else if cx.game.failure().is_some() {
-        (Warning, format!("Disconnected. {menu} opens the menu."))
+        with_menu(Message::new(Warning, "Disconnected."))
     } else if cx.game.disconnect_reason.is_some() {
-        (Warning, "Reconnecting… The run is saved.".into())
+        Message::new(Warning, "Reconnecting… The run is saved.")
     } else if lag.overdue_at()? <= cx.now {
-        (Warning, "Waiting for the server to answer…".into())
+        Message::new(Warning, "Waiting for the server to answer…")
     } else {
         return None;
     })
@@ -45,43 +49,82 @@ pub(super) fn spectating(cx: Context<'_>, width: usize) -> Option<Message> {
         let watching = format!("Watching {}. ", name(cx.view, cx.me.id));
         let news = match cx.view.route.next_fork().filter(|_| cx.view.party.call.is_some()) {
             Some(fork) => route::tally(fork, width.saturating_sub(watching.width() + pause.width())) + ".",
-            None => narrate::arrival(cx.view),
+            None => route::place(cx.view, ": ") + ".",
         };
-        (Info, format!("{watching}{news}{pause}"))
+        Message::new(Info, format!("{watching}{news}{pause}"))
     })
 }
 
 pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
     Some(if let Some(hero) = game.claim {
-        let (yes, no) = (cx.key(Command::Vouch(true)), cx.key(Command::Vouch(false)));
-        (Prompt, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", name(view, hero)))
+        Message::new(Prompt, format!("Someone asks to play {}.", name(view, hero)))
+            .button(cx, Command::Vouch(true), "allows it,")
+            .button(cx, Command::Vouch(false), "refuses.")
     } else if let Some(by) = view.party.paused_by {
-        (Prompt, format!("Paused by {}. {} resumes.", name(view, by), cx.key(Command::Pause)))
+        Message::new(Prompt, format!("Paused by {}.", name(view, by))).button(cx, Command::Pause, "resumes.")
     } else if game.has_stand_in {
-        (Prompt, "A companion plays for you. Press any key to come back.".into())
+        Message::new(Prompt, "A companion plays for you. Press any key to come back.")
     } else if me.state == HeroState::Away {
-        (Prompt, "You are away, and safe. Press any key to come back.".into())
+        Message::new(Prompt, "You are away, and safe. Press any key to come back.")
     } else if view.party.vigil {
-        let menu = cx.key(Command::Menu);
-        (Warning, format!("All are down. Wait for a friend who is away, or give up in the menu ({menu})."))
+        Message::new(Warning, "All are down. Wait for a friend who is away.").button(
+            cx,
+            Command::Menu,
+            "lets you give up.",
+        )
     } else if let Some(message) = hurrying::while_down(cx) {
         message
     } else if me.state == HeroState::Down && view.party.embers == 0 {
-        (Warning, "You are down. With no embers, a friend can lift you only out of danger.".into())
+        Message::new(Warning, "You are down. With no embers, a friend can lift you only out of danger.")
     } else if me.state == HeroState::Down {
-        (Warning, format!("You are down. A friend next to you can lift you with {}.", cx.key(Command::Lift)))
+        Message::new(Warning, "You are down. A friend next to you can lift you.")
     } else {
         return None;
     })
 }
 
-pub(super) fn chatting(cx: Context<'_>) -> Message {
-    let turn = (cx.me.ready && cx.me.fight.is_some())
-        .then(|| format!(" It is your move{}.", time_to_move(cx, cx.me)));
-    (Prompt, format!("Typing: no key moves you until Enter or Esc.{}", turn.unwrap_or_default()))
+pub(super) fn for_overlay(cx: Context<'_>, overlay: &Overlay) -> Option<Message> {
+    match overlay {
+        Overlay::Chat => Some(chatting(cx)),
+        Overlay::Cursor(cursor) => aiming(cx, cursor),
+        Overlay::Diagonal(first) => Some(diagonal(cx, *first)),
+        _ => None,
+    }
 }
 
-pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
+fn chatting(cx: Context<'_>) -> Message {
+    let turn = (cx.me.ready && cx.me.fight.is_some())
+        .then(|| format!("It is your move{}.", time_to_move(cx, cx.me)));
+    Message::new(Prompt, "Typing: no key moves you until Enter or Esc.").text(turn.unwrap_or_default())
+}
+
+fn diagonal(cx: Context<'_>, first: Option<Dir>) -> Message {
+    let (vertical, horizontal) = ("↑ or ↓", "← or →");
+    Message::new(
+        Prompt,
+        match first {
+            None => format!(
+                "Diagonal: press {vertical}, then {horizontal}. {} do it at once.",
+                cx.settings.keys.diagonal_moves()
+            ),
+            Some(Dir::N | Dir::S) => format!("Diagonal: now {horizontal}."),
+            Some(_) => format!("Diagonal: now {vertical}."),
+        },
+    )
+}
+
+/// Says why a key that is held, or pressed quickly again and again, has stopped working.
+pub(super) fn held_key(key: Key, mover: &AutoMover, width: usize) -> Option<Message> {
+    let remedy = format!("Pause, then press {} again.", key.label());
+    let reasons = mover.notice.iter().map(|notice| &*notice.text).chain(["Look first."]);
+    reasons.map(|reason| Message::new(Prompt, reason).text(&remedy)).find(|message| message.width() <= width)
+}
+
+pub(super) fn hearth(cx: Context<'_>) -> Message {
+    Message::new(Info, format!("{} · The hearth: choose your class, and get ready", place(cx.view)))
+}
+
+fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
     let aiming = cursor.aiming.as_ref()?;
     let what = aiming.kind(cx.view).map_or("", |kind| describe::name(cx.view, kind));
     let action = match aiming.what {
@@ -101,21 +144,28 @@ pub(super) fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
         Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
         None => " → this cell".into(),
     };
-    let (time, key) =
-        (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
+    let (time, key) = (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or(Key::Enter, Key::Char));
     let combination = aimed.as_ref().and_then(combinations::headline).unwrap_or_default();
     Some(match aiming.check(cx, cursor.at) {
-        Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms. {combination}")),
-        Err(why) => (Warning, format!("{action}{time}. {why}")),
+        Ok(()) => Message::new(Prompt, format!("{action}{target}{time}."))
+            .key_button(key, "confirms.")
+            .text(combination),
+        Err(why) => Message::new(Warning, format!("{action}{time}. {why}")),
     })
 }
 
 pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Message> {
     if let Some(step) = step {
-        return Some((Warning, format!("Step into {}? Press the key again to do it.", the(&step.hazard))));
+        return Some(Message::new(
+            Warning,
+            format!("Step into {}? Pause, then press the key again.", the(&step.hazard)),
+        ));
     }
     let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready)?;
-    Some((Warning, format!("Move{}! You are in the way of {}.", time_to_move(cx, cx.me), mark.name)))
+    Some(Message::new(
+        Warning,
+        format!("Move{}! Step off the red cells, or {} hits you.", time_to_move(cx, cx.me), mark.name),
+    ))
 }
 
 pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
@@ -125,21 +175,30 @@ pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
         let heroes = standing.filter(|hero| cx.has_accepted_call(hero.id) == ready);
         ui::clip(&heroes.map(|hero| name(cx.view, hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
     };
-    let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(|command| cx.key(command));
-    Some(match cx.has_accepted_call(cx.me.id) {
-        true if let Some(waiting) = hurrying::waiting_for(cx, Command::Hurry) => {
-            (Info, format!("You are ready. Waiting for {waiting} {stay} not yet"))
-        }
-        true => (Info, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
-        false => (Prompt, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
+    Some(if cx.has_accepted_call(cx.me.id) {
+        let waiting = hurrying::waiting_for(cx, "You are ready.", Command::Hurry);
+        let waiting = waiting
+            .unwrap_or_else(|| Message::new(Info, format!("You are ready. Waiting for {}.", names(false))));
+        waiting.button(cx, Command::Stay, "not yet")
+    } else {
+        Message::new(Prompt, format!("Ready: {}.", names(true))).button(
+            cx,
+            Command::Descend,
+            "says you are too.",
+        )
     })
 }
 
 pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &AutoMover) -> Option<Message> {
     let Some(auto_move) = mover.current() else {
         let notice = mover.notice.as_ref().filter(|_| me.ready && view.party.call.is_none())?;
-        let turn = me.fight.map(|_| format!(" Your move{}.", time_to_move(cx, me))).unwrap_or_default();
-        return Some((Prompt, format!("{notice}{turn}")));
+        let message = Message::new(Prompt, &notice.text);
+        let message = notice.advice.iter().fold(message, |message, &(command, words)| {
+            message.button(cx, simplest_command(cx, command), words)
+        });
+        return Some(
+            message.text(me.fight.map(|_| format!("Your move{}.", time_to_move(cx, me))).unwrap_or_default()),
+        );
     };
     let target = |id| view.entity(id).map_or("it".into(), |it| the(&ui::clip(it.name(), 2 * NAME_COLUMNS)));
     let doing = match auto_move.kind() {
@@ -153,17 +212,19 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     };
     let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
     let awaited = joined(awaited.map(|friend| name(view, friend.id)).collect());
-    let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
-    let hurry = if mover.is_fighting() { Command::Fight } else { Command::Hurry };
-    Some(match awaited.is_empty() {
-        true => (Info, format!("{doing}. {stop} stops.")),
-        false if let Some(waiting) = hurrying::waiting_for(cx, hurry) => {
-            (Info, format!("{doing}, and waiting for {waiting} {stop} stops."))
-        }
-        false if cx.game.server_accepts("hurry") => (Info, format!("{doing}. {stop} stops.")),
+    let (doing, hurry) =
+        (format!("{doing}."), if mover.is_fighting() { Command::Fight } else { Command::Hurry });
+    let message = match awaited.is_empty() {
+        false if let Some(waiting) = hurrying::waiting_for(cx, &doing, hurry) => waiting,
         // On an older server, only a held action starts the friends' patience clocks.
-        false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
-    })
+        false if !cx.game.server_accepts("hurry") => Message::new(
+            Info,
+            format!("{doing} Waiting for {awaited}."),
+        )
+        .button(cx, Command::Wait, "hurries them."),
+        _ => Message::new(Info, doing),
+    };
+    Some(message.button(cx, Command::Menu, "stops."))
 }
 
 pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
@@ -171,31 +232,29 @@ pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
     let time = countdown(cx, cx.game.table().and_then(|table| table.stairs_ms));
     let is_free = |item: &&Item| item.price.is_none() && !cx.has_had_pick(item);
     let items_left = cx.view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
-    let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
-    let (caller, go, stay) = (name(cx.view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
-    if let Some(fork) = cx.view.route.next_fork() {
-        let (urgency, start, end) = match cx.has_accepted_call(cx.me.id) {
-            true => (Info, format!("Going down{time}: "), format!(". {stay} stay")),
-            false => {
-                let answer = if cx.is_asked_to_vote() { "vote" } else { "go" };
-                (Prompt, format!("{caller} calls{time}: "), format!(". {go} {answer}, {stay} stay"))
-            }
-        };
-        // `tally` allows for a separator after the last way too, hence the two spare columns.
-        let text = format!(
-            "{start}{}{end}",
-            route::tally(fork, (width + 2).saturating_sub(start.width() + end.width()))
-        );
-        return Some((
-            urgency,
-            if text.width() + loot.width() < width { format!("{text}.{loot}") } else { text },
-        ));
-    }
+    let (caller, fork, is_going) =
+        (name(cx.view, call.by), cx.view.route.next_fork(), cx.has_accepted_call(cx.me.id));
+    let with_answers = |text: String| {
+        let message = Message::new(if is_going { Info } else { Prompt }, text);
+        let go = if cx.is_asked_to_vote() { "vote," } else { "go," };
+        let message =
+            if is_going { message } else { message.button(cx, simplest_command(cx, Command::Descend), go) };
+        message.button(cx, Command::Stay, "stay")
+    };
     let way = if cx.view.party.role == Role::Flight { "up" } else { "down" };
-    Some(match cx.has_accepted_call(cx.me.id) {
-        true => (Info, format!("Going {way} when all are ready{time}.{loot} {stay} stay")),
-        false => (Prompt, format!("{caller} calls you {way} the stairs{time}.{loot} {go} go, {stay} stay")),
-    })
+    let news = match (fork, is_going) {
+        (Some(fork), _) => {
+            let start =
+                if is_going { format!("Going down{time}: ") } else { format!("{caller} calls{time}: ") };
+            // `tally` allows for a separator after the last way too, hence the two spare columns.
+            let room = (width + 2).saturating_sub(with_answers(format!("{start}.")).width());
+            format!("{start}{}.", route::tally(fork, room))
+        }
+        (None, true) => format!("Going {way} when all are ready{time}."),
+        (None, false) => format!("{caller} calls you {way} the stairs{time}."),
+    };
+    let with_loot = with_answers(format!("{news} Items left: {items_left}."));
+    Some(if items_left > 0 && with_loot.width() <= width { with_loot } else { with_answers(news) })
 }
 
 pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
@@ -209,22 +268,19 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
     if cx.me.ready {
         let (time, wait) = (time_to_move(cx, cx.me), if moved.len() > 1 { "wait" } else { "waits" });
         return (!moved.is_empty())
-            .then(|| (Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved))));
+            .then(|| Message::new(Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved))));
     }
-    let next = match cx.game.held_act() {
-        Some(act) => {
-            format!(
-                "Held: {}. {} takes it back.",
-                actions::name(cx.view, cx.me, &act.action),
-                cx.key(Command::Menu)
-            )
-        }
-        None if let Some(waiting) = hurrying::waiting_for(cx, Command::Hurry) => {
-            return Some((Info, format!("Waiting for {waiting} You can choose your next move now.")));
-        }
-        None => "You can choose your next move now.".into(),
-    };
-    Some((Info, format!("Waiting for {}. {next}", names(&to_move))))
+    let waiting = Message::new(Info, format!("Waiting for {}.", names(&to_move)));
+    Some(match cx.game.held_act() {
+        Some(act) => waiting.text(format!("Held: {}.", actions::name(cx.view, cx.me, &act.action))).button(
+            cx,
+            Command::Menu,
+            "takes it back.",
+        ),
+        None => hurrying::waiting_for(cx, "", Command::Hurry)
+            .unwrap_or(waiting)
+            .text("You can choose your next move now."),
+    })
 }
 
 pub(super) fn place(view: &View) -> String {

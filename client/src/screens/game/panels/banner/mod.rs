@@ -1,31 +1,25 @@
 //! The top line of the game screen, which always says what the game is waiting for.
 
 mod hurrying;
+mod message;
 mod messages;
 
+use message::{Message, Urgency};
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
-use crate::screens::game::intent::StepWarning;
-use crate::screens::game::overlay::Cursor;
-use crate::screens::game::{AutoMover, ClickTarget, Context, LagMeter, advice};
+use crate::screens::game::advice::{self, Advice};
+use crate::screens::game::overlay::Overlay;
+use crate::screens::game::{AutoMover, ClickTarget, Context, InputGuards, LagMeter};
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
-
-enum Urgency {
-    Info,
-    Prompt,
-    Warning,
-}
-
-type Message = (Urgency, String);
 
 pub(crate) struct Banner<'a> {
     pub cx: Context<'a>,
     pub lag: &'a LagMeter,
     pub auto_mover: &'a AutoMover,
-    pub cursor: Option<&'a Cursor>,
-    pub step_warning: Option<&'a StepWarning>,
-    pub is_chatting: bool,
+    pub overlay: Option<&'a Overlay>,
+    pub guards: &'a InputGuards,
+    pub shows_hearth: bool,
     pub is_alerting: bool,
 }
 
@@ -36,19 +30,38 @@ impl Banner<'_> {
             (None, Some(spectators @ 1..)) => format!(" {spectators} watching "),
             _ => String::new(),
         };
-        let width = usize::from(area.width).saturating_sub(1 + corner.width());
-        let (urgency, text) = self.message(width);
-        let style = match urgency {
+        let start = if self.is_alerting { " !!! " } else { " " };
+        let width = usize::from(area.width).saturating_sub(start.len() + corner.width());
+        let mut message = self.message(width);
+        // A menu takes the keys, so they would not do what the top line says.
+        message.parts.retain(|part| part.key.is_none() || !self.has_menu() || self.cx.game.claim.is_some());
+        let style = match message.urgency {
             _ if self.is_alerting => Style::new().fg(NIGHT).bg(Color::Rgb(255, 255, 255)).bold(),
             Urgency::Info => Style::new().fg(TEXT).bg(BANNER),
             Urgency::Prompt => Style::new().fg(NIGHT).bg(FLAME),
             Urgency::Warning => Style::new().fg(NIGHT).bg(HARM),
         };
-        let text = ui::fit(&format!("{} {text}", if self.is_alerting { " !!!" } else { "" }), width + 1);
-        buffer.set_string(area.x, area.y, text + &corner, style);
-        if let Some(command) = advice::suggested_commands(self.cx).next() {
-            hit_map.add(area, ClickTarget::Command(command));
+        let text: Vec<&str> = message.parts.iter().map(|part| &*part.text).collect();
+        buffer.set_string(
+            area.x,
+            area.y,
+            format!("{start}{}{corner}", ui::fit(&text.join(" "), width)),
+            style,
+        );
+
+        let mut button = Rect { x: area.x + start.len() as u16, ..area };
+        for part in &message.parts {
+            button.width = part.text.width().min(width) as u16;
+            if let Some(key) = part.key {
+                hit_map.add(button, ClickTarget::Key(key));
+                buffer.set_style(button.intersection(area), Style::new().bold());
+            }
+            button.x = button.right().saturating_add(1);
         }
+    }
+
+    fn has_menu(&self) -> bool {
+        !matches!(self.overlay, None | Some(Overlay::Chat | Overlay::Cursor(_) | Overlay::Diagonal(_)))
     }
 
     /// Picks the most urgent message. If nothing is urgent, appends as much advice as fits in `width`.
@@ -58,31 +71,46 @@ impl Banner<'_> {
             .or_else(|| messages::spectating(cx, width))
             .or_else(|| messages::cannot_play(cx))
             .or_else(|| hurrying::being_hurried(cx))
-            .or_else(|| self.is_chatting.then(|| messages::chatting(cx)))
-            .or_else(|| messages::aiming(cx, self.cursor?))
-            .or_else(|| messages::danger(cx, self.step_warning))
-            .or_else(|| messages::ready_check(cx));
+            .or_else(|| messages::for_overlay(cx, self.overlay?))
+            .or_else(|| messages::danger(cx, self.guards.step_warning.as_ref()))
+            .or_else(|| messages::held_key(self.guards.repeat.blocked_key()?, self.auto_mover, width))
+            .or_else(|| messages::ready_check(cx))
+            .or_else(|| self.shows_hearth.then(|| messages::hearth(cx)));
         if let Some(message) = urgent {
             return message;
         }
-        let mut advice: Vec<String> = advice::advice(cx).into_iter().map(|advice| advice.text).collect();
+        let mut advice =
+            if self.overlay.is_none() { advice::advice(cx) } else { Vec::new() }.into_iter().peekable();
+        let with = |message: Message, Advice { command, words }: &Advice| match *command {
+            Some(command) => message.button(cx, command, words),
+            None => message.text(words),
+        };
         let routine = messages::auto_move(cx, self.auto_mover)
             .or_else(|| messages::stairs_call(cx, width))
             .or_else(|| messages::whose_turn(cx))
             .or_else(|| hurrying::at_the_stairs(cx));
-        let (urgency, text) = routine.unwrap_or_else(|| {
-            let place = messages::place(cx.view);
-            let text = match advice.first() {
-                None if cx.me.fight.is_some() => format!("{place} · Your move"),
-                Some(first) if place.width() + first.width() + 3 > width => advice.remove(0),
+        let message = routine.unwrap_or_else(|| {
+            let place = Message::new(Urgency::Info, messages::place(cx.view));
+            match advice.peek() {
+                None if cx.me.fight.is_some() => place.text("· Your move"),
+                Some(first) if with(place.clone().text("·"), first).width() > width => {
+                    with(Message::new(Urgency::Info, ""), first)
+                }
                 _ => place,
-            };
-            (Urgency::Info, text)
+            }
         });
-        let append_if_fits = |text: String, advice: &String| {
-            let longer = format!("{} · {advice}", text.trim_end_matches('.'));
-            if longer.width() <= width { longer } else { text }
-        };
-        (urgency, advice.iter().fold(text, append_if_fits))
+        advice.fold(message, |message, advice| {
+            let is_said = advice.command.is_some_and(|command| message.has_button(cx.key(command)));
+            let is_said = is_said || message.parts.iter().any(|part| part.text == advice.words);
+            let mut longer = message.clone();
+            longer
+                .parts
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.text = last.text.trim_end_matches('.').into());
+            Some(with(longer.text("·"), &advice))
+                .filter(|longer| !is_said && longer.width() <= width)
+                .unwrap_or(message)
+        })
     }
 }

@@ -1,37 +1,60 @@
-//! Labels on the map's edge that point to friends who are off the screen.
+//! Labels on the map's edge that point to friends, foes and marked attacks that are off the screen.
 
 use protocol::{Hero, HeroState, Pos};
 use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
 use super::hero_glyph;
-use super::map_canvas::Canvas;
+use super::highlights::MARKED;
+use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::entities::Figure;
 use crate::ui::{self, HARM, NIGHT, Theme};
 
 const NAME_COLUMNS: usize = 8;
+/// Each label searches the whole edge for a place, and more than this would hide the map.
+const MAX_FOE_LABELS: usize = 12;
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect) {
-    let Canvas { scene, theme, viewport, .. } = *canvas;
+pub(super) fn draw(canvas: &mut Canvas<'_>) {
+    let Canvas { scene, viewport, .. } = *canvas;
     let mut taken: Vec<Rect> = Vec::new();
-    for entity in scene.entities.iter().filter(|entity| entity.id != scene.me.id) {
-        let Figure::Hero(friend, _) = entity.figure else { continue };
-        if viewport.to_screen(entity.pos).is_some_and(|point| area.contains(point)) {
-            continue;
-        }
-        let label = label(friend, scene.me, theme);
-        let ideal = viewport.edge_towards(scene.me.pos(), entity.pos);
+    for (pos, label) in labels(canvas) {
+        let ideal = viewport.edge_towards(scene.me.pos(), pos);
         let hides_nothing = |slot: &Rect| {
             let padded = Rect { x: slot.x.saturating_sub(1), width: slot.width + 2, ..*slot };
             taken.iter().all(|other| !other.intersects(padded))
                 && slot.positions().all(|point| scene.is_clear(viewport.to_map(point)))
         };
-        if let Some(slot) = edge_slots(area, label.width() as u16, ideal).into_iter().find(hides_nothing) {
+        if let Some(slot) =
+            edge_slots(viewport.area, label.width() as u16, ideal).into_iter().find(hides_nothing)
+        {
             Clear.render(slot, canvas.buffer);
             label.render(slot, canvas.buffer);
             taken.push(slot);
         }
     }
+}
+
+/// Each label, with the cell that it points to. The most urgent come first, and so get the best places.
+fn labels(&Canvas { scene, theme, viewport, .. }: &Canvas<'_>) -> Vec<(Pos, Span<'static>)> {
+    let (here, is_hidden) = (scene.me.pos(), |pos: Pos| viewport.to_screen(pos).is_none());
+    let pointer = |pos, glyph: char, colors: (Color, Color)| {
+        (pos, Span::styled(format!("{}{glyph}", arrow(here, pos)), colors).bold())
+    };
+    let marks = scene.marks_in_sight().filter_map(|mark| {
+        let hidden = mark.cells.iter().copied().filter(|&pos| is_hidden(pos));
+        Some(pointer(hidden.min_by_key(|pos| pos.distance_squared(here))?, 'X', (WHITE, MARKED)))
+    });
+    let foes = scene.threats().filter(|foe| is_hidden(foe.pos()));
+    let foes =
+        foes.filter_map(|foe| Some(pointer(foe.pos(), theme.glyph(scene.look(&foe.look)?), (NIGHT, HARM))));
+    let mut dangers: Vec<_> = foes.chain(marks).collect();
+    dangers.sort_by_key(|(pos, _)| pos.distance_squared(here));
+    let friends =
+        scene.entities.iter().filter(|it| it.id != scene.me.id && is_hidden(it.pos)).filter_map(|it| {
+            let Figure::Hero(friend, _) = it.figure else { return None };
+            Some((it.pos, friend_label(friend, scene.me, theme)))
+        });
+    dangers.into_iter().take(MAX_FOE_LABELS).chain(friends).collect()
 }
 
 pub(super) fn arrow(from: Pos, to: Pos) -> char {
@@ -49,7 +72,7 @@ pub(super) fn arrow(from: Pos, to: Pos) -> char {
     }
 }
 
-fn label(friend: &Hero, me: &Hero, theme: Theme) -> Span<'static> {
+fn friend_label(friend: &Hero, me: &Hero, theme: Theme) -> Span<'static> {
     let color = ui::hero_color(friend.seat);
     let (status, style) = match friend.state {
         HeroState::Down => (" DOWN", Style::new().fg(NIGHT).bg(HARM)),

@@ -1,0 +1,158 @@
+//! Draws the game screen's panels and its open overlay.
+
+use protocol::Status;
+use ratatui::prelude::*;
+use tactics::AutoMove;
+
+use super::layout::ScreenLayout;
+use super::overlay::Overlay;
+use super::panels::{self, Banner, Details, Guide, Sidebar};
+use super::{ClickTarget, Context, GameScreen, TurnAlert, prediction};
+use crate::map_scene::{MapScene, SceneInput};
+use crate::render;
+use crate::render::viewport::MapArea;
+
+/// A window with room for the hearth's screen and this many rows more also shows the hearth's room.
+const HEARTH_ROOM_ROWS: u16 = 11;
+const HEARTH_SCREEN_ROWS: u16 = 24;
+
+impl GameScreen {
+    pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
+        let predicted = prediction::predicted_view(cx);
+        let cx = predicted.as_ref().map_or(cx, |view| Context {
+            view,
+            me: view.hero(cx.me.id).unwrap_or(cx.me),
+            ..cx
+        });
+        let (overlays, hit_map, window) = (&self.overlays, &self.mouse.hit_map, frame.area());
+        let (mut layout, scene) = (ScreenLayout::new(window, cx.settings.square_cells), self.scene(cx));
+        let (middle, shows_hearth) = (layout.middle, self.hearth.is_shown(cx));
+        hit_map.clear();
+
+        let banner = Banner {
+            cx,
+            lag: &self.lag,
+            auto_mover: &self.auto_mover,
+            overlay: overlays.open.as_ref(),
+            guards: &self.guards,
+            shows_hearth,
+            is_alerting: self.turn_alert == TurnAlert::Alerting,
+        };
+        banner.draw(frame.buffer_mut(), layout.banner, hit_map);
+
+        let has_menu = matches!(overlays.open, Some(Overlay::Menu(..) | Overlay::Options(_)));
+        let is_in_fight = cx.view.status == Status::Playing && !shows_hearth && cx.is_threatened();
+        let menu_area = if has_menu && is_in_fight { layout.take_beside_map() } else { middle };
+        if shows_hearth {
+            self.draw_hearth(cx, &scene, frame, &layout);
+        } else {
+            self.draw_dungeon(cx, &scene, frame, &mut layout);
+        }
+
+        let buffer = frame.buffer_mut();
+        match &overlays.open {
+            None | Some(Overlay::Chat | Overlay::Cursor(_) | Overlay::Diagonal(_)) => {}
+            Some(Overlay::Overview) => {
+                hit_map.clear();
+                for (point, cell) in render::overview::draw(&scene, cx.settings.theme, buffer, middle) {
+                    hit_map.add_cell(point, ClickTarget::Cell(cell));
+                }
+            }
+            Some(Overlay::Route(route)) => route.draw(cx, buffer, middle),
+            Some(Overlay::History(history)) => history.draw(&self.log, cx.game, buffer, middle),
+            Some(Overlay::Help(help)) => help.draw(&cx.settings.keys, buffer, window),
+            Some(Overlay::Record(record)) => record.draw(buffer, middle),
+            Some(Overlay::Options(options)) => options.draw(buffer, menu_area),
+            Some(Overlay::Menu(_, menu)) => menu.draw(buffer, menu_area),
+            Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),
+        }
+        panels::key_hints::draw(cx, overlays, shows_hearth, frame, layout.key_hints, hit_map);
+    }
+
+    fn scene<'a>(&'a self, cx: Context<'a>) -> MapScene<'a> {
+        MapScene::new(&SceneInput {
+            view: cx.view,
+            me: cx.me,
+            cursor: self.overlays.cursor().map(|cursor| cursor.on_map(cx)),
+            hover: self.hover().and_then(|target| target.cell(cx.view)),
+            route: self.auto_mover.current().map(AutoMove::path),
+            intentions: cx.view.heroes().filter_map(|hero| Some((hero, cx.intention_of(hero)?))).collect(),
+            warning: self.guards.step_warning.as_ref().map(|warning| warning.cell),
+            animations: &self.animations,
+            reduced_motion: cx.settings.reduced_motion,
+            now: cx.now,
+        })
+    }
+
+    fn hover(&self) -> Option<ClickTarget> {
+        self.mouse.hover.filter(|_| self.overlays.open.is_none())
+    }
+
+    fn draw_hearth(
+        &self,
+        cx: Context<'_>,
+        scene: &MapScene<'_>,
+        frame: &mut Frame<'_>,
+        layout: &ScreenLayout,
+    ) {
+        let rows =
+            if layout.middle.height >= HEARTH_ROOM_ROWS + HEARTH_SCREEN_ROWS { HEARTH_ROOM_ROWS } else { 0 };
+        let [rect, rest] =
+            Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(layout.middle);
+        if rows > 0 {
+            render::map::draw(
+                scene,
+                cx.settings.theme,
+                frame,
+                MapArea { rect, usual_height: rows, ..layout.map },
+            );
+        }
+        let log = self.hearth.draw(cx, &self.sharing, frame.buffer_mut(), rest, &self.mouse.hit_map);
+        panels::log::draw(&self.log, cx.game, frame.buffer_mut(), log, &self.mouse.hit_map);
+    }
+
+    fn draw_dungeon(
+        &self,
+        cx: Context<'_>,
+        scene: &MapScene<'_>,
+        frame: &mut Frame<'_>,
+        layout: &mut ScreenLayout,
+    ) {
+        let (hit_map, cursor, buffer) = (&self.mouse.hit_map, self.overlays.cursor(), frame.buffer_mut());
+        let boss_bar = panels::boss_bar::lines(cx, layout.map.rect);
+        let boss_area = layout.take_above_map(boss_bar.len() as u16);
+        Text::from(boss_bar).render(boss_area, buffer);
+
+        let (mut details, mut log) = (Details::of(cx, cursor, self.hover()), layout.log);
+        let guide = Guide::of(cx, &self.tips);
+        if let Some(details) = details.take_if(|_| !layout.is_wide()) {
+            // Under a pointer the map must keep still, so only a cursor's details take more than the log's rows.
+            let lines = details.as_paragraphs(log.width);
+            let room = if cursor.is_some() { layout.middle.height / 3 } else { 0 };
+            let more = (lines.len() as u16).min(room).saturating_sub(log.height);
+            match &guide {
+                Some(guide) if cursor.is_none() => {
+                    guide.draw(buffer, layout.take_above_log(guide.height(log.width)), hit_map)
+                }
+                _ => log = log.union(layout.take_above_log(more)),
+            }
+            Text::from(lines).render(log, buffer);
+        } else {
+            guide.iter().for_each(|guide| {
+                guide.draw(buffer, layout.take_above_log(guide.height(log.width)), hit_map)
+            });
+            panels::log::draw(&self.log, cx.game, buffer, log, hit_map);
+        }
+        let is_hovered = matches!(self.hover(), Some(ClickTarget::SidebarEntity(_)));
+        Sidebar { cx, quick_slots: &self.quick_slots, details, is_hovered }.draw(
+            buffer,
+            layout.sidebar,
+            hit_map,
+        );
+
+        let viewport = render::map::draw(scene, cx.settings.theme, frame, layout.map);
+        for point in viewport.area.positions() {
+            hit_map.add_cell(point, ClickTarget::Cell(viewport.to_map(point)));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The end of the log, under the map.
+
+use ratatui::prelude::*;
+
+use crate::screens::game::{ClickTarget, Log};
+use crate::session::GameState;
+use crate::ui::{self, HitMap};
+
+/// Sets the log apart from the map, where there is no row to spare for a rule.
+const BACKGROUND: Color = Color::Rgb(24, 20, 18);
+const MIN_ROWS_FOR_HEADING: u16 = 5;
+
+pub(crate) fn draw(
+    log: &Log,
+    game: &GameState,
+    buffer: &mut Buffer,
+    area: Rect,
+    hit_map: &HitMap<ClickTarget>,
+) {
+    let heading =
+        (area.height >= MIN_ROWS_FOR_HEADING).then(|| ui::heading("Log", Span::default(), area.width));
+    let rows = usize::from(area.height) - usize::from(heading.is_some());
+    let mut lines: Vec<_> = log.lines(game, area.width).take(rows).chain(heading.clone()).collect();
+    lines.reverse();
+    if heading.is_none() {
+        buffer.set_style(area, Style::new().bg(BACKGROUND));
+    }
+    Text::from(lines).render(area, buffer);
+    hit_map.add(area, ClickTarget::Log);
+}
