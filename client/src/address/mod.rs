@@ -77,7 +77,8 @@ fn parse(text: &str) -> Result<Address, String> {
             }
             _ => (None, fragment.strip_prefix(KEY_PREFIX)),
         };
-    if let Some(key) = key {
+    // A link that was copied from a narrow window has a line break in its key.
+    if let Some(key) = key.map(|key| key.replace(char::is_whitespace, "")) {
         endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|reason| reason.to_string())?);
     }
     Ok(Address { endpoint, game, invite, personal_code })

@@ -68,7 +68,7 @@ impl ScreenLayout {
         let rows = rows.min(self.map.rect.height / 2);
         self.map.rect.height -= rows;
         if !self.is_wide() {
-            self.sidebar.height -= rows;
+            self.sidebar.height = self.sidebar.height.saturating_sub(rows);
         }
         Rect { y: self.map.rect.bottom(), height: rows, ..self.log }
     }

@@ -136,6 +136,9 @@ fn draw_row(
     };
     let (faint, room) = (Style::new().fg(FAINT), usize::from(area.width.saturating_sub(LABEL_COLUMNS)));
     match &row.control {
+        Control::Button(words, Intent::Act(Action::Descend)) if !has_focus => {
+            add(format!(" {words} "), Style::new().fg(GOOD), None)
+        }
         Control::Button(words, _) => {
             add(format!(" {words} "), if has_focus { highlight } else { faint }, None)
         }
