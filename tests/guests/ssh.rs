@@ -102,3 +102,14 @@ fn a_guest_behind_a_tcp_balancer_keeps_their_own_address() {
     let _bo = create_game(home.ssh(&balancer.address, "dungeon", &[]), "Bo");
     assert!(admin(&server.address, &["list"]).unwrap().contains("Bo: playing from 203.0.113.9"));
 }
+
+#[test]
+fn ctrl_l_repaints_the_screen() {
+    if !UserHome::has_ssh() {
+        return;
+    }
+    let (server, home) = (Server::start(Some(LANES), &WITH_SSH), UserHome::with_ssh_key());
+    let mut bo = create_game(home.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
+    assert!(bo.scribble("stray text").text().contains("stray text"));
+    bo.send("\x0c").wait_until("a clean screen", |text| !text.contains("stray") && text.contains(ON_THE_MAP));
+}

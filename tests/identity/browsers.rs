@@ -18,11 +18,7 @@ fn row_after(steps: usize) -> String {
 
 /// Reloads the front page, and resumes the saved run in row `row` of the "Continue" menu.
 fn continue_with(browser: &mut Browser, front_page: &str, row: char) {
-    browser.go_to(front_page).wait_for("New game");
-    browser.send_keys("\x1b");
-    browser.wait_for("Continue");
-    browser.send_keys("c");
-    browser.wait_for("off this list");
+    browser.go_to(front_page).wait_for("off this list");
     browser.send_keys(&row.to_string());
 }
 
@@ -171,13 +167,28 @@ fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));
     let link = format!("{front_page}#moved={}", fragment.as_str().unwrap());
     // The page must ignore the saved runs in the link, until a cookie proves that this site sent them.
-    browser.go_to(&link).wait_for("New game");
+    browser.go_to(&link).wait_for("off this list");
     assert_eq!(browser.evaluate("JSON.stringify(localStorage).includes('cellar')"), false);
     browser.evaluate("document.cookie = 'torchbound-move=0f; path=/'");
-    browser.go_to("about:blank").go_to(&link).wait_for("New game");
+    browser.go_to("about:blank").go_to(&link).wait_for("off this list");
     assert_eq!(browser.evaluate("location.hash"), "");
     for steps in [2, 1] {
         continue_with(&mut browser, &front_page, 'b');
         browser.wait_for(&row_after(steps));
     }
+}
+
+#[test]
+fn a_returning_players_games_come_first_on_the_front_page_with_their_names() {
+    if !Browser::is_installed() {
+        return;
+    }
+    let server = Server::start(Some(ROOM), &[]);
+    let front_page = format!("http://{}/", server.address);
+    let mut browser = Browser::open(&front_page);
+    browser.wait_for("New game");
+    browser.send_keys("nAda\tFriday club\r");
+    browser.wait_for(ON_THE_MAP);
+    browser.walk_east(1).go_to(&front_page).wait_for("Friday club · Ada");
+    browser.tap("Other games").wait_for("New game");
 }

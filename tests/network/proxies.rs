@@ -174,7 +174,7 @@ fn a_terminal_goes_through_the_proxy_that_https_proxy_names() {
 fn a_game_hosted_from_the_title_screen_hides_metrics_from_proxies() {
     let home = tempdir().unwrap();
     let mut host = Pty::run(home.path(), &["--port", "0"]);
-    let screen = host.wait_for("Play alone").send("hAda\r").wait_for("torchbound join").text();
+    let screen = host.wait_for("Play alone").send("hAda\r").wait_for("I am ready").text();
     let port = screen.split("/join/").next().unwrap().rsplit(':').next().unwrap();
     let response = |headers| get_with(&format!("127.0.0.1:{port}"), "/metrics", headers);
     assert_eq!([status(&response("")), status(&response("x-forwarded-for: 192.0.2.9\r\n"))], ["200", "403"]);

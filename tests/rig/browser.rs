@@ -15,8 +15,10 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 use super::prerequisites;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
+/// The window is square, so that the grid is too narrow for map cells of two columns.
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
+                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0 \
+                     --window-size=900,900";
 /// JavaScript that waits up to a second for the screen's text to differ from `LAST`, and returns the text.
 const AWAIT_SCREEN_JS: &str = r#"new Promise((done) => {
     const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');

@@ -124,10 +124,27 @@ impl Pty {
         self
     }
 
+    /// Makes the terminal take no more output, as Ctrl-S or a stalled ssh connection would.
+    pub(crate) fn stop_reading(&mut self) -> &mut Self {
+        let terminal = std::fs::File::open(self.master.tty_name().unwrap()).unwrap();
+        rustix::termios::tcflow(terminal, rustix::termios::Action::OOff).unwrap();
+        self
+    }
+
+    /// Puts text on the screen, as another program would.
+    pub(crate) fn scribble(&mut self, text: &str) -> &mut Self {
+        self.parser.process(format!("\x1b7\x1b[3;3H{text}\x1b8").as_bytes());
+        self
+    }
+
+    pub(crate) fn has_initial_termios(&self) -> bool {
+        termios(&*self.master) == self.initial_termios
+    }
+
     /// Whether the termios, screen, cursor, paste and mouse modes are as before the program started.
     pub(crate) fn is_restored(&self) -> bool {
         let screen = self.parser.screen();
-        termios(&*self.master) == self.initial_termios
+        self.has_initial_termios()
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
             && !self.reports_mouse()
     }

@@ -16,7 +16,7 @@ fn quitting_restores_the_terminal() {
 
 #[test]
 fn a_signal_to_end_restores_the_terminal_and_saves_the_run() {
-    for signal in [Signal::TERM, Signal::INT] {
+    for signal in [Signal::TERM, Signal::INT, Signal::QUIT, Signal::USR1, Signal::ALARM] {
         let ada = Person::new("Ada");
         let mut pty = ada.start_game(PLAY_ALONE);
         assert!(pty.send("P").wait_for("Paused by Ada").signal(signal).wait_for_exit().success());
@@ -43,4 +43,14 @@ fn a_closed_window_ends_the_client_within_two_seconds_with_the_run_saved() {
     let exit_delay = pty.close_window();
     assert!(exit_delay < Duration::from_secs(2), "{exit_delay:?}");
     ada.continue_run().wait_for("Paused by Ada");
+}
+
+#[test]
+fn a_signal_ends_a_client_whose_terminal_has_stopped_reading() {
+    let (server, ada) = (Server::start(Some(EMPTY_ROOM), &[]), Person::new("Ada"));
+    let (mut pty, mut bo) = (ada.join(&server.address), server.join("Bo", "dungeon"));
+    pty.stop_reading().send("l");
+    // Once the step has reached the server, the client has a frame that it cannot write.
+    bo.wait_until(|bo| bo.view.heroes().any(|hero| hero.x == 2));
+    assert!(pty.signal(Signal::TERM).wait_for_exit().success() && pty.has_initial_termios());
 }

@@ -35,11 +35,10 @@ fn steps_taken(text: &str) -> Option<usize> {
 
 impl Pty {
     #[track_caller]
-    fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
+    fn click_glyph(&mut self, button: u8, glyph: char) -> &mut Self {
         let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
-        // The map shakes sideways after a hit. Undo that shift, using the west wall's usual column, `wall`.
         let (x, y) = glyph_pos(&text, glyph).unwrap();
-        let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
+
         self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
     }
 }
@@ -65,22 +64,23 @@ fn a_held_key_and_exploring_stop_at_the_first_monster_despite_lag() {
             ada.send(key);
             thread::sleep(KEY_REPEAT);
         }
-        ada.wait_for("You see an orc").chat("that is all");
+        ada.wait_for("o orc").chat("that is all");
         assert_eq!(steps_taken(&ada.text()), Some(17), "{key}:\n{}", ada.text());
     }
 }
 
 #[test]
 fn a_floor_is_played_with_the_mouse_alone() {
-    let (server, ada) = (Server::start(Some(FLOOR), &[]), Person::new("Ada"));
+    // Otherwise the map shakes after a hit, and a glyph is not where a click on it must go.
+    let (server, ada) = (Server::start(Some(FLOOR), &[]), Person::with_settings("reduced_motion = true"));
     let mut ada = ada.join(&server.address);
-    let (wall, _) = glyph_pos(&ada.text(), '#').unwrap();
-    ada.click_glyph(LEFT, '!', wall).wait_for("You pick up a healing potion");
-    while !ada.text().contains("The orc dies") {
+
+    ada.click_glyph(LEFT, '!').wait_for("You pick up a healing potion");
+    while !ada.text().contains("You kill the orc") {
         let before = ada.text();
-        ada.click_glyph(LEFT, 'o', wall).wait_until("a round", |text| text != before);
+        ada.click_glyph(LEFT, 'o').wait_until("a round", |text| text != before);
     }
-    ada.click_glyph(LEFT, '>', wall).wait_for("takes the stairs");
+    ada.click_glyph(LEFT, '>').wait_for("takes the stairs");
     // Right-click to ping the map. Once "Over here" appears, the server has also confirmed Ada's last step.
-    ada.click_glyph(RIGHT, '@', wall).wait_for("Over here").click_glyph(LEFT, '@', wall).wait_for("Victory");
+    ada.click_glyph(RIGHT, '@').wait_for("Over here").click_glyph(LEFT, '@').wait_for("Victory");
 }

@@ -3,6 +3,7 @@
 mod bad_arguments;
 mod bad_network;
 mod exiting;
+mod first_game;
 mod lag_and_mouse;
 mod multiplayer;
 mod readme_screenshot;
@@ -10,6 +11,9 @@ mod rejoining;
 mod replays;
 mod settings;
 mod title_screen;
+
+use std::fs;
+use std::path::PathBuf;
 
 use tempfile::TempDir;
 
@@ -36,6 +40,17 @@ impl Person {
         Self { name, home: tempfile::tempdir().unwrap() }
     }
 
+    fn with_settings(text: &str) -> Self {
+        let person = Self::new("Ada");
+        fs::create_dir(person.home.path().join("data")).unwrap();
+        fs::write(person.settings(), text).unwrap();
+        person
+    }
+
+    fn settings(&self) -> PathBuf {
+        self.home.path().join("data/settings.toml")
+    }
+
     fn run(&self, arguments: &[&str]) -> Pty {
         Pty::run(self.home.path(), arguments)
     }
@@ -51,7 +66,11 @@ impl Person {
     fn start_game(&self, choice: &str) -> Pty {
         let mut pty = self.run(&["--port", "0"]);
         pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");
-        _ = if choice == HOST { pty.wait_for(INVITATION) } else { pty.accept_class() };
+        _ = if choice == HOST {
+            pty.wait_for("Friends open this link").send("I").wait_for(INVITATION)
+        } else {
+            pty.accept_class()
+        };
         pty
     }
 

@@ -62,14 +62,12 @@ fn a_friend_joins_by_the_command_shown_and_comes_back_when_the_host_continues() 
     let command = invitation(&mut ada);
     let mut bo = friend.run(&[&command[0], &command[1]]);
     bo.accept_class().wait_for("Ada").chat("made it");
-    ada.send("\r").accept_class().wait_for(": made it").quit().wait_for("run the same command");
+    ada.send("\r").accept_class().wait_for(": made it").quit().wait_for("run this again");
 
-    bo.wait_for("Reconnecting").wait_until("how the run resumes", |text| {
-        let log: Vec<&str> = text.lines().filter_map(|line| line.rsplit('│').next()).map(str::trim).collect();
-        log.join(" ").contains("The run is saved, and goes on when they start it again.")
-    });
+    bo.wait_for("Reconnecting").wait_for("The host has stopped. The run is saved, and goes on");
 
     let mut ada = host.continue_run();
+    ada.wait_for("Friends open this link").send("I");
     assert_eq!(invitation(&mut ada), command);
     bo.wait_for("connected again").chat("still here");
     ada.send("\r").accept_class().wait_for(": still here");

@@ -1,4 +1,4 @@
-use std::{env, fs};
+use std::env;
 
 use super::*;
 
@@ -42,7 +42,7 @@ fn render_the_readme_picture() {
     bo.send("e").wait_for("Following Ada");
     // Chatting clears the previous "Stopped" message from the top line.
     for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
-        if ada.chat(words).text().contains("wakes") {
+        if ada.chat(words).text().contains("→you") {
             break;
         }
         ada.send("o").wait_until("a stop", |text| text.contains("Stopped") || text.contains("so near"));

@@ -58,7 +58,8 @@ fn a_newcomer_with_an_absent_heros_name_can_pick_another() {
 fn a_companion_added_at_the_hearth_sets_out_at_once_and_comes_back_with_the_run() {
     let ada = Person::new("Ada");
     let mut pty = ada.start_game(PLAY_ALONE);
-    pty.send("C").wait_for("I am ready").send("+").wait_for("Add: ").send("a").wait_for("Wick").send(">");
+    pty.send("C").wait_for("The Cellar first]").send("N").wait_for("[none]");
+    pty.send("+").wait_for("Add: ").send("a").wait_for("Wick").send(">");
     pty.wait_until("the first floor's scene", |text| !text.contains("Wick"))
         .send("\x1b")
         .wait_for("Floor 1")
@@ -66,4 +67,32 @@ fn a_companion_added_at_the_hearth_sets_out_at_once_and_comes_back_with_the_run(
     let mut pty = ada.continue_run();
     pty.wait_until("the run", |text| text.contains("Wick") && !text.contains("off this list"));
     pty.send("\x1b").wait_for("companion");
+}
+
+#[test]
+fn a_new_connection_has_the_chat_and_the_quick_slots() {
+    let room = "map = '12!....'\nlegend.'!'.item = 'healing'";
+    let (mut server, ada) = (Server::start(Some(room), &[]), Person::new("Ada"));
+    let _keeps_the_game_loaded = server.join("Bo", "dungeon");
+    let mut pty = ada.join(&server.address);
+    pty.send("l").wait_for("You pick up").send("i").click("Potions").wait_for("quick slot").send("s@");
+    pty.wait_for("[@] healing").chat("remember this").quit();
+    ada.continue_run().wait_for("Ada: remember this").wait_for("[@] healing").quit();
+    assert_eq!(server.join("Cy", "dungeon").welcome.recent_chat, []);
+    server.restart();
+    ada.continue_run().wait_for("[@] healing");
+}
+
+#[test]
+fn a_player_who_missed_the_end_of_a_private_run_gets_its_summary_and_its_replay() {
+    let (mut server, ada) = (Server::start(Some("map = '>12'"), &[]), Person::new("Ada"));
+    let mut private = hello("Bo", "ours");
+    private.invite = Some("a-code-for-friends".into());
+    let mut bo = server.join_with(private);
+    ada.join(&format!("ws://{}/join/ours/a-code-for-friends", server.address)).quit();
+    bo.act(protocol::Action::step(protocol::Dir::W));
+    bo.act(protocol::Action::Descend);
+    bo.wait_until(|bo| bo.view.status == protocol::Status::Victory);
+    server.restart();
+    ada.continue_run().wait_for("Victory").wait_for("Bo and Ada").send("w").wait_for("e export");
 }

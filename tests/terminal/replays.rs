@@ -1,5 +1,3 @@
-use std::fs;
-
 use super::*;
 
 const PLAYING: &str = "e export";

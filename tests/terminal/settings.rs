@@ -1,20 +1,4 @@
-use std::fs;
-use std::path::PathBuf;
-
 use super::*;
-
-impl Person {
-    fn settings(&self) -> PathBuf {
-        self.home.path().join("data/settings.toml")
-    }
-
-    fn with_settings(text: &str) -> Self {
-        let person = Self::new("Ada");
-        fs::create_dir(person.home.path().join("data")).unwrap();
-        fs::write(person.settings(), text).unwrap();
-        person
-    }
-}
 
 #[test]
 fn a_bad_settings_file_gets_one_line_with_its_name_and_the_remedy() {
@@ -52,7 +36,7 @@ fn an_option_takes_effect_at_once_and_is_there_next_time() {
     assert!(!pty.reports_mouse());
     assert_eq!(fs::read_to_string(ada.settings()).unwrap(), "# Mine\nmouse = false\npreset = \"wasd\"\n");
     pty.send("\x03\x03").wait_for_exit();
-    assert!(!ada.join(&server.address).wait_for("wasd qezc").reports_mouse());
+    assert!(!ada.join(&server.address).wait_for("wasd move").reports_mouse());
 }
 
 #[test]

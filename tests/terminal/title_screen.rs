@@ -43,3 +43,12 @@ fn the_daily_run_is_the_same_on_every_machine() {
     assert_eq!(floor == other_floor, day == other_day);
     assert_eq!(first_floor(&["--length", "short"]).1.as_deref(), Some("short"));
 }
+
+#[test]
+fn ctrl_l_repaints_the_screen() {
+    let ada = Person::new("Ada");
+    let mut pty = ada.run(&[]);
+    assert!(pty.wait_for("Quit").scribble("stray text").text().contains("stray text"));
+    pty.send("\x0c")
+        .wait_until("a clean screen", |text| !text.contains("stray") && text.contains("Play alone"));
+}

@@ -71,8 +71,8 @@ impl LocalPlayer {
     pub(super) fn how_to_resume(&self, server: &ServerLocation) -> &'static str {
         match server {
             _ if self.guest_server.is_some() => "come back the same way",
-            // The advice says "the same command" because the flags --ssh and --content are not saved.
-            ServerLocation::Local => "run the same command and choose Continue",
+            // The advice names no command, because the flags --ssh and --content are not saved.
+            ServerLocation::Local => "run this again and choose Continue",
             ServerLocation::Remote(_) => "run torchbound and choose Continue",
         }
     }

@@ -77,9 +77,9 @@ impl Keymap {
         }
     }
 
-    /// The keys of the four diagonal moves, as in "qezc".
+    /// The keys of the four diagonal moves, as in "q e z c".
     pub(crate) fn diagonal_moves(&self) -> String {
-        self.label_moves([Dir::NW, Dir::NE, Dir::SW, Dir::SE])
+        [Dir::NW, Dir::NE, Dir::SW, Dir::SE].map(|dir| self.key_for(Command::Move(dir)).label()).join(" ")
     }
 
     fn label_moves(&self, dirs: [Dir; 4]) -> String {
@@ -130,9 +130,9 @@ mod tests {
             let keymap = Keymap::new(preset, custom).unwrap();
             format!("{} {}", keymap.straight_moves(), keymap.diagonal_moves())
         };
-        assert_eq!(moves(Preset::Classic, &[]), "←↑↓→ yubn");
-        assert_eq!(moves(Preset::Wasd, &[]), "wasd qezc");
-        assert_eq!(moves(Preset::Classic, &[(Key::Char('k'), Dir::N)]), "khjl yubn");
-        assert_eq!(moves(Preset::Wasd, &[(Key::Up, Dir::N), (Key::PageUp, Dir::NE)]), "↑asd q/PgUp/z/c");
+        assert_eq!(moves(Preset::Classic, &[]), "←↑↓→ y u b n");
+        assert_eq!(moves(Preset::Wasd, &[]), "wasd q e z c");
+        assert_eq!(moves(Preset::Classic, &[(Key::Char('k'), Dir::N)]), "khjl y u b n");
+        assert_eq!(moves(Preset::Wasd, &[(Key::Up, Dir::N), (Key::PageUp, Dir::NE)]), "↑asd q PgUp z c");
     }
 }

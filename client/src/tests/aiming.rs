@@ -69,9 +69,9 @@ fn move_keys_steer_the_aim_but_not_past_its_range() {
 fn a_double_tap_with_no_foe_in_reach_says_why_and_closes_the_cursor() {
     let mut client = Client::in_hall(|hall| hall["legend"]["flare"]["ability"]["aim"]["range"] = 2.into());
     assert_eq!(client.keys("aal").acts_json()[0]["kind"], "move");
-    client.assert_sidebar("out of range");
+    client.assert_logged("out of range");
     client.receive_diff(json!({"gone": [ORC, ARCHER]}));
-    client.keys("aa").assert_sidebar("nothing to aim at");
+    client.keys("aa").assert_logged("nothing to aim at");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn an_aim_does_not_hide_a_marked_cell() {
 
 #[test]
 fn an_ability_without_range_needs_its_sparks_and_no_cell() {
-    Client::in_hall(|_| {}).keys("d").assert_sidebar("too few sparks");
+    Client::in_hall(|_| {}).keys("d").assert_logged("too few sparks");
     let mut client = Client::in_hall(|hall| hall["entities"][0]["sparks"] = 3.into());
     assert_eq!(client.keys("dld").acts_json(), json!([{"kind": "ability", "ability": "roar"}]));
 }
@@ -107,4 +107,18 @@ fn the_fire_goes_to_the_friend_nearest_the_stairs() {
 fn a_hero_who_is_down_can_look_and_ping_but_not_aim() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["state"] = "down".into());
     assert_eq!(client.keys("ffxjp").sent(), [ClientMessage::Ping { at: Pos::new(7, 3) }]);
+}
+
+#[test]
+fn a_power_for_foes_and_friends_is_not_spent_on_an_unhurt_friend_when_the_foe_is_out_of_range() {
+    let with_bo_at = |hp: u32| {
+        Client::in_hall(|hall| {
+            hall["legend"]["flare"]["ability"]["aim"] = json!({"range": 2, "affects": "all"});
+            (hall["entities"][0]["hp"], hall["entities"][1]["hp"]) = (30.into(), hp.into());
+        })
+    };
+    let mut client = with_bo_at(30);
+    assert_eq!(client.keys("aa").acts(), []);
+    client.assert_logged("That is out of range.");
+    assert_eq!(with_bo_at(9).keys("aa").acts_json()[0]["target"], BO);
 }

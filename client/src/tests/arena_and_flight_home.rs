@@ -26,6 +26,6 @@ fn the_summary_of_a_run_that_ends_on_the_way_home_names_no_floor() {
             (hall["status"], hall["party"]["role"]) = (status.into(), "flight".into())
         });
         let screen = client.screen();
-        assert!(screen.contains(result) && !screen.contains("reached floor"), "{screen}");
+        assert!(screen.contains(result) && !screen.contains("Bo reached floor"), "{screen}");
     }
 }

@@ -63,7 +63,7 @@ fn an_auto_fight_queues_no_act_while_friends_have_yet_to_move() {
     assert_eq!(client.press(Key::Tab).run_for(1_000).acts().len(), 1);
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
     assert_eq!(client.receive_entities(json!([ada.clone()])).run_for(1_000).acts(), []);
-    client.assert_banner("Fighting the orc, and waiting for Bo");
+    client.assert_banner("Fighting the orc. Waiting for Bo");
     ada["ready"] = true.into();
     assert_eq!(client.receive_entities(json!([ada])).run_for(0).acts().len(), 1);
 }
@@ -107,5 +107,25 @@ fn a_stunned_hero_who_tries_to_fight_is_told_the_key_that_waits() {
         hall["entities"][2]["x"] = 5.into();
     });
     assert_eq!(client.press(Key::Tab).run_for(500).acts(), []);
-    client.assert_banner("You are stunned. [.] waits it out.");
+    client.assert_banner("[.] waits until you are no longer stunned");
+}
+
+#[test]
+fn a_key_that_is_pressed_again_and_again_after_an_alarm_says_why_it_does_nothing() {
+    let mut client = Client::in_hall(|_| {});
+    client.press(Key::Tab).sent();
+    client.receive_events(json!([{"kind": "alarm", "hero": ADA, "cause": "health"}]));
+    assert_eq!(client.after(100).press(Key::Tab).after(100).press(Key::Tab).acts(), []);
+    client.assert_banner("Stopped: you are badly hurt. Pause, then press Tab again.");
+    client.after(400).press(Key::Tab).assert_hides("Pause, then");
+}
+
+#[test]
+fn a_notice_that_the_way_is_blocked_goes_once_someone_moves() {
+    let mut client = Client::in_long_hall();
+    let pedlars = |x| json!([1, 2, 3].map(|y| monster(20 + y as u32, "pedlar", (x, y), "neutral")));
+    client.receive_entities(pedlars(2)).keys(">").run_for(500);
+    let notice = client.banner();
+    assert!(notice.contains("is in the way") || notice.contains("No way there"), "{notice}");
+    client.receive_entities(pedlars(9)).assert_banner("Floor 1");
 }

@@ -51,5 +51,37 @@ fn the_end_of_run_menu_waits_until_the_chat_closes() {
 fn chat_that_arrives_before_the_first_snapshot_is_kept() {
     let mut client = Client::at_title(TRUE_COLOUR).joining();
     client.receive(bo_says("Hello")).welcome(room());
-    client.assert_sidebar("Bo: Hello Floor 1: The Gatehouse.");
+    client.assert_logged("Bo: Hello The party has reached floor 1, the Gatehouse.");
+}
+
+#[test]
+fn no_editing_key_closes_the_chat_and_turns_the_rest_into_moves() {
+    let edits = [
+        ("\x1b\x7f", "go "),
+        ("\x17", "go "),
+        ("\x1bb\x1bd", "go "),
+        ("\x1b[1;3D\x1b[1;5C", "go down"),
+        ("\x1bx", "go down"),
+    ];
+    for (bytes, kept) in edits {
+        let mut client = Client::in_room();
+        for input in crate::input::Decoder::default().feed(format!("tgo down{bytes}up by hill\r").as_bytes())
+        {
+            client.input(input);
+        }
+        assert_eq!(client.sent(), [ClientMessage::Chat { text: format!("{kept}up by hill") }], "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_new_connection_brings_back_the_chat_but_repeats_no_line() {
+    let with_chat = |lines: &[&str]| {
+        let mut welcome = welcome("r", ADA);
+        welcome["recent_chat"] = lines.iter().map(|text| json!({"from": "Bo", "text": text})).collect();
+        welcome
+    };
+    let mut client = Client::at_title(TRUE_COLOUR).joining();
+    client.receive(with_chat(&["one"])).receive(room()).handle(Event::Disconnected("Lost.".into()));
+    client.after(1000).handle(Event::Connected(None)).receive(with_chat(&["one", "two"])).receive(room());
+    assert_eq!(["Bo: one", "Bo: two"].map(|line| client.log().matches(line).count()), [1, 1]);
 }

@@ -37,10 +37,12 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
         after("actions", in_hall(), |client| client.press(Key::Esc).keys("a")),
         after("patience", in_hall(), |client| client.press(Key::Esc).keys("p")),
         after("slots", in_hall(), |client| client.keys("ibs")),
-        after("hover", in_hall(), |client| client.mouse(Gesture::Hover, 25, 10)),
+        after("hover", in_hall(), |client| client.mouse(Gesture::Hover, 31, 8)),
         after("sheet", in_hall_with(ada_has_a_perk), |client| client.keys("c")),
         after("perks", in_hall_with(perks_on_offer), |client| client.keys("+")),
-        ("hearth", in_hall_with(bo_ready_at_the_hearth)),
+        ("hearth", playing(bo_ready_at_the_hearth())),
+        ("lesson", playing(lesson::in_the_lesson())),
+        after("diagonal", in_hall(), |client| client.keys("/")),
         ("boss", in_hall_with(boss_fight)),
         ("summary", in_hall_with(defeat)),
         ("tip", Client::with_tips(environment).joined(hall())),
@@ -72,9 +74,10 @@ fn perks_on_offer(hall: &mut Value) {
     hall["party"]["sheets"][0]["offer"] = json!(["keen", "tough"]);
 }
 
-fn bo_ready_at_the_hearth(hall: &mut Value) {
-    at_the_hearth(hall);
-    hall["party"]["call"] = json!({"by": BO, "accepted": [BO]});
+fn bo_ready_at_the_hearth() -> Value {
+    let mut hearth = hearth::full_hearth();
+    hearth["party"]["call"] = json!({"by": BO, "accepted": [BO]});
+    hearth
 }
 
 fn boss_fight(hall: &mut Value) {

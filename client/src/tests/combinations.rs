@@ -41,13 +41,12 @@ fn the_sheet_lists_an_abilitys_combinations_with_the_party() {
 }
 
 #[test]
-fn a_combination_replaces_a_long_description_so_that_friends_stay_in_the_sidebar() {
+fn a_long_description_pushes_neither_a_combination_nor_a_friend_off_the_screen() {
     let mut hall = hall_with_combination(Some("Bellows"));
     hall["legend"]["flare"]["about"] = "It burns. ".repeat(30).into();
     let mut client = Client::playing(TRUE_COLOUR, hall);
     client.keys("a").assert_shows("Sets up Bellows: Bo's Roar.");
     client.assert_shows("@ Bo");
-    client.assert_hides("It burns.");
 }
 
 #[test]

@@ -12,12 +12,13 @@ fn looking_says_whom_a_foe_is_after() {
 }
 
 #[test]
-fn the_whole_forecast_shows_at_80x24_while_aiming() {
-    let screen = Client::playing(TRUE_COLOUR, hall_with_traits()).keys("a").screen();
-    assert!(
-        screen.contains("Flare ─") && screen.contains("You hit 85%") && screen.contains("more foe."),
-        "{screen}"
-    );
+fn the_whole_forecast_shows_while_looking_at_80x24_and_while_aiming_in_a_wide_window() {
+    let client = || Client::playing(TRUE_COLOUR, hall_with_traits());
+    let (looking, aiming) = (client().keys("x").screen().replace('\n', " "), client().keys("a").sidebar());
+    assert!(aiming.contains("Flare ─"), "{aiming}");
+    for text in [looking, aiming] {
+        assert!(text.contains("You hit 85%") && text.contains("more foe."), "{text}");
+    }
 }
 
 #[test]

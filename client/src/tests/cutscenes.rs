@@ -3,6 +3,7 @@ use super::*;
 /// A snapshot with a cutscene. Pass a `last_seq` above 0 for a player who has acted before and is rejoining.
 fn with_cutscene(last_seq: u64) -> Value {
     let mut snapshot = room();
+    calm(&mut snapshot);
     snapshot["legend"]["tale"] = json!({"name": "A Tale", "about": "It was a dark night.", "scene": {"cues": [
         {"do": "show", "actor": "moth", "glyphs": "}{", "color": "#ffffff", "at": [0, 0]},
         {"do": "party", "at": [20, 5]},
@@ -77,4 +78,18 @@ fn a_cutscene_waits_until_the_chat_message_is_sent() {
         [ClientMessage::Chat { text: "see you below".into() }]
     );
     client.after(500).assert_shows("The first");
+}
+
+#[test]
+fn a_click_on_a_hint_does_what_the_hint_says() {
+    let playing = || Client::playing(TRUE_COLOUR, with_cutscene(0));
+    playing().click_on("Esc skip").assert_shows("Party");
+    playing().click_on("Enter next").assert_hides("Party");
+}
+
+#[test]
+fn a_player_who_joins_a_fight_sees_the_fight_and_no_cutscene() {
+    let mut snapshot = with_cutscene(0);
+    snapshot["entities"][1]["danger"] = true.into();
+    Client::playing(TRUE_COLOUR, snapshot).assert_shows("Party");
 }

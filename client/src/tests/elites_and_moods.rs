@@ -23,9 +23,9 @@ fn an_elites_trait_is_named_in_the_sidebar_and_explained_by_looking_and_in_the_b
     let mut client = Client::in_hall(with_elite);
     client.assert_banner("x explains the swift orc");
     client.assert_sidebar("elite: swift");
-    client.keys("x").assert_sidebar("Elite, swift: You cannot outrun it.");
+    client.keys("x").assert_sidebar("This elite is swift. You cannot outrun it.");
     client.assert_sidebar("Fast.");
-    client.press(Key::Esc).keys("X").assert_shows("Elite, swift: You cannot outrun it.");
+    client.press(Key::Esc).keys("X").assert_shows("This elite is swift. You cannot outrun it.");
     client.assert_shows("elite trait");
 }
 
@@ -76,7 +76,7 @@ fn looking_starts_at_an_elite_and_counts_its_trait_in_its_figures() {
         (hall["entities"][2]["x"], hall["entities"][2]["y"]) = (8.into(), 2.into());
         entities(hall).push(monster(90, "orc", (5, 2), "foe"));
     });
-    client.keys("x").assert_sidebar("Elite, swift");
+    client.keys("x").assert_sidebar("This elite is swift");
     client.assert_sidebar("armour 7.");
 }
 
@@ -84,6 +84,6 @@ fn looking_starts_at_an_elite_and_counts_its_trait_in_its_figures() {
 fn a_foe_that_dies_of_its_own_sting_only_dies() {
     let mut client = Client::in_hall(|_| {});
     let events = json!([{"kind": "hurt", "target": ORC, "damage": 999, "cause": "orc"}, {"kind": "died", "target": ORC}]);
-    client.receive_diff(json!({"events": events, "gone": [ORC]})).assert_sidebar("The orc dies.");
+    client.receive_diff(json!({"events": events, "gone": [ORC]})).assert_logged("The orc dies.");
     client.assert_hides("999");
 }

@@ -96,5 +96,5 @@ fn travel_goes_to_a_secret_and_the_top_line_says_how_to_open_it() {
     client.keys("T").click_on("cracked wall").after(1);
     assert!(client.acts_json()[0]["dir"].as_str().unwrap().ends_with('w'));
     let mut beside = Client::in_hall(with_secret);
-    beside.receive_entities(json!([ada_at(1, 0)])).assert_banner("Walk west into the cracked wall");
+    beside.receive_entities(json!([ada_at(1, 0)])).assert_banner("g opens the cracked wall");
 }

@@ -183,12 +183,10 @@ fn with_lengths(mut listing: Value) -> Value {
 }
 
 #[test]
-fn a_new_game_and_the_daily_run_can_be_short() {
-    for keys in ["p", "h", "dp"] {
-        let mut client = Client::at_title(TRUE_COLOUR);
-        let hello = client.keys(keys).click_on("short").press(Key::Enter).sent_hello();
-        assert_eq!((hello.length.as_deref(), hello.daily), (Some("short"), keys == "dp"));
-    }
+fn only_a_daily_runs_form_asks_for_the_length_and_other_runs_take_the_command_lines() {
+    let hello = Client::at_title(TRUE_COLOUR).keys("dp").click_on("short").press(Key::Enter).sent_hello();
+    assert_eq!((hello.length.as_deref(), hello.daily), (Some("short"), true));
+    Client::at_title(TRUE_COLOUR).keys("h").assert_hides("Length");
     let mut client = Client::at_title(TRUE_COLOUR);
     client.app.set_default_length(Some("epic".into()));
     assert_eq!(client.keys("p").press(Key::Enter).sent_hello().length.as_deref(), Some("epic"));
@@ -196,10 +194,10 @@ fn a_new_game_and_the_daily_run_can_be_short() {
 
 #[test]
 fn a_lobby_offers_lengths_only_if_its_server_lists_them() {
-    Client::in_lobby(TRUE_COLOUR).keys("n").assert_hides("Length");
+    Client::in_lobby(TRUE_COLOUR).keys("d").assert_hides("Length");
     let mut client = Client::loading_lobby(TRUE_COLOUR);
     let hello =
-        client.answer(with_lengths(games())).keys("n").click_on("short").press(Key::Enter).sent_hello();
+        client.answer(with_lengths(games())).keys("d").click_on("short").press(Key::Enter).sent_hello();
     assert_eq!(hello.length.as_deref(), Some("short"));
 }
 
@@ -232,4 +230,21 @@ fn options_change_the_settings_from_the_title_screen() {
     client.click_on("Options").click_on("Motion");
     assert!(*client.app.settings() != before);
     client.press(Key::Esc).assert_shows("Play alone");
+}
+
+#[test]
+fn a_link_that_is_pasted_on_the_name_goes_to_the_address() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    let hello = client.keys("j").paste("http://example.org/join/crypt/a1").press(Key::Enter).sent_hello();
+    assert_eq!((&*hello.name, &*hello.game), ("Ada", "crypt"));
+}
+
+#[test]
+fn after_a_wrong_password_on_a_link_the_next_one_is_typed_into_the_password_and_not_shown() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.keys("j").paste("http://example.org/join/crypt").press(Key::Tab).keys("wrong").press(Key::Enter);
+    client.answer(json!({"type": "error", "code": "bad_password", "message": "The password is wrong."}));
+    client.keys("sesame").assert_hides("sesame");
+    let hello = client.press(Key::Enter).sent_hello();
+    assert_eq!((&*hello.name, hello.password.as_deref()), ("Ada", Some("sesame")));
 }

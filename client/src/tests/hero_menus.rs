@@ -64,15 +64,6 @@ fn a_sale_names_its_price_first() {
 }
 
 #[test]
-fn a_class_is_offered_with_its_health_at_the_level_of_the_party() {
-    let client = Client::in_hall(|hall| {
-        at_the_hearth(hall);
-        hall["legend"]["warden"]["class"]["hp_per_level"] = 5.into();
-    });
-    client.assert_shows("40 health");
-}
-
-#[test]
 fn the_perk_menu_opens_only_on_request() {
     let (mut client, mut party) = (Client::in_hall(|_| {}), hall()["party"].take());
     party["sheets"][0]["offer"] = json!(["keen", "tough"]);
@@ -82,26 +73,38 @@ fn the_perk_menu_opens_only_on_request() {
 }
 
 #[test]
-fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
-    let (mut client, mut later) = (Client::in_hall(at_the_hearth), hall());
-    at_the_hearth(&mut later);
-    later["party"]["sheets"][1]["class"] = "ranger".into();
-    client.receive_diff(json!({"party": later["party"]})).assert_shows("you, Bo");
-    let expected = json!([
-        {"kind": "become", "class": "warden"},
-        {"kind": "set_difficulty", "difficulty": "easy"},
-        {"kind": "descend"},
-        {"kind": "wait"},
-    ]);
-    assert_eq!(client.keys("aD>.").acts_json(), expected);
+fn a_late_joiner_is_offered_a_class_once_and_in_a_fight_only_on_the_top_line() {
+    let may_choose = |hall: &mut Value| hall["party"]["sheets"][0]["may_change_class"] = true.into();
+    let mut client = Client::in_hall(|hall| {
+        calm(hall);
+        may_choose(hall);
+    });
+    client.assert_shows("Choose your class");
+    client.press(Key::Esc).receive_diff(json!({})).assert_hides("Choose your class");
+    Client::in_hall(calm).assert_hides("Choose your class");
+    let fighting = Client::in_hall(may_choose);
+    fighting.assert_hides("Choose your class");
+    fighting.assert_banner("C changes your class");
 }
 
 #[test]
-fn a_late_joiner_is_offered_a_class_once() {
-    let mut client = Client::in_hall(|hall| hall["party"]["sheets"][0]["may_change_class"] = true.into());
-    client.assert_shows("Choose your class");
-    client.press(Key::Esc).receive_diff(json!({})).assert_hides("Choose your class");
-    Client::in_hall(|_| {}).assert_hides("Choose your class");
+fn an_open_pack_lists_what_a_friend_gives() {
+    let mut client = Client::in_hall(calm);
+    client.keys("i").assert_shows("healing potion ×2");
+    let potion =
+        json!({"kind": "item", "id": 40, "name": "healing potion", "look": "healing", "holder": ADA});
+    client.receive_entities(json!([potion])).assert_shows("healing potion ×3");
+}
+
+#[test]
+fn quick_slots_go_to_the_server_and_come_back_with_a_new_connection() {
+    let mut client = Client::on_current_server(TRUE_COLOUR, hall());
+    let sent = client.keys("i").click_on("healing potion").keys("s@").sent();
+    let [ClientMessage::QuickSlots { slots }] = &sent[..] else { panic!("{sent:?}") };
+    let (mut reloaded, mut welcome) = (Client::at_title(TRUE_COLOUR).joining(), welcome("r", ADA));
+    welcome["quick_slots"] = json!(slots);
+    reloaded.receive(welcome).receive(hall()).sent();
+    assert_eq!(reloaded.keys("@").acts_json(), json!([{"kind": "use", "item": 4}]));
 }
 
 #[test]

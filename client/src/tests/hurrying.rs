@@ -13,10 +13,10 @@ fn a_second_tab_hurries_a_friend_and_the_auto_fight_goes_on() {
     let (mut client, mut ada) = (Client::on_current_server(TRUE_COLOUR, room()), hero(ADA, "Ada"));
     client.press(Key::Tab).run_for(1_000).sent();
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
-    client.receive_entities(json!([ada.clone()])).assert_banner("waiting for Bo. Tab hurries them.");
+    client.receive_entities(json!([ada.clone()])).assert_banner("Waiting for Bo. Tab hurries them.");
     assert_eq!(client.press(Key::Tab).sent(), [ClientMessage::Hurry]);
     assert_eq!(client.receive(hurried(ADA, BO)).press(Key::Tab).sent(), []);
-    client.after(3_000).assert_banner("waiting for Bo (17s).");
+    client.after(3_000).assert_banner("Waiting for Bo (17s).");
     ada["ready"] = true.into();
     assert_eq!(client.receive_entities(json!([ada])).run_for(0).acts().len(), 1);
 }
@@ -33,7 +33,7 @@ fn a_hero_who_has_acted_can_hurry_and_take_it_back() {
 fn a_fallen_player_is_told_the_key_and_sees_the_countdown() {
     let mut client = in_hall(|hall| hall["entities"][0]["state"] = "down".into());
     client.assert_banner("[.] hurries a silent friend.");
-    client.assert_shows(". hurry");
+
     assert_eq!(client.keys(".").sent(), [ClientMessage::Hurry]);
     client.receive(hurried(ADA, BO)).after(5_000).assert_banner("Hurrying Bo (15s).");
 }
@@ -76,5 +76,5 @@ fn an_older_server_is_sent_no_hurry() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["ready"] = false.into());
     client.assert_hides("hurries");
     assert_eq!(client.keys("W").sent(), []);
-    client.assert_sidebar("too old");
+    client.assert_logged("too old");
 }

@@ -75,3 +75,38 @@ fn ctrl_c_while_joining_ends_the_program_at_once() {
         Some(&Exit::Goodbye(None))
     );
 }
+
+#[test]
+fn a_letter_of_another_layout_names_the_layout_and_is_still_text_in_the_chat() {
+    let mut client = Client::in_room();
+    for letter in ["д", "о", "щ", "ш", "е"] {
+        assert_eq!(client.keys(letter).sent(), []);
+        client.assert_shows("Your keyboard is typing Cyrillic. Switch it to a Latin layout.");
+    }
+    client.keys("tда").assert_hides("Cyrillic");
+    assert_eq!(client.press(Key::Enter).sent(), [ClientMessage::Chat { text: "да".into() }]);
+    Client::at_title(TRUE_COLOUR).keys("π").assert_shows("typing Greek");
+}
+
+#[test]
+fn a_diagonal_is_its_key_and_two_arrows_in_either_order() {
+    let step = |keys: &[Key]| {
+        let mut client = Client::in_hall(calm);
+        keys.iter().fold(client.keys("/"), |client, &key| client.press(key)).acts_json()
+    };
+    assert_eq!(step(&[Key::Down, Key::Left])[0]["dir"], "sw");
+    assert_eq!(step(&[Key::Right, Key::Down])[0]["dir"], "se");
+    assert_eq!(step(&[Key::Up, Key::Down, Key::Right])[0]["dir"], "se");
+    assert_eq!(step(&[Key::Up]), json!([]));
+    assert_eq!(step(&[Key::Up, Key::Esc, Key::Left])[0]["dir"], "w");
+}
+
+#[test]
+fn a_move_that_a_later_key_replaces_is_explained_once() {
+    let mut client = Client::in_room();
+    for seq in 1..=2 {
+        client.keys("h").receive(json!({"type": "refused", "seq": seq, "code": "replaced", "message": ""}));
+        client.receive(bo_says("Wait."));
+    }
+    assert_eq!(client.log().matches("only your last key").count(), 1);
+}

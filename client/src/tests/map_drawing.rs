@@ -73,7 +73,7 @@ fn absurd_numbers_and_positions_cause_no_panic() {
 fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
     let mut client = Client::in_hall(|_| {});
     client.receive(json!({"type": "ping", "by": BO, "at": [7, 2]}));
-    client.assert_sidebar("Bo: Look, the orc! (3 steps east)");
+    client.assert_logged("Bo: Look, the orc! (3 steps east)");
     client.after(3_900).assert_shows("{o}");
     assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
     client.after(100).assert_hides("{o}");

@@ -16,16 +16,20 @@ mod elites_and_moods;
 mod events_and_secrets;
 mod games_scores_replays;
 mod hazards_and_predicted_steps;
+mod hearth;
 mod help_and_settings;
 mod hero_menus;
 mod hosting;
 mod hurrying;
 mod intentions;
 mod key_handling;
+mod layout;
+mod lesson;
 mod map_drawing;
 mod message_fixtures;
 mod message_log;
 mod mouse;
+mod obvious_action;
 mod player_record;
 mod replays;
 mod routes_and_forks;
@@ -77,7 +81,7 @@ impl Client {
         Self::with_settings(environment, |settings| settings.tips = true)
     }
 
-    /// `environment` lists variables, as in "TERM=xterm LANG=C". Tips are disabled, since they cover the map.
+    /// `environment` lists variables, as in "TERM=xterm LANG=C".  Tips are disabled, since they move the map.
     fn with_settings(environment: &str, change: fn(&mut Settings)) -> Self {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
@@ -108,7 +112,7 @@ impl Client {
     /// Plays on a server that accepts the messages added since release 0.1.0.
     fn on_current_server(environment: &str, snapshot: Value) -> Self {
         let (mut client, mut welcome) = (Self::at_title(environment).joining(), welcome("r", ADA));
-        welcome["accepts"] = json!(["intend", "hurry", "record"]);
+        welcome["accepts"] = json!(["intend", "hurry", "record", "quick_slots"]);
         client.receive(welcome).receive(snapshot).sent();
         client
     }
@@ -179,12 +183,19 @@ impl Client {
     }
 
     #[track_caller]
-    fn click_on(&mut self, words: &str) -> &mut Self {
+    fn position_of(&self, words: &str) -> (u16, u16) {
         let screen = self.screen();
         let found =
-            screen.lines().zip(0..).find_map(|(line, y)| Some((line[..line.find(words)?].width(), y)));
-        let (x, y) = found.unwrap_or_else(|| panic!("no {words:?} on\n{screen}"));
-        self.mouse(Gesture::Click, x as u16, y)
+            screen.lines().zip(0..).find_map(|(line, y)| Some((line[..line.find(words)?].width() as u16, y)));
+        found.unwrap_or_else(|| panic!("no {words:?} on\n{screen}"))
+    }
+
+    /// Clicks, long enough after any earlier click not to make a double click.
+    #[track_caller]
+    fn click_on(&mut self, words: &str) -> &mut Self {
+        let (x, y) = self.position_of(words);
+        self.now += Duration::from_millis(400);
+        self.mouse(Gesture::Click, x, y)
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
@@ -234,9 +245,22 @@ impl Client {
         self.screen().lines().next().unwrap().to_owned()
     }
 
+    /// The sidebar of a window that is wide enough for it to hold descriptions, as one line.
     fn sidebar(&self) -> String {
-        let screen = text_of(&self.render(80, 40));
+        let screen = text_of(&self.render(100, 40));
         screen.lines().filter_map(|line| Some(line.rsplit_once('│')?.1.trim())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The end of the log, as one line.
+    fn log(&self) -> String {
+        let screen = text_of(&self.render(99, 60));
+        let lines = screen.lines().skip_while(|line| !line.starts_with("Log ─")).skip(1).take(7);
+        lines.map(str::trim).collect::<Vec<_>>().join(" ").trim().into()
+    }
+
+    #[track_caller]
+    fn assert_logged(&self, words: &str) {
+        assert!(self.log().contains(words), "{words:?} in\n{}", self.log());
     }
 
     #[track_caller]

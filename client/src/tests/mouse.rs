@@ -79,7 +79,33 @@ fn hints_menus_and_the_banner_take_clicks() {
         json!([{"kind": "use", "item": AXE}])
     );
     let mut called = Client::in_hall(|hall| hall["party"]["call"] = json!({"by": BO, "accepted": [BO]}));
-    assert_eq!(called.click_on("Bo calls").click_on("stay  ").acts(), [Action::Descend, Action::Stay]);
+    assert_eq!(called.click_on("go  ").click_on("stay  ").acts(), [Action::Descend, Action::Stay]);
+}
+
+#[test]
+fn a_click_on_the_top_line_does_only_what_the_clicked_words_say() {
+    let click = |words| {
+        Client::in_hall(|hall| hall["party"]["call"] = json!({"by": BO, "accepted": [BO]}))
+            .click_on(words)
+            .acts()
+    };
+    assert_eq!(
+        ["Bo calls", "g go", "< stay", "stay"].map(click),
+        [vec![], vec![Action::Descend], vec![Action::Stay], vec![Action::Stay]]
+    );
+}
+
+#[test]
+fn a_double_click_is_one_choice_whatever_the_first_click_uncovers() {
+    let mut client = Client::in_hall(at_the_hearth);
+    let (x, y) = client.keys("+").position_of("Add: Ranger");
+    client.mouse(Gesture::Click, x, y).after(150).mouse(Gesture::Click, x + 1, y);
+    assert_eq!(client.sent(), [ClientMessage::AddCompanion { class: Some("ranger".into()) }]);
+    let (x, y) = client.after(1000).position_of("I am ready");
+    assert_eq!(
+        client.mouse(Gesture::Click, x, y).after(150).mouse(Gesture::Click, x, y).acts(),
+        [Action::Descend]
+    );
 }
 
 #[test]
@@ -97,6 +123,6 @@ fn the_wheel_opens_the_log_and_scrolls_it_no_further_than_its_ends() {
     }
     client.mouse(Gesture::WheelUp, 5, 5).assert_shows("line 39.");
     (0..30).for_each(|_| _ = client.mouse(Gesture::WheelUp, 5, 5));
-    assert!(client.screen().contains("The Gatehouse.") && !client.screen().contains("line 39."));
-    client.mouse(Gesture::WheelDown, 5, 5).assert_hides("The Gatehouse.");
+    assert!(client.screen().contains("the Gatehouse.") && !client.screen().contains("line 39."));
+    client.mouse(Gesture::WheelDown, 5, 5).assert_hides("the Gatehouse.");
 }

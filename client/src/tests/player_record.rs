@@ -64,7 +64,7 @@ fn the_end_screen_says_what_was_new_and_copies_plain_lines() {
         "Bo[2J the warden",
     ];
     assert_eq!(client.keys("cc").app.take_copied(), Some(lines.join("\n")));
-    client.assert_sidebar("sent to your clipboard");
+    client.assert_logged("on your clipboard");
 }
 
 #[test]
@@ -100,4 +100,16 @@ fn the_history_fetches_older_runs_and_replays_with_the_players_token() {
 
     let ask = client.click_on("with Bo").keys("w").asks();
     assert_eq!((ask.question, ask.player_token.is_some()), (Question::Replay { run: "r".into() }, true));
+}
+
+#[test]
+fn a_private_run_is_not_called_ranked_and_its_players_can_watch_it() {
+    for (invite, words) in [(json!("a1"), "private and on no board"), (Value::Null, ", ranked")] {
+        let (mut client, mut welcome) = (Client::at_title(TRUE_COLOUR).joining(), welcome("r", ADA));
+        (welcome["invite"], welcome["accepts"]) = (invite, json!(["record"]));
+        client.receive(welcome).receive(hall()).receive(json!({"type": "table", "ranking": "ranked"}));
+        client.receive_diff(json!({"status": "victory"})).receive(record()).assert_shows(words);
+        let ask = client.after(1000).keys("w").asks();
+        assert_eq!((ask.question, ask.player_token.is_some()), (Question::Replay { run: "r".into() }, true));
+    }
 }

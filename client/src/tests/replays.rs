@@ -57,7 +57,7 @@ impl Client {
 
     #[track_caller]
     fn step(&self) -> usize {
-        let screen = text_of(&self.render(160, 50));
+        let screen = text_of(&self.render(220, 50));
         let (before, _) = screen.split_once("/99999").unwrap_or_else(|| panic!("no health on\n{screen}"));
         before.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
     }

@@ -75,7 +75,7 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 #[test]
 fn a_fork_is_announced_on_arrival() {
     Client::playing(TRUE_COLOUR, at_a_fork())
-        .assert_sidebar("The way forks at these stairs: the Rootdeep or the Cinder Mines.");
+        .assert_logged("This floor's stairs lead to the Rootdeep or the Cinder Mines.");
 }
 
 #[test]
@@ -119,15 +119,15 @@ fn a_vote_from_the_route_stays_on_the_floor() {
 fn the_vote_shows_new_votes_and_closes_on_the_next_floor_where_the_log_names_the_winner() {
     let mut client = Client::playing(TRUE_COLOUR, at_a_fork());
     client.keys(">").receive_diff(json!({"route": route([&[BO], &[]])}));
-    client.assert_shows("The Rootdeep, depth 4-6 · votes: Bo");
-    client.press(Key::Esc).assert_sidebar("Bo votes for the Rootdeep.");
+    client.assert_shows("The Rootdeep, floors 4-6 · votes: Bo");
+    client.press(Key::Esc).assert_logged("Bo votes for the Rootdeep.");
 
     let mut below = changed_hall(calm);
     below["route"] = json!({"length": "full", "visited": [stop("The Rootdeep", 4, "floor")]});
     below["events"] = json!([{"kind": "arrived", "depth": 4}]);
     client.after(2000).keys(">").assert_shows("Which way?");
     client.receive(below).assert_hides("Which way?");
-    client.assert_sidebar("The party takes the Rootdeep.");
+    client.assert_logged("The party takes the Rootdeep.");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn the_log_says_how_a_tie_was_broken() {
         let mut below = changed_hall(calm);
         below["route"] = json!({"length": "full", "visited": [stop("The Rootdeep", 4, "floor")]});
         below["events"] = json!([{"kind": "arrived", "depth": 4}]);
-        Client::playing(TRUE_COLOUR, tied).receive(below).assert_sidebar(&format!("the Rootdeep, {how}"));
+        Client::playing(TRUE_COLOUR, tied).receive(below).assert_logged(&format!("the Rootdeep, {how}"));
     }
 }
 
@@ -157,9 +157,9 @@ fn a_side_floor_has_no_number() {
 fn the_top_line_has_the_tally_and_its_keys_in_the_smallest_window() {
     let mut client = Client::playing(TRUE_COLOUR, called_by_bo(at_a_fork()));
     client.receive(json!({"type": "table", "stairs_ms": 45_000}));
-    client.assert_banner("Bo calls (45s): Rootdeep 0, Cinder Mines 1. > vote, < stay");
+    client.assert_banner("Bo calls (45s): Rootdeep 0, Cinder Mines 1. g vote, < stay");
     let small = text_of(&client.render(60, 18));
-    assert!(small.lines().next().unwrap().contains("1. > vote, < stay"), "{small}");
+    assert!(small.lines().next().unwrap().contains("1. g vote, < stay"), "{small}");
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn a_replay_shows_the_route() {
 #[test]
 fn the_hearth_offers_the_next_length_unless_the_server_has_none() {
     let mut client = Client::in_hall(short_or_full);
-    client.assert_shows("Length: full run");
+    client.assert_shows("[full run]");
     assert_eq!(client.keys("L").acts(), [Action::SetLength { length: "short".into() }]);
     Client::in_hall(at_the_hearth).assert_hides("Length");
 }

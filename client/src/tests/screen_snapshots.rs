@@ -25,5 +25,5 @@ fn a_held_act_shows_whom_it_waits_for_and_counts_down() {
 #[test]
 fn help_keeps_its_sentences_whole_in_the_smallest_window() {
     let text = text_of(&Client::in_room().keys("?").render(60, 18));
-    assert!(text.contains("to swap places.") && text.contains("them together."), "{text}");
+    assert!(text.contains("to swap places.") && text.contains("are marked X."), "{text}");
 }

@@ -76,12 +76,12 @@ fn a_relic_is_described_before_it_is_taken() {
 
 #[test]
 fn the_hearth_offers_the_ladder_once_someone_has_opened_it() {
-    at_a_hearth_with_rungs(TRUE_COLOUR, 0).assert_hides("Ladder");
+    at_a_hearth_with_rungs(TRUE_COLOUR, 0).assert_hides("Rung");
     let mut client = at_a_hearth_with_rungs(TRUE_COLOUR, 2);
     assert_eq!(client.keys("R").screen().matches("not open yet").count(), 1);
     assert_eq!(client.keys("3").acts(), []);
     assert_eq!(client.keys("2").acts(), [Action::SetChallenge { challenge: 2 }]);
-    client.assert_shows("Ladder:");
+    client.assert_shows("Rung");
 }
 
 #[test]
@@ -89,7 +89,10 @@ fn a_friends_change_of_rung_is_logged_and_stays_on_the_top_line() {
     let mut client = at_a_hearth_with_rungs(TRUE_COLOUR, 2);
     let mut party = changed_hall(at_the_hearth)["party"].take();
     party["rungs"] = json!(["Patrols"]);
-    client.press(Key::Esc).receive_diff(json!({"party": party})).assert_sidebar("The run is now on rung 1.");
+    client
+        .press(Key::Esc)
+        .receive_diff(json!({"party": party}))
+        .assert_logged("It will be a full run, on rung 1.");
     client.assert_banner("Rung 1");
 }
 
@@ -98,6 +101,6 @@ fn a_packs_difficulty_comes_after_hard() {
     let mut client = at_a_hearth_with_rungs(TRUE_COLOUR, 0);
     let mut party = changed_hall(at_the_hearth)["party"].take();
     party["difficulty"] = "hard".into();
-    let acts = client.receive_diff(json!({"party": party})).keys("D").acts();
+    let acts = client.receive_diff(json!({"party": party})).press(Key::Down).press(Key::Right).acts();
     assert_eq!(acts, [Action::SetCustomDifficulty { difficulty: "grim".into() }]);
 }

@@ -173,3 +173,19 @@ fn escape_codes_from_a_server_never_reach_the_exit_line() {
         assert!(line.starts_with('x') && !has_control_chars(line), "{line:?}");
     }
 }
+
+#[test]
+fn no_cell_holds_an_emoji_whose_width_terminals_disagree_on() {
+    use unicode_width::UnicodeWidthChar;
+    let mut client = Client::in_room();
+    let screen = client.receive(bo_says("❤️ ⚠️ 👨‍👩‍👧 1️⃣ 火 e\u{301} end")).render(80, 24);
+    for symbol in screen.content.iter().map(|cell| cell.symbol()) {
+        assert_eq!(
+            symbol.width(),
+            symbol.chars().filter_map(UnicodeWidthChar::width).sum::<usize>(),
+            "{symbol:?}"
+        );
+    }
+    let text = text_of(&screen);
+    assert!(["❤", "⚠", "火 e\u{301} end"].iter().all(|kept| text.contains(kept)), "{text}");
+}

@@ -28,7 +28,7 @@ fn patience_is_changed_from_the_menu_and_everyone_is_told() {
     client.receive(json!({"type": "table", "patience_ms": 20_000})).press(Key::Esc);
     let sent = client.click_on("Patience: 20 seconds").click_on("1 minute").sent();
     assert_eq!(sent, [ClientMessage::Patience { ms: Some(60_000) }]);
-    client.receive(json!({"type": "table", "patience_ms": 60_000})).assert_sidebar("now 1 minute.");
+    client.receive(json!({"type": "table", "patience_ms": 60_000})).assert_logged("now 1 minute.");
 }
 
 #[test]

@@ -11,7 +11,8 @@ pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
     let Some(depth) = raise_level(game) else { return };
     game.world.heroes.ids().into_iter().for_each(|hero| equip(game, hero, depth));
     if game.floor.role == Role::Floor && depth > last_depth + 1 {
-        log::note(game, "The long way down has hardened you, and an earlier party has left a chest here.");
+        let skip = format!("This run skips from floor {last_depth} to floor {depth}.");
+        log::note(game, &format!("{skip} The party has grown to match, and a chest waits here."));
         if let Some(pos) = ground::nearest_free_cell(game, game.floor.starts[0]) {
             spawning::spawn(game, &Spawn::new("chest".into(), pos));
         }

@@ -12,7 +12,7 @@ use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::{self, ascii_map};
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
-use crate::rules::{combat, ground, health, levelling, log, revival_embers, sight, spawning, teams, time};
+use crate::rules::{ground, health, levelling, log, revival_embers, sight, spawning, teams, time};
 use crate::world::{Floor, FloorPlan, Game, Hero, LessonProgress, Presence, Spawn};
 
 impl Game {
@@ -83,13 +83,24 @@ pub(crate) fn advance_if_done(game: &mut Game) -> bool {
     };
     let is_due = game.party.paused_by.is_none() && current(game).is_some_and(is_done);
     if is_due {
+        announce_step_done(game);
         next_step(game);
     }
     is_due
 }
 
+/// One hero's deed ends a step for everyone, so the others are told why the text has changed.
+fn announce_step_done(game: &mut Game) {
+    let title = current(game).and_then(|(lesson, index)| Some(lesson.step(index)?.title.clone()));
+    title
+        .into_iter()
+        .for_each(|title| log::note(game, &format!("The party has finished the step \"{title}\".")));
+}
+
 pub(crate) fn skip_step(game: &mut Game) {
-    kill_foes(game);
+    if current(game).and_then(|(lesson, index)| lesson.step(index)?.until) == Some(Goal::Victory) {
+        clear_foes(game);
+    }
     for hero in game.world.down().collect::<Vec<_>>() {
         game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
         health::restore(game, hero, u32::MAX);
@@ -133,7 +144,7 @@ fn next_step(game: &mut Game) {
 
 fn begin_step(game: &mut Game, lesson: &Lesson, step: &Step) {
     if step.clears {
-        kill_foes(game);
+        clear_foes(game);
     }
     lesson.cells_of(&step.opens).into_iter().for_each(|pos| ground::change_tile(game, pos, &"floor".into()));
     let (cells, heroes) = (lesson.cells_of(&step.brings), game.world.heroes.len());
@@ -202,8 +213,11 @@ fn foes(game: &Game) -> Vec<Id> {
     game.world.monsters.ids_where(|monster, _| teams::team(game, monster) == Team::Foe)
 }
 
-fn kill_foes(game: &mut Game) {
-    foes(game).into_iter().for_each(|foe| combat::kill(game, foe, None));
+fn clear_foes(game: &mut Game) {
+    for foe in foes(game) {
+        log::narrate(game, foe, "is cleared away.");
+        game.world.despawn(foe);
+    }
 }
 
 fn floor_plan(game: &Game, lesson: &Lesson) -> Option<FloorPlan> {

@@ -172,7 +172,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         traits::trigger_passively(game, hero, hero, |traits| &traits.on_arrival);
     }
     if let Some(mood) = game.mood().cloned() {
-        log::note(game, &format!("{}. {}", mood.look.name, mood.look.about));
+        log::note(game, &format!("This floor's mood is {}. {}", mood.look.name, mood.look.about));
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
     flight_home::ensure_bearer(game);

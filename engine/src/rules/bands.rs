@@ -47,7 +47,7 @@ pub(crate) fn attack_from_behind(game: &mut Game, monsters: Vec<Spawn>, hero: Id
         appeared = true;
     }
     if appeared {
-        log::note(game, "More foes come at you from behind!");
+        log::note(game, "You hear more foes coming up behind the party!");
     }
 }
 

@@ -17,6 +17,7 @@ mod generated_floors;
 mod invariants;
 mod items;
 mod ladder;
+mod lesson;
 mod lifts_stairs_and_joining;
 mod mapgen_snapshots;
 mod monster_ai;

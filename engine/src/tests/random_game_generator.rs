@@ -14,9 +14,11 @@ pub(super) struct Script {
     seed: u32,
     heroes: usize,
     input_seeds: Vec<u32>,
+    plays_lesson: bool,
 }
 
-/// Runs `check` on `cases` random games. The environment variable `PROMISE_EFFORT` multiplies that count.
+/// Runs `check` on `cases` random games, and on a fifth as many lessons. The environment variable
+/// `PROMISE_EFFORT` multiplies that count.
 pub(super) fn for_all_scripts(heroes: impl Strategy<Value = usize>, cases: u32, check: impl Fn(&Script)) {
     let effort = std::env::var("PROMISE_EFFORT").map_or(1, |effort| effort.parse().unwrap());
     let config = ProptestConfig {
@@ -28,7 +30,11 @@ pub(super) fn for_all_scripts(heroes: impl Strategy<Value = usize>, cases: u32, 
     };
     let scripts = (any::<u32>(), heroes, prop::collection::vec(any::<u32>(), 0..400));
     let outcome = TestRunner::new(config).run(&scripts, |(seed, heroes, input_seeds)| {
-        check(&Script { seed, heroes, input_seeds });
+        let script = Script { seed, heroes, input_seeds, plays_lesson: false };
+        check(&script);
+        if seed.is_multiple_of(5) {
+            check(&Script { plays_lesson: true, ..script });
+        }
         Ok(())
     });
     outcome.unwrap();
@@ -42,6 +48,11 @@ impl Script {
     /// 75% of games use a small random map, where fights often merge and split. The rest use a real floor.
     pub(super) fn new_game(&self) -> Game {
         let (seed, mut rng) = (self.seed.to_string(), Rng::new("game", self.seed));
+        if self.plays_lesson {
+            let mut game = Game::new(CONTENT.clone(), &Setup { seed, hearth: true, ..Setup::default() });
+            game.party.next_lesson = Some(protocol::Lesson::BASICS.into());
+            return game;
+        }
         if !self.seed.is_multiple_of(4) {
             return Game::new(
                 CONTENT.clone(),
@@ -123,6 +134,8 @@ fn random_input(game: &Game, rng: &mut Rng) -> Input {
         hero.pos().step(random_dir)
     });
     let action = match rng.below(130) {
+        _ if game.party.next_lesson.is_some() && rng.chance(50) => Action::Descend,
+        _ if game.is_in_lesson() && rng.chance(4) => Action::SkipStep,
         0..3 => return Input::Leave { hero: hero.id },
         3..10 => return Input::Resume { hero: hero.id },
         10..12 => return Input::Regroup { hero: hero.id },

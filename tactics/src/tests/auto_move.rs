@@ -55,7 +55,7 @@ impl TestGame {
         panic!("they never stop");
     }
 
-    fn auto_move(&mut self, hero: Id, kind: AutoMoveKind) -> Option<StopReason> {
+    pub(super) fn auto_move(&mut self, hero: Id, kind: AutoMoveKind) -> Option<StopReason> {
         let mut player = self.start_auto_move(hero, kind);
         self.run_all(&mut [&mut player]);
         player.stopped
@@ -138,6 +138,35 @@ fn travel_avoids_hazards_and_stops_next_to_a_wall() {
     let map = "#######\n#1.:..#\n#.....#\n#######";
     assert_eq!(alone(map, AutoMoveKind::Travel(Pos::new(5, 1))), (Some(StopReason::Arrived), (5, 1)));
     assert_eq!(alone(map, AutoMoveKind::Travel(Pos::new(6, 3))), (Some(StopReason::Arrived), (5, 2)));
+}
+
+#[test]
+fn travel_over_a_mapped_floor_remembers_who_blocks_the_shorter_passage() {
+    let travel = |long_passage: &str| {
+        let map = format!(
+            "#############
+             #1?.#########
+             #.#...#######
+             #.###...P..>#
+             #.#########.#
+             #{long_passage}#
+             #############"
+        );
+        let (mut game, [ada]) = TestGame::from_map(["plain"], &map);
+        game.walk(ada, Dir::E);
+        let scroll = game.view().pack(ada).find(|item| !item.keepsake).unwrap().id;
+        assert!(game.try_act(ada, Action::Use { item: scroll }) && game.is_cleared());
+        (game.auto_move(ada, AutoMoveKind::Travel(Pos::new(11, 3))), game.hero(ada).x)
+    };
+    assert_eq!(travel("..........."), (Some(StopReason::Arrived), 11));
+    assert!(matches!(travel(".....#....."), (Some(StopReason::Obstacle(_) | StopReason::NoPath), ..8)));
+}
+
+#[test]
+fn exploring_leaves_a_puzzles_weight_even_when_it_steps_on_it() {
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "########\n#1.*.+!#\n#*######\n########");
+    assert_eq!(game.auto_move(ada, EXPLORE), Some(StopReason::Explored));
+    assert!(game.carries(ada, "healing") && !game.carries(ada, "toll_weight"));
 }
 
 #[test]
@@ -266,6 +295,14 @@ fn a_fight_goes_to_the_help_of_a_friend_out_of_sight() {
         (game.auto_move(ada, AutoMoveKind::Fight(None)), game.hero(ada).x),
         (Some(StopReason::Alarm(Alarm::Monster)), 4)
     );
+}
+
+#[test]
+fn a_hero_in_danger_goes_to_a_far_foe_that_only_a_friend_sees() {
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "1............2V\ns..............");
+    assert!(game.try_act(bo, Action::Wait));
+    let stop = game.auto_move(ada, AutoMoveKind::Fight(None));
+    assert_eq!((stop, game.hero(ada).x), (Some(StopReason::Alarm(Alarm::Monster)), 4));
 }
 
 #[test]

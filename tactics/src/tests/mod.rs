@@ -10,6 +10,7 @@ mod companion_bots;
 mod distances;
 mod forecast;
 mod known_map;
+mod lesson;
 mod puzzles;
 mod relics_and_curses;
 mod routes_and_events;
@@ -51,6 +52,9 @@ D = { monster = "orc_doorward", awake = true, hp = 900 }
 E = { event = "leech_jar" }
 F = { event = "hungry_forge" }
 "&" = { item = "lucky_stone" }
+"?" = { item = "mapping_scroll" }
+"*" = { item = "toll_weight" }
+P = { monster = "old_porter" }
 b = { curse = "bargain" }
 c = { curse = "swindle" }
 "%" = { tile = "secret_cracked_wall" }

@@ -2,14 +2,16 @@
 
 use protocol::{Flag, HeroState, Role};
 
+use super::menus::travel;
 use super::obvious_action::{ObviousAction, simplest_command};
-use super::waiting::Waiting;
 use super::{Context, health_percent};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui;
 use crate::ui::grammar::{bearing, the};
 
 const BADLY_HURT_PERCENT: u64 = 33;
+/// The only friend is offered as a leader from further off than this.
+const FAR_STEPS: u32 = 6;
 
 pub(super) struct Advice {
     pub command: Option<Command>,
@@ -31,8 +33,7 @@ pub(super) fn suggested_commands(cx: Context<'_>) -> Vec<Command> {
     // Looking is left out, so that it does not push the keys for fighting off the bottom line.
     let advised =
         advice(cx).into_iter().filter_map(|advice| advice.command).filter(|&command| command != Look);
-    let hurry = Waiting::of(cx).filter(|waiting| !waiting.is_hurried(cx)).map(|_| Hurry);
-    answers.into_iter().chain(advised).chain(hurry).collect()
+    answers.into_iter().chain(advised).collect()
 }
 
 /// The most important advice comes first.
@@ -80,6 +81,12 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
     }
     if cx.has_perk_offer() && !is_obvious(Perk) {
         add(Some(Perk), format!("chooses {}", cx.offer_name()));
+    }
+    if let [leader] = travel::leaders(cx)[..]
+        && !cx.is_threatened()
+        && leader.pos().steps_to(me.pos()) > FAR_STEPS
+    {
+        add(Some(Follow), format!("follows {}", ui::clip(&leader.name, 12)));
     }
     all
 }

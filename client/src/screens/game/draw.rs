@@ -35,7 +35,7 @@ impl GameScreen {
             auto_mover: &self.auto_mover,
             overlay: overlays.open.as_ref(),
             guards: &self.guards,
-            shows_hearth,
+            hearth: shows_hearth.then_some(&self.hearth),
             is_alerting: self.turn_alert == TurnAlert::Alerting,
         };
         banner.draw(frame.buffer_mut(), layout.banner, hit_map);
@@ -124,24 +124,19 @@ impl GameScreen {
         Text::from(boss_bar).render(boss_area, buffer);
 
         let (mut details, mut log) = (Details::of(cx, cursor, self.hover()), layout.log);
-        let guide = Guide::of(cx, &self.tips);
-        if let Some(details) = details.take_if(|_| !layout.is_wide()) {
-            // Under a pointer the map must keep still, so only a cursor's details take more than the log's rows.
-            let lines = details.as_paragraphs(log.width);
-            let room = if cursor.is_some() { layout.middle.height / 3 } else { 0 };
-            let more = (lines.len() as u16).min(room).saturating_sub(log.height);
-            match &guide {
-                Some(guide) if cursor.is_none() => {
-                    guide.draw(buffer, layout.take_above_log(guide.height(log.width)), hit_map)
-                }
-                _ => log = log.union(layout.take_above_log(more)),
-            }
-            Text::from(lines).render(log, buffer);
-        } else {
-            guide.iter().for_each(|guide| {
-                guide.draw(buffer, layout.take_above_log(guide.height(log.width)), hit_map)
-            });
-            panels::log::draw(&self.log, cx.game, buffer, log, hit_map);
+        let in_place_of_log =
+            details.take_if(|_| !layout.is_wide()).map(|details| details.as_paragraphs(log.width));
+        // Under a pointer the map must keep still, so only a cursor's details take more than the log's rows.
+        if let Some(lines) = in_place_of_log.as_ref().filter(|_| cursor.is_some()) {
+            let more = (lines.len() as u16).min(layout.middle.height / 3).saturating_sub(log.height);
+            log = log.union(layout.take_above_log(more, log.width));
+        } else if let Some(guide) = Guide::of(cx, &self.tips) {
+            let width = layout.strip_width();
+            guide.draw(buffer, layout.take_above_log(guide.height(width), width), hit_map);
+        }
+        match in_place_of_log {
+            Some(lines) => Text::from(lines).render(log, buffer),
+            None => panels::log::draw(&self.log, cx.game, buffer, log, hit_map),
         }
         let is_hovered = matches!(self.hover(), Some(ClickTarget::SidebarEntity(_)));
         Sidebar { cx, quick_slots: &self.quick_slots, details, is_hovered }.draw(

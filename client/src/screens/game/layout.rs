@@ -8,6 +8,7 @@ use crate::render::viewport::MapArea;
 /// From this width on, the sidebar has the full height, and room for descriptions.
 const WIDE: u16 = 100;
 const NARROW_SIDEBAR: u16 = 22;
+const SHORT_SIDEBAR: u16 = 16;
 /// Square cells are used if the map still has this many across, which is twice a hero's sight.
 const MIN_SQUARE_CELLS: u16 = 42;
 /// The cells of the map that a menu leaves in view during a fight: a hero's sight, and one more.
@@ -63,14 +64,19 @@ impl ScreenLayout {
         taken
     }
 
-    /// The strip is as wide as the log. It never takes more than half of what is left of the map.
-    pub(super) fn take_above_log(&mut self, rows: u16) -> Rect {
+    /// A strip above the log is as wide as the log, unless the sidebar is too short to give up any rows.
+    pub(super) fn strip_width(&self) -> u16 {
+        if self.sidebar.height <= SHORT_SIDEBAR { self.map.rect.width } else { self.log.width }
+    }
+
+    /// The strip never takes more than half of what is left of the map.
+    pub(super) fn take_above_log(&mut self, rows: u16, width: u16) -> Rect {
         let rows = rows.min(self.map.rect.height / 2);
         self.map.rect.height -= rows;
-        if !self.is_wide() {
+        if width > self.map.rect.width {
             self.sidebar.height = self.sidebar.height.saturating_sub(rows);
         }
-        Rect { y: self.map.rect.bottom(), height: rows, ..self.log }
+        Rect { y: self.map.rect.bottom(), height: rows, width, ..self.log }
     }
 
     /// Moves the map aside, so that a menu does not cover the fight. The sidebar stays only if there is room.

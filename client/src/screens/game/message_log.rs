@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use protocol::text::printable;
 use protocol::{Chat, Event, Hero, Kind, View};
@@ -23,7 +23,7 @@ pub(crate) enum Tone {
     Good,
     Bad,
     Notable,
-    /// The description of a newly met foe.
+    /// The description of a newly met foe or status.
     Lore,
     /// A player's chat or ping. The number is their seat in the party, which sets the colour.
     Voice(u8),
@@ -41,6 +41,8 @@ pub(crate) struct Log {
     /// Whether the last paragraph tells of a round that is still being played.
     is_round_open: bool,
     last_chat: Option<Chat>,
+    /// The explanations that are given only once.
+    explained: BTreeSet<String>,
 }
 
 impl Log {
@@ -52,6 +54,13 @@ impl Log {
             None => self.push(sentences),
         }
         self.is_round_open = false;
+    }
+
+    /// Adds a paragraph, unless the log has had it before.
+    pub(super) fn add_once(&mut self, tone: Tone, text: String) {
+        if self.explained.insert(text.clone()) {
+            self.add(tone, text);
+        }
     }
 
     fn push(&mut self, sentences: Vec<Sentence>) {
@@ -70,7 +79,7 @@ impl Log {
         };
         let absorbs = |earlier: &mut Sentence| match (earlier, &sentence) {
             (Sentence::Blows(earlier), Sentence::Blows(later)) => earlier.absorb(later),
-            _ => false,
+            (earlier, later) => earlier == later,
         };
         if !round.sentences.iter_mut().any(absorbs) {
             round.sentences.push(sentence);
@@ -83,6 +92,7 @@ impl Log {
         before: Option<&View>,
         events: &[Event],
         is_first: bool,
+        shows_hearth: bool,
     ) {
         let Context { view, .. } = cx;
         match before {
@@ -94,9 +104,12 @@ impl Log {
             Some(before) if is_new_floor(events) => {
                 route::result(before, view).into_iter().for_each(|line| self.add(Tone::Notable, line))
             }
-            // The hearth's screen shows the rest.
             Some(before) if before.party.call.is_some() && setup(before) != setup(view) => {
                 self.add(Tone::Notable, "The run has been changed, so everyone must get ready again.")
+            }
+            Some(before) if cx.is_at_hearth() && !shows_hearth && setup(before) != setup(view) => {
+                let length = route::length(&view.route).unwrap_or_else(|| "a full run".into());
+                self.add(Tone::Notable, format!("It will be {length}, on {}.", hardness::name(view)))
             }
             Some(before) => route::new_votes(before, view, cx.you())
                 .into_iter()
@@ -104,7 +117,7 @@ impl Log {
         }
         for sentence in narrate::events(before.unwrap_or(view), view, cx.you(), events) {
             match sentence {
-                Sentence::Text(Tone::Lore, text) => self.add(Tone::Lore, text),
+                Sentence::Text(Tone::Lore, text) => self.add_once(Tone::Lore, text),
                 sentence => self.add_to_round(sentence),
             }
         }

@@ -55,6 +55,8 @@ use crate::sound::Sound;
 use crate::ui::grammar::duration;
 
 const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
+const ONE_MOVE_A_ROUND: &str =
+    "While friends have yet to move, only your last key is kept for the next round.";
 
 #[derive(Default)]
 pub(crate) struct GameScreen {
@@ -116,7 +118,8 @@ impl GameScreen {
             }
             SessionEvent::Refused(refused) if self.auto_mover.handle_refusal(&refused) => {}
             SessionEvent::Refused(refused) => match refused.code {
-                RefusalCode::Replaced | RefusalCode::Cancelled => {}
+                RefusalCode::Cancelled => {}
+                RefusalCode::Replaced => self.log.add_once(Tone::Faint, ONE_MOVE_A_ROUND.into()),
                 RefusalCode::Unavailable => self.log.add(Tone::Bad, refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
@@ -159,12 +162,13 @@ impl GameScreen {
             return;
         }
         if is_new_floor(events) {
-            (self.guards.step_warning, self.mouse.hover, self.hearth) = Default::default();
+            (self.guards.step_warning, self.mouse.hover) = (None, None);
+            self.hearth = HearthScreen::new(before.is_some_and(|view| view.party.lesson_step.is_some()));
         }
         self.guards.handle_view_change(cx, before, events);
         let is_first_view = !std::mem::replace(&mut self.has_had_view, true);
         self.overlays.handle_view_change(cx, events, is_first_view);
-        self.log.add_view_change(cx, before, events, is_first_view);
+        self.log.add_view_change(cx, before, events, is_first_view, self.hearth.is_shown(cx));
         self.quick_slots.update(cx);
         let progress = self.auto_mover.handle_view_change(cx, before, events);
         self.handle_progress(cx, progress);

@@ -22,9 +22,11 @@ impl ObviousAction {
         let can_act =
             cx.me.state == HeroState::Standing && !cx.game.is_spectator && !cx.has_flag(Flag::Stunned);
         let here = prediction::expected_cell(cx).filter(|_| can_act)?;
+        // In a fight, a door or a bystander is a distraction. A boss's arena is the exception: its tiles are weapons.
+        let has_time = !cx.is_threatened() || cx.boss().is_some();
         within_reach(cx)
             .or_else(|| for_friends(cx))
-            .or_else(|| Dir::ALL.into_iter().find_map(|dir| adjacent(cx, here, dir)))
+            .or_else(|| Dir::ALL.into_iter().filter(|_| has_time).find_map(|dir| adjacent(cx, here, dir)))
             .or_else(|| from_anywhere(cx))
     }
 
@@ -61,7 +63,8 @@ fn within_reach(cx: Context<'_>) -> Option<ObviousAction> {
 
 fn for_friends(cx: Context<'_>) -> Option<ObviousAction> {
     if cx.view.party.call.is_some() && !cx.has_accepted_call(cx.me.id) && !cx.is_at_hearth() {
-        return Some(ObviousAction::command("go", "goes with the party", Command::Descend));
+        let verb = if cx.is_asked_to_vote() { "vote" } else { "go" };
+        return Some(ObviousAction::command(verb, "goes with the party", Command::Descend));
     }
     let friend = cx.nearest_fallen_friend().filter(|_| cx.can_afford_lift())?;
     Some(ObviousAction::command(

@@ -106,6 +106,11 @@ const TIPS: &[Tip] = &[
         text: "Find the stairs (>). {explore} explores for you, and stops at anything that matters. A click goes there.",
     },
     Tip {
+        name: "embers",
+        applies: |cx| cx.view.party.role == Role::Floor && !cx.me.danger,
+        text: "Embers (♦) are the party's spare lives. They raise the fallen, and without them a lost fight ends the run.",
+    },
+    Tip {
         name: "event",
         applies: |cx| {
             let is_choice =
@@ -128,7 +133,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "fork",
         applies: |cx| cx.is_asked_to_vote() && cx.stairs().is_some(),
-        text: "The way forks at these stairs, and the party votes as it takes them. {route} shows the route.",
+        text: "These stairs lead two ways, and the party votes as it takes them. {route} shows the route.",
     },
     Tip {
         name: "pack",

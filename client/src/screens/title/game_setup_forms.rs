@@ -130,6 +130,10 @@ impl Form {
     }
 
     pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
+        // A pasted link is an address, whichever field has the cursor.
+        if matches!(input, UserInput::Paste(text) if text.contains("://")) {
+            self.widget.focus_on(ADDRESS);
+        }
         match self.widget.handle_input(input) {
             Pick::Undecided => return None,
             Pick::Closed => return Some(Choice::Back),

@@ -31,7 +31,7 @@ pub(crate) struct Step {
     /// The symbols whose monsters and items are held back until the step begins.
     #[serde(default)]
     pub brings: String,
-    /// Whether the foes of earlier steps die when the step begins.
+    /// Whether the foes of earlier steps are taken away when the step begins.
     #[serde(default)]
     pub clears: bool,
     /// Applied to each hero when the step begins.

@@ -22,7 +22,7 @@ pub(crate) fn summon(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, ro
             *health = Health::full(percent::rounded_down(health.max, potency).max(1))
         });
     }
-    log::narrate(game, monster, "appears.");
+
     Some(monster)
 }
 

@@ -50,11 +50,12 @@ fn a_full_pack_and_a_heap_on_the_floor_lose_nothing() {
 }
 
 #[test]
-fn gear_and_relics_are_never_picked_up_in_passing_and_everything_else_is() {
+fn gear_relics_and_puzzle_pieces_are_never_picked_up_in_passing_and_everything_else_is() {
     for (kind, def) in &CONTENT.items {
         let (mut play, [ada]) = TestGame::with_settings("1x", &format!("legend.x = {{ item = '{kind}' }}"));
         play.walk(ada, Dir::E, 1);
-        let stays = def.group.is_gear() || def.group == protocol::ItemGroup::Relic;
+        let stays =
+            def.group.is_gear() || def.group == protocol::ItemGroup::Relic || kind.as_str() == "toll_weight";
         assert_eq!(on_the_ground(&play).len(), usize::from(stays), "{kind}");
     }
 }

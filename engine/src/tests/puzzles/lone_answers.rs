@@ -37,7 +37,10 @@ fn load_the_pans(puzzle: &mut PuzzleGame, ada: Id) {
     let weights: Vec<Id> =
         kinds.filter(|(_, kind)| kind.as_str() == "toll_weight").map(|(id, _)| id).collect();
     let piles: Vec<Pos> = weights.iter().map(|&weight| puzzle.pos(weight)).collect();
-    piles.into_iter().for_each(|pile| walk_over_traps(puzzle, ada, pile));
+    for (pile, &weight) in piles.into_iter().zip(&weights) {
+        walk_over_traps(puzzle, ada, pile);
+        puzzle.try_act(ada, Action::PickUp { item: Some(weight) }).unwrap();
+    }
     let pans = puzzle.cells("scale_pan");
     for (item, &pan) in weights.into_iter().zip(&pans[1..]) {
         walk_over_traps(puzzle, ada, pan);

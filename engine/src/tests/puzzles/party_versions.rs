@@ -131,6 +131,7 @@ fn neither_a_weight_nor_a_second_hero_at_one_post_counts() {
     let (mut puzzle, [ada, _]) = PuzzleGame::new("toll_scales", drawing("toll_scales"), None);
     let (item, pans) = (puzzle.find("toll_weight").unwrap(), puzzle.cells("scale_pan"));
     puzzle.walk_to(ada, puzzle.pos(item).into());
+    puzzle.try_act(ada, Action::PickUp { item: None }).unwrap();
     puzzle.walk_to(ada, pans[0].into());
     puzzle.try_act(ada, Action::Drop { item }).unwrap();
     puzzle.walk_to(ada, pans[1].into());

@@ -41,6 +41,7 @@ fn a_lone_hero_leaves_the_weight_on_one_pan() {
     for_each_class_alone("toll_scales", |puzzle, ada| {
         puzzle.walk_to(ada, (9, 4));
         puzzle.walk_to(ada, (5, 6));
+        puzzle.try_act(ada, Action::PickUp { item: None }).unwrap();
         puzzle.walk_to(ada, (1, 4));
         assert_eq!(puzzle.tile((5, 3)), "scales_gate");
         puzzle.try_act(ada, Action::Drop { item: puzzle.find("toll_weight").unwrap() }).unwrap();

@@ -38,7 +38,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         Alarm(Monster) => match cx.monsters_in_sight(Team::Foe)[..] {
             [] => "Stopped: someone is in sight.".into(),
             [foe] => format!("Stopped: {} is in sight.", name(foe.id)),
-            _ => "Stopped: a new foe is in sight.".into(),
+            ref foes => format!("Stopped: {} foes are in sight now.", foes.len()),
         },
         Alarm(Health) => "Stopped: you are badly hurt.".into(),
         // The top line warns of a marked cell for as long as it is marked.
@@ -71,7 +71,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         }
         NoPath if matches!(kind, Explore { .. }) => "You are boxed in.".into(),
         NoPath if matches!(kind, Fight(_)) => {
-            advise("You cannot get at it.", Command::Guard, "guards until you can.")
+            advise("The way to that foe is blocked.", Command::Guard, "waits for it to come.")
         }
         NoPath => "No way there is known.".into(),
         Wall => "The way ends here.".into(),

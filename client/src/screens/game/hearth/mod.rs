@@ -12,14 +12,20 @@ use crate::settings::keymap::Command::{self, *};
 use crate::ui::HitMap;
 
 #[derive(Default)]
-pub(super) struct HearthScreen {
+pub(crate) struct HearthScreen {
     /// Whether the player has put the screen away, to walk about the room.
     pub is_hidden: bool,
     /// The label of the row that has the cursor, since rows can come and go. At first it is on the first row.
     focus: &'static str,
+    pub is_after_lesson: bool,
 }
 
 impl HearthScreen {
+    /// After a lesson, everything has been chosen, so the cursor starts on getting ready.
+    pub(super) fn new(is_after_lesson: bool) -> Self {
+        Self { is_hidden: false, focus: if is_after_lesson { rows::READY } else { "" }, is_after_lesson }
+    }
+
     pub(super) fn is_shown(&self, cx: Context<'_>) -> bool {
         cx.is_at_hearth() && !self.is_hidden && !cx.game.is_spectator && cx.game.failure().is_none()
     }

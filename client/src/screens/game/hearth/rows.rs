@@ -22,6 +22,7 @@ pub(super) enum Control {
 
 const CLASS: &str = "Class";
 const RUNG: &str = "Rung";
+pub(super) const READY: &str = "Ready";
 
 impl Row {
     /// `current` is the action that would leave things as they are.
@@ -111,13 +112,19 @@ pub(super) fn all(cx: Context<'_>, sharing: &Sharing) -> Vec<Row> {
 
 fn class(cx @ Context { view, .. }: Context<'_>) -> Option<Row> {
     let own = &cx.sheet()?.class;
-    let classes = hero_building::toughest_first(view).into_iter();
-    let options = classes.map(|(kind, look)| (look.name.to_string(), Action::Become { class: kind.clone() }));
+    let classes = hero_building::toughest_first(view);
+    let options =
+        classes.iter().map(|(kind, look)| (look.name.to_string(), Action::Become { class: (*kind).clone() }));
     let row = Row::switch(cx, None, CLASS, options.collect(), &Action::Become { class: own.clone() });
     let look = view.look(own)?;
     let mut detail = hero_building::class_detail(view, look);
     if let Some((first, _)) = detail.first_mut() {
-        *first = format!("{}, {} health. {first}", look.name, hero_building::max_hp(view, look));
+        let advice = if classes.first().is_some_and(|(kind, _)| *kind == own) {
+            ", and the easiest to start with"
+        } else {
+            ""
+        };
+        *first = format!("{}, with {} health{advice}. {first}", look.name, hero_building::max_hp(view, look));
     }
     Some(Row { detail, ..row })
 }
@@ -163,7 +170,7 @@ fn rung(cx @ Context { view, .. }: Context<'_>) -> Option<Row> {
         ..0,
         rungs.iter().take(current).rev().map(|(_, look)| (format!("{}: {}", look.name, look.about), FLAME)),
     );
-    (!rungs.is_empty()).then_some(row)
+    (!rungs.is_empty() && (top > 0 || current > 0)).then_some(row)
 }
 
 fn lesson(cx: Context<'_>) -> Option<Row> {
@@ -183,7 +190,7 @@ fn ready(cx: Context<'_>) -> Row {
         true => ('<', "I am not ready after all".into(), Action::Stay),
         false => ('>', format!("I am ready to {goal}"), Action::Descend),
     };
-    Row::button(Some(key), "Ready", words, Intent::Act(action))
+    Row::button(Some(key), READY, words, Intent::Act(action))
         .explained("The party leaves as soon as everyone here is ready.")
         .explained("If you expect friends, wait until they are listed above.")
 }

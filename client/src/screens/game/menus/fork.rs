@@ -43,7 +43,9 @@ pub(crate) fn menu(cx: Context<'_>, at_stairs: bool) -> Menu<Intent> {
 }
 
 fn label(cx: Context<'_>, way: &Way) -> String {
-    let depths = route::depths(way).map(|depths| format!(", depth {depths}")).unwrap_or_default();
+    let depths = route::depths(way)
+        .map(|depths| format!(", floor{} {depths}", if depths.contains('-') { "s" } else { "" }))
+        .unwrap_or_default();
     let votes = route::voters(cx.view, cx.you(), way).map(|names| format!(" · votes: {names}"));
     format!("{}{depths}{}", way.name, votes.unwrap_or_default())
 }

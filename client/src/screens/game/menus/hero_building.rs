@@ -43,7 +43,7 @@ pub(crate) fn max_hp(view: &View, class: &Look) -> u32 {
 
 pub(crate) fn class_detail(view: &View, look: &Look) -> ColoredText {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
-    let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
+    let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), FAINT));
     let subclasses = look.class.iter().flat_map(|class| &class.subclasses).filter_map(|kind| view.look(kind));
     let subclasses: Vec<String> = subclasses.map(|look| look.name.to_string()).collect();
     let later = (!subclasses.is_empty()).then(|| (format!("At level 2: {}.", subclasses.join(", ")), FAINT));

@@ -38,7 +38,7 @@ impl Sharing {
             (Reach::Anyone, _) => ("Anyone who has the link can reach it.", "The menu shows it again."),
             (Reach::Network, Some(_)) => (
                 "Only this network can reach it.",
-                "For friends elsewhere, open a tunnel and give its URL, or host on a server.",
+                "Friends elsewhere need a public URL that leads here, or a game on a server.",
             ),
             (Reach::Machine, Some(_)) => ("Only this machine can reach it.", "No network was found."),
             (Reach::Network, None) => ("Only the server's network can reach it.", "The menu shows it again."),

@@ -131,8 +131,8 @@ pub(super) fn quit(cx: Context<'_>, sharing: &Sharing) -> Menu<Intent> {
         .choice('n', "No, keep playing", Intent::Nothing)
         .choice('y', "Yes, quit", Intent::Close(Ending::Quit))
         .choice_if(can_lend, 'c', "Quit, and let a companion play for me", stand_in)
-        .choice_if(has_friends, 's', "Stop for tonight: pause for all, and quit", pause)
-        .choice('t', "Go to the title screen", Intent::Close(Ending::Title))
+        .choice_if(has_friends, 's', "Quit, and pause the game for everyone", pause)
+        .choice('t', "Leave for the title screen, without quitting", Intent::Close(Ending::Title))
 }
 
 fn other_players(cx: Context<'_>) -> impl Iterator<Item = &Hero> {

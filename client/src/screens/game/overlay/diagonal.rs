@@ -21,7 +21,7 @@ pub(super) fn handle_command(first: &mut Option<Dir>, command: Option<Command>) 
     }
 }
 
-fn is_diagonal(dir: Dir) -> bool {
+pub(crate) fn is_diagonal(dir: Dir) -> bool {
     let (dx, dy) = dir.delta();
     dx != 0 && dy != 0
 }

@@ -11,6 +11,7 @@ mod route_map;
 use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
+pub(super) use diagonal::is_diagonal;
 pub(super) use message_history::History;
 use protocol::{Dir, Event, HeroState, Id, Status, Team};
 pub(super) use public_url_prompt::UrlPrompt;

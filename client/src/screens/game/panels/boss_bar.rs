@@ -1,3 +1,4 @@
+use protocol::Role;
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
@@ -5,8 +6,9 @@ use super::sidebar_rows::bar;
 use crate::screens::game::Context;
 use crate::ui::{self, FLAME, HARM, grammar};
 
-/// A map with at least this many rows can spare some for advice.
+/// A map with at least this many rows can spare some for advice. So can one that is taller than the arena.
 const MIN_ROWS_FOR_ADVICE: u16 = 26;
+const ADVICE_ROWS: u16 = 3;
 
 /// The health bar of a boss in sight, and advice on how to beat it. Empty if no boss is in sight.
 pub(crate) fn lines(cx: Context<'_>, map: Rect) -> Vec<Line<'static>> {
@@ -16,8 +18,14 @@ pub(crate) fn lines(cx: Context<'_>, map: Rect) -> Vec<Line<'static>> {
     let [full, empty] =
         bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);
     let health = Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]);
-    let about =
-        cx.view.look(&boss.look).filter(|_| map.height >= MIN_ROWS_FOR_ADVICE).map(|look| &look.about);
-    let advice = about.into_iter().flat_map(|about| ui::wrap(about, width.saturating_sub(2))).take(3);
+    let has_room = map.height
+        >= MIN_ROWS_FOR_ADVICE.min(cx.view.size().height().unsigned_abs().saturating_add(1 + ADVICE_ROWS));
+    let about = cx
+        .view
+        .look(&boss.look)
+        .filter(|_| has_room && cx.view.party.role == Role::Arena)
+        .map(|look| &look.about);
+    let advice =
+        about.into_iter().flat_map(|about| ui::wrap(about, width.saturating_sub(2))).take(ADVICE_ROWS.into());
     [health].into_iter().chain(advice.map(|line| Line::from(format!(" {line}")))).collect()
 }

@@ -72,16 +72,14 @@ fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {
 
 /// The key hints for a player. The help and menu keys are always listed, since they lead to all the others.
 fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
-    // The banner tells a fallen hero to hurry friends with the wait key, so the hint names the same key.
-    let key =
-        |command| cx.key(if command == Hurry && cx.me.state == HeroState::Down { Wait } else { command });
     let obvious = ObviousAction::of(cx);
     let hint = |command| {
         Hint::new(
-            key(command),
+            cx.key(command),
             match (command, &obvious) {
                 (Interact, Some(action)) => action.verb,
-                (Menu, _) if cx.view.party.lesson_step.is_some() => "skip",
+                (Perk, _) if cx.is_offered_subclass() => "subclass",
+                (Menu, _) if cx.view.party.lesson_step.is_some() => "menu, skip",
                 _ => label(command, cx.view.party.role),
             },
         )

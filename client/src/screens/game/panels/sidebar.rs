@@ -11,7 +11,7 @@ use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, RULE, TEXT, grammar, heading};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
-/// The party leaves this many rows for what is in sight, if it can.
+/// The party leaves at least this many rows for what is in sight, if it can.
 const ROWS_FOR_SIGHT: usize = 7;
 /// In the smallest window, even abilities give way so that this many rows of foes show.
 const MIN_ROWS_FOR_FOES: usize = 4;
@@ -42,11 +42,12 @@ impl Sidebar<'_> {
     fn rows(&self, width: u16, height: usize) -> Vec<Row> {
         let cx = self.cx;
         let abilities = abilities(cx, self.quick_slots, width);
-        let mut rows = party(cx, width, height.saturating_sub(abilities.len() + ROWS_FOR_SIGHT));
+        let foes = cx.view.monsters().filter(|it| it.team == Team::Foe).count();
+        let mut rows =
+            party(cx, width, height.saturating_sub(abilities.len() + ROWS_FOR_SIGHT.max(foes + 1)));
         let details = self.details.as_ref().map(|details| details.as_column(width)).unwrap_or_default();
         if details.is_empty() || self.is_hovered {
             rows.extend(abilities);
-            let foes = cx.view.monsters().filter(|it| it.team == Team::Foe).count();
             rows.truncate(height.saturating_sub(if foes > 0 { MIN_ROWS_FOR_FOES.min(foes + 1) } else { 0 }));
             rows.extend(in_sight(cx, width, height.saturating_sub(rows.len())));
         } else {
@@ -217,14 +218,14 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     };
     let mut all: Vec<&Entity> = cx.view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
     all.sort_by_key(|entity| sort_key(entity));
-    let (mut rows, mut unlisted) = (Vec::new(), all.len());
+    let (mut rows, mut unlisted) = (Vec::new(), &all[..]);
     let mut creatures_left = all.iter().filter(|entity| entity.as_monster().is_some()).count();
-    for entity in all {
+    for &entity in &all {
         if rows.len() + 1 >= max_rows {
             break;
         }
         let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
-        unlisted -= 1;
+        unlisted = &unlisted[1..];
         match entity {
             Entity::Monster(monster) => {
                 rows.push(row(rows::monster_row(cx, monster, width)));
@@ -237,7 +238,16 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         }
     }
     if !rows.is_empty() {
-        let more = if unlisted > 0 { format!("{unlisted} more") } else { String::new() };
+        let more = match unlisted
+            .iter()
+            .filter_map(|it| it.as_monster())
+            .filter(|it| it.team == Team::Foe)
+            .count()
+        {
+            _ if unlisted.is_empty() => String::new(),
+            0 => format!("{} more", unlisted.len()),
+            foes => format!("+{}", grammar::counted(foes as u32, "foe")),
+        };
         rows.insert(0, Row::command(heading("In sight", more.fg(FAINT), width), Command::Look));
     }
     rows

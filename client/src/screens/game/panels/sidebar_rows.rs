@@ -39,7 +39,10 @@ pub(super) fn half_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static
     let (sign, hp) = (hero_sign(cx, hero), (hero.hp, hero.max_hp));
     let dot =
         if hero.fight.is_some() && hero.ready && hero.state == HeroState::Standing { "•" } else { " " };
-    let name = Span::styled(ui::fit(&hero.name, usize::from(width).saturating_sub(5)), sign.style.not_bold());
+    // So few columns are left that an ellipsis would be a waste of one.
+    let columns = usize::from(width).saturating_sub(5);
+    let start: String = hero.name.chars().take(columns).collect();
+let name = Span::styled(ui::fit(&start, columns), sign.style.not_bold());
     let line = Line::from(vec![sign, name, dot.fg(FLAME), format!("{:>3}", hero.hp).fg(health_color(hp))]);
     with_bar_behind(cx, line, hp, health_color(hp))
 }
@@ -61,7 +64,7 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
         (Mood::Asleep, _) => "asleep".fg(FAINT),
         (_, Some(hero)) if hero.id == cx.you() => "→you".fg(HARM),
         (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
-        (_, None) if look.traits.flags.contains(&Flag::Rooted) => Span::default(),
+        (_, None) if width < ROOMY || look.traits.flags.contains(&Flag::Rooted) => Span::default(),
         (_, None) => "roaming".fg(FAINT),
     };
     let sign = cx.settings.theme.glyph(&look).fg(ui::color(look.color)).bold();
@@ -123,12 +126,14 @@ fn row(
     let (health, name_style) = (health_color(hp), sign.style.not_bold());
     let number =
         if width < WIDE { format!(" {:>3}", hp.0) } else { format!(" {:>7}", format!("{}/{}", hp.0, hp.1)) };
-    let fitted_state = |columns| Span::styled(format!(" {}", ui::fit(&state.content, columns)), state.style);
+    let fitted_state = |columns: usize| {
+        Span::styled(" ".repeat(columns.min(1)) + &ui::fit(&state.content, columns), state.style)
+    };
     let rest: Vec<Span<'static>> = if width >= ROOMY {
         let bar = bar(hp.0, hp.1, BAR_COLUMNS, health);
         [" ".into()].into_iter().chain(bar).chain([number.fg(health), fitted_state(STATE_COLUMNS)]).collect()
     } else {
-        vec![fitted_state(state.width().min(STATE_COLUMNS)), format!(" {}", hp.0).fg(health)]
+        vec![fitted_state(state.width().min(STATE_COLUMNS)), format!(" ♥{}", hp.0).fg(health)]
     };
     let columns = usize::from(width).saturating_sub(2 + rest.iter().map(Span::width).sum::<usize>());
     [sign, Span::styled(format!(" {}", name(columns)), name_style)].into_iter().chain(rest).collect()

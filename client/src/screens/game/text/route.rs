@@ -28,7 +28,7 @@ pub(crate) fn place(view: &View, separator: &str) -> String {
 }
 
 pub(crate) fn mood(look: &Look) -> String {
-    format!("{}. {}", look.name, look.about)
+    format!("This floor's mood is {}. {}", look.name, look.about)
 }
 
 /// Whether the fork only offers side floors, which the party may pass by.
@@ -71,10 +71,10 @@ pub(crate) fn tally(fork: &Fork, columns: usize) -> String {
 pub(crate) fn announcement(fork: &Fork, key: Option<Key>) -> String {
     let ways = fork.ways.iter().filter(|way| way.id.as_str() != Way::ONWARD);
     let names = ways.map(|way| lowercase_article(&way.name)).collect::<Vec<_>>().join(" or ");
-    let advice = key.map(|key| format!(" Vote there, or now with [{key}].")).unwrap_or_default();
+    let advice = key.map(|key| format!(" Vote when you find them, or now with [{key}].")).unwrap_or_default();
     match is_optional(fork) {
-        true => format!("These stairs also lead to a side floor: {names}.{advice}"),
-        false => format!("The way forks at these stairs: {names}.{advice}"),
+        true => format!("This floor's stairs also lead to a side floor: {names}.{advice}"),
+        false => format!("This floor's stairs lead to {names}.{advice}"),
     }
 }
 

@@ -17,7 +17,18 @@ const MAX_NAMES: usize = 2;
 pub(super) fn waiting_for(cx: Context<'_>, start: &str, hurry: Command) -> Option<Message> {
     let waiting = Waiting::of(cx)?;
     let message = Message::new(Info, start).text(format!("Waiting for {}.", names(cx, &waiting.friends)));
-    Some(if waiting.is_hurried(cx) { message } else { message.button(cx, hurry, "hurries them.") })
+    Some(if waiting.is_hurried(cx) {
+        with_clock_explained(cx, message, "they")
+    } else {
+        message.button(cx, hurry, "hurries them.")
+    })
+}
+
+/// Says what happens when a patience clock runs out, if one is running.
+pub(super) fn with_clock_explained(cx: Context<'_>, message: Message, who: &str) -> Message {
+    let is_running =
+        cx.game.table().is_some_and(|table| table.awaited.iter().any(|clock| clock.ms.is_some()));
+    if is_running { message.aside(format!("At 0, {who} sit out.")) } else { message }
 }
 
 pub(super) fn while_down(cx: Context<'_>) -> Option<Message> {

@@ -18,6 +18,8 @@ pub(super) struct Message {
     pub urgency: Urgency,
     /// Drawn with a space between each two.
     pub parts: Vec<Part>,
+    /// A last sentence that is shown only if it fits.
+    aside: Option<String>,
 }
 
 #[derive(Clone)]
@@ -28,13 +30,23 @@ pub(super) struct Part {
 
 impl Message {
     pub(super) fn new(urgency: Urgency, text: impl Into<String>) -> Self {
-        Self { urgency, parts: Vec::new() }.text(text)
+        Self { urgency, parts: Vec::new(), aside: None }.text(text)
     }
 
     pub(super) fn text(mut self, text: impl Into<String>) -> Self {
         self.parts
             .extend(Some(text.into()).filter(|text| !text.is_empty()).map(|text| Part { text, key: None }));
         self
+    }
+
+    pub(super) fn aside(self, text: impl Into<String>) -> Self {
+        Self { aside: Some(text.into()), ..self }
+    }
+
+    /// Adds the aside, if there is room for it.
+    pub(super) fn fitted(mut self, width: usize) -> Self {
+        let aside = self.aside.take().filter(|aside| self.width() + 1 + aside.width() <= width);
+        self.text(aside.unwrap_or_default())
     }
 
     /// Adds the command's key, followed by `words`.

@@ -14,11 +14,11 @@ use crate::input::Key;
 use crate::screens::game::aiming::AimSource;
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::obvious_action::simplest_command;
-use crate::screens::game::overlay::{Cursor, Overlay};
+use crate::screens::game::overlay::{Cursor, Overlay, is_diagonal};
 use crate::screens::game::text::{actions, combinations, describe, route};
 use crate::settings::keymap::Command;
 use crate::ui;
-use crate::ui::grammar::{capitalised, joined, the};
+use crate::ui::grammar::{capitalised, counted, joined, the};
 
 /// Names are clipped to this width, so that the key hints after a name still fit in the banner.
 const NAME_COLUMNS: usize = 12;
@@ -30,7 +30,8 @@ pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
     } else if cx.game.failure().is_some() {
         with_menu(Message::new(Warning, "Disconnected."))
     } else if cx.game.disconnect_reason.is_some() {
-        Message::new(Warning, "Reconnecting… The run is saved.")
+        Message::new(Warning, "Reconnecting until the host is back. The run is saved.")
+            .aside(format!("{} quits.", cx.key(Command::Quit)))
     } else if lag.overdue_at()? <= cx.now {
         Message::new(Warning, "Waiting for the server to answer…")
     } else {
@@ -100,17 +101,12 @@ fn chatting(cx: Context<'_>) -> Message {
 
 fn diagonal(cx: Context<'_>, first: Option<Dir>) -> Message {
     let (vertical, horizontal) = ("↑ or ↓", "← or →");
-    Message::new(
-        Prompt,
-        match first {
-            None => format!(
-                "Diagonal: press {vertical}, then {horizontal}. {} do it at once.",
-                cx.settings.keys.diagonal_moves()
-            ),
-            Some(Dir::N | Dir::S) => format!("Diagonal: now {horizontal}."),
-            Some(_) => format!("Diagonal: now {vertical}."),
-        },
-    )
+    match first {
+        None => Message::new(Prompt, format!("Diagonal: press {vertical}, then {horizontal}."))
+            .aside(format!("The keys {} are shortcuts.", cx.settings.keys.diagonal_moves())),
+        Some(Dir::N | Dir::S) => Message::new(Prompt, format!("Diagonal: now {horizontal}.")),
+        Some(_) => Message::new(Prompt, format!("Diagonal: now {vertical}.")),
+    }
 }
 
 /// Says why a key that is held, or pressed quickly again and again, has stopped working.
@@ -120,8 +116,13 @@ pub(super) fn held_key(key: Key, mover: &AutoMover, width: usize) -> Option<Mess
     reasons.map(|reason| Message::new(Prompt, reason).text(&remedy)).find(|message| message.width() <= width)
 }
 
-pub(super) fn hearth(cx: Context<'_>) -> Message {
-    Message::new(Info, format!("{} · The hearth: choose your class, and get ready", place(cx.view)))
+pub(super) fn hearth(cx: Context<'_>, is_after_lesson: bool) -> Message {
+    match is_after_lesson {
+        true => Message::new(Prompt, "The lesson is over. Get ready again, for the real run."),
+        false => {
+            Message::new(Info, format!("{} · The hearth: choose your class, and get ready", place(cx.view)))
+        }
+    }
 }
 
 fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
@@ -162,10 +163,23 @@ pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mess
         ));
     }
     let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready)?;
-    Some(Message::new(
-        Warning,
-        format!("Move{}! Step off the red cells, or {} hits you.", time_to_move(cx, cx.me), mark.name),
-    ))
+    let is_way_out = |dir: &Dir| {
+        let cell = cx.me.pos().step(*dir);
+        cx.view.tile(cell).is_some_and(|tile| tile.walkable)
+            && cx.view.hazards.mark_at(cell).is_none()
+            && cx.view.actor_at(cell).is_none()
+    };
+    let (ways_out, time): (Vec<Dir>, _) =
+        (Dir::ALL.into_iter().filter(is_way_out).collect(), time_to_move(cx, cx.me));
+    Some(if !ways_out.is_empty() && ways_out.into_iter().all(is_diagonal) {
+        Message::new(Warning, format!("Move{time}! Only a diagonal gets you off the red.")).button(
+            cx,
+            Command::Diagonal,
+            "starts one.",
+        )
+    } else {
+        Message::new(Warning, format!("Move{time}! Step off the red cells, or {} hits you.", mark.name))
+    })
 }
 
 pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
@@ -253,7 +267,7 @@ pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
         (None, true) => format!("Going {way} when all are ready{time}."),
         (None, false) => format!("{caller} calls you {way} the stairs{time}."),
     };
-    let with_loot = with_answers(format!("{news} Items left: {items_left}."));
+    let with_loot = with_answers(format!("{news} {} not taken.", counted(items_left as u32, "item")));
     Some(if items_left > 0 && with_loot.width() <= width { with_loot } else { with_answers(news) })
 }
 
@@ -267,8 +281,8 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
     };
     if cx.me.ready {
         let (time, wait) = (time_to_move(cx, cx.me), if moved.len() > 1 { "wait" } else { "waits" });
-        return (!moved.is_empty())
-            .then(|| Message::new(Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved))));
+        let message = Message::new(Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved)));
+        return (!moved.is_empty()).then(|| hurrying::with_clock_explained(cx, message, "you"));
     }
     let waiting = Message::new(Info, format!("Waiting for {}.", names(&to_move)));
     Some(match cx.game.held_act() {

@@ -10,7 +10,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::screens::game::advice::{self, Advice};
 use crate::screens::game::overlay::Overlay;
-use crate::screens::game::{AutoMover, ClickTarget, Context, InputGuards, LagMeter};
+use crate::screens::game::{AutoMover, ClickTarget, Context, HearthScreen, InputGuards, LagMeter};
+use crate::settings::keymap::Command;
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
 
 pub(crate) struct Banner<'a> {
@@ -19,7 +20,8 @@ pub(crate) struct Banner<'a> {
     pub auto_mover: &'a AutoMover,
     pub overlay: Option<&'a Overlay>,
     pub guards: &'a InputGuards,
-    pub shows_hearth: bool,
+    /// The hearth's screen, if it is shown.
+    pub hearth: Option<&'a HearthScreen>,
     pub is_alerting: bool,
 }
 
@@ -75,12 +77,18 @@ impl Banner<'_> {
             .or_else(|| messages::danger(cx, self.guards.step_warning.as_ref()))
             .or_else(|| messages::held_key(self.guards.repeat.blocked_key()?, self.auto_mover, width))
             .or_else(|| messages::ready_check(cx))
-            .or_else(|| self.shows_hearth.then(|| messages::hearth(cx)));
+            .or_else(|| Some(messages::hearth(cx, self.hearth?.is_after_lesson)));
         if let Some(message) = urgent {
-            return message;
+            return message.fitted(width);
         }
-        let mut advice =
-            if self.overlay.is_none() { advice::advice(cx) } else { Vec::new() }.into_iter().peekable();
+        let mut advice = if self.overlay.is_none() && !self.auto_mover.is_blocked() {
+            advice::advice(cx)
+        } else {
+            Vec::new()
+        };
+        advice
+            .retain(|advice| advice.command != Some(Command::Follow) || self.auto_mover.current().is_none());
+        let mut advice = advice.into_iter().peekable();
         let with = |message: Message, Advice { command, words }: &Advice| match *command {
             Some(command) => message.button(cx, command, words),
             None => message.text(words),
@@ -89,7 +97,7 @@ impl Banner<'_> {
             .or_else(|| messages::stairs_call(cx, width))
             .or_else(|| messages::whose_turn(cx))
             .or_else(|| hurrying::at_the_stairs(cx));
-        let message = routine.unwrap_or_else(|| {
+        let message = routine.map(|message| message.fitted(width)).unwrap_or_else(|| {
             let place = Message::new(Urgency::Info, messages::place(cx.view));
             match advice.peek() {
                 None if cx.me.fight.is_some() => place.text("· Your move"),

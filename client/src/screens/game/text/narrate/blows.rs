@@ -77,7 +77,7 @@ pub(super) fn topic<'a>(names: &Names<'_>, event: &'a Event) -> Option<(Topic<'a
 /// `members` are the actors and amounts of the events with this topic. `None` if there is no news in them.
 pub(super) fn sentence(
     names: &Names<'_>,
-    events: &[&Event],
+    events: &[Event],
     topic: Topic<'_>,
     members: &[(Id, u32)],
 ) -> Option<Sentence> {
@@ -130,15 +130,15 @@ pub(super) fn sentence(
     Some(Sentence::new(tone, &text))
 }
 
-fn is_killed_by_party_blow(names: &Names<'_>, events: &[&Event], foe: Id) -> bool {
-    let harms = |event: &&&Event| matches!(***event, Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == foe);
+fn is_killed_by_party_blow(names: &Names<'_>, events: &[Event], foe: Id) -> bool {
+    let harms = |event: &&Event| matches!(**event, Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == foe);
     let last_topic = events.iter().rfind(harms).and_then(|event| topic(names, event));
-    events.contains(&&Event::Died { target: foe }) && matches!(last_topic, Some((Topic::PartyBlowsOn(_), ..)))
+    events.contains(&Event::Died { target: foe }) && matches!(last_topic, Some((Topic::PartyBlowsOn(_), ..)))
 }
 
 /// For example "your Fireburst", "the orc", "being poisoned" or "the spike trap".
-fn cause_phrase(names: &Names<'_>, events: &[&Event], cause: &str) -> String {
-    let caster = events.iter().find_map(|event| match **event {
+fn cause_phrase(names: &Names<'_>, events: &[Event], cause: &str) -> String {
+    let caster = events.iter().find_map(|event| match *event {
         Event::Cast { by, ref name, .. } if **name == *cause => Some(by),
         _ => None,
     });

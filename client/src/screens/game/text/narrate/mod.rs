@@ -60,6 +60,7 @@ pub(crate) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
 
 pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<Sentence> {
     let names = Names { before, after, you };
+    let all_events = events;
     let events: Vec<&Event> = (0..events.len())
         .filter(|&index| is_news(&names, events, index))
         .map(|index| &events[index])
@@ -79,9 +80,11 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
         place.filter(|&place| place == index)?;
         let members: Vec<_> =
             topics.iter().filter(|it| is_member(it)).flatten().map(|&(_, id, amount)| (id, amount)).collect();
-        blows::sentence(&names, &events, topic, &members)
+        blows::sentence(&names, all_events, topic, &members)
     };
-    let introductions = introductions(before, after).map(|text| Sentence::new(Lore, &text));
+    let introductions = introductions(before, after)
+        .chain(explained_statuses(&names, &events))
+        .map(|text| Sentence::new(Lore, &text));
     (0..events.len()).filter_map(sentence).chain(introductions).collect()
 }
 
@@ -133,6 +136,18 @@ fn introductions(before: &View, after: &View) -> impl Iterator<Item = String> {
     })
 }
 
+/// Says what each status that the reader has just gained does.
+fn explained_statuses(names: &Names<'_>, events: &[&Event]) -> Vec<String> {
+    let gained = events.iter().filter_map(|event| match event {
+        Event::Afflicted { target, look } if *target == names.you => names.look(look),
+        _ => None,
+    });
+    gained
+        .filter(|look| !look.about.is_empty())
+        .map(|look| format!("\"{}\": {}", capitalised(&look.name), look.about))
+        .collect()
+}
+
 /// The sentence for an event that shares it with no other. `None` for what the map already shows.
 fn narrate(names: &Names<'_>, event: &Event) -> Option<(Tone, String)> {
     use Event::*;
@@ -156,9 +171,9 @@ fn narrate(names: &Names<'_>, event: &Event) -> Option<(Tone, String)> {
         Fell { hero } => (Bad, names.does(hero, "fall") + "!"),
         Lifted { hero, by, ember } => {
             let price = match (ember, party.embers) {
-                (true, 0) => "The last ember is spent!",
-                (true, _) => "An ember is spent.",
-                (false, _) => "It leaves a wound.",
+                (true, 0) => "The last ember is spent!".into(),
+                (true, _) => "An ember is spent.".into(),
+                (false, _) => format!("A wound lowers {} full health until the stairs.", names.whose(hero)),
             };
             (Good, does(by, "lift", &format!("{}. {price}", name(hero))))
         }
