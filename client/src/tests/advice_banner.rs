@@ -11,7 +11,9 @@ fn the_banner_advises_lifting_a_friend_healing_and_wearing_armour() {
     assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals you"));
     assert!(
         banner(|hall| {
-            calm(hall); hall["entities"][0]["x"] = 2.into(); hall["legend"]["axe"]["item"]["group"] = "armour".into()
+            calm(hall);
+            hall["entities"][0]["x"] = 2.into();
+            hall["legend"]["axe"]["item"]["group"] = "armour".into()
         })
         .contains("g puts on the axe")
     );
@@ -92,7 +94,7 @@ fn a_marked_hero_whose_only_way_out_is_a_diagonal_is_told_so() {
     assert!(banner(json!([[4, 2], [3, 2]])).contains("Step off the red cells, or a slam hits you."));
     assert!(
         banner(json!([[4, 2], [3, 2], [5, 2], [4, 1]]))
-            .contains("Only a diagonal gets you off the red. / starts")
+            .contains("Only a diagonal gets you off the red. [/] starts")
     );
 }
 

@@ -26,7 +26,7 @@ fn blows_are_gathered_into_whole_sentences_that_call_the_reader_you() {
         (json!([attack(ADA, ORC, 3), attack(BO, ORC, 4)]), "You and Bo hit the orc for 7."),
         (
             json!([attack(BO, ORC, 11), attack(BO, ARCHER, 2)]),
-            "Bo hits the orc for 11. Bo hits the orc archer for 2.",
+            "Bo hits the orc and the orc archer for 13 in all.",
         ),
         (json!([attack(ORC, ADA, 2), attack(ARCHER, ADA, 1)]), "The orc and the orc archer hit you for 3."),
         (json!([attack(ADA, ORC, 5), died]), "You kill the orc."),
@@ -65,7 +65,7 @@ fn what_the_map_shows_or_every_blow_does_is_not_news() {
     let alarm = json!({"kind": "alarm", "hero": ADA, "cause": "monster"});
     let died = json!({"kind": "died", "target": ORC});
     assert_eq!(log_of(json!([attack(ADA, ORC, 2), afflicted(ORC), alarm])), "You hit the orc for 2.");
-    assert_eq!(log_of(json!([note, note])), "The plate sinks.");
+    assert_eq!(log_of(json!([note, note])), "The plate sinks. ×2");
     assert_eq!(
         log_of(json!([hurt(ORC, 9, "Ada"), afflicted(ORC), died])),
         "The orc takes 9 damage from you. The orc dies."
@@ -101,4 +101,14 @@ fn the_first_of_each_kind_of_foe_is_introduced_once() {
     client.receive_diff(json!({"legend": legend, "entities": [bat(20), bat(21)]})).keys("+");
     let log = client.receive_entities(json!([bat(22)])).log();
     assert_eq!(log.matches("The party meets a bat. Stand still.").count(), 1);
+}
+
+#[test]
+fn a_sentence_that_comes_round_after_round_is_counted() {
+    let mut client = Client::in_long_hall();
+    for seq in 1..=3 {
+        let events = json!([{"kind": "picked_up", "by": ADA, "look": "healing"}]);
+        client.receive_diff(json!({"entities": [ada_at(1, seq)], "events": events}));
+    }
+    assert!(client.log().ends_with("Gatehouse. You pick up a healing potion. ×3"), "{}", client.log());
 }

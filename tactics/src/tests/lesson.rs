@@ -77,7 +77,9 @@ fn a_lone_pupil_of_any_class_makes_a_combination_and_finishes_the_lesson() {
         game.play_until(|game| game.step_number() >= Some(7));
         let pupil = game.bots.remove(1);
         let abilities = game.view().sheet(ada).unwrap().abilities.clone();
-        if game.step_number() == Some(7) { game.use_on_the_effigy(ada, &abilities[0]); }
+        if game.step_number() == Some(7) {
+            game.use_on_the_effigy(ada, &abilities[0]);
+        }
 
         let is_named =
             |partnerships: Vec<Partnership<'_>>| partnerships.iter().any(|it| it.combination.name.is_some());

@@ -29,10 +29,8 @@ pub(crate) enum Tone {
     Voice(u8),
 }
 
-struct Paragraph {
-    sentences: Vec<Sentence>,
-    repeats: u32,
-}
+/// Each sentence, with the number of times that it was said.
+type Paragraph = Vec<(Sentence, u32)>;
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -48,11 +46,7 @@ pub(crate) struct Log {
 impl Log {
     /// Adds a paragraph of its own.
     pub(crate) fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
-        let sentences = vec![Sentence::Text(tone, printable(text.as_ref()))];
-        match self.paragraphs.back_mut().filter(|last| last.sentences == sentences) {
-            Some(last) => last.repeats += 1,
-            None => self.push(sentences),
-        }
+        self.start_paragraph(Sentence::Text(tone, printable(text.as_ref())));
         self.is_round_open = false;
     }
 
@@ -63,8 +57,14 @@ impl Log {
         }
     }
 
-    fn push(&mut self, sentences: Vec<Sentence>) {
-        self.paragraphs.push_back(Paragraph { sentences, repeats: 1 });
+    /// If the last paragraph is just the same sentence, it only counts the repeat.
+    fn start_paragraph(&mut self, sentence: Sentence) {
+        match self.paragraphs.back_mut().map(Vec::as_mut_slice) {
+            Some([(last, count)]) if *last == sentence && matches!(sentence, Sentence::Text(..)) => {
+                *count += 1
+            }
+            _ => self.paragraphs.push_back(vec![(sentence, 1)]),
+        }
         if self.paragraphs.len() > MAX_PARAGRAPHS {
             self.paragraphs.pop_front();
         }
@@ -72,17 +72,19 @@ impl Log {
 
     fn add_to_round(&mut self, sentence: Sentence) {
         let was_open = std::mem::replace(&mut self.is_round_open, true);
-        let Some(round) =
-            self.paragraphs.back_mut().filter(|last| was_open && last.sentences.len() < MAX_SENTENCES)
+        let Some(round) = self.paragraphs.back_mut().filter(|last| was_open && last.len() < MAX_SENTENCES)
         else {
-            return self.push(vec![sentence]);
+            return self.start_paragraph(sentence);
         };
-        let absorbs = |earlier: &mut Sentence| match (earlier, &sentence) {
+        let absorbs = |(earlier, count): &mut (Sentence, u32)| match (earlier, &sentence) {
             (Sentence::Blows(earlier), Sentence::Blows(later)) => earlier.absorb(later),
-            (earlier, later) => earlier == later,
+            (earlier, later) => {
+                *count += u32::from(earlier == later);
+                earlier == later
+            }
         };
-        if !round.sentences.iter_mut().any(absorbs) {
-            round.sentences.push(sentence);
+        if !round.iter_mut().any(absorbs) {
+            round.push((sentence, 1));
         }
     }
 
@@ -122,7 +124,7 @@ impl Log {
             }
         }
         let has_acted = |was: &Hero| !was.ready || was.last_seq != cx.me.last_seq;
-        if cx.me.ready && before.and_then(|view| view.hero(cx.me.id)).is_none_or(has_acted) {
+        if shows_hearth || cx.me.ready && before.and_then(|view| view.hero(cx.me.id)).is_none_or(has_acted) {
             self.is_round_open = false;
         }
         if let Some(fork) = view.route.next_fork().filter(|_| is_first || is_new_floor(events)) {
@@ -156,10 +158,12 @@ impl Log {
     /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
     pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
-        let paragraphs = self.paragraphs.iter().rev().map(|Paragraph { sentences, repeats }| {
-            let words = sentences.iter().map(Sentence::words).map(|(tone, text)| (text, tone.color()));
-            words.chain((*repeats > 1).then(|| (format!("×{repeats}"), FAINT))).collect()
-        });
+        let words = |(sentence, count): &(Sentence, u32)| {
+            let (tone, text) = sentence.words();
+            [(text, tone.color())].into_iter().chain((*count > 1).then(|| (format!("×{count}"), FAINT)))
+        };
+        let paragraphs =
+            self.paragraphs.iter().rev().map(move |paragraph| paragraph.iter().flat_map(words).collect());
         disconnect.map(|why| vec![(why, HARM)]).into_iter().chain(paragraphs).flat_map(
             move |paragraph: ColoredText| {
                 let mut lines = ui::flow(&paragraph, width.saturating_sub(1));

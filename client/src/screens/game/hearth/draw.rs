@@ -62,11 +62,14 @@ impl HearthScreen {
     }
 }
 
-/// Draws as many whole paragraphs as fit, under a rule.
+/// Draws as many whole paragraphs as fit, under a rule if that cuts no line of the first.
 fn draw_detail(row: &Row, buffer: &mut Buffer, area: Rect) {
-    let mut lines = vec![ui::heading(row.label, Span::default(), area.width)];
-    for paragraph in row.detail.chunks(1).map(|paragraph| ui::paragraphs(paragraph, area.width)) {
-        if lines.len() > 1 && lines.len() + paragraph.len() > area.height.into() {
+    let first = ui::paragraphs(row.detail.get(..1).unwrap_or_default(), area.width);
+    let heading =
+        (first.len() < area.height.into()).then(|| ui::heading(row.label, Span::default(), area.width));
+    let mut lines: Vec<_> = heading.into_iter().chain(first).collect();
+    for paragraph in row.detail.chunks(1).skip(1).map(|paragraph| ui::paragraphs(paragraph, area.width)) {
+        if lines.len() + paragraph.len() > area.height.into() {
             break;
         }
         lines.extend(paragraph);

@@ -63,6 +63,10 @@ impl Overlays {
         )
     }
 
+    pub(super) fn has_menu(&self) -> bool {
+        matches!(self.open, Some(Overlay::Menu(..) | Overlay::Options(_)))
+    }
+
     pub(super) fn cursor(&self) -> Option<&Cursor> {
         if let Some(Overlay::Cursor(cursor)) = &self.open { Some(cursor) } else { None }
     }

@@ -13,7 +13,9 @@ const ADVICE_ROWS: u16 = 3;
 /// The health bar of a boss in sight, and advice on how to beat it. Empty if no boss is in sight.
 pub(crate) fn lines(cx: Context<'_>, map: Rect) -> Vec<Line<'static>> {
     let (Some(boss), width) = (cx.boss(), map.width) else { return Vec::new() };
-    let name = format!(" {} ", ui::clip(&grammar::capitalised(&boss.name), usize::from(width) / 2));
+    let columns = usize::from(width) / 2;
+    let name = if boss.name.width() > columns { grammar::without_title(&boss.name) } else { &boss.name };
+    let name = format!(" {} ", ui::clip(&grammar::capitalised(name), columns));
     let number = format!(" {}/{} ", boss.hp, boss.max_hp);
     let [full, empty] =
         bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use protocol::{Entity, Hero, Team};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Padding};
@@ -191,20 +193,14 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         append_wrapping(&mut lines, entry, Command::Quick(slot), width);
     }
     if cx.has_perk_offer() {
-        let offer = Line::from(format!(
-            "{} {}{}",
-            cx.key(Command::Perk),
-            if width >= ROOMY { "choose " } else { "" },
-            cx.offer_name()
-        ))
-        .fg(GOOD)
-        .bold();
+        let name = if width >= ROOMY { cx.offer_name() } else { cx.offer_name().trim_start_matches("your ") };
+        let offer = Line::from(format!("{} choose {name}", cx.key(Command::Perk))).fg(GOOD).bold();
         lines.push(Row::command(offer, Command::Perk));
     }
     lines
 }
 
-/// Lists foes, then other creatures, then objects, each nearest first.
+/// Lists foes, then other creatures, then objects, each nearest first. Allies of one kind share a row.
 fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let sort_key = |entity: &Entity| {
         let rank = match entity {
@@ -218,8 +214,14 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     };
     let mut all: Vec<&Entity> = cx.view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
     all.sort_by_key(|entity| sort_key(entity));
+    let mut ally_kinds = BTreeSet::new();
+    all.retain(|entity| {
+        entity.as_monster().is_none_or(|it| it.team != Team::Ally || ally_kinds.insert(&it.look))
+    });
     let (mut rows, mut unlisted) = (Vec::new(), &all[..]);
-    let mut creatures_left = all.iter().filter(|entity| entity.as_monster().is_some()).count();
+    let foes_in = |entities: &[&Entity]| {
+        entities.iter().filter_map(|it| it.as_monster()).filter(|it| it.team == Team::Foe).count()
+    };
     for &entity in &all {
         if rows.len() + 1 >= max_rows {
             break;
@@ -229,21 +231,15 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         match entity {
             Entity::Monster(monster) => {
                 rows.push(row(rows::monster_row(cx, monster, width)));
-                creatures_left -= 1;
-                // A note never takes the row of another creature.
-                let has_room = rows.len() + 1 + creatures_left < max_rows;
+                // A note never takes the row of another foe.
+                let has_room = rows.len() + 1 + foes_in(unlisted) < max_rows && monster.team != Team::Ally;
                 rows.extend(rows::monster_notes(cx.view, monster, width).filter(|_| has_room).map(row));
             }
             object => rows.push(row(rows::object_row(cx, object, width))),
         }
     }
     if !rows.is_empty() {
-        let more = match unlisted
-            .iter()
-            .filter_map(|it| it.as_monster())
-            .filter(|it| it.team == Team::Foe)
-            .count()
-        {
+        let more = match foes_in(unlisted) {
             _ if unlisted.is_empty() => String::new(),
             0 => format!("{} more", unlisted.len()),
             foes => format!("+{}", grammar::counted(foes as u32, "foe")),

@@ -42,7 +42,7 @@ pub(super) fn half_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static
     // So few columns are left that an ellipsis would be a waste of one.
     let columns = usize::from(width).saturating_sub(5);
     let start: String = hero.name.chars().take(columns).collect();
-let name = Span::styled(ui::fit(&start, columns), sign.style.not_bold());
+    let name = Span::styled(ui::fit(&start, columns), sign.style.not_bold());
     let line = Line::from(vec![sign, name, dot.fg(FLAME), format!("{:>3}", hero.hp).fg(health_color(hp))]);
     with_bar_behind(cx, line, hp, health_color(hp))
 }
@@ -58,7 +58,12 @@ fn hero_sign(cx: Context<'_>, hero: &Hero) -> Span<'static> {
 pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Line<'static> {
     let look = cx.view.look(&monster.look).cloned().unwrap_or_default();
     let state = match (monster.mood, monster.after.and_then(|hero| cx.view.hero(hero))) {
-        _ if monster.team == Team::Ally => "ally".fg(GOOD),
+        _ if monster.team == Team::Ally => {
+            match cx.view.monsters().filter(|it| it.team == Team::Ally && it.look == monster.look).count() {
+                1 => "ally".fg(GOOD),
+                count => format!("ally ×{count}").fg(GOOD),
+            }
+        }
         _ if monster.team == Team::Neutral => "peaceful".fg(GOOD),
         _ if monster.team == Team::Captive => "captive".fg(GOOD),
         (Mood::Asleep, _) => "asleep".fg(FAINT),

@@ -55,8 +55,8 @@ impl Message {
     }
 
     pub(super) fn key_button(mut self, key: Key, words: &str) -> Self {
-        // A bare full stop or comma would read as punctuation.
-        let text = if matches!(key, Key::Char('.' | ',')) {
+        // A bare full stop, comma or slash would read as punctuation.
+        let text = if matches!(key, Key::Char('.' | ',' | '/')) {
             format!("[{key}] {words}")
         } else {
             format!("{key} {words}")

@@ -3,35 +3,39 @@
 use protocol::{Event, Id, Kind};
 
 use super::Sentence;
-use super::names::{Names, Subject};
+use super::names::{Actors, Names};
 use crate::screens::game::Tone::{self, *};
 use crate::ui::grammar::{capitalised, the};
 
-/// The party's weapon blows on one foe. Friends act one by one, so the log adds to it until the round ends.
+/// The party's weapon blows on one foe, or one hero's on several. Friends act one by one, so the log adds to it
+/// until the round ends.
 #[derive(Clone, PartialEq)]
 pub(crate) struct PartyBlows {
-    by: Subject,
-    target: (Id, String),
+    by: Actors,
+    targets: Actors,
     damage: u32,
     has_killed: bool,
 }
 
 impl PartyBlows {
-    /// Returns false, and changes nothing, if the blows are on different foes.
+    /// Returns false, and changes nothing, if one sentence cannot tell both.
     pub(crate) fn absorb(&mut self, later: &Self) -> bool {
-        if self.target != later.target || self.has_killed {
-            return false;
+        let is_same_foe = self.targets == later.targets && !self.has_killed;
+        let is_same_deed = self.by == later.by && self.has_killed == later.has_killed;
+        if is_same_foe || is_same_deed {
+            self.by.add(later.by.clone());
+            self.targets.add(later.targets.clone());
+            (self.damage, self.has_killed) = (self.damage.saturating_add(later.damage), later.has_killed);
         }
-        self.by.add(later.by.clone());
-        (self.damage, self.has_killed) = (self.damage.saturating_add(later.damage), later.has_killed);
-        true
+        is_same_foe || is_same_deed
     }
 
     pub(super) fn words(&self) -> (Tone, String) {
-        let Self { by, target: (_, target), damage, .. } = self;
+        let (by, targets, damage) = (&self.by, self.targets.list(), self.damage);
+        let in_all = if self.targets.is_one() { "" } else { " in all" };
         match self.has_killed {
-            true => (Good, capitalised(&format!("{} {target}.", by.does("kill")))),
-            false => (Plain, capitalised(&format!("{} {target} for {damage}.", by.does("hit")))),
+            true => (Good, capitalised(&format!("{} {targets}.", by.does("kill")))),
+            false => (Plain, capitalised(&format!("{} {targets} for {damage}{in_all}.", by.does("hit")))),
         }
     }
 }
@@ -83,7 +87,7 @@ pub(super) fn sentence(
 ) -> Option<Sentence> {
     let total = members.iter().map(|&(_, amount)| amount).fold(0, u32::saturating_add);
     let who = |keep: &dyn Fn(Id, u32) -> bool| {
-        names.subject(members.iter().filter(|&&(id, n)| keep(id, n)).map(|it| it.0))
+        names.actors(members.iter().filter(|&&(id, n)| keep(id, n)).map(|it| it.0))
     };
     let (all, hitters, has_you) =
         (who(&|_, _| true), who(&|_, damage| damage > 0), members.iter().any(|it| it.0 == names.you));
@@ -93,7 +97,7 @@ pub(super) fn sentence(
             let has_killed = is_killed_by_party_blow(names, events, target);
             return Some(Sentence::Blows(PartyBlows {
                 by: hitters,
-                target: (target, names.name(target)),
+                targets: names.actors([target]),
                 damage: total,
                 has_killed,
             }));
@@ -124,7 +128,7 @@ pub(super) fn sentence(
         Topic::Died => {
             let unreported = who(&|id, _| !is_killed_by_party_blow(names, events, id));
             let tone = if members.iter().all(|&(id, _)| names.is_in_party(id)) { Plain } else { Good };
-            (tone, (unreported != Subject::default()).then(|| format!("{}.", unreported.does("die")))?)
+            (tone, (unreported != Actors::default()).then(|| format!("{}.", unreported.does("die")))?)
         }
     };
     Some(Sentence::new(tone, &text))

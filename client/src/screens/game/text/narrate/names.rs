@@ -13,11 +13,11 @@ pub(super) struct Names<'a> {
     pub you: Id,
 }
 
-/// One or more actors, as the subject of a sentence.
+/// One or more actors, as the subject or the object of a sentence.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Subject(Vec<(Id, String)>);
+pub(super) struct Actors(Vec<(Id, String)>);
 
-impl Subject {
+impl Actors {
     /// The reader is listed first.
     pub(super) fn add(&mut self, others: Self) {
         for actor in others.0 {
@@ -40,13 +40,14 @@ impl Subject {
         }
     }
 
+    /// For example "you and Bo" or "two orcs".
+    pub(super) fn list(&self) -> String {
+        summarised(&self.0.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>())
+    }
+
     /// For example "you hit", "the orc hits" or "two orcs hit".
     pub(super) fn does(&self, verb: &str) -> String {
-        format!(
-            "{} {}",
-            summarised(&self.0.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>()),
-            self.verb(verb)
-        )
+        format!("{} {}", self.list(), self.verb(verb))
     }
 }
 
@@ -68,14 +69,14 @@ impl Names<'_> {
         if id == self.you { "your".into() } else { format!("{}'s", self.name(id)) }
     }
 
-    pub(super) fn subject(&self, actors: impl IntoIterator<Item = Id>) -> Subject {
-        let mut subject = Subject::default();
-        subject.add(Subject(actors.into_iter().map(|id| (id, self.name(id))).collect()));
-        subject
+    pub(super) fn actors(&self, ids: impl IntoIterator<Item = Id>) -> Actors {
+        let mut actors = Actors::default();
+        actors.add(Actors(ids.into_iter().map(|id| (id, self.name(id))).collect()));
+        actors
     }
 
     pub(super) fn does(&self, id: Id, verb: &str) -> String {
-        self.subject([id]).does(verb)
+        self.actors([id]).does(verb)
     }
 
     pub(super) fn is_in_party(&self, id: Id) -> bool {
