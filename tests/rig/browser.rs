@@ -15,10 +15,8 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 use super::prerequisites;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// The window is square, so that the grid is too narrow for map cells of two columns.
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0 \
-                     --window-size=900,900";
+                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
 /// JavaScript that waits up to a second for the screen's text to differ from `LAST`, and returns the text.
 const AWAIT_SCREEN_JS: &str = r#"new Promise((done) => {
     const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');
@@ -88,7 +86,8 @@ impl Browser {
             self.call(method, json!({}));
         }
         self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        self.resize(1200, 760).go_to(url);
+        // The grid is then too narrow for map cells of two columns, which tests would have to spell out.
+        self.resize(1000, 760).go_to(url);
         previous
     }
 

@@ -1,7 +1,8 @@
 //! The client's top-level state machine, which switches between screens.
 
 mod active_game;
-mod input_filters;
+mod double_clicks;
+mod keyboard_layout;
 mod local_player;
 mod startup;
 
@@ -10,7 +11,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
 use active_game::ActiveGame;
-use input_filters::DoubleClicks;
+use double_clicks::DoubleClicks;
 use local_player::LocalPlayer;
 use protocol::{ErrorCode, Failure, Hello, text};
 use ratatui::Frame;
@@ -79,7 +80,7 @@ impl App {
             }
             UserInput::Key(key) => {
                 let is_unbound = !self.is_typing() && self.settings.keys.command(key).is_none();
-                self.layout_notice = input_filters::layout_notice(key).filter(|_| is_unbound);
+                self.layout_notice = keyboard_layout::notice(key).filter(|_| is_unbound);
             }
             UserInput::Mouse(Gesture::Click, point) if self.double_clicks.is_second(point, now) => return,
             // A second click on the map is a second step or blow.
@@ -298,7 +299,8 @@ impl App {
     ) {
         target.hello.hearth = true;
         target.hello.length = target.hello.length.or(self.player.default_length.clone());
-        let is_first_game = self.settings.tips && !target.hello.daily && target.hello.again.is_none();
+        let Hello { daily, again, run, .. } = &target.hello;
+        let is_first_game = self.settings.tips && !daily && again.is_none() && run.is_none();
         let first_game =
             || HearthSetup::for_first_game(&self.player.tips_seen, &target.hello).filter(|_| is_first_game);
         let setup = setup.or_else(first_game);

@@ -56,7 +56,12 @@ pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> E
         (Ok(()), exit) => exit.cloned().unwrap_or(Exit::Goodbye(None)),
     };
     let exit = autosave.finish(driver.app.settings(), exit);
-    if can_print { exit } else { Exit::Goodbye(None) }
+    match exit {
+        _ if can_print => exit,
+        // Printing would block for as long as the terminal does not read.
+        Exit::Goodbye(_) => Exit::Goodbye(None),
+        Exit::Failed(_) => std::process::exit(1),
+    }
 }
 
 async fn event_loop(

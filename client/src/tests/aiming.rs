@@ -122,3 +122,14 @@ fn a_power_for_foes_and_friends_is_not_spent_on_an_unhurt_friend_when_the_foe_is
     client.assert_logged("That is out of range.");
     assert_eq!(with_bo_at(9).keys("aa").acts_json()[0]["target"], BO);
 }
+
+#[test]
+fn healing_is_not_spent_while_no_one_in_reach_is_hurt() {
+    let mut client = Client::in_hall(|hall| {
+        hall["legend"]["mend"]["outcomes"] =
+            json!([{"when": "used", "effect": {"kind": "mend", "amount": 5}}]);
+        (hall["entities"][0]["hp"], hall["entities"][1]["hp"]) = (30.into(), 30.into());
+    });
+    assert_eq!(client.keys("ss").acts(), []);
+    client.assert_logged("No one in reach needs it.");
+}

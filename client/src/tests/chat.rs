@@ -82,6 +82,10 @@ fn a_new_connection_brings_back_the_chat_but_repeats_no_line() {
     };
     let mut client = Client::at_title(TRUE_COLOUR).joining();
     client.receive(with_chat(&["one"])).receive(room()).handle(Event::Disconnected("Lost.".into()));
-    client.after(1000).handle(Event::Connected(None)).receive(with_chat(&["one", "two"])).receive(room());
-    assert_eq!(["Bo: one", "Bo: two"].map(|line| client.log().matches(line).count()), [1, 1]);
+    client
+        .after(1000)
+        .handle(Event::Connected(None))
+        .receive(with_chat(&["one", "two", "one"]))
+        .receive(room());
+    assert_eq!(["Bo: one", "Bo: two"].map(|line| client.log().matches(line).count()), [2, 1]);
 }

@@ -90,3 +90,10 @@ fn a_step_onto_a_hazard_or_by_a_rooted_hero_is_not_drawn_before_its_answer() {
     client.receive_diff(json!({"entities": [ada], "legend": {"netted": {"traits": {"flags": ["rooted"]}}}}));
     assert_eq!(client.keys("l").drawn_x(), 1);
 }
+
+#[test]
+fn the_top_line_speaks_of_the_cell_on_which_the_hero_is_drawn() {
+    let mut client = Client::in_long_hall();
+    client.receive_entities(json!([ada_at(28, 0)])).keys("l").assert_banner("g goes to the stairs");
+    client.keys("l").assert_banner("g takes the stairs");
+}

@@ -136,3 +136,24 @@ fn nothing_is_chosen_for_a_player_who_has_played_or_in_a_friends_game() {
     veteran.click_on("Tip: ").click_on("Tip: ").keys("Qt");
     assert_eq!(sets_up(veteran, alone_at_the_hearth()), []);
 }
+
+#[test]
+fn a_letter_chooses_a_class_only_on_that_row_and_never_in_place_of_a_move() {
+    assert_eq!(Client::playing(TRUE_COLOUR, full_hearth()).press(Key::Down).keys("a").acts(), []);
+    let mut wasd = Client::in_hall(calm);
+    wasd.keys("Op").press(Key::Esc).receive(full_hearth());
+    assert_eq!(wasd.keys("sa").acts(), [Action::SetDifficulty { difficulty: Difficulty::Easy }]);
+}
+
+#[test]
+fn no_more_rungs_are_offered_than_the_legend_has() {
+    let mut client = Client::playing(TRUE_COLOUR, full_hearth());
+    client.receive(json!({"type": "table", "top_rung": u32::MAX})).assert_shows("[none] 1\n");
+}
+
+#[test]
+fn a_run_that_is_continued_is_not_set_up_as_a_first_game() {
+    let mut client = Client::with_tips(TRUE_COLOUR).joined(alone_at_the_hearth());
+    client.keys("Qtca").handle(Event::Connected(None));
+    assert_eq!(client.receive(welcome("r", ADA)).receive(alone_at_the_hearth()).acts(), []);
+}

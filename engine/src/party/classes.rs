@@ -16,7 +16,8 @@ pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
 }
 
 pub(crate) fn may_change_class(game: &Game, hero: Id) -> bool {
-    game.floor.role == Role::Hearth || game.world.heroes.get(hero).is_some_and(|hero| !hero.has_acted)
+    let is_new = game.world.heroes.get(hero).is_some_and(|hero| !hero.has_acted);
+    game.floor.role == Role::Hearth || is_new && !game.is_in_lesson()
 }
 
 pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refusal> {

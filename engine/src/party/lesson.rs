@@ -1,4 +1,4 @@
-//! Plays a lesson between the hearth and the run. The party comes back from it exactly as it left.
+//! Plays a lesson between the hearth and the run. The party gains and loses nothing by it.
 
 use std::sync::Arc;
 
@@ -155,6 +155,10 @@ fn begin_step(game: &mut Game, lesson: &Lesson, step: &Step) {
         let joined =
             cell.and_then(|cell| joining::join_at(game, &companion.name, None, cell, Presence::Down).ok());
         game.lesson.iter_mut().for_each(|progress| progress.companion = joined);
+        // A full party has no room for the companion, whom the step is about.
+        if joined.is_none() && step.until.is_some() {
+            return next_step(game);
+        }
     }
     for hero in game.world.standing().collect::<Vec<_>>() {
         effects::apply_to(game, &Source::passive(None, step.title.clone()), hero, &step.effects);

@@ -87,6 +87,14 @@ fn a_party_that_ends_the_lesson_at_any_step_sets_out_as_if_it_had_never_begun() 
 }
 
 #[test]
+fn a_full_party_skips_the_step_that_needs_a_companion() {
+    let (mut play, heroes) = at_the_hearth::<8>();
+    play.start_lesson(&heroes);
+    play.act(heroes[0], Action::SkipStep);
+    assert_eq!(play.step_title().as_deref(), Some("Doorways"));
+}
+
+#[test]
 fn the_lesson_cannot_be_lost() {
     let (mut play, [ada, bo]) = at_the_hearth();
     play.start_lesson(&[ada, bo]);

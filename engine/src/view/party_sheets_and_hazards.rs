@@ -59,8 +59,7 @@ pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
     let (stats, mut sheet) = (combat::stats(game, id), Sheet::default());
     sheet.hero = id;
     sheet.class = hero.class.clone();
-    sheet.may_change_class =
-        game.mode == Mode::Dungeon && !game.is_in_lesson() && classes::may_change_class(game, id);
+    sheet.may_change_class = game.mode == Mode::Dungeon && classes::may_change_class(game, id);
     (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
         (stats.damage, stats.accuracy, stats.armour, stats.range);
     sheet.potency = effects::potency(game, id);

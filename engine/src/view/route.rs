@@ -6,10 +6,11 @@ use crate::world::Game;
 
 pub(super) fn route_view(game: &Game) -> Route {
     let (mut view, choices, itinerary) = (Route::default(), &game.party.route, game.itinerary());
-    let Some(here) = game.floor.stage.as_ref().and_then(|id| Stop::of(&game.content, id)) else {
-        return view;
-    };
-    view.length = choices.length.clone().unwrap_or_else(|| Length::FULL.into());
+    let here = game.floor.stage.as_ref().and_then(|id| Stop::of(&game.content, id));
+    if here.is_some() || game.is_in_lesson() {
+        view.length = choices.length.clone().unwrap_or_else(|| Length::FULL.into());
+    }
+    let Some(here) = here else { return view };
     if route::may_set_length(game) {
         view.lengths = game.content.lengths.iter().map(|(id, length)| length_view(id, length)).collect();
     }

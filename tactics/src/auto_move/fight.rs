@@ -43,7 +43,10 @@ impl AutoMove {
         match finder.search(&open, &|pos| attack_from(finder, pos, foe).is_some()) {
             Some(path) if path.len() <= max_steps => self.path = path,
             // The hero is stuck behind friends, and waits so that the shared round can end.
-            _ if me.fight.is_some() => return Ok(NextStep::Act(Action::Wait)),
+            _ if me.fight.is_some() => {
+                self.stalled_acts += u32::from(!is_chase);
+                return Ok(NextStep::Act(Action::Wait));
+            }
             _ => return Err(StopReason::NoPath),
         }
         self.step(finder, &[])

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use protocol::text::printable;
-use protocol::{Chat, Event, Hero, Kind, View};
+use protocol::{Chat, Event, Hero, Kind, View, limits};
 use ratatui::prelude::*;
 
 use super::text::narrate::{self, Sentence};
@@ -38,7 +38,8 @@ pub(crate) struct Log {
     paragraphs: VecDeque<Paragraph>,
     /// Whether the last paragraph tells of a round that is still being played.
     is_round_open: bool,
-    last_chat: Option<Chat>,
+    /// As many of the latest lines as the server may send again.
+    seen_chat: Vec<Chat>,
     /// The explanations that are given only once.
     explained: BTreeSet<String>,
 }
@@ -133,18 +134,16 @@ impl Log {
         }
     }
 
-    /// Adds the lines of `recent` that follow the last one that the player has seen.
+    /// Adds the lines of `recent` that the player has not seen. The seen ones overlap its start.
     pub(super) fn add_missed_chat(&mut self, view: Option<&View>, recent: &[Chat]) {
-        let seen = recent
-            .iter()
-            .rposition(|chat| Some(chat) == self.last_chat.as_ref())
-            .map_or(0, |index| index + 1);
+        let seen = (0..=recent.len()).rfind(|&count| self.seen_chat.ends_with(&recent[..count])).unwrap_or(0);
         recent[seen..].iter().for_each(|chat| self.add_chat(view, chat));
     }
 
     pub(crate) fn add_chat(&mut self, view: Option<&View>, chat: &Chat) {
         let Chat { from, text, .. } = chat;
-        self.last_chat = Some(chat).filter(|chat| !chat.operator).cloned().or(self.last_chat.take());
+        self.seen_chat.extend((!chat.operator).then(|| chat.clone()));
+        self.seen_chat.drain(..self.seen_chat.len().saturating_sub(limits::RECENT_CHAT));
         if chat.operator {
             self.add(Tone::Notable, format!("Announcement. {text}"));
         } else if !chat.spectator {

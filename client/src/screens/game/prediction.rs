@@ -12,7 +12,11 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
     let queued_acts = cx.game.pending_acts.iter().filter(|_| cx.me.ready && cx.me.fight.is_none());
     let (mut at, mut bumped) = (cx.me.pos(), Vec::new());
     for act in queued_acts {
-        let Action::Move { dir, .. } = act.action else { continue };
+        let Action::Move { dir, from, .. } = act.action else { continue };
+        // A step from another cell is already in a predicted view, or else the server will refuse it.
+        if from.is_some_and(|from| from != at) {
+            continue;
+        }
         let to = at.step(dir);
         let tile = cx.view.tile(to)?;
         match contact_at(cx, to) {

@@ -80,6 +80,7 @@ impl HearthScreen {
                 // The option is already in force, so all that is left is to get ready.
                 Control::Switch { .. } => focus_on(rows.len() - 1),
             },
+            _ if let Some(intent) = row.choose_by_letter(key) => intent,
             (_, Some(command)) if works_here(command) => return None,
             _ => Intent::Nothing,
         })

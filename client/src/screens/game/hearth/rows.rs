@@ -63,14 +63,17 @@ impl Row {
         self.choose((chosen + options.len()).saturating_add_signed(by) % options.len().max(1))
     }
 
-    /// What a key does from any row. The letters from `a` on choose the classes.
+    /// On the row of classes, the letters from `a` on choose them, as in the menu for a player who joins late.
+    pub(super) fn choose_by_letter(&self, key: Key) -> Option<Intent> {
+        let Control::Switch { options, .. } = &self.control else { return None };
+        let option = ('a'..='z').take(options.len()).position(|letter| key == Key::Char(letter))?;
+        (self.label == CLASS).then(|| self.choose(option))
+    }
+
+    /// What the key that is shown before the row does, from any row.
     pub(super) fn shortcut(&self, key: Key) -> Option<Intent> {
         let letter = key.char()?;
         match &self.control {
-            Control::Switch { options, .. } if self.label == CLASS => ('a'..='z')
-                .take(options.len())
-                .position(|own| own == letter)
-                .map(|option| self.choose(option)),
             _ if self.key != Some(letter) => None,
             Control::Switch { .. } if self.label == RUNG => Some(Intent::Menu(MenuId::Ladder)),
             Control::Switch { .. } => Some(self.turn(-1)),
@@ -161,7 +164,9 @@ fn length(cx: Context<'_>) -> Option<Row> {
 fn rung(cx @ Context { view, .. }: Context<'_>) -> Option<Row> {
     let (rungs, top, current) = (ladder::rungs(view), ladder::top_rung(cx), view.party.rungs.len());
     let name = |number: u32| if number == 0 { "none".into() } else { number.to_string() };
-    let options = (0..=top).map(|challenge| (name(challenge), Action::SetChallenge { challenge }));
+    let options = (0..=top)
+        .take(1 + rungs.len())
+        .map(|challenge| (name(challenge), Action::SetChallenge { challenge }));
     let current_action = Action::SetChallenge { challenge: current as u32 };
     let mut row = Row::switch(cx, Some('R'), RUNG, options.collect(), &current_action);
     row =

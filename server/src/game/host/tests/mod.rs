@@ -7,6 +7,7 @@ mod damaged_saves;
 mod hurries;
 mod intentions;
 mod join;
+mod reconnecting;
 mod run_lengths;
 mod scores;
 mod spectators;

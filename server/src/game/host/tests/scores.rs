@@ -91,3 +91,18 @@ fn a_player_who_was_removed_from_a_daily_run_has_still_had_their_try() {
     let card = last.card.as_ref().unwrap();
     assert_eq!((card.summary.heroes.len(), card.daily_entrants.len()), (1, 2));
 }
+
+#[test]
+fn the_lessons_companion_is_played_by_the_server_but_does_not_make_the_run_assisted() {
+    let mut rig = Rig::in_the_dungeon();
+    let ada =
+        rig.join(hello_with("Ada", |hello| (hello.hearth, hello.length) = (true, Some("short".into()))));
+    for action in [Action::SetLesson { lesson: Some("basics".into()) }, Action::Descend, Action::SkipStep] {
+        rig.act(ada, action);
+    }
+    assert_eq!((rig.clients[&ada].table.companions.len(), rig.card().length.as_deref()), (1, Some("short")));
+    rig.act(ada, Action::SetLesson { lesson: None });
+    rig.act(ada, Action::Descend);
+    let card = rig.card();
+    assert_eq!((card.depth, card.heroes.len(), card.assisted, card.ranking), (1, 1, false, Ranking::Ranked));
+}

@@ -1,11 +1,6 @@
-//! Notices input that the player did not mean: the second half of a double click, and a wrong keyboard layout.
-
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Position;
-use unicode_script::{Script, UnicodeScript};
-
-use crate::input::Key;
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(400);
 
@@ -25,12 +20,4 @@ impl DoubleClicks {
     pub(super) fn record_first(&mut self, point: Position, now: Instant) {
         self.first = Some((point, now));
     }
-}
-
-/// Says why a letter of another script does nothing. A terminal sends the letter, and not which key typed it.
-pub(super) fn layout_notice(key: Key) -> Option<String> {
-    let script = key.char().filter(|letter| letter.is_alphabetic())?.script();
-    let is_foreign = !matches!(script, Script::Latin | Script::Common);
-    is_foreign
-        .then(|| format!("Your keyboard is typing {}. Switch it to a Latin layout.", script.full_name()))
 }
