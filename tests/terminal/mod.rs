@@ -67,7 +67,7 @@ impl Person {
         let mut pty = self.run(&["--port", "0"]);
         pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");
         _ = if choice == HOST {
-            pty.wait_for("Friends open this link").send("I").wait_for(INVITATION)
+            pty.wait_for("Send friends this link").send("I").wait_for(INVITATION)
         } else {
             pty.accept_class()
         };

@@ -67,7 +67,7 @@ fn a_friend_joins_by_the_command_shown_and_comes_back_when_the_host_continues() 
     bo.wait_for("Reconnecting").wait_for("The host has stopped. The run is saved, and goes on");
 
     let mut ada = host.continue_run();
-    ada.wait_for("Friends open this link").send("I");
+    ada.wait_for("Send friends this link").send("I");
     assert_eq!(invitation(&mut ada), command);
     bo.wait_for("connected again").chat("still here");
     ada.send("\r").accept_class().wait_for(": still here");

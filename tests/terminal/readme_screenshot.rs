@@ -4,7 +4,6 @@ use super::*;
 
 const SEED: &str = "lantern";
 const DEPTH: u32 = 4;
-
 #[test]
 #[ignore = "writes the file that PICTURE names"]
 fn render_the_readme_picture() {
@@ -34,22 +33,41 @@ fn render_the_readme_picture() {
         }
         pty
     });
-    ada.send(">");
-    bo.send(">");
+    for player in [&mut ada, &mut bo] {
+        player.send(">").wait_for("Which way?").send("a");
+    }
     for player in [&mut ada, &mut bo] {
         player.wait_for("Esc skip").send("\x1b").wait_for(ON_THE_MAP);
     }
     bo.send("e").wait_for("Following Ada");
-    // Chatting clears the previous "Stopped" message from the top line.
-    for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
+    // Chatting clears the previous message from the top line.
+    for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."]
+        .iter()
+        .cycle()
+        .take(20)
+    {
         if ada.chat(words).text().contains("→you") {
             break;
         }
-        ada.send("o").wait_until("a stop", |text| text.contains("Stopped") || text.contains("so near"));
+        ada.send("o").wait_until("a stop", |text| {
+            ["Stopped", "so near", "You find"].iter().any(|it| text.contains(it))
+        });
     }
-    ada.send("aa").wait_for("Move!").send("l").wait_for("Waiting for Bo");
-    bo.wait_for("Your move").chat("Hold them there!").send("a").wait_for("confirm");
-    ada.wait_for("Hold them there!");
+    // Bo's walk has used up his first round, and the foes have stopped it.
+    ada.wait_for("Bo waits for you").send(".").wait_until("the next round", |text| !text.contains("waits"));
+    // A key that is repeated fast would be taken for a held one, so each takes turns with one that does the same.
+    for (wait, bo_does) in [(" ", "l"), (".", "6"), (" ", "ff"), (".", "f\r"), (" ", "ff"), (".", "f\r")] {
+        if ada.text().contains("prepares") {
+            break;
+        }
+        ada.send(wait).wait_for("Waiting for Bo");
+        bo.wait_for("Ada      moved").send(bo_does);
+        ada.wait_until("the next round", |text| {
+            !text.contains("Waiting for Bo") && text.contains("Esc menu")
+        });
+    }
+    bo.chat("Step back. I will pin it.").send("a").wait_for("Esc cancel");
+    ada.wait_for("I will pin it.").wait_for("aims");
     let file = env::var_os("PICTURE").map_or(server.home().join("picture.svg"), Into::into);
     fs::write(file, screenshot::to_svg(&[ada.screen(), bo.screen()])).unwrap();
 }

@@ -53,7 +53,9 @@ fn draw_mark(canvas: &mut Canvas<'_>, pos: Pos) {
         None => canvas.set(pos, 'X', WHITE, MARKED),
         // Without colour, a highlight cannot show on a hero already in reverse video, so draw `!` instead.
         Some(Figure::Hero(..)) if !canvas.theme.has_color() => canvas.set(pos, '!', WHITE, MARKED),
-        Some(Figure::Hero(hero, _)) => canvas.set_colors(pos, ui::hero_color(hero.seat), MARKED),
+        Some(Figure::Hero(hero, _)) if hero.id != canvas.scene.me.id => {
+            canvas.set_colors(pos, ui::hero_color(hero.seat), MARKED)
+        }
         Some(_) => canvas.set_colors(pos, WHITE, MARKED),
     }
 }

@@ -31,7 +31,7 @@ fn a_call_to_the_stairs_counts_only_what_the_hero_could_still_take() {
         let things = (20..).zip(terms).map(|(id, terms)| item(id, "axe", terms));
         entities(hall).extend(things);
     });
-    client.assert_banner("1 item not taken.");
+    client.assert_banner("Items not taken: 1.");
 }
 
 #[test]

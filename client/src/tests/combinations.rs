@@ -54,3 +54,14 @@ fn an_aimed_shot_names_the_foe_in_its_way_and_not_the_one_under_the_cursor() {
     let hall = changed_hall(|hall| hall["entities"][5]["y"] = 2.into());
     Client::playing(TRUE_COLOUR, hall).keys("flll").assert_banner("Shoot → orc.");
 }
+
+#[test]
+fn the_lesson_tells_a_player_to_set_a_combination_up_and_then_to_finish_it() {
+    let mut hall = hall_with_combination(Some("Bellows"));
+    hall["party"]["lesson_step"] = json!({"number": 1, "of": 2, "title": "T", "text": "{combination}"});
+    Client::playing(TRUE_COLOUR, hall.clone())
+        .assert_shows("Use your Flare on it with [a] [a], and Bo's Roar can follow.");
+    hall["entities"][2]["conditions"] = json!([{"look": "burning", "rounds": 2}]);
+    Client::playing(TRUE_COLOUR, hall)
+        .assert_shows("It is burning now, so use your Roar on it with [d] [d].");
+}

@@ -65,7 +65,7 @@ fn what_the_map_shows_or_every_blow_does_is_not_news() {
     let alarm = json!({"kind": "alarm", "hero": ADA, "cause": "monster"});
     let died = json!({"kind": "died", "target": ORC});
     assert_eq!(log_of(json!([attack(ADA, ORC, 2), afflicted(ORC), alarm])), "You hit the orc for 2.");
-    assert_eq!(log_of(json!([note, note])), "The plate sinks. ×2");
+    assert_eq!(log_of(json!([note, note])), "The plate sinks. (×2)");
     assert_eq!(
         log_of(json!([hurt(ORC, 9, "Ada"), afflicted(ORC), died])),
         "The orc takes 9 damage from you. The orc dies."
@@ -110,5 +110,5 @@ fn a_sentence_that_comes_round_after_round_is_counted() {
         let events = json!([{"kind": "picked_up", "by": ADA, "look": "healing"}]);
         client.receive_diff(json!({"entities": [ada_at(1, seq)], "events": events}));
     }
-    assert!(client.log().ends_with("Gatehouse. You pick up a healing potion. ×3"), "{}", client.log());
+    assert!(client.log().ends_with("Gatehouse. You pick up a healing potion. (×3)"), "{}", client.log());
 }

@@ -8,6 +8,7 @@ use crate::world::{Game, Spawn};
 
 /// Call on arrival, once the heroes are on the map. `last_depth` is the depth of the floor that they left.
 pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
+    let old_level = game.party.level;
     let Some(depth) = raise_level(game) else { return };
     game.world.heroes.ids().into_iter().for_each(|hero| equip(game, hero, depth));
     if game.floor.role == Role::Floor && depth > last_depth + 1 {
@@ -16,6 +17,8 @@ pub(super) fn on_arrival(game: &mut Game, last_depth: u32) {
         if let Some(pos) = ground::nearest_free_cell(game, game.floor.starts[0]) {
             spawning::spawn(game, &Spawn::new("chest".into(), pos));
         }
+    } else if game.party.level > old_level {
+        log::note(game, "On a run of this length, the stairs bring levels too.");
     }
 }
 

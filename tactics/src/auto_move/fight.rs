@@ -40,14 +40,23 @@ impl AutoMove {
         self.stop_for_adjacent_foe(finder)?;
         let open = |pos| finder.map.is_safe(pos) && !finder.has_friend_on(pos);
         let max_steps = if is_chase { MAX_CHASE_STEPS } else { MAX_STEPS_TO_HELP };
-        match finder.search(&open, &|pos| attack_from(finder, pos, foe).is_some()) {
-            Some(path) if path.len() <= max_steps => self.path = path,
+        let path_over = |open: &dyn Fn(Pos) -> bool| {
+            finder
+                .search(open, &|pos| attack_from(finder, pos, foe).is_some())
+                .filter(|path| path.len() <= max_steps)
+        };
+        match path_over(&open) {
+            Some(path) => self.path = path,
             // The hero is stuck behind friends, and waits so that the shared round can end.
-            _ if me.fight.is_some() => {
+            None if me.fight.is_some() => {
                 self.stalled_acts += u32::from(!is_chase);
                 return Ok(NextStep::Act(Action::Wait));
             }
-            _ => return Err(StopReason::NoPath),
+            // Only friends block the way, so the hero queues behind them.
+            None => self.path = path_over(&|pos| finder.map.is_safe(pos)).ok_or(StopReason::NoPath)?,
+        }
+        if self.path.last().is_some_and(|&next| finder.has_friend_on(next)) {
+            return Ok(NextStep::Idle);
         }
         self.step(finder, &[])
     }

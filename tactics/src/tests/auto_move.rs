@@ -326,6 +326,15 @@ fn a_fight_that_a_friend_blocks_keeps_no_one_waiting() {
 }
 
 #[test]
+fn a_hero_who_comes_to_help_queues_behind_a_friend_in_a_passage() {
+    let (mut game, [ada, bo]) =
+        TestGame::from_map(["plain"; 2], "########\n#1...2##\n######.#\n######B#\n########");
+    game.walk(bo, Dir::SE);
+    let stop = game.auto_move(ada, AutoMoveKind::Fight(None));
+    assert_eq!((stop, game.hero(ada).x, game.swaps()), (Some(StopReason::Alarm(Alarm::Monster)), 5, 0));
+}
+
+#[test]
 fn a_fight_across_a_chasm_stops_with_no_path() {
     assert_eq!(alone("######\n#1:W.#\n######", AutoMoveKind::Fight(None)).0, Some(StopReason::NoPath));
 }

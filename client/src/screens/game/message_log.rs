@@ -159,7 +159,7 @@ impl Log {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
         let words = |(sentence, count): &(Sentence, u32)| {
             let (tone, text) = sentence.words();
-            [(text, tone.color())].into_iter().chain((*count > 1).then(|| (format!("×{count}"), FAINT)))
+            [(text, tone.color())].into_iter().chain((*count > 1).then(|| (format!("(×{count})"), FAINT)))
         };
         let paragraphs =
             self.paragraphs.iter().rev().map(move |paragraph| paragraph.iter().flat_map(words).collect());

@@ -103,7 +103,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "explore",
         applies: |cx| cx.view.party.role == Role::Floor && !cx.me.danger,
-        text: "Find the stairs (>). {explore} explores for you, and stops at anything that matters. A click goes there.",
+        text: "Find the stairs (>). {explore} explores for you, and stops at anything that matters. Or click where you want to go.",
     },
     Tip {
         name: "embers",

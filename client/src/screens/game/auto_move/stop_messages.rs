@@ -38,7 +38,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         Alarm(Monster) => match cx.monsters_in_sight(Team::Foe)[..] {
             [] => "Stopped: someone is in sight.".into(),
             [foe] => format!("Stopped: {} is in sight.", name(foe.id)),
-            ref foes => format!("Stopped: {} foes are in sight now.", foes.len()),
+            _ => "Stopped: one more foe has come into your own sight.".into(),
         },
         Alarm(Health) => "Stopped: you are badly hurt.".into(),
         // The top line warns of a marked cell for as long as it is marked.

@@ -111,7 +111,7 @@ fn party(cx: Context<'_>, width: u16) -> Vec<Line<'static>> {
 fn invitation(cx: Context<'_>, sharing: &Sharing, width: u16) -> Vec<Line<'static>> {
     let has_room = cx.view.heroes().count() < limits::HEROES;
     let Some(invitation) = sharing.invitation.as_ref().filter(|_| has_room) else { return Vec::new() };
-    let heading = ui::heading("Friends open this link in a browser, or under Join", Span::default(), width);
+    let heading = ui::heading("Send friends this link, for a browser or for Join", Span::default(), width);
     [heading].into_iter().chain(ui::paragraphs(&[(invitation.link.clone(), FLAME)], width)).collect()
 }
 

@@ -131,7 +131,7 @@ pub(super) fn quit(cx: Context<'_>, sharing: &Sharing) -> Menu<Intent> {
         .choice('n', "No, keep playing", Intent::Nothing)
         .choice('y', "Yes, quit", Intent::Close(Ending::Quit))
         .choice_if(can_lend, 'c', "Quit, and let a companion play for me", stand_in)
-        .choice_if(has_friends, 's', "Quit, and pause the game for everyone", pause)
+        .choice_if(has_friends && sharing.is_remote, 's', "Quit, and pause the game for everyone", pause)
         .choice('t', "Leave for the title screen, without quitting", Intent::Close(Ending::Title))
 }
 

@@ -24,7 +24,10 @@ pub(crate) fn draw(
         None if cx.game.is_spectator => for_spectator(cx),
         None if shows_hearth => for_hearth(cx, row.width),
         None => for_player(cx, row.width),
-        Some(Overlay::Diagonal(_)) => vec![Hint::new(Key::Esc, "cancel")],
+        Some(Overlay::Diagonal(_)) => vec![
+            Hint::unclickable(cx.settings.keys.straight_moves(), "two of these make a diagonal"),
+            Hint::new(Key::Esc, "cancel"),
+        ],
         Some(Overlay::Cursor(cursor)) => for_cursor(cx, cursor),
         Some(Overlay::Overview) => {
             vec![Hint::unclickable("Click", "go there"), Hint::new(cx.key(Travel), "travel"), close]

@@ -4,7 +4,7 @@ use ratatui::prelude::*;
 
 use crate::screens::game::{ClickTarget, Log};
 use crate::session::GameState;
-use crate::ui::{self, HitMap};
+use crate::ui::{self, FAINT, HitMap};
 
 /// Sets the log apart from the map, where there is no row to spare for a rule.
 const BACKGROUND: Color = Color::Rgb(24, 20, 18);
@@ -22,6 +22,9 @@ pub(crate) fn draw(
     let rows = usize::from(area.height) - usize::from(heading.is_some());
     let mut lines: Vec<_> = log.lines(game, area.width).take(rows).chain(heading.clone()).collect();
     lines.reverse();
+    // The top line may be the end of a paragraph. Its indent then shows that the start is cut off.
+    let indent = lines.get_mut(usize::from(heading.is_some())).and_then(|line| line.spans.first_mut());
+    indent.filter(|span| span.content == " ").into_iter().for_each(|span| *span = "…".fg(FAINT));
     if heading.is_none() {
         buffer.set_style(area, Style::new().bg(BACKGROUND));
     }

@@ -229,7 +229,8 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
         unlisted = &unlisted[1..];
         match entity {
-            Entity::Monster(monster) => {
+            // In a narrow sidebar, a peaceful person's name matters more than their health.
+            Entity::Monster(monster) if width >= ROOMY || monster.team != Team::Neutral => {
                 rows.push(row(rows::monster_row(cx, monster, width)));
                 // A note never takes the row of another foe.
                 let has_room = rows.len() + 1 + foes_in(unlisted) < max_rows && monster.team != Team::Ally;

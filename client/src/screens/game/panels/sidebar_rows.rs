@@ -11,6 +11,8 @@ use crate::ui::{self, ELITE, FAINT, FLAME, GOOD, HARM, RULE, TEXT, grammar};
 pub(super) const ROOMY: u16 = 30;
 const BAR_COLUMNS: usize = 6;
 const STATE_COLUMNS: usize = 8;
+/// A status that lasts this long outlasts any fight, so its rounds are not shown.
+const LASTING_ROUNDS: u32 = 50;
 /// A sidebar at least this wide also shows maximum health.
 const WIDE: u16 = 40;
 
@@ -216,7 +218,9 @@ pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Optio
 fn conditions(view: &View, conditions: &[Condition]) -> impl Iterator<Item = Span<'static>> {
     conditions.iter().filter_map(|condition| {
         let look = view.look(&condition.look)?;
-        Some(format!("{} {}", look.name, condition.rounds).fg(ui::color(look.color)))
+        let rounds =
+            if condition.rounds < LASTING_ROUNDS { format!(" {}", condition.rounds) } else { String::new() };
+        Some(format!("{}{rounds}", look.name).fg(ui::color(look.color)))
     })
 }
 

@@ -47,20 +47,31 @@ pub(crate) fn of_ability(Context { view, me, .. }: Context<'_>, ability: &Kind) 
 pub(crate) fn lesson_hint(cx @ Context { view, me, .. }: Context<'_>) -> String {
     let abilities =
         || cx.sheet().into_iter().flat_map(|sheet| sheet.abilities.iter().take(ABILITY_KEYS)).enumerate();
-    let hint = |partnerships: for<'v> fn(&'v View, &'v Hero, &'v Kind) -> Vec<Partnership<'v>>| {
-        abilities().find_map(|(slot, ability)| {
-            let it = partnerships(view, me, ability).into_iter().find(|it| it.combination.name.is_some())?;
+    let partnerships = |of: for<'v> fn(&'v View, &'v Hero, &'v Kind) -> Vec<Partnership<'v>>| {
+        let all = abilities().flat_map(move |(slot, ability)| {
+            of(view, me, ability).into_iter().map(move |it| (slot, ability, it))
+        });
+        all.filter(|(.., it)| it.combination.name.is_some()).filter_map(move |(slot, ability, it)| {
             let (friend, key) = (&view.hero(it.friend)?.name, cx.key(Command::Ability(slot)));
             let theirs = it.ability.map_or("weapon", |kind| describe::name(view, kind));
             let own = format!("your {} on it with [{key}] [{key}]", describe::name(view, ability));
-            Some((own, format!("{}'s {theirs}", ui::clip(friend, NAME_COLUMNS))))
+            Some((own, format!("{}'s {theirs}", ui::clip(friend, NAME_COLUMNS)), it.combination.status))
         })
     };
-    let starts = hint(|view, me, ability| Partnership::started_by(view, me, ability));
-    let starts = starts.map(|(own, theirs)| format!("Use {own}, and {theirs} can follow."));
-    let finishes = || hint(|view, me, ability| Partnership::finished_by(view, me, ability));
-    let finishes = || finishes().map(|(own, theirs)| format!("After {theirs}, use {own}."));
-    starts.or_else(finishes).unwrap_or_else(|| "That takes two different classes, so just defeat it.".into())
+    let finishes = || partnerships(|view, me, ability| Partnership::finished_by(view, me, ability));
+    let is_on_a_foe =
+        |status: &Kind| view.monsters().any(|foe| foe.conditions.iter().any(|it| it.look == *status));
+    if let Some((own, _, status)) = finishes().find(|(.., status)| is_on_a_foe(status)) {
+        format!("It is {} now, so use {own}.", describe::name(view, status))
+    } else if let Some((own, theirs, _)) =
+        partnerships(|view, me, ability| Partnership::started_by(view, me, ability)).next()
+    {
+        format!("Use {own}, and {theirs} can follow.")
+    } else if let Some((own, theirs, _)) = finishes().next() {
+        format!("After {theirs}, use {own}.")
+    } else {
+        "That takes two different classes, so just defeat it.".into()
+    }
 }
 
 fn names<'a>(combinations: impl Iterator<Item = Combination<'a>>) -> Option<String> {

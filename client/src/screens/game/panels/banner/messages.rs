@@ -18,7 +18,7 @@ use crate::screens::game::overlay::{Cursor, Overlay, is_diagonal};
 use crate::screens::game::text::{actions, combinations, describe, route};
 use crate::settings::keymap::Command;
 use crate::ui;
-use crate::ui::grammar::{capitalised, counted, joined, the};
+use crate::ui::grammar::{capitalised, joined, the};
 
 /// Names are clipped to this width, so that the key hints after a name still fit in the banner.
 const NAME_COLUMNS: usize = 12;
@@ -267,7 +267,7 @@ pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
         (None, true) => format!("Going {way} when all are ready{time}."),
         (None, false) => format!("{caller} calls you {way} the stairs{time}."),
     };
-    let with_loot = with_answers(format!("{news} {} not taken.", counted(items_left as u32, "item")));
+    let with_loot = with_answers(format!("{news} Items not taken: {items_left}."));
     Some(if items_left > 0 && with_loot.width() <= width { with_loot } else { with_answers(news) })
 }
 

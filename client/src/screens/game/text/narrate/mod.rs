@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use blows::{PartyBlows, Topic};
 use names::Names;
-use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
+use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
 use super::describe;
 use crate::map_scene::entities::is_self_destruction;
@@ -142,10 +142,14 @@ fn explained_statuses(names: &Names<'_>, events: &[&Event]) -> Vec<String> {
         Event::Afflicted { target, look } if *target == names.you => names.look(look),
         _ => None,
     });
-    gained
-        .filter(|look| !look.about.is_empty())
-        .map(|look| format!("\"{}\": {}", capitalised(&look.name), look.about))
-        .collect()
+    // A description such as "Takes half damage." has no subject of its own.
+    let explain = |look: &Look| match look.about.split_once(' ')? {
+        (verb, rest) if verb.ends_with('s') && verb != "Its" || verb.starts_with("Can") => {
+            Some(format!("Whoever is {} {} {rest}", look.name, verb.to_lowercase()))
+        }
+        _ => Some(look.about.to_string()),
+    };
+    gained.filter_map(explain).collect()
 }
 
 /// The sentence for an event that shares it with no other. `None` for what the map already shows.
@@ -195,7 +199,7 @@ fn narrate(names: &Names<'_>, event: &Event) -> Option<(Tone, String)> {
         Left { hero } => (Notable, does(hero, "step", "away.")),
         Returned { hero } => (Notable, does(hero, "come", "back.")),
         Removed { ref name } => (Notable, format!("{name} is removed from the game.")),
-        Called { by } if party.role == Role::Hearth => (Notable, does(by, "want", "to set out.")),
+        Called { by } if party.role == Role::Hearth => (Notable, does(by, "are", "ready.")),
         Called { by } if party.call.is_some() => (Notable, does(by, "call", "the party to the stairs.")),
         Stayed { by, danger: false } => (Notable, does(by, "ask", "to stay.")),
         Stayed { by, .. } => (Bad, format!("The stairs must wait: {}", does(by, "run", "into danger."))),
