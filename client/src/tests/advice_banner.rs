@@ -116,3 +116,39 @@ fn the_only_friend_is_offered_as_a_leader_once_they_are_far_off() {
     client.assert_banner("e follows Bo");
     client.keys("e").assert_hides("e follows");
 }
+
+#[test]
+fn a_marked_hero_who_cannot_move_is_not_told_to() {
+    for (flag, words) in
+        [("rooted", "You cannot step away from a slam. Fight on, or wait."), ("stunned", "[.] waits until")]
+    {
+        let client = Client::in_hall(|hall| {
+            hall["hazards"] = json!({"marks": [{"by": ORC, "name": "a slam", "cells": [[4, 2]]}]});
+            hall["legend"]["held"] = json!({"name": "held", "traits": {"flags": [flag]}});
+            hall["entities"][0]["conditions"] = json!([{"look": "held", "rounds": 2}]);
+        });
+        client.assert_banner(words);
+    }
+}
+
+#[test]
+fn a_sentry_that_cannot_be_hurt_is_not_offered_as_a_fight() {
+    let mut client = Client::in_hall(|hall| {
+        calm(hall);
+        hall["legend"]["orc"]["traits"] = json!({"flags": ["invulnerable"]});
+        hall["entities"][0]["danger"] = true.into();
+        entities(hall).push(monster(ORC, "orc", (9, 2), "foe"));
+    });
+    client.assert_shows("o explore");
+    client.press(Key::Tab).run_for(0).assert_banner("No foe in sight can be hurt now");
+}
+
+#[test]
+fn a_hero_who_is_held_after_the_fight_is_told_to_wait() {
+    let client = Client::in_hall(|hall| {
+        calm(hall);
+        hall["legend"]["snared"] = json!({"name": "snared", "traits": {"flags": ["rooted"]}});
+        hall["entities"][0]["conditions"] = json!([{"look": "snared", "rounds": 2}]);
+    });
+    assert!(client.banner().ends_with("[.] waits until you can move"), "{}", client.banner());
+}

@@ -47,6 +47,10 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         add(Some(Wait), "waits until you are no longer stunned".into());
         return all;
     }
+    if cx.has_flag(Flag::Rooted) && !cx.is_threatened() {
+        add(Some(Wait), "waits until you can move".into());
+        return all;
+    }
     let obvious = ObviousAction::of(cx);
     let is_obvious = |command| obvious.as_ref().is_some_and(|action| action.is(command));
     if let Some(friend) = cx.fire_catchers().first().filter(|_| cx.has_fire()) {

@@ -52,9 +52,18 @@ impl<'a> Context<'a> {
         self.view.party.role == Role::Hearth
     }
 
-    /// Whether the hero is in a fight, or sees a foe. The hearth has only a dummy.
+    /// Whether the hero is in a fight, or sees a foe that can be fought. The hearth has only a dummy.
     pub(super) fn is_threatened(self) -> bool {
-        !self.is_at_hearth() && (self.me.danger || !self.monsters_in_sight(Team::Foe).is_empty())
+        let is_foe_hidden = self.me.danger && self.monsters_in_sight(Team::Foe).is_empty();
+        !self.is_at_hearth() && (is_foe_hidden || self.sees_foe_to_fight())
+    }
+
+    /// A puzzle's sentry is a foe, but can never be hurt.
+    pub(super) fn sees_foe_to_fight(self) -> bool {
+        let is_sentry = |foe: &&Monster| {
+            self.view.look(&foe.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
+        };
+        !self.monsters_in_sight(Team::Foe).iter().all(is_sentry)
     }
 
     pub(super) fn has_fire(self) -> bool {

@@ -60,7 +60,7 @@ const TIPS: &[Tip] = &[
     },
     Tip {
         name: "fight",
-        applies: |cx| !cx.monsters_in_sight(Team::Foe).is_empty(),
+        applies: |cx| cx.sees_foe_to_fight(),
         text: "A foe! Nothing moves until you do. Walk into it to attack, or let {fight} fight it. {look} sizes it up.",
     },
     Tip {

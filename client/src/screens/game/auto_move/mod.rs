@@ -80,9 +80,9 @@ impl AutoMover {
         self.last_stop == Some(StopReason::TooFarFromFriends)
     }
 
-    /// Whether the notice says that the way is blocked, so that no advice to go somewhere would be true.
-    pub(super) fn is_blocked(&self) -> bool {
-        self.notice.is_some() && matches!(self.last_stop, Some(StopReason::NoPath | StopReason::Obstacle(_)))
+    /// Whether the notice says that there is no way, so that no advice to go somewhere would be true.
+    pub(super) fn has_found_no_way(&self) -> bool {
+        self.notice.is_some() && self.last_stop == Some(StopReason::NoPath)
     }
 
     pub(super) fn has_sent(&self, seq: u64) -> bool {
@@ -172,9 +172,8 @@ impl AutoMover {
         self.notice.take_if(|_| events.iter().any(outdates));
         // A blocked way may be open once anyone has moved.
         let has_moved = |it: &Entity| before.and_then(|view| view.entity(it.id())?.pos()) != it.pos();
-        if self.is_blocked() && cx.view.entities.iter().any(has_moved) {
-            self.notice = None;
-        }
+        let was_blocked = matches!(self.last_stop, Some(StopReason::NoPath | StopReason::Obstacle(_)));
+        self.notice.take_if(|_| was_blocked && cx.view.entities.iter().any(has_moved));
         let (active, before) = self.active.as_mut().zip(before)?;
         active.due = Some(active.earliest_step);
         let reason = active.auto_move.observe(before, cx.view, events)?;

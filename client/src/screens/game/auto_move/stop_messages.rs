@@ -76,7 +76,8 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         NoPath => "No way there is known.".into(),
         Wall => "The way ends here.".into(),
         Fork => "There is a choice of ways.".into(),
-        NoFoe => "No foe is in sight.".into(),
+        NoFoe if cx.monsters_in_sight(Team::Foe).is_empty() => "No foe is in sight.".into(),
+        NoFoe => "No foe in sight can be hurt now.".into(),
         LowHealth => advise("Below half health!", Command::Fight, "now acts only once."),
         NoProgress => "Stopped: this is getting nowhere.".into(),
     });

@@ -13,6 +13,8 @@ pub(crate) struct Details {
     /// The ability or item that is being aimed, and the combinations that the aim would make.
     aim: Option<Section>,
     cell: Option<Section>,
+    /// Whether the cell is marked, which is then the first fact about it.
+    is_marked: bool,
 }
 
 struct Section {
@@ -25,12 +27,13 @@ impl Details {
     pub(crate) fn of(cx: Context<'_>, cursor: Option<&Cursor>, hover: Option<ClickTarget>) -> Option<Self> {
         let Some(cursor) = cursor else {
             let cell = hover?.cell(cx.view).filter(|&cell| is_notable(cx, cell))?;
-            return Some(Self { aim: None, cell: Some(cell_section(cx, "Look", cell)) });
+            return Some(Self { aim: None, cell: Some(cell_section(cx, "Look", cell)), is_marked: false });
         };
         let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
         Some(Self {
             aim: aim_section(cx, cursor),
             cell: (!cursor.is_fixed()).then(|| cell_section(cx, title, cursor.at)),
+            is_marked: cx.view.hazards.mark_at(cursor.at).is_some(),
         })
     }
 
@@ -61,10 +64,9 @@ impl Details {
                 width,
             )
         };
-        let cell = self
-            .cell
-            .iter()
-            .flat_map(|cell| paragraph(cell, if self.aim.is_some() { 1 } else { usize::MAX }));
+        let cell = self.cell.iter().flat_map(|cell| {
+            paragraph(cell, if self.aim.is_some() { 1 + usize::from(self.is_marked) } else { usize::MAX })
+        });
         self.aim.iter().flat_map(|aim| paragraph(aim, usize::MAX)).chain(cell).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use protocol::rules::is_missile_range;
-use protocol::{Dir, Hero, HeroState, Id, Item, Role, Shape, Status, View};
+use protocol::{Dir, Flag, Hero, HeroState, Id, Item, Role, Shape, Status, View};
 use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
 use unicode_width::UnicodeWidthStr;
@@ -162,7 +162,7 @@ pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mess
             format!("Step into {}? Pause, then press the key again.", the(&step.hazard)),
         ));
     }
-    let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready)?;
+    let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready && !cx.has_flag(Flag::Stunned))?;
     let is_way_out = |dir: &Dir| {
         let cell = cx.me.pos().step(*dir);
         cx.view.tile(cell).is_some_and(|tile| tile.walkable)
@@ -171,7 +171,10 @@ pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mess
     };
     let (ways_out, time): (Vec<Dir>, _) =
         (Dir::ALL.into_iter().filter(is_way_out).collect(), time_to_move(cx, cx.me));
-    Some(if !ways_out.is_empty() && ways_out.into_iter().all(is_diagonal) {
+    Some(if cx.has_flag(Flag::Rooted) {
+        Message::new(Warning, format!("You cannot step away from {}.", mark.name))
+            .text(format!("Fight on, or wait{time}."))
+    } else if !ways_out.is_empty() && ways_out.into_iter().all(is_diagonal) {
         Message::new(Warning, format!("Move{time}! Only a diagonal gets you off the red.")).button(
             cx,
             Command::Diagonal,

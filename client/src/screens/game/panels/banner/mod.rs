@@ -81,7 +81,7 @@ impl Banner<'_> {
         if let Some(message) = urgent {
             return message.fitted(width);
         }
-        let mut advice = if self.overlay.is_none() && !self.auto_mover.is_blocked() {
+        let mut advice = if self.overlay.is_none() && !self.auto_mover.has_found_no_way() {
             advice::advice(cx)
         } else {
             Vec::new()
