@@ -79,3 +79,17 @@ fn held_down_it_does_one_thing_and_not_the_next() {
     client.receive_diff(json!({"entities": [ada], "gone": [30]}));
     assert_eq!(client.after(30).keys("g").run_for(200).acts(), []);
 }
+
+#[test]
+fn it_waits_for_a_foe_who_is_round_a_corner_and_at_a_shut_gate_on_the_way_home() {
+    let in_danger = |hall: &mut Value| {
+        (hall["entities"][0]["x"], hall["entities"][0]["danger"]) = (2.into(), true.into())
+    };
+    assert_eq!(press_in(in_danger, "waits for the foe to show itself", "wait")["kind"], "wait");
+    let at_the_gate = |hall: &mut Value| {
+        (hall["party"]["role"], hall["entities"][0]["x"], hall["entities"][0]["y"]) =
+            ("flight".into(), 7.into(), 5.into());
+        (1..6).for_each(|y| with_tile(json!([8, y, 1, "wall"]))(hall));
+    };
+    assert_eq!(press_in(at_the_gate, "holds on, until the way opens", "wait")["kind"], "wait");
+}

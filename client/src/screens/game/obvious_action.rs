@@ -100,10 +100,16 @@ fn from_anywhere(cx: Context<'_>) -> Option<ObviousAction> {
     } else if let Some(armour) = cx.unworn_armour().filter(|_| is_safe) {
         let intent = Intent::Act(Action::Use { item: armour.id });
         ObviousAction { words: format!("puts on {}", the(&armour.name)), verb: "wear", intent }
+    } else if cx.me.danger && party.role != Role::Flight && cx.view.monsters().all(|it| it.team != Team::Foe)
+    {
+        ObviousAction::command("wait", "waits for the foe to show itself", Command::Wait)
     } else if cx.stairs().is_none() || !is_way_open || party.call.is_some() {
         return None;
     } else if party.role == Role::Flight {
-        ObviousAction::command("stairs", "runs for the stairs", Command::Descend)
+        match tactics::travel_path(cx.view, cx.me, cx.stairs()?).is_empty() {
+            true => ObviousAction::command("wait", "holds on, until the way opens", Command::Wait),
+            false => ObviousAction::command("stairs", "runs for the stairs", Command::Descend),
+        }
     } else {
         is_safe.then(|| ObviousAction::command("stairs", "goes to the stairs", Command::Descend))?
     })

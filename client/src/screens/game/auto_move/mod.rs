@@ -80,7 +80,7 @@ impl AutoMover {
         self.last_stop == Some(StopReason::TooFarFromFriends)
     }
 
-    /// Whether the notice says that there is no way, so that no advice to go somewhere would be true.
+    /// Whether the notice says that there is no way, so that advice to walk to the stairs would be untrue.
     pub(super) fn has_found_no_way(&self) -> bool {
         self.notice.is_some() && self.last_stop == Some(StopReason::NoPath)
     }

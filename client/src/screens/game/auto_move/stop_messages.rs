@@ -48,6 +48,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
         Noticed => "Stopped: something has noticed you.".into(),
         FoeNear(foe) if kind == Guard => format!("You can attack {} now.", name(foe)),
         FoeNear(foe) if !matches!(kind, Explore { .. }) => format!("Stopped: {} is upon you.", name(foe)),
+        FoeNear(foe) if cx.has_fire() => format!("Not with {} so near.", name(foe)),
         FoeNear(foe) => advise(&format!("Not with {} so near.", name(foe)), Command::Fight, "fights it."),
         HeroFell(hero) if hero == me.id => return None,
         HeroFell(hero) => format!("Stopped: {} has fallen.", name(hero)),

@@ -9,6 +9,7 @@ use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use crate::screens::game::advice::{self, Advice};
+use crate::screens::game::obvious_action::simplest_command;
 use crate::screens::game::overlay::Overlay;
 use crate::screens::game::{AutoMover, ClickTarget, Context, HearthScreen, InputGuards, LagMeter};
 use crate::settings::keymap::Command;
@@ -81,13 +82,12 @@ impl Banner<'_> {
         if let Some(message) = urgent {
             return message.fitted(width);
         }
-        let mut advice = if self.overlay.is_none() && !self.auto_mover.has_found_no_way() {
-            advice::advice(cx)
-        } else {
-            Vec::new()
-        };
+        let mut advice = if self.overlay.is_none() { advice::advice(cx) } else { Vec::new() };
         advice
             .retain(|advice| advice.command != Some(Command::Follow) || self.auto_mover.current().is_none());
+        if self.auto_mover.has_found_no_way() && simplest_command(cx, Command::Descend) == Command::Interact {
+            advice.retain(|advice| advice.command != Some(Command::Interact));
+        }
         let mut advice = advice.into_iter().peekable();
         let with = |message: Message, Advice { command, words }: &Advice| match *command {
             Some(command) => message.button(cx, command, words),
