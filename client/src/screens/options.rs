@@ -33,6 +33,10 @@ impl OptionsScreen {
         true
     }
 
+    pub(crate) fn outer_width(&self) -> usize {
+        self.0.outer_width()
+    }
+
     pub(crate) fn draw(&self, buffer: &mut Buffer, within: Rect) {
         self.0.draw(buffer, within);
     }

@@ -59,8 +59,9 @@ fn without_unicode_every_symbol_has_an_ascii_fallback() {
     let unicode = every_screen(TRUE_COLOUR, &room());
     for ((name, plain), (_, rich)) in every_screen("LANG=C", &room()).into_iter().zip(unicode) {
         let (plain, rich) = (plain.screen(), rich.screen());
-        // Non-ASCII letters in a name have no fallback, and become `?`.
-        let replaced = rich.chars().filter(|&c| c == '?' || c.is_alphabetic() && !c.is_ascii()).count();
+        // Non-ASCII letters in a name have no fallback, and become `?`. `Ω` is an event's sign, and has one.
+        let replaced =
+            rich.chars().filter(|&c| c == '?' || c.is_alphabetic() && !c.is_ascii() && c != 'Ω').count();
         assert!(plain.is_ascii() && plain.matches('?').count() == replaced, "{name}\n{plain}");
     }
     for (name, client) in every_screen("LANG=C", &room_with_friend("Zoë 李")) {

@@ -237,6 +237,11 @@ impl<T: Clone> Menu<T> {
         rows.chain(padded.take(detail_rows).map(|line| (line, None))).collect()
     }
 
+    /// The columns that the menu would like, with its frame.
+    pub(crate) fn outer_width(&self) -> usize {
+        self.width() + 4
+    }
+
     fn width(&self) -> usize {
         // A link is not wrapped, so that it can be copied.
         let is_link = |text: &str| text.contains("://") || text.starts_with("ssh ");

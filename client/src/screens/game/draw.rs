@@ -41,10 +41,10 @@ impl GameScreen {
         banner.draw(frame.buffer_mut(), layout.banner, hit_map);
 
         let is_in_fight = cx.view.status == Status::Playing && !shows_hearth && cx.is_threatened();
-        let menu_area = match () {
-            () if overlays.has_menu() && is_in_fight => layout.take_beside_map(),
-            () if shows_hearth => middle,
-            () => layout.over_map(),
+        let menu_area = match overlays.menu_width() {
+            Some(_) if is_in_fight => layout.take_beside_map(),
+            Some(width) if !shows_hearth => layout.take_over_map(width),
+            _ => middle,
         };
         if shows_hearth {
             self.draw_hearth(cx, &scene, frame, &layout);
@@ -133,7 +133,8 @@ impl GameScreen {
         if let Some(lines) = in_place_of_log.as_ref().filter(|_| cursor.is_some()) {
             let more = (lines.len() as u16).min(layout.middle.height / 3).saturating_sub(log.height);
             log = log.union(layout.take_above_log(more, log.width));
-        } else if let Some(guide) = Guide::of(cx, &self.tips).filter(|_| !self.overlays.has_menu()) {
+        } else if let Some(guide) = Guide::of(cx, &self.tips).filter(|_| self.overlays.menu_width().is_none())
+        {
             let width = layout.strip_width();
             guide.draw(buffer, layout.take_above_log(guide.height(width), width), hit_map);
         }

@@ -14,7 +14,6 @@ const MIN_SQUARE_CELLS: u16 = 42;
 /// The cells of the map that a menu leaves in view during a fight: a hero's sight, and one more.
 const FIGHT_CELLS: u16 = 22;
 const MENU_WIDTHS: (u16, u16) = (60, 72);
-const WIDEST_MENU: u16 = 80;
 
 pub(super) struct ScreenLayout {
     pub banner: Rect,
@@ -80,10 +79,14 @@ impl ScreenLayout {
         Rect { y: self.map.rect.bottom(), height: rows, width, ..self.log }
     }
 
-    /// Where a menu goes outside a fight. It covers the sidebar only if it needs the room.
-    pub(super) fn over_map(&self) -> Rect {
-        let width = if self.map.rect.width >= WIDEST_MENU { self.map.rect.width } else { self.middle.width };
-        Rect { width, ..self.middle }
+    /// Where a menu goes outside a fight. If it needs the sidebar's room, the sidebar goes, so that no scraps of
+    /// it show round the menu.
+    pub(super) fn take_over_map(&mut self, menu_width: usize) -> Rect {
+        if menu_width <= self.map.rect.width.into() {
+            return Rect { width: self.map.rect.width, ..self.middle };
+        }
+        self.sidebar = Rect::ZERO;
+        self.middle
     }
 
     /// Moves the map aside, so that a menu does not cover the fight. The sidebar stays only if there is room.

@@ -63,8 +63,13 @@ impl Overlays {
         )
     }
 
-    pub(super) fn has_menu(&self) -> bool {
-        matches!(self.open, Some(Overlay::Menu(..) | Overlay::Options(_)))
+    /// `None` unless a menu is open.
+    pub(super) fn menu_width(&self) -> Option<usize> {
+        match self.open.as_ref()? {
+            Overlay::Menu(_, menu) => Some(menu.outer_width()),
+            Overlay::Options(options) => Some(options.outer_width()),
+            _ => None,
+        }
     }
 
     pub(super) fn cursor(&self) -> Option<&Cursor> {
