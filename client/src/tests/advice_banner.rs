@@ -96,6 +96,8 @@ fn a_marked_hero_whose_only_way_out_is_a_diagonal_is_told_so() {
         banner(json!([[4, 2], [3, 2], [5, 2], [4, 1]]))
             .contains("Only a diagonal gets you off the red. [/] starts")
     );
+    let all_round: Vec<_> = (3..=5).flat_map(|x| (1..=3).map(move |y| [x, y])).collect();
+    assert!(banner(json!(all_round)).contains("No free step avoids a slam."));
 }
 
 #[test]
@@ -120,7 +122,7 @@ fn the_only_friend_is_offered_as_a_leader_once_they_are_far_off() {
 #[test]
 fn a_marked_hero_who_cannot_move_is_not_told_to() {
     for (flag, words) in
-        [("rooted", "You cannot step away from a slam. Fight on, or wait."), ("stunned", "[.] waits until")]
+        [("rooted", "No free step avoids a slam. Fight on, or wait."), ("stunned", "[.] waits until")]
     {
         let client = Client::in_hall(|hall| {
             hall["hazards"] = json!({"marks": [{"by": ORC, "name": "a slam", "cells": [[4, 2]]}]});

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use protocol::rules::is_missile_range;
-use protocol::{Dir, Flag, Hero, HeroState, Id, Item, Role, Shape, Status, View};
+use protocol::rules::{Contact, is_missile_range};
+use protocol::{Dir, Entity, Flag, Hero, HeroState, Id, Item, Role, Shape, Status, View};
 use tactics::AimedAction;
 use tactics::AutoMoveKind::*;
 use unicode_width::UnicodeWidthStr;
@@ -163,18 +163,20 @@ pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mess
         ));
     }
     let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready && !cx.has_flag(Flag::Stunned))?;
+    let gives_way = |actor: &Entity| {
+        actor.as_monster().is_some_and(|it| Contact::with(it.team, cx.has_fire()).moves_hero())
+    };
     let is_way_out = |dir: &Dir| {
         let cell = cx.me.pos().step(*dir);
         cx.view.tile(cell).is_some_and(|tile| tile.walkable)
             && cx.view.hazards.mark_at(cell).is_none()
-            && cx.view.actor_at(cell).is_none()
+            && cx.view.actor_at(cell).is_none_or(gives_way)
     };
     let (ways_out, time): (Vec<Dir>, _) =
         (Dir::ALL.into_iter().filter(is_way_out).collect(), time_to_move(cx, cx.me));
-    Some(if cx.has_flag(Flag::Rooted) {
-        Message::new(Warning, format!("You cannot step away from {}.", mark.name))
-            .text(format!("Fight on, or wait{time}."))
-    } else if !ways_out.is_empty() && ways_out.into_iter().all(is_diagonal) {
+    Some(if cx.has_flag(Flag::Rooted) || ways_out.is_empty() {
+        Message::new(Warning, format!("No free step avoids {}. Fight on, or wait{time}.", mark.name))
+    } else if ways_out.into_iter().all(is_diagonal) {
         Message::new(Warning, format!("Move{time}! Only a diagonal gets you off the red.")).button(
             cx,
             Command::Diagonal,
