@@ -26,7 +26,9 @@ impl Behaviour for HuntOneHero {
             statuses::add(game, me, &self.status, 1, Some(prey));
             if old != Some(prey) {
                 target_memory::start(game, me, prey);
-                log::describe(game, &[me, prey], |say| format!("{} has eyes only for {}.", say.name(me), say.name(prey)));
+                log::describe(game, &[me, prey], |say| {
+                    format!("{} has eyes only for {}.", say.name(me), say.name(prey))
+                });
             }
         }
         false

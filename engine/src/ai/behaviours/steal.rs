@@ -1,5 +1,5 @@
-use protocol::text::the;
 use protocol::Team;
+use protocol::text::the;
 
 use super::*;
 use crate::ai::{movement, perception};
@@ -51,8 +51,8 @@ impl Behaviour for Steal {
         };
         remember(game, me, HAS_LOOT, 1);
         log::describe(game, &[victim], |say| {
-format!("{} snatches {prize} from {}, and runs!", say.name(me), say.name(victim))
-});
+            format!("{} snatches {prize} from {}, and runs!", say.name(me), say.name(victim))
+        });
     }
 
     /// With no enemy in sight the thief stays put, so that the party can find it nearby.

@@ -2,26 +2,21 @@
 
 use std::time::Duration;
 
-use protocol::rules::{Contact, is_missile_range};
-use protocol::{Dir, Entity, Flag, Hero, HeroState, Id, Item, Role, Shape, Status, View};
-use tactics::AimedAction;
+use protocol::{Hero, HeroState, Id, Item, Role, Status, View};
 use tactics::AutoMoveKind::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::Urgency::{Info, Prompt, Warning};
 use super::{AutoMover, Context, LagMeter, Message, hurrying};
 use crate::input::Key;
-use crate::screens::game::aiming::AimSource;
-use crate::screens::game::intent::StepWarning;
 use crate::screens::game::obvious_action::simplest_command;
-use crate::screens::game::overlay::{Cursor, Overlay, is_diagonal};
-use crate::screens::game::text::{actions, combinations, describe, route};
+use crate::screens::game::text::{actions, route};
 use crate::settings::keymap::Command;
 use crate::ui;
-use crate::ui::grammar::{capitalised, joined, the};
+use crate::ui::grammar::{joined, the};
 
 /// Names are clipped to this width, so that the key hints after a name still fit in the banner.
-const NAME_COLUMNS: usize = 12;
+pub(super) const NAME_COLUMNS: usize = 12;
 
 pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
     let with_menu = |message: Message| message.button(cx, Command::Menu, "opens the menu.");
@@ -84,31 +79,6 @@ pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> O
     })
 }
 
-pub(super) fn for_overlay(cx: Context<'_>, overlay: &Overlay) -> Option<Message> {
-    match overlay {
-        Overlay::Chat => Some(chatting(cx)),
-        Overlay::Cursor(cursor) => aiming(cx, cursor),
-        Overlay::Diagonal(first) => Some(diagonal(cx, *first)),
-        _ => None,
-    }
-}
-
-fn chatting(cx: Context<'_>) -> Message {
-    let turn = (cx.me.ready && cx.me.fight.is_some())
-        .then(|| format!("It is your move{}.", time_to_move(cx, cx.me)));
-    Message::new(Prompt, "Typing: no key moves you until Enter or Esc.").text(turn.unwrap_or_default())
-}
-
-fn diagonal(cx: Context<'_>, first: Option<Dir>) -> Message {
-    let (vertical, horizontal) = ("↑ or ↓", "← or →");
-    match first {
-        None => Message::new(Prompt, format!("Diagonal: press {vertical}, then {horizontal}."))
-            .aside(format!("The keys {} are shortcuts.", cx.settings.keys.diagonal_moves())),
-        Some(Dir::N | Dir::S) => Message::new(Prompt, format!("Diagonal: now {horizontal}.")),
-        Some(_) => Message::new(Prompt, format!("Diagonal: now {vertical}.")),
-    }
-}
-
 /// Says why a key that is held, or pressed quickly again and again, has stopped working.
 pub(super) fn held_key(key: Key, mover: &AutoMover, width: usize) -> Option<Message> {
     let remedy = format!("Pause, then press {} again.", key.label());
@@ -123,68 +93,6 @@ pub(super) fn hearth(cx: Context<'_>, is_after_lesson: bool) -> Message {
             Message::new(Info, format!("{} · The hearth: choose your class, and get ready", place(cx.view)))
         }
     }
-}
-
-fn aiming(cx: Context<'_>, cursor: &Cursor) -> Option<Message> {
-    let aiming = cursor.aiming.as_ref()?;
-    let what = aiming.kind(cx.view).map_or("", |kind| describe::name(cx.view, kind));
-    let action = match aiming.what {
-        AimSource::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
-        AimSource::Weapon => "Strike".into(),
-        AimSource::Thrown(_) => format!("Throw {}", the(what)),
-        AimSource::Fire => "Throw the fire".into(),
-        AimSource::Ability(_) | AimSource::Wand(_) => capitalised(what),
-    };
-    let aimed = cursor.aimed_action(cx).and_then(|action| AimedAction::new(cx.view, cx.me, &action));
-    // A bolt stops at the first foe in its way, which may not be the one under the cursor.
-    let is_single_bolt = aiming.aim.shape == Shape::Bolt && aiming.aim.radius == 0;
-    let struck = aimed.as_ref().filter(|_| is_single_bolt).and_then(|aimed| aimed.cells().first().copied());
-    let target = match cx.view.actor_at(struck.unwrap_or(cursor.at)) {
-        _ if cursor.is_fixed() => String::new(),
-        Some(actor) if actor.id() == cx.me.id => " → yourself".into(),
-        Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
-        None => " → this cell".into(),
-    };
-    let (time, key) = (time_to_move(cx, cx.me), cx.key(aiming.command).char().map_or(Key::Enter, Key::Char));
-    let combination = aimed.as_ref().and_then(combinations::headline).unwrap_or_default();
-    Some(match aiming.check(cx, cursor.at) {
-        Ok(()) => Message::new(Prompt, format!("{action}{target}{time}."))
-            .key_button(key, "confirms.")
-            .text(combination),
-        Err(why) => Message::new(Warning, format!("{action}{time}. {why}")),
-    })
-}
-
-pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Message> {
-    if let Some(step) = step {
-        return Some(Message::new(
-            Warning,
-            format!("Step into {}? Pause, then press the key again.", the(&step.hazard)),
-        ));
-    }
-    let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready && !cx.has_flag(Flag::Stunned))?;
-    let gives_way = |actor: &Entity| {
-        actor.as_monster().is_some_and(|it| Contact::with(it.team, cx.has_fire()).moves_hero())
-    };
-    let is_way_out = |dir: &Dir| {
-        let cell = cx.me.pos().step(*dir);
-        cx.view.tile(cell).is_some_and(|tile| tile.walkable)
-            && cx.view.hazards.mark_at(cell).is_none()
-            && cx.view.actor_at(cell).is_none_or(gives_way)
-    };
-    let (ways_out, time): (Vec<Dir>, _) =
-        (Dir::ALL.into_iter().filter(is_way_out).collect(), time_to_move(cx, cx.me));
-    Some(if cx.has_flag(Flag::Rooted) || ways_out.is_empty() {
-        Message::new(Warning, format!("No free step avoids {}. Fight on, or wait{time}.", mark.name))
-    } else if ways_out.into_iter().all(is_diagonal) {
-        Message::new(Warning, format!("Move{time}! Only a diagonal gets you off the red.")).button(
-            cx,
-            Command::Diagonal,
-            "starts one.",
-        )
-    } else {
-        Message::new(Warning, format!("Move{time}! Step off the red cells, or {} hits you.", mark.name))
-    })
 }
 
 pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {

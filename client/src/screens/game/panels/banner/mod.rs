@@ -1,8 +1,10 @@
 //! The top line of the game screen, which always says what the game is waiting for.
 
+mod danger;
 mod hurrying;
 mod message;
 mod messages;
+mod overlays;
 
 use message::{Message, Urgency};
 use ratatui::prelude::*;
@@ -74,8 +76,8 @@ impl Banner<'_> {
             .or_else(|| messages::spectating(cx, width))
             .or_else(|| messages::cannot_play(cx))
             .or_else(|| hurrying::being_hurried(cx))
-            .or_else(|| messages::for_overlay(cx, self.overlay?))
-            .or_else(|| messages::danger(cx, self.guards.step_warning.as_ref()))
+            .or_else(|| overlays::message(cx, self.overlay?))
+            .or_else(|| danger::warning(cx, self.guards.step_warning.as_ref()))
             .or_else(|| messages::held_key(self.guards.repeat.blocked_key()?, self.auto_mover, width))
             .or_else(|| messages::ready_check(cx))
             .or_else(|| Some(messages::hearth(cx, self.hearth?.is_after_lesson)));
