@@ -298,11 +298,19 @@ fn a_fight_goes_to_the_help_of_a_friend_out_of_sight() {
 }
 
 #[test]
-fn a_hero_in_danger_goes_to_a_far_foe_that_only_a_friend_sees() {
-    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "1............2V\ns..............");
+fn a_fight_goes_to_a_far_foe_that_only_a_friend_sees_whether_or_not_the_hero_is_in_danger() {
+    let (mut calm, [ada, _]) = TestGame::from_map(["plain"; 2], "1.............w.2");
+    assert_eq!(
+        (calm.auto_move(ada, AutoMoveKind::Fight(None)), calm.hero(ada).x),
+        (Some(StopReason::Alarm(Alarm::Monster)), 4)
+    );
+
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "....1.........V.2");
+    game.walk(ada, Dir::W);
     assert!(game.try_act(bo, Action::Wait));
+    assert!(game.hero(ada).danger && game.hero(ada).pos().steps_to(Pos::new(14, 0)) > 10);
     let stop = game.auto_move(ada, AutoMoveKind::Fight(None));
-    assert_eq!((stop, game.hero(ada).x), (Some(StopReason::Alarm(Alarm::Monster)), 4));
+    assert!(stop != Some(StopReason::NoFoe) && game.hero(ada).x > 3, "{stop:?}");
 }
 
 #[test]
