@@ -23,12 +23,9 @@ fn a_mood_is_named_on_arrival_and_stays_on_the_route() {
     play.game.party.route.ways.insert("act_one".into(), "garrison".into());
     stairs::arrive(&mut play.game, barracks(Some("high_water")));
     sight::end_step(&mut play.game);
-    assert!(
-        play.game
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Note { text } if text.starts_with("Flooded. ")))
-    );
+    assert!(play.game.events.iter().any(
+        |event| matches!(event, Event::Note { text } if text.starts_with("This floor's mood is Flooded. "))
+    ));
     assert_eq!(&*play.view().floor_mood().unwrap().name, "Flooded");
     play.game.rev += 1;
     play.descend();

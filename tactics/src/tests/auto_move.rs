@@ -305,12 +305,10 @@ fn a_fight_goes_to_a_far_foe_that_only_a_friend_sees_whether_or_not_the_hero_is_
         (Some(StopReason::Alarm(Alarm::Monster)), 4)
     );
 
-    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "....1.........V.2");
-    game.walk(ada, Dir::W);
-    assert!(game.try_act(bo, Action::Wait));
-    assert!(game.hero(ada).danger && game.hero(ada).pos().steps_to(Pos::new(14, 0)) > 10);
-    let stop = game.auto_move(ada, AutoMoveKind::Fight(None));
-    assert!(stop != Some(StopReason::NoFoe) && game.hero(ada).x > 3, "{stop:?}");
+    // Every hero is in danger from a boss, however far off it is.
+    let (mut game, [ada, _]) = TestGame::from_map(["plain"; 2], "1.............M.2");
+    assert!(game.hero(ada).danger);
+    assert_eq!((game.auto_move(ada, AutoMoveKind::Fight(None)), game.hero(ada).x), (None, 1));
 }
 
 #[test]

@@ -55,6 +55,7 @@ F = { event = "hungry_forge" }
 "?" = { item = "mapping_scroll" }
 "*" = { item = "toll_weight" }
 P = { monster = "old_porter" }
+M = { monster = "mother_of_mould", awake = true }
 b = { curse = "bargain" }
 c = { curse = "swindle" }
 "%" = { tile = "secret_cracked_wall" }
