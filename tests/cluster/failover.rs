@@ -11,7 +11,7 @@ fn a_node_that_wakes_after_its_game_has_moved_cannot_commit_to_it() {
     let [mut frozen, mut successor] = [(); 2].map(|()| Node::start(&postgres));
     let mut before = Player::join(frozen.address(), "Ada", "crypt");
     before.act(Action::step(Dir::E));
-    frozen.server.signal(Signal::STOP);
+    frozen.server.freeze();
     before.send_act(Action::step(Dir::S));
     let mut after = None;
     poll_until("the game has moved", || {

@@ -58,6 +58,14 @@ impl Server {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
     }
 
+    /// Returns only once every thread has stopped. Until then, the server can still commit an act.
+    #[cfg(unix)]
+    pub(crate) fn freeze(&self) {
+        use rustix::process::{Pid, Signal, WaitOptions, waitpid};
+        self.signal(Signal::STOP);
+        waitpid(Some(Pid::from_child(&self.process)), WaitOptions::UNTRACED).unwrap();
+    }
+
     #[cfg(unix)]
     pub(crate) fn stop_with(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
         self.signal(signal);
