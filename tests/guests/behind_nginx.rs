@@ -51,5 +51,6 @@ fn play(certificate: &str) {
         frontend.wait_for("Cy: and I");
     }
     ada.open_invitation().wait_for(&link);
-    cy.go_to(&format!("https://{PROXY}/torchbound")).wait_for("Ada, Cy");
+    cy.go_to(&format!("https://{PROXY}/torchbound")).wait_for("Cy with Ada");
+    cy.tap("Other games").wait_for("Ada, Cy");
 }
