@@ -137,14 +137,10 @@ impl Pty {
         self
     }
 
-    pub(crate) fn has_initial_termios(&self) -> bool {
-        termios(&*self.master) == self.initial_termios
-    }
-
     /// Whether the termios, screen, cursor, paste and mouse modes are as before the program started.
     pub(crate) fn is_restored(&self) -> bool {
         let screen = self.parser.screen();
-        self.has_initial_termios()
+        termios(&*self.master) == self.initial_termios
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
             && !self.reports_mouse()
     }

@@ -52,5 +52,5 @@ fn a_signal_ends_a_client_whose_terminal_has_stopped_reading() {
     pty.stop_reading().send("l");
     // Once the step has reached the server, the client has a frame that it cannot write.
     bo.wait_until(|bo| bo.view.heroes().any(|hero| hero.x == 2));
-    assert!(pty.signal(Signal::TERM).wait_for_exit().success() && pty.has_initial_termios());
+    assert!(pty.signal(Signal::TERM).wait_for_exit().success() && pty.is_restored());
 }

@@ -22,6 +22,8 @@ use crate::app::App;
 
 /// How long a terminal has to take the bytes that restore it.
 const RESTORE_TIMEOUT: Duration = Duration::from_secs(1);
+/// A large frame fills the terminal's buffer several times over.
+const MAX_DISCARDS: u32 = 50;
 
 pub(super) struct TerminalOutput {
     pub writer: Writer,
@@ -113,16 +115,17 @@ impl TerminalOutput {
 
 /// Returns false if the terminal has stopped reading, so that printing anything more would block.
 pub(super) fn restore(writer: &Writer) -> bool {
+    let is_reading = writer.flush_within(RESTORE_TIMEOUT);
+    // Throw the backlog away, so that the codes below fit, and the terminal finds them when it reads again.
+    for _ in (0..MAX_DISCARDS).take_while(|_| !writer.is_idle()) {
+        os::discard_unread_output();
+        writer.flush_within(RESTORE_TIMEOUT / MAX_DISCARDS);
+    }
     send(writer, DisableMouseCapture);
     send(writer, DisableBracketedPaste);
     send(writer, LeaveAlternateScreen);
     send(writer, cursor::Show);
-    let is_reading = writer.flush_within(RESTORE_TIMEOUT);
-    if !is_reading {
-        // Make room for those codes, so that the terminal finds them when it reads again.
-        os::discard_unread_output();
-        writer.flush_within(RESTORE_TIMEOUT);
-    }
+    let is_reading = writer.flush_within(RESTORE_TIMEOUT) && is_reading;
     terminal::disable_raw_mode().ok();
     is_reading
 }

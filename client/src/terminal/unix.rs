@@ -3,7 +3,7 @@ use std::thread;
 
 use futures_util::future::select_all;
 use rustix::process::{Signal as UnixSignal, getpgrp, getsid, kill_current_process_group};
-use rustix::termios::{QueueSelector, tcflush};
+use rustix::termios::{Action, QueueSelector, tcflow, tcflush};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
@@ -87,5 +87,8 @@ pub(super) fn suspend() {
 }
 
 pub(super) fn discard_unread_output() {
-    tcflush(rustix::stdio::stdout(), QueueSelector::OFlush).ok();
+    let terminal = rustix::stdio::stdout();
+    tcflush(terminal, QueueSelector::OFlush).ok();
+    // A flush alone does not wake a write that is blocked, but restarting the output does.
+    tcflow(terminal, Action::OOff).and_then(|()| tcflow(terminal, Action::OOn)).ok();
 }
