@@ -16,5 +16,5 @@ pub use auto_move::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason,
 pub use bot::{Bot, PlayStyle};
 pub use combinations::{Combination, Finish, Partnership};
 pub use duel_forecast::{AttackForecast, AttacksToKill, Caveat, Fighter, Forecast, Verdict};
-pub use paths::{Distances, Footing, KnownMap};
+pub use paths::{Distances, Footing, KnownMap, is_invulnerable};
 pub use shields::shielded_cells;

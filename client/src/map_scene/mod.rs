@@ -66,11 +66,8 @@ impl<'a> MapScene<'a> {
 
     /// The foes that the hero sees or is hunted by, and any boss.
     pub(crate) fn threats(&self) -> impl Iterator<Item = &'a Monster> {
-        let is_boss = |foe: &Monster| {
-            self.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss)
-        };
         let is_threat = move |foe: &&Monster| {
-            self.own_sight.contains(foe.pos()) || foe.after == Some(self.me.id) || is_boss(foe)
+            self.own_sight.contains(foe.pos()) || foe.after == Some(self.me.id) || self.view.is_boss(foe)
         };
         self.view.monsters().filter(|it| it.team == Team::Foe).filter(is_threat)
     }

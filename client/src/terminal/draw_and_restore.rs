@@ -26,7 +26,7 @@ const RESTORE_TIMEOUT: Duration = Duration::from_secs(1);
 const MAX_DISCARDS: u32 = 50;
 
 pub(super) struct TerminalOutput {
-    pub writer: Writer,
+    writer: Writer,
     terminal: Terminal<CrosstermBackend<FrameBuffer>>,
     frame_buffer: FrameBuffer,
     last_frame: (Vec<u8>, Rect),

@@ -34,6 +34,7 @@ pub(crate) fn is_on_offer(game: &Game) -> bool {
 pub(crate) fn current(game: &Game) -> Option<(Arc<Lesson>, usize)> {
     let progress = game.lesson.as_ref()?;
     let lesson = game.content.lessons.get(&progress.id)?;
+    // The last step stands in for a missing one, since a pack may have shortened a saved game's lesson.
     Some((lesson.clone(), progress.step.min(lesson.steps.len().saturating_sub(1))))
 }
 
@@ -91,10 +92,9 @@ pub(crate) fn advance_if_done(game: &mut Game) -> bool {
 
 /// One hero's deed ends a step for everyone, so the others are told why the text has changed.
 fn announce_step_done(game: &mut Game) {
-    let title = current(game).and_then(|(lesson, index)| Some(lesson.step(index)?.title.clone()));
-    title
-        .into_iter()
-        .for_each(|title| log::note(game, &format!("The party has finished the step \"{title}\".")));
+    if let Some(title) = current(game).and_then(|(lesson, index)| Some(lesson.step(index)?.title.clone())) {
+        log::note(game, &format!("The party has finished the step \"{title}\"."));
+    }
 }
 
 pub(crate) fn skip_step(game: &mut Game) {
@@ -130,7 +130,7 @@ fn is_pupil(game: &Game, actor: Id) -> bool {
 
 fn next_step(game: &mut Game) {
     let Some((lesson, index)) = current(game) else { return };
-    let Some(next) = lesson.steps.get(index + 1) else { return finish(game) };
+    let Some(next) = lesson.step(index + 1) else { return finish(game) };
     let is_present = |hero: &Hero| !matches!(hero.presence, Presence::Away(_));
     let has_friends = game.world.heroes.iter().filter(|(_, hero)| is_present(hero)).count() > 2;
     if has_friends && lesson.step(index).is_some_and(|step| step.companion.is_some()) {
@@ -139,7 +139,7 @@ fn next_step(game: &mut Game) {
     game.lesson
         .iter_mut()
         .for_each(|progress| (progress.step, progress.has_used_ability) = (index + 1, false));
-    begin_step(game, &lesson, next.get_ref());
+    begin_step(game, &lesson, next);
 }
 
 fn begin_step(game: &mut Game, lesson: &Lesson, step: &Step) {

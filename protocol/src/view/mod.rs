@@ -151,6 +151,11 @@ impl View {
         self.item_group(item) == Some(ItemGroup::Relic)
     }
 
+    /// Whether the monster is a boss.
+    pub fn is_boss(&self, monster: &Monster) -> bool {
+        self.look(&monster.look).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
+    }
+
     /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
         let mut seen = CellSet::new(self.size());

@@ -1,7 +1,5 @@
 use protocol::rules::STAIRS_REACH;
-use protocol::{
-    Action, Entity, Flag, Hero, HeroState, Id, Item, ItemFacts, Look, Monster, Pos, Role, Team, View,
-};
+use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Item, ItemFacts, Look, Pos, Role, Team, View};
 
 use crate::paths::KnownMap;
 
@@ -113,10 +111,6 @@ impl<'v> TurnContext<'v> {
     pub(super) fn is_worth_lifting(&self, hero: &Hero) -> bool {
         let in_a_cloud = self.view.hazards.cloud_at(hero.pos()).is_some() && !self.map.is_safe(hero.pos());
         hero.state == HeroState::Down && !in_a_cloud
-    }
-
-    pub(super) fn is_boss(&self, foe: &Monster) -> bool {
-        self.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
     }
 
     pub(super) fn has_status_with(&self, flag: Flag) -> bool {

@@ -188,6 +188,6 @@ pub(crate) fn is_immovable(view: &View, monster: &Monster) -> bool {
 }
 
 /// Whether the monster's breed is invulnerable. Statuses are not considered.
-pub(crate) fn is_invulnerable(view: &View, monster: &Monster) -> bool {
+pub fn is_invulnerable(view: &View, monster: &Monster) -> bool {
     view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
 }

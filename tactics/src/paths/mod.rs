@@ -4,5 +4,5 @@ mod distances;
 mod known_map;
 
 pub use distances::Distances;
-pub use known_map::{Footing, KnownMap};
-pub(crate) use known_map::{is_immovable, is_invulnerable};
+pub(crate) use known_map::is_immovable;
+pub use known_map::{Footing, KnownMap, is_invulnerable};

@@ -206,8 +206,7 @@ impl<'a> Animator<'a> {
     }
 
     fn is_boss(&self, id: Id) -> bool {
-        let look = self.entity(id).and_then(|entity| self.view.look(entity.look()?));
-        look.and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
+        self.entity(id).and_then(Entity::as_monster).is_some_and(|monster| self.view.is_boss(monster))
     }
 }
 

@@ -7,7 +7,7 @@ use protocol::{
     Action, Entity, Flag, Fork, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos,
     Prop, Role, Sheet, Team, View,
 };
-use tactics::Fighter;
+use tactics::{Fighter, is_invulnerable};
 
 use crate::input::{InputContext, Key};
 use crate::session::GameState;
@@ -60,10 +60,7 @@ impl<'a> Context<'a> {
 
     /// A puzzle's sentry is a foe, but can never be hurt.
     pub(super) fn sees_foe_to_fight(self) -> bool {
-        let is_sentry = |foe: &&Monster| {
-            self.view.look(&foe.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
-        };
-        !self.monsters_in_sight(Team::Foe).iter().all(is_sentry)
+        self.monsters_in_sight(Team::Foe).iter().any(|foe| !is_invulnerable(self.view, foe))
     }
 
     pub(super) fn has_fire(self) -> bool {
@@ -136,10 +133,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn boss(self) -> Option<&'a Monster> {
-        let is_boss = |foe: &&Monster| {
-            self.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss)
-        };
-        self.view.monsters().filter(|it| it.team == Team::Foe).find(is_boss)
+        self.view.monsters().find(|it| it.team == Team::Foe && self.view.is_boss(it))
     }
 
     pub(super) fn has_flag(self, flag: Flag) -> bool {

@@ -66,9 +66,8 @@ impl Lesson {
         ascii_map::cells_of(self.map.get_ref(), symbols)
     }
 
-    /// The last step stands in for a missing one, since a pack may have shortened a saved game's lesson.
     pub(crate) fn step(&self, index: usize) -> Option<&Step> {
-        self.steps.get(index).or(self.steps.last()).map(Spanned::get_ref)
+        self.steps.get(index).map(Spanned::get_ref)
     }
 
     fn step_error(&self, step: &Step, is_last: bool) -> Option<String> {

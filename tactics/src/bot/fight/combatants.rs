@@ -46,7 +46,7 @@ impl<'v> Foe<'v> {
             pos: stats.pos,
             stats,
             asleep: monster.mood == Mood::Asleep,
-            boss: ctx.is_boss(monster),
+            boss: ctx.view.is_boss(monster),
             hunting: monster.after,
             winding_up: ctx.view.hazards.marks.iter().any(|mark| mark.by == monster.id),
             light_factor: unlit_factor.unwrap_or(1.0),

@@ -107,7 +107,7 @@ impl FightPlanner {
             && self.focus != Some(foe.id)
             && (ctx.is_companion() || ctx.is_party_exhausted() || ctx.is_needed_elsewhere());
         let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choice_count);
-        close || ctx.is_boss(foe) || !(lets_sleep || ignored || navigator.is_stuck())
+        close || ctx.view.is_boss(foe) || !(lets_sleep || ignored || navigator.is_stuck())
     }
 
     fn track_progress(&mut self, ctx: &TurnContext<'_>, foes: &[&Monster]) {
@@ -116,7 +116,7 @@ impl FightPlanner {
         for foe in foes {
             let (hp, steps) = self.record_lows.entry(foe.id).or_insert((foe.max_hp, u32::MAX));
             let steps_now = foe.pos().steps_to(ctx.me.pos());
-            if ctx.is_boss(foe) {
+            if ctx.view.is_boss(foe) {
                 self.boss_stalls = if foe.hp < *hp { 0 } else { self.boss_stalls + u32::from(acted) };
                 self.focus = self.focus.or((self.boss_stalls > MAX_STALLED_ACTIONS).then_some(foe.id));
             }

@@ -54,17 +54,14 @@ pub(crate) fn draw(
 }
 
 fn for_hearth(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
-    let mut hints = vec![
+    vec![
         Hint::unclickable("↑↓", "row"),
         Hint::unclickable("←→", "change"),
         Hint::new(Key::Enter, "choose"),
-    ];
-    hints.extend([
         Hint::new(cx.key(Chat), "talk"),
         Hint::new(Key::Esc, if width < 70 { "walk" } else { "walk about" }),
-    ]);
-    hints.push(Hint::new(cx.key(Quit), "quit"));
-    hints
+        Hint::new(cx.key(Quit), "quit"),
+    ]
 }
 
 fn for_spectator(cx: Context<'_>) -> Vec<Hint<'static>> {

@@ -5,7 +5,7 @@ use protocol::{Entity, Id, ItemGroup, Kind, Look, Team, View};
 use crate::screens::game::text::items;
 use crate::ui::grammar::{self, summarised, the, with_article, without_title};
 
-pub(super) const YOU: &str = "you";
+const YOU: &str = "you";
 
 pub(super) struct Names<'a> {
     pub before: &'a View,
@@ -33,7 +33,7 @@ impl Actors {
     }
 
     /// The verb in the form that goes with the subject: "hit" or "hits".
-    pub(super) fn verb(&self, verb: &str) -> String {
+    fn verb(&self, verb: &str) -> String {
         match &self.0[..] {
             [(_, name)] if name != YOU => grammar::third_person(verb),
             _ => verb.into(),
