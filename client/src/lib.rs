@@ -5,7 +5,7 @@
 //! A [`BotClient`] plays over the same [`GameSession`] as the app does.
 //!
 //! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` →
-//! `net`, `app` → `screens` → `render` → `map_scene` → `session` → `event`, `io_request`, `profile`,
+//! `net`, `app` → `screens` → `render`, `web` → `map_scene` → `session` → `event`, `io_request`, `profile`,
 //! `settings` → `ui` → `input`, `address`, `sound`.
 
 mod address;
@@ -29,13 +29,14 @@ pub mod terminal;
 #[cfg(test)]
 mod tests;
 mod ui;
+mod web;
 
-pub use address::{Address, AddressError, Endpoint, ServerLocation, format_personal_code};
+pub use address::{Address, AddressError, Endpoint, ServerLocation, format_personal_code, split_replay_link};
 pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
 pub use clipboard::copy_sequence;
 pub use event::{HostingInfo, ImportedRun, NearbyGame, PlatformEvent, TunnelStatus};
-pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
+pub use input::{ClickTarget, Decoder, Gesture, InputContext, Key, Point, UserInput};
 pub use io_driver::Platform;
 pub use io_request::{IoRequest, PlatformRequest};
 pub use net::Connector;

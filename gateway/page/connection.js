@@ -1,25 +1,10 @@
 /** The WebSocket to the gateway. It reconnects automatically. */
 
-/**
- * @typedef {[x: number, y: number, fg: number, bg: number, modifiers: number, text: string, width: number]} Span
- * @typedef {object} Frame One screen update. Its JSON names cannot change, as old tabs reconnect after an upgrade.
- * @property {"frame"} type
- * @property {number} rev The revision of the game view that the frame shows.
- * @property {[number, number]} [cleared] If set, clear the screen and resize it to these columns and rows.
- * @property {Span[]} runs The changed cells, as spans of styled text.
- * @property {[number, number]} [cursor]
- * @property {string[]} [sounds]
- * @property {string} [copied] Text for the clipboard.
- * @property {GuestStatus} [whereabouts] Whether the guest is on the title screen or in a game, if that changed.
- * @property {Record<string, string | null>} [keepsake] Changes to the guest's preferences.
- */
-/** @typedef {{run: string, name: string, spectating: boolean, link: string, invitation: string}} RejoinInfo The game to rejoin: its run id, the guest's name, and links for the guest and for friends. */
-/** @typedef {{at_the_title: boolean, seat: RejoinInfo | null, personal_link: string | null}} GuestStatus `at_the_title` is true on the title screen. `seat` is the guest's current game. */
-/** @typedef {Frame | {type: "pulse"} | {type: "end", words: string, retry: boolean}} Message A "pulse" is a heartbeat. An "end" closes the session, and `words` is the message to show. */
+/** @typedef {Frame | {type: "heartbeat"} | {type: "end", words: string, retry: boolean}} Message An "end" closes the session, and `words` is the message to show. */
 /**
  * @typedef {object} Listener The callbacks that a `Connection` calls.
  * @property {(isAutoReconnect: boolean) => object} hello Builds the first message to send.
- * @property {(frame: Frame) => void} onFrame
+ * @property {(frame: Frame, isFirst: boolean) => void} onFrame
  * @property {(message: string, willRetry: boolean) => void} onClose
  */
 
@@ -27,6 +12,8 @@ const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 4000;
 /** The page reconnects after this much silence. The gateway sends a heartbeat every five seconds. */
 const TIMEOUT_MS = 12000;
+/** A page that is shown again after this much silence has been asleep, and its socket is probably dead. */
+const ASLEEP_MS = 6500;
 /** Must be less than the gateway's `MAX_UNACKED_FRAMES`, or the gateway would wait for ever for an acknowledgement. */
 const FRAMES_PER_ACK = 4;
 
@@ -40,6 +27,13 @@ export class Connection {
   #framesPainted = 0;
   #seenRevision = 0;
   #closeReason = "";
+  #lastHeardAt = 0;
+  #inputsSent = 0;
+  /** Whether the page connected again by itself while it was hidden, which leaves the hero away. */
+  #connectedUnseen = false;
+  #hasEnded = false;
+  /** The inputs that no frame reflects yet, oldest first. @type {Action[]} */
+  unanswered = [];
 
   /**
    * @param {string} url
@@ -58,34 +52,44 @@ export class Connection {
     socket.onmessage = (event) => this.#handle(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
     this.#socket = socket;
-    this.#framesPainted = 0;
+    [this.#framesPainted, this.#inputsSent, this.unanswered] = [0, 0, []];
+    [this.#connectedUnseen, this.#hasEnded, this.#lastHeardAt] = [isAutoReconnect && document.hidden, false, Date.now()];
     this.#setTimer(TIMEOUT_MS, () => this.#retry());
+  }
+
+  /** Call this when the page is shown again, as when a phone is unlocked. It brings the hero back if they were cut off. */
+  wake() {
+    const isCutOff = !this.#socket || this.#connectedUnseen || Date.now() - this.#lastHeardAt > ASLEEP_MS;
+    if (isCutOff && !this.#hasEnded) this.connect(false);
   }
 
   /**
    * Sends input, or drops it while disconnected, so that old key presses do not take effect later.
-   * @param {object} message
+   * @param {Action} action
    */
-  send(message) {
-    if (this.#framesPainted > 0 && this.#socket?.readyState === WebSocket.OPEN) {
-      this.#socket.send(JSON.stringify({ ...message, seen: this.#seenRevision }));
-    }
+  send(action) {
+    if (this.#framesPainted === 0 || this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify({ type: "input", number: ++this.#inputsSent, seen: this.#seenRevision, ...action }));
+    this.unanswered.push(action);
   }
 
   /** @param {Message} message */
   #handle(message) {
     this.#setTimer(TIMEOUT_MS, () => this.#retry());
+    this.#lastHeardAt = Date.now();
     if (message.type === "frame") {
-      this.#listener.onFrame(message);
+      this.unanswered.splice(0, this.unanswered.length - (this.#inputsSent - message.handled));
+      this.#listener.onFrame(message, this.#framesPainted++ === 0);
       this.#seenRevision = message.rev;
       this.#retryMs = FIRST_RETRY_MS;
       this.#closeReason = "";
-      if (++this.#framesPainted % FRAMES_PER_ACK === 0) this.send({ type: "painted", count: this.#framesPainted });
+      if (this.#framesPainted % FRAMES_PER_ACK === 0) this.#socket?.send(JSON.stringify({ type: "painted", count: this.#framesPainted }));
     } else if (message.type === "end" && message.retry) {
       this.#closeReason = message.words;
       this.#retry();
     } else if (message.type === "end") {
       this.#close();
+      this.#hasEnded = true;
       this.#listener.onClose(message.words, false);
     }
   }

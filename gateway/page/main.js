@@ -1,98 +1,102 @@
-/** The page's entry point. The game's client runs on the server, so the page only paints cells and sends input. */
+/** The page's entry point. The game's client runs on the server, so the page only shows what it is sent, and sends input. */
 
+import * as addressBar from "./address-bar.js";
+import { copyText } from "./clipboard.js";
 import { Connection } from "./connection.js";
-import { listenToKeys, listenToPointer } from "./input.js";
-import { Screen } from "./screen.js";
+import { listenToControls, settleControls } from "./controls.js";
+import { showCutscene } from "./cutscene.js";
+import { showDialog } from "./dialog.js";
+import { byId, patch } from "./dom.js";
+import { listenToKeys } from "./keyboard.js";
+import { listenToPointer } from "./map-pointer.js";
+import { updateMapText } from "./map-text.js";
+import { MapView } from "./map.js";
+import { showLog, showPanels } from "./panels.js";
+import { predictedCell } from "./prediction.js";
 import { Sound } from "./sound.js";
+import { loadSprites } from "./sprites.js";
+import { looks, state } from "./state.js";
 import * as storage from "./storage.js";
+import { icon } from "./widgets.js";
 
-/** @type {(id: string) => HTMLElement} */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
-const keys = /** @type {HTMLTextAreaElement} */ (byId("keys"));
+const BUZZ_MS = [90, 60, 90];
 
-importIdentityFromHttp();
-/** The personal link that the page was opened with, or null. It is secret, so it is removed from the address bar. */
-let linkToOpen = takePersonalLink();
-let personalLink = "";
-/** Never stored: it may be a tunnel's new link, and the old address's storage may pass to a stranger. */
-let invitation = "";
-const screen = new Screen(canvas, byId("text"));
+export const map = new MapView();
+export const connection = new Connection(`${location.origin.replace("http", "ws")}${storage.root}/screen`, { hello, onFrame, onClose });
 const sound = new Sound();
-const connection = new Connection(`${location.origin.replace("http", "ws")}${storage.root}/screen`, { hello, onFrame, onClose });
-/** @type {(message: object) => void} */
-const send = (message) => connection.send(message);
+let isTouch = state.mode.is_touch;
+let isMuted = storage.get("muted") === "true";
+let [hasConnected, hasSentInput] = [false, false];
+/** What the pictures and the buttons were last drawn for. */
+let appearance = "";
+
+/** @type {Send} */
+function send(action) {
+  connection.send(action);
+  hasSentInput ||= action.touch === undefined && action.point?.gesture !== "hover";
+  if (state.steps) map.update({}, predictedCell(connection.unanswered));
+}
 
 /** @param {boolean} isAutoReconnect */
 function hello(isAutoReconnect) {
-  const link = linkToOpen ?? location.origin + location.pathname;
-  const seat = savedRejoinInfo()?.link === link ? savedRejoinInfo() : null;
-  return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended: isAutoReconnect, ...screen.fit() };
-}
-
-/** After a switch from HTTP to HTTPS, imports the guest's secret and preferences from the URL fragment. */
-function importIdentityFromHttp() {
-  const [, text] = location.hash.split("#moved=");
-  if (text === undefined) return;
-  history.replaceState(null, "", location.pathname);
-  try {
-    const moved = JSON.parse(decodeURIComponent(text));
-    storage.importIdentity(moved);
-    history.replaceState(null, "", location.pathname + moved.hash);
-  } catch {
-    // The fragment was cut short, so skip the import. The guest can follow the link from the HTTP page again.
-  }
-}
-
-/** @returns {string | null} The personal link in the address bar, minus the TLS key, which only terminals can verify. */
-function takePersonalLink() {
-  if (location.pathname !== `${storage.root}/secret`) return null;
-  const link = location.hash && location.origin + location.pathname + location.hash.split(".")[0];
-  history.replaceState(null, "", `${storage.root}/`);
-  return link || null;
-}
-
-/** @returns {import("./connection.js").RejoinInfo | null} */
-function savedRejoinInfo() {
-  return JSON.parse(storage.get("seat") ?? "null");
-}
-
-/** @param {import("./connection.js").Frame} frame */
-function onFrame(frame) {
-  screen.paint(frame);
-  if (!byId("notice").hidden) {
-    byId("notice").hidden = true;
-    keys.focus();
-  }
-  byId("cursor").hidden = !frame.cursor;
-  if (frame.cursor) for (const overlay of [byId("cursor"), keys]) screen.placeOverCell(overlay, frame.cursor);
-  for (const [name, value] of Object.entries(frame.keepsake ?? {})) storage.set(name, value);
-  if (frame.whereabouts) showStatus(frame.whereabouts);
-  if (frame.copied) copyText(frame.copied);
-  for (const cue of frame.sounds ?? []) sound.play(cue);
-  if (frame.sounds?.includes("bell") && document.hidden) document.title = "Your move · Torchbound";
+  const identity = { secret: storage.secret(), prefs: storage.prefs(), ...addressBar.startingPoint() };
+  return { ...identity, is_auto_reconnect: isAutoReconnect, is_reconnect: hasConnected, is_touch: isTouch };
 }
 
 /**
- * Updates the buttons, and points the URL at the current game so that a reload returns to it.
- * @param {import("./connection.js").GuestStatus} status
+ * @param {Frame} frame
+ * @param {boolean} isFirst
  */
-function showStatus(status) {
-  sound.setMusic(status.at_the_title);
-  byId("copy").hidden = !status.seat;
-  personalLink = status.personal_link ?? "";
-  byId("personal").hidden = !personalLink;
-  byId("personal").classList.toggle("attention", storage.get("copied") === null);
-  if (status.seat) {
-    const { pathname, hash } = new URL(status.seat.link);
-    history.replaceState(null, "", pathname + hash);
-    linkToOpen = null;
-    invitation = status.seat.invitation;
-    storage.set("seat", JSON.stringify({ ...status.seat, link: location.origin + location.pathname, invitation: "" }));
-  } else if (status.at_the_title) {
-    if (savedRejoinInfo()?.link === location.origin + location.pathname) history.replaceState(null, "", `${storage.root}/`);
-    storage.set("seat", "null");
+function onFrame({ changes, prefs = {}, status, copied, sounds = [] }, isFirst) {
+  if (isFirst) {
+    hasConnected = byId("notice").hidden = true;
+    map.terrain.reset([0, 0]);
+    showLog([]);
   }
+  for (const [name, value] of Object.entries(prefs)) storage.set(name, value);
+  show(changes);
+  if ("replay" in changes) addressBar.showReplay(state.replay?.run);
+  if (status) addressBar.showStatus(status);
+  if (connection.unanswered.length === 0) {
+    settleControls();
+    // Before any input, Back should return to wherever the link was opened from.
+    if (hasSentInput) addressBar.guardHistory();
+  }
+  if (copied) copyText(copied);
+  for (const cue of sounds) sound.play(cue);
+  if (sounds.includes("bell") && isTouch) navigator.vibrate?.(BUZZ_MS);
+}
+
+/** @param {Changes} changes */
+function show(changes) {
+  for (const part in state) if (part in changes) Object.assign(state, { [part]: changes[/** @type {keyof State} */ (part)] });
+  for (const [kind, look] of Object.entries(changes.looks ?? {})) looks.set(kind, look);
+  for (const [name, color] of Object.entries(changes.palette ?? {})) document.documentElement.style.setProperty(`--${name}`, color);
+  const { mode, palette } = state;
+  const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.night} ${palette.seat0}`);
+  if (isRestyled) map.terrain.repaint();
+  /** @param {string} part */
+  const hasChanged = (part) => isRestyled || part in changes;
+
+  const screen = state.cutscene ? "cutscene" : state.replay ? "replay" : state.figures ? "game" : "title";
+  const isLight = parseInt(palette.night.slice(1, 3), 16) > 127;
+  const classes = [screen, mode.is_touch && "touch", isLight && "light", state.dialog && "has-dialog", state.marks?.cursor && "has-cursor"];
+  document.body.className = classes.filter(Boolean).join(" ");
+  if (changes.mode) showMode();
+  if (changes.log) showLog(changes.log);
+  if (hasChanged("dialog")) showDialog(state.dialog);
+  if (hasChanged("cutscene")) showCutscene();
+  showPanels(hasChanged);
+  map.update(changes, predictedCell(connection.unanswered));
+  if (changes.tiles || "figures" in changes) updateMapText(map.terrain);
+}
+
+function showMode() {
+  const { mode } = state;
+  const isQuiet = isMuted || !byId("notice").hidden;
+  sound.set({ ...mode, tune: isQuiet || document.hidden ? "" : mode.tune, effects: isQuiet ? "off" : mode.effects });
+  byId("unmute").hidden = !isMuted;
+  document.title = mode.is_awaited ? "Your move · Torchbound" : "Torchbound";
 }
 
 /**
@@ -103,66 +107,37 @@ function onClose(message, willRetry) {
   byId("message").textContent = message;
   byId("continue").hidden = willRetry;
   byId("notice").hidden = false;
-  sound.setMusic(false);
+  showMode();
   if (!willRetry) byId("continue").focus();
 }
 
-/** @param {boolean} muted */
-function setMuted(muted) {
-  sound.muted = muted;
-  storage.set("muted", String(muted));
-  byId("sound").textContent = `Sound is ${muted ? "off" : "on"} (F8)`;
+function toggleSound() {
+  isMuted = !isMuted;
+  storage.set("muted", String(isMuted));
+  showMode();
 }
 
-/**
- * Copies text to the clipboard. It uses `execCommand`, because `navigator.clipboard` needs HTTPS.
- * @param {string} text
- * @returns {boolean} Whether the browser allowed it.
- */
-function copyText(text) {
-  keys.value = text;
-  keys.select();
-  const isCopied = document.execCommand("copy");
-  keys.value = "";
-  return isCopied;
+/** @param {boolean} isNowTouch */
+function setTouch(isNowTouch) {
+  if (isTouch !== (isTouch = isNowTouch)) send({ touch: isTouch });
 }
 
-/**
- * @param {string} button The id of the button that was clicked.
- * @param {string} text
- * @param {string} done The label that the button shows for a few seconds after copying.
- */
-function copy(button, text, done) {
-  const label = (byId(button).dataset.label ??= byId(button).textContent ?? "");
-  byId(button).textContent = copyText(text) ? done : "It could not be copied: see the menu";
-  setTimeout(() => (byId(button).textContent = label), 4000);
-}
-
-function copyPersonalLink() {
-  copy("personal", personalLink, "The key to your heroes is copied. Save it, and never share it");
-  storage.set("copied", "true");
-  byId("personal").classList.remove("attention");
-}
-
-/** Shows or hides a phone's on-screen keyboard. The change applies only on a new focus, so the textarea is blurred. */
-function toggleKeyboard() {
-  keys.inputMode = keys.inputMode === "none" ? "text" : "none";
-  keys.blur();
-}
-
-listenToKeys(keys, send, () => setMuted(!sound.muted));
-listenToPointer(canvas, screen, send);
+// A change of device is reported after the press that shows it, so that nothing moves under that press.
+document.addEventListener("pointerup", (event) => setTimeout(() => setTouch(event.pointerType !== "mouse")));
+document.addEventListener("keydown", (event) => event.key?.startsWith("Arrow") && !document.activeElement?.matches("input") && setTouch(false));
+for (const event of ["keydown", "pointerup"]) document.addEventListener(event, () => sound.unlock());
+listenToKeys(send, toggleSound);
+listenToPointer(map, send);
+listenToControls(send);
+addressBar.listenToBack(() => send({ key: { name: "Esc", is_held: false } }));
 byId("continue").addEventListener("click", () => connection.connect(false));
-byId("copy").addEventListener("click", () => copy("copy", invitation, "Copied"));
-byId("personal").addEventListener("click", copyPersonalLink);
-byId("keyboard").addEventListener("click", toggleKeyboard);
-byId("escape").addEventListener("click", () => send({ type: "key", name: "Esc" }));
-byId("sound").addEventListener("click", () => setMuted(!sound.muted));
-document.addEventListener("click", () => keys.focus());
-document.addEventListener("visibilitychange", () => (document.title = "Torchbound"));
-for (const event of ["keydown", "click"]) document.addEventListener(event, () => sound.unlock());
-new ResizeObserver(() => send({ type: "resize", ...screen.fit() })).observe(byId("terminal"));
+byId("unmute").addEventListener("click", toggleSound);
 
-setMuted(storage.get("muted") === "true");
-keys.focus();
+// Without its sprites, the page still plays in glyphs.
+await loadSprites().catch(() => {});
+patch(byId("torch"), [icon(["page.torch", null])]);
+document.addEventListener("visibilitychange", () => {
+  showMode();
+  if (!document.hidden) connection.wake();
+});
 connection.connect(false);

@@ -1,4 +1,6 @@
-/** Synthesises the sound effects and the title music. */
+/** Synthesises the sound effects and the music. */
+
+import { score } from "./music.js";
 
 /**
  * One sound. Its pitch (or for noise, its filter frequency) slides between `from` and `to`, in hertz.
@@ -17,31 +19,18 @@ const CUES = {
   bell: [["sine", 880, 880, 1.1, 0.16], ["sine", 2112, 2112, 0.5, 0.05]],
 };
 
-const BEAT_SECONDS = 0.42;
-/** The melody, one entry per beat, in semitones from the D above middle C. A null prolongs the previous note. */
-const TUNE = [0, null, 3, 5, 7, null, 10, 7, 5, null, 3, 5, 2, null, null, -2, 0, null, 3, 7, 12, null, 10, 9, 7, 5, 2, 3, 0];
-/** The music's bass line: one note per four-beat bar, in semitones from the D above middle C. */
-const BASS = [-12, -9, -16, -14, -12, -7, -14, -12];
+/** @type {Record<Volume, number>} */
+const GAINS = { off: 0, quiet: 0.4, normal: 1, loud: 2 };
 
 export class Sound {
   /** @type {AudioContext | null} */
   #context = null;
   /** @type {AudioBuffer | null} */
   #noise = null;
-  /** @type {GainNode | null} */
-  #music = null;
-  #wantsMusic = false;
-  #muted = false;
-
-  get muted() {
-    return this.#muted;
-  }
-
-  /** @param {boolean} muted */
-  set muted(muted) {
-    this.#muted = muted;
-    this.setMusic(this.#wantsMusic);
-  }
+  /** @type {{tune: string, output: GainNode, timer: number} | null} */
+  #playing = null;
+  /** @type {{tune: string, music: Volume, effects: Volume}} */
+  #wanted = { tune: "", music: "off", effects: "off" };
 
   /** Enables audio. Call this from a key or click handler, because browsers block sound until the first user input. */
   unlock() {
@@ -49,39 +38,44 @@ export class Sound {
       this.#context = new AudioContext();
       this.#noise = this.#context.createBuffer(1, this.#context.sampleRate / 2, this.#context.sampleRate);
       this.#noise.copyToChannel(Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1), 0);
-      this.setMusic(this.#wantsMusic);
+      this.set(this.#wanted);
     }
     if (this.#context.state !== "running") void this.#context.resume();
   }
 
+  /** @param {{tune: string, music: Volume, effects: Volume}} wanted */
+  set(wanted) {
+    const [context, tune] = [this.#context, wanted.music === "off" ? "" : wanted.tune];
+    this.#wanted = wanted;
+    if (!context) return;
+    if (this.#playing && this.#playing.tune !== tune) {
+      clearTimeout(this.#playing.timer);
+      this.#playing.output.gain.setTargetAtTime(0, context.currentTime, 0.15);
+      this.#playing = null;
+    }
+    if (tune && !this.#playing) this.#playTune(context, (this.#playing = { tune, output: new GainNode(context), timer: 0 }));
+    if (this.#playing) this.#playing.output.gain.value = GAINS[wanted.music];
+  }
+
   /** @param {string} cue */
   play(cue) {
-    if (this.#muted || this.#context?.state !== "running") return;
-    for (const note of CUES[cue] ?? []) this.#playNote(this.#context, note, this.#context.destination);
+    const gain = GAINS[this.#wanted.effects];
+    if (!gain || this.#context?.state !== "running") return;
+    const output = new GainNode(this.#context, { gain });
+    output.connect(this.#context.destination);
+    for (const note of CUES[cue] ?? []) this.#playNote(this.#context, note, output);
   }
 
   /**
-   * Starts or stops the title music. It plays once, and does not loop.
-   * @param {boolean} wanted
+   * @param {AudioContext} context
+   * @param {{tune: string, output: GainNode, timer: number}} playing
    */
-  setMusic(wanted) {
-    const context = this.#context;
-    this.#wantsMusic = wanted;
-    if (!context) return;
-    if (!wanted || this.#muted) {
-      this.#music?.gain.setTargetAtTime(0, context.currentTime, 0.15);
-      this.#music = null;
-    } else if (!this.#music) {
-      const music = (this.#music = context.createGain());
-      music.connect(context.destination);
-      /** @type {(wave: OscillatorType, semitones: number, beat: number, beats: number) => void} */
-      const pluck = (wave, semitones, beat, beats) => {
-        const pitch = 293.66 * 2 ** (semitones / 12);
-        this.#playNote(context, [wave, pitch, pitch, beats * BEAT_SECONDS, 0.11, beat * BEAT_SECONDS], music);
-      };
-      TUNE.forEach((semitones, beat) => semitones === null || pluck("triangle", semitones, beat, 4));
-      BASS.forEach((semitones, bar) => pluck("sine", semitones, 4 * bar, 9));
-    }
+  #playTune(context, playing) {
+    const { notes, seconds } = score(playing.tune);
+    playing.output.connect(context.destination);
+    // A suspended context's clock stands still, so each playing would pile up on the last.
+    if (!playing.timer || context.state === "running") for (const note of notes) this.#playNote(context, note, playing.output);
+    playing.timer = setTimeout(() => this.#playTune(context, playing), 1000 * seconds);
   }
 
   /**

@@ -1,8 +1,7 @@
 //! Runs the client on the server, for guests who play by browser or ssh. Internal: not a stable API.
 //!
-//! The `web` and `ssh` modules receive keys and send screen changes. Both use `session` to run the client.
+//! The `web` and `ssh` modules receive input and send screen changes. Both use `session` to run the client.
 
-mod screen_diff;
 mod session;
 mod ssh;
 mod web;

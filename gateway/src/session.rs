@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
+use client::Exit;
 use client::guest::{Guest, GuestConfig};
-use client::{Exit, InputContext, Key, UserInput};
-use ratatui::layout::Size;
 use server::{GuestPermit, Server};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::time::{Instant, sleep_until};
-
-use crate::screen_diff::{ScreenDiff, VirtualScreen};
 
 /// A guest is disconnected after sending nothing, or accepting none of our output, for this long.
 pub(crate) const PEER_TIMEOUT: Duration = Duration::from_secs(20);
@@ -21,9 +18,18 @@ const INPUT_INTERVAL: Duration = Duration::from_millis(4);
 const INPUT_BURST: Duration = Duration::from_secs(2);
 const INPUT_QUEUE_SIZE: usize = 32;
 
-pub(crate) enum Input {
-    User(UserInput, InputContext),
-    Resized(Size),
+/// Stands between a guest's client and one kind of connection.
+pub(crate) trait Presenter {
+    type Message;
+
+    fn handle(&mut self, message: Self::Message, guest: &mut Guest);
+
+    /// `None` if nothing has changed.
+    fn next_frame(&mut self, guest: &mut Guest) -> Option<String>;
+}
+
+pub(crate) enum Input<M> {
+    Message(M),
     /// The guest closed the connection on purpose. If the connection breaks, the input channel just ends.
     Closed,
 }
@@ -34,15 +40,14 @@ pub(crate) enum EndReason {
     Disconnected,
 }
 
-/// Runs a guest's client until the session ends. `encode` turns screen changes into a frame, or `None` to
-/// skip it. `transfer` does the connection's I/O: it passes input in and sends frames out.
-pub(crate) async fn run<F: Future>(
+/// Runs a guest's client until the session ends. `transfer` does the connection's I/O: it passes input in
+/// and sends frames out.
+pub(crate) async fn run<P: Presenter, F: Future>(
     server: &Server,
     permit: &GuestPermit,
     config: GuestConfig,
-    size: Size,
-    encode: impl FnMut(ScreenDiff, &mut Guest) -> Option<String>,
-    transfer: impl FnOnce(Sender<Input>, Receiver<String>) -> F,
+    presenter: P,
+    transfer: impl FnOnce(Sender<Input<P::Message>>, Receiver<String>) -> F,
 ) -> EndReason {
     let ((input_tx, input_rx), (frame_tx, frame_rx)) = (mpsc::channel(INPUT_QUEUE_SIZE), mpsc::channel(1));
     let permit = permit.clone();
@@ -53,19 +58,18 @@ pub(crate) async fn run<F: Future>(
         std::future::pending().await
     };
     tokio::select! {
-        reason = event_loop(server, guest, VirtualScreen::new(size), input_rx, frame_tx, encode) => reason,
+        reason = event_loop(server, guest, presenter, input_rx, frame_tx) => reason,
         never = transfer => never,
     }
 }
 
 /// Handles input and draws. It skips drawing while the last frame is unsent, so slow connections do not lag.
-async fn event_loop(
+async fn event_loop<P: Presenter>(
     server: &Server,
     mut guest: Guest,
-    mut screen: VirtualScreen,
-    mut inputs: Receiver<Input>,
+    mut presenter: P,
+    mut inputs: Receiver<Input<P::Message>>,
     frames: Sender<String>,
-    mut encode: impl FnMut(ScreenDiff, &mut Guest) -> Option<String>,
 ) -> EndReason {
     let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
     let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
@@ -83,7 +87,7 @@ async fn event_loop(
             () = &mut shutdown => return EndReason::ServerShutdown,
             // This fails once the connection has ended. The loop goes on until the queued input ends too.
             Ok(slot) = not_before(next_frame, frames.reserve()), if needs_redraw => {
-                if let Some(frame) = encode(screen.draw(|frame| guest.app().draw(frame)), &mut guest) {
+                if let Some(frame) = presenter.next_frame(&mut guest) {
                     slot.send(frame);
                 }
                 (needs_redraw, next_frame) = (false, Instant::now() + MIN_FRAME_INTERVAL);
@@ -92,13 +96,7 @@ async fn event_loop(
             input = not_before(next_input, inputs.recv()) => {
                 input_clock = input_clock.max(Instant::now()) + INPUT_INTERVAL;
                 match input {
-                    Some(Input::User(input, context)) => {
-                        if input == UserInput::Key(Key::REPAINT) {
-                            screen.repaint();
-                        }
-                        guest.app().handle_input(input, Some(context), Instant::now().into_std());
-                    }
-                    Some(Input::Resized(size)) => screen.resize(size),
+                    Some(Input::Message(message)) => presenter.handle(message, &mut guest),
                     Some(Input::Closed) => {
                         guest.leave().await;
                         return EndReason::Disconnected;

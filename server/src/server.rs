@@ -158,6 +158,11 @@ impl Server {
         self.own_key.get().copied().filter(|_| !self.endpoints().has_certificate)
     }
 
+    /// The content's sprites, as JSON for a browser.
+    pub fn sprite_sheet(&self) -> String {
+        self.settings.content.sprite_sheet().to_owned()
+    }
+
     pub fn needs_password(&self) -> bool {
         self.connections.access.password.is_some()
     }

@@ -23,6 +23,7 @@ const TO_ESCAPE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// Punctuation that is trimmed from both ends of a pasted link. No generated link ends in it.
 const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
 const PERSONAL_LINK_PATH: &str = "/secret";
+const REPLAY_PATH: &str = "/replay/";
 const PERSONAL_CODE_PREFIX: &str = "secret-";
 /// This many letters and digits after the prefix are taken for a code, so that a mistyped one does not become a name.
 const MIN_PERSONAL_CODE_CHARS: usize = 15;
@@ -146,6 +147,17 @@ pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>)
     let parts =
         [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, TO_ESCAPE)));
     format!("{}/join{}{}", endpoint.front_page(), parts.collect::<String>(), endpoint.key_fragment())
+}
+
+pub(crate) fn replay_link(endpoint: &Endpoint, run: &str) -> String {
+    format!("{}{REPLAY_PATH}{}", endpoint.front_page(), utf8_percent_encode(run, TO_ESCAPE))
+}
+
+/// Splits a link to a replay into the server's address and the run's id.
+pub fn split_replay_link(link: &str) -> Option<(&str, &str)> {
+    link.rsplit_once(REPLAY_PATH).filter(|(server, run)| {
+        !server.contains("/join/") && !server.ends_with("/join") && !run.is_empty() && !run.contains('/')
+    })
 }
 
 /// A personal link without an address. It stands in for the link where the address may pass to a stranger.

@@ -4,12 +4,11 @@ use std::time::Instant;
 
 use protocol::{ErrorCode, Failure, Status};
 use ratatui::Frame;
-use ratatui::layout::Position;
 
 use super::LocalPlayer;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::Event;
-use crate::input::{InputContext, UserInput};
+use crate::input::{InputContext, Point, UserInput};
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::cutscene::Cutscenes;
 use crate::screens::game::{Ending, Tone};
@@ -17,10 +16,11 @@ use crate::screens::live_game::{HostPrefs, LiveGameScreen};
 use crate::screens::title::FrontEnd;
 use crate::session::JoinTarget;
 use crate::sound::Sound;
+use crate::web::WebScreen;
 
 pub(super) struct ActiveGame {
     pub screen: LiveGameScreen,
-    cutscenes: Cutscenes,
+    pub cutscenes: Cutscenes,
     /// Whether the server has accepted the token and the password.
     is_accepted: bool,
     saved_run: Option<SavedRun>,
@@ -80,11 +80,17 @@ impl ActiveGame {
         }
     }
 
+    pub(super) fn to_web(&self, now: Instant) -> WebScreen {
+        let mut screen = self.screen.to_web(now);
+        self.cutscenes.cover(&mut screen, self.screen.session.state(), now);
+        screen
+    }
+
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
         self.screen.deadline(now).into_iter().chain(self.cutscenes.deadline(now)).min()
     }
 
-    pub(super) fn is_on_map(&self, point: Position) -> bool {
+    pub(super) fn is_on_map(&self, point: Point) -> bool {
         !self.cutscenes.is_showing() && self.screen.game_screen.is_on_map(point)
     }
 

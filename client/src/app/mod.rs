@@ -15,11 +15,10 @@ use double_clicks::DoubleClicks;
 use local_player::LocalPlayer;
 use protocol::{ErrorCode, Failure, Hello, text};
 use ratatui::Frame;
-use ratatui::layout::Position;
 
 use crate::address::{ServerLocation, parse_personal_code};
 use crate::event::Event;
-use crate::input::{Gesture, InputContext, Key, UserInput};
+use crate::input::{Gesture, InputContext, Key, Point, UserInput};
 use crate::io_request::{IoRequest, PlatformRequest};
 use crate::profile::Profile;
 use crate::screens::game::Ending;
@@ -30,6 +29,7 @@ use crate::session::{GameSession, JoinTarget};
 use crate::settings::Settings;
 use crate::sound::Sound;
 use crate::ui;
+use crate::web::WebScreen;
 
 /// How the client ended, with a message to print on the restored terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,10 +84,12 @@ impl App {
                 let is_unbound = !self.is_typing() && self.settings.keys.command(key).is_none();
                 self.layout_notice = keyboard_layout::notice(key).filter(|_| is_unbound);
             }
-            UserInput::Mouse(Gesture::Click, point) if self.double_clicks.is_second(point, now) => return,
+            UserInput::Mouse(Gesture::Click, Point::Screen(at)) if self.double_clicks.is_second(at, now) => {
+                return;
+            }
             // A second click on the map is a second step or blow.
-            UserInput::Mouse(Gesture::Click, point) if !self.is_on_map(point) => {
-                self.double_clicks.record_first(point, now)
+            UserInput::Mouse(Gesture::Click, point @ Point::Screen(at)) if !self.is_on_map(point) => {
+                self.double_clicks.record_first(at, now)
             }
             _ => {}
         }
@@ -102,7 +104,7 @@ impl App {
         }
     }
 
-    fn is_on_map(&self, point: Position) -> bool {
+    fn is_on_map(&self, point: Point) -> bool {
         matches!(&self.screen, Screen::Game(game) if game.is_on_map(point))
     }
 
@@ -164,10 +166,24 @@ impl App {
             }
             self.layout_notice.iter().for_each(|notice| ui::draw_notice(frame.buffer_mut(), notice));
         }
-        if !self.settings.draws_emoji_sequences {
-            ui::simplify_emoji(frame.buffer_mut());
-        }
+        ui::simplify_emoji(frame.buffer_mut());
         self.settings.theme.apply(frame.buffer_mut(), &mut self.color_cache.borrow_mut());
+    }
+
+    pub(crate) fn to_web(&self) -> WebScreen {
+        match &self.screen {
+            Screen::Title => self.title.to_web(),
+            Screen::Game(game) => game.to_web(self.now),
+            Screen::Replay(replay) => replay.to_web(self.now),
+        }
+    }
+
+    /// Changes the words and buttons to suit fingers, or else keys and a mouse.
+    pub fn set_touch(&mut self, is_touch: bool) {
+        self.settings.page.iter_mut().for_each(|page| page.is_touch = is_touch);
+        if let Screen::Game(game) = &mut self.screen {
+            game.screen.settings.page = self.settings.page;
+        }
     }
 
     /// When the app next needs an [`Event::Tick`].

@@ -88,6 +88,17 @@ impl App {
         self.show_replay(recording);
     }
 
+    pub(crate) fn watch_linked_replay(&mut self, run: String) {
+        self.title.watch_linked_replay(run);
+        self.after_title_update(None);
+    }
+
+    pub(crate) fn skip_first_cutscene(&mut self) {
+        if let Screen::Game(game) = &mut self.screen {
+            game.cutscenes.skips_first = true;
+        }
+    }
+
     pub fn browse_replays(&mut self) {
         self.title.browse(ListKind::Replays);
         self.after_title_update(None);

@@ -1,6 +1,7 @@
 //! Runs the [`App`] inside a server, for a player who came by browser or ssh.
 
 mod prefs;
+mod web_diff;
 
 use std::time::Instant;
 
@@ -9,6 +10,7 @@ pub use prefs::{PrefChanges, PrefEntries, parse_prefs_row, update_prefs_row};
 use protocol::ReplayFile;
 use serde::{Deserialize, Serialize};
 use transport::Pipe;
+pub use web_diff::{Changes, WebDiffer};
 
 use crate::address::{Address, ServerLocation, invite_link};
 use crate::app::App;
@@ -34,6 +36,11 @@ pub struct GuestConfig {
     pub rejoin_info: Option<RejoinInfo>,
     /// The page reconnected without the player's input, so a hero who is marked as away must stay away.
     pub unattended: bool,
+    /// The page was showing this game a moment ago, so the story is not told again.
+    pub is_reconnect: bool,
+    pub is_touch: bool,
+    /// The run whose replay the guest's link names.
+    pub replay: Option<String>,
 }
 
 /// What a front end needs to put a guest back in their game after a disconnect.
@@ -44,8 +51,6 @@ pub struct RejoinInfo {
     pub spectating: bool,
     /// A link to the game, at the address that the guest used.
     pub link: String,
-    /// A link to the game, at the address to give to friends.
-    pub invitation: String,
 }
 
 pub struct Guest {
@@ -86,8 +91,13 @@ impl Guest {
 
         let mut app =
             App::with_store(Box::new(profile), settings, "").expect("loading from memory cannot fail");
+        app.set_touch(config.is_touch);
         app.start_as_guest(guest_server.clone(), target);
         rejoin_target.into_iter().for_each(|target| app.join(target));
+        config.replay.into_iter().for_each(|run| app.watch_linked_replay(run));
+        if config.is_reconnect {
+            app.skip_first_cutscene();
+        }
         let platform = GuestPlatform { site_url: address.endpoint.front_page(), connect: Box::new(connect) };
         app.open_personal_link(address, None);
         Self { driver: Driver::new(app, platform), guest_server, entries, last_prefs: None }
@@ -113,6 +123,11 @@ impl Guest {
         self.driver.perform_io().await;
     }
 
+    /// The label of a row in the page's dialog. A tap must name it, in case the dialog has changed meanwhile.
+    pub fn row_label(&self, row: usize) -> Option<String> {
+        self.driver.app.to_web().dialog?.rows.into_iter().nth(row).map(|row| row.label)
+    }
+
     /// The revision of the current view, or 0 outside a game.
     pub fn revision(&self) -> u64 {
         self.driver.app.game_screen().and_then(|screen| screen.session.view()).map_or(0, |view| view.rev)
@@ -127,12 +142,7 @@ impl Guest {
             name: hello.name.clone(),
             spectating: hello.spectate,
             link: invite_link(endpoint, &hello.game, hello.invite.as_deref()),
-            invitation: screen.sharing().best_link()?.url.clone(),
         })
-    }
-
-    pub fn personal_link(&self) -> Option<String> {
-        self.driver.app.game_screen()?.sharing().personal_link
     }
 
     /// The changes to store for the guest's next visit. Empty for an ssh guest who has not played yet.

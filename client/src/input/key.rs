@@ -1,8 +1,10 @@
 use std::fmt;
 
 use protocol::Dir;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Key {
     Char(char),
     Ctrl(char),
@@ -82,6 +84,20 @@ impl Key {
             Dir::SW => Self::End,
             Dir::SE => Self::PageDown,
         }
+    }
+}
+
+impl From<Key> for String {
+    fn from(key: Key) -> Self {
+        key.to_string()
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Self::parse(&name).ok_or("no key has this name")
     }
 }
 

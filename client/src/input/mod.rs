@@ -1,9 +1,10 @@
+mod click_target;
 mod decoder;
 mod key;
 
+pub use click_target::{ClickTarget, Point};
 pub use decoder::Decoder;
 pub use key::Key;
-use ratatui::layout::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +14,10 @@ pub enum Gesture {
     RightClick,
     WheelUp,
     WheelDown,
+    /// A finger's click on the map. Since nothing hovers before it, the first tap on a target only previews.
+    Tap,
+    /// A finger that rests on the map.
+    Hold,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +26,13 @@ pub enum UserInput {
     /// Alt with a key. A terminal sends the same bytes for Esc and then that key.
     Alt(Key),
     Paste(String),
-    Mouse(Gesture, Position),
+    Mouse(Gesture, Point),
+    /// The whole new text of one of a page's fields. `is_pasted` is set if it was not typed letter by letter.
+    Edit {
+        row: usize,
+        text: String,
+        is_pasted: bool,
+    },
 }
 
 impl UserInput {

@@ -1,4 +1,4 @@
-//! What the map shows at one instant, in map coordinates. It has no glyphs: `render` chooses those.
+//! What the map shows at one instant, in map coordinates. `render` draws it in glyphs, and `web` sends it to a page.
 
 pub(crate) mod animations;
 pub(crate) mod entities;
@@ -39,7 +39,7 @@ pub(crate) struct MapScene<'a> {
     pub highlights: Highlights,
     pub intentions: Vec<MapIntention>,
     /// The scene borrows the view instead of copying its cells, so that off-screen cells cost no time.
-    view: &'a View,
+    pub view: &'a View,
     pub light: LightMap,
     /// What the player's own hero sees, without the help of friends.
     pub own_sight: CellSet,

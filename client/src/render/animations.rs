@@ -43,7 +43,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>) {
                 draw_health_number(canvas, pos.unwrap_or(at), side, change, phase);
             }
             Animation::Invulnerable(actor) => blink(canvas, actor, phase),
-            Animation::Shake => {}
+            Animation::Shake | Animation::Lunge { .. } => {}
         }
     }
 }

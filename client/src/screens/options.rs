@@ -33,6 +33,10 @@ impl OptionsScreen {
         true
     }
 
+    pub(crate) fn menu(&self) -> &Menu<&'static OptionSpec> {
+        &self.0
+    }
+
     pub(crate) fn outer_width(&self) -> usize {
         self.0.outer_width()
     }

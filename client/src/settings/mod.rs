@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 pub use file::{SettingsError, SettingsFile};
 use keymap::Keymap;
+use serde::Serialize;
 
 use crate::ui::{Theme, ThemeOverrides};
 
@@ -36,8 +37,8 @@ pub struct Settings {
     pub(crate) roam: bool,
     /// Whether a large window draws each cell of the map two columns wide.
     pub(crate) square_cells: bool,
-    /// Whether the screen draws a sequence of emoji as one glyph of a known width, as only a browser does.
-    pub(crate) draws_emoji_sequences: bool,
+    /// `None` in a terminal.
+    pub(crate) page: Option<PageSettings>,
     pub(crate) phrases: Vec<String>,
     detected: Theme,
     overrides: ThemeOverrides,
@@ -45,6 +46,26 @@ pub struct Settings {
     pub(crate) path: Option<PathBuf>,
     /// Names of the options that do not apply to this front end.
     hidden_options: &'static [&'static str],
+}
+
+/// The settings that only a browser has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct PageSettings {
+    /// Whether the player last used a finger. The page reports it, so it is no option.
+    pub is_touch: bool,
+    pub has_glyphs: bool,
+    pub music: Volume,
+    pub effects: Volume,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Volume {
+    Off,
+    Quiet,
+    #[default]
+    Normal,
+    Loud,
 }
 
 impl Settings {
@@ -58,7 +79,7 @@ impl Settings {
             mouse: true,
             roam: false,
             square_cells: true,
-            draws_emoji_sequences: false,
+            page: None,
             phrases: PHRASES.map(String::from).into(),
             detected: theme,
             overrides: ThemeOverrides::default(),
@@ -67,11 +88,15 @@ impl Settings {
         }
     }
 
+    pub(crate) fn is_touch(&self) -> bool {
+        self.page.is_some_and(|page| page.is_touch)
+    }
+
     /// A browser always has full colour, Unicode and a mouse.
     pub(crate) fn for_browser() -> Self {
         Self {
-            hidden_options: &["colors", "signs", "mouse"],
-            draws_emoji_sequences: true,
+            hidden_options: &["colors", "signs", "mouse", "square_cells"],
+            page: Some(PageSettings::default()),
             ..Self::new(Theme::TRUE_COLOR)
         }
     }

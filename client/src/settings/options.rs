@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Settings;
 use super::keymap::{KeyConflict, Preset};
+use super::{Settings, Volume};
 use crate::ui::{Background, ColorDepth, Palette};
 
 pub(crate) struct OptionSpec {
@@ -34,6 +34,9 @@ enum Value {
     Mouse(bool),
     Roam(bool),
     SquareCells(bool),
+    Glyphs(bool),
+    Music(Volume),
+    Effects(Volume),
 }
 
 const fn choice(toml: &'static str, label: &'static str, value: Value) -> Choice {
@@ -121,7 +124,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         name: "bell",
         hotkey: 'b',
         label: "Bell",
-        description: "The terminal's bell rings when friends begin to wait for you.",
+        description: "A bell rings, and a phone buzzes, when friends begin to wait for you.",
         choices: &[choice("true", "on", Value::Bell(true)), choice("false", "off", Value::Bell(false))],
     },
     OptionSpec {
@@ -150,6 +153,44 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     },
 ];
 
+/// These are not in the settings file, which a browser does not have.
+const PAGE_OPTIONS: &[OptionSpec] = &[
+    OptionSpec {
+        name: "glyphs",
+        hotkey: 'w',
+        label: "Map",
+        description: "Pictures, or the letters and signs that a terminal shows.",
+        choices: &[
+            choice("false", "tiles", Value::Glyphs(false)),
+            choice("true", "glyphs", Value::Glyphs(true)),
+        ],
+    },
+    OptionSpec {
+        name: "music",
+        hotkey: 'u',
+        label: "Music",
+        description: "Each act has its own.",
+        choices: &[
+            choice("normal", "normal", Value::Music(Volume::Normal)),
+            choice("loud", "loud", Value::Music(Volume::Loud)),
+            choice("off", "off", Value::Music(Volume::Off)),
+            choice("quiet", "quiet", Value::Music(Volume::Quiet)),
+        ],
+    },
+    OptionSpec {
+        name: "effects",
+        hotkey: 's',
+        label: "Sounds",
+        description: "Blows, pings and the bell.",
+        choices: &[
+            choice("normal", "normal", Value::Effects(Volume::Normal)),
+            choice("loud", "loud", Value::Effects(Volume::Loud)),
+            choice("off", "off", Value::Effects(Volume::Off)),
+            choice("quiet", "quiet", Value::Effects(Volume::Quiet)),
+        ],
+    },
+];
+
 impl OptionSpec {
     pub(crate) fn selected_index(&self, settings: &Settings) -> usize {
         self.choices.iter().position(|choice| settings.values().contains(&choice.value)).unwrap_or(0)
@@ -169,7 +210,8 @@ impl OptionSpec {
 impl Settings {
     pub(crate) fn options(&self) -> impl Iterator<Item = &'static OptionSpec> + use<> {
         let hidden = self.hidden_options;
-        OPTIONS.iter().filter(move |option| !hidden.contains(&option.name))
+        let own = if self.page.is_some() { PAGE_OPTIONS } else { &[] };
+        own.iter().chain(OPTIONS).filter(move |option| !hidden.contains(&option.name))
     }
 
     /// The options that differ from their defaults, as keys and values of the settings file.
@@ -200,12 +242,16 @@ impl Settings {
             Value::Mouse(on) => self.mouse = on,
             Value::Roam(on) => self.roam = on,
             Value::SquareCells(on) => self.square_cells = on,
+            Value::Glyphs(on) => self.page.iter_mut().for_each(|page| page.has_glyphs = on),
+            Value::Music(volume) => self.page.iter_mut().for_each(|page| page.music = volume),
+            Value::Effects(volume) => self.page.iter_mut().for_each(|page| page.effects = volume),
         }
         self.theme = self.detected.with_overrides(self.overrides);
         Ok(())
     }
 
-    fn values(&self) -> [Value; 11] {
+    fn values(&self) -> [Value; 14] {
+        let page = self.page.unwrap_or_default();
         [
             Value::Preset(self.keys.preset),
             Value::Colors(self.overrides.colors),
@@ -218,6 +264,9 @@ impl Settings {
             Value::Mouse(self.mouse),
             Value::Roam(self.roam),
             Value::SquareCells(self.square_cells),
+            Value::Glyphs(page.has_glyphs),
+            Value::Music(page.music),
+            Value::Effects(page.effects),
         ]
     }
 }

@@ -1,25 +1,25 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::{ClickTarget, FAINT, FLAME, HARM, Hint, HitMap, Pick, TEXT, TextField, clip, popup, wrap};
-use crate::input::{Gesture, Key, UserInput};
+use super::{FAINT, FLAME, HARM, Hint, HitMap, Pick, TEXT, TextField, clip, popup, wrap};
+use crate::input::{ClickTarget, Gesture, Key, Point, UserInput};
 
 const WIDTH: u16 = 56;
 
 /// A popup of text fields and switches, which are looked up by label.
 #[derive(Default)]
 pub(crate) struct FormWidget {
-    rows: Vec<(&'static str, Row)>,
-    focus: usize,
+    pub rows: Vec<(&'static str, Row)>,
+    pub focus: usize,
     pub error: Option<String>,
     hit_map: HitMap,
 }
 
-enum Row {
+pub(crate) enum Row {
     Text(TextField),
     Switch {
         choices: Vec<String>,
@@ -79,6 +79,11 @@ impl FormWidget {
 
     pub(crate) fn handle_input(&mut self, input: &UserInput) -> Pick<()> {
         let count = self.rows.len();
+        if let UserInput::Edit { row, .. }
+        | UserInput::Mouse(Gesture::Hover, Point::Target(ClickTarget::Row(row))) = *input
+        {
+            self.focus = row.min(count - 1);
+        }
         match (input, &mut self.rows[self.focus].1) {
             (UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
             (UserInput::Key(Key::Enter), _) => return Pick::Chosen(()),
@@ -86,6 +91,11 @@ impl FormWidget {
             (UserInput::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
             (UserInput::Mouse(Gesture::Click, point), _) => match self.hit_map.at(*point) {
                 Some(ClickTarget::Key(key)) => return self.handle_input(&UserInput::Key(key)),
+                Some(ClickTarget::Choice(i, choice)) => {
+                    if let Some((_, Row::Switch { choices, chosen })) = self.rows.get_mut(i) {
+                        (self.focus, *chosen) = (i, choice.min(choices.len() - 1));
+                    }
+                }
                 Some(ClickTarget::Row(i)) if i < count => {
                     self.focus = i;
                     self.rows[i].1.cycle(1);
@@ -104,7 +114,7 @@ impl FormWidget {
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, within: Rect, title: &str, advice: &str) {
-        let (note, color) = self.error.as_deref().map_or((advice, FAINT), |error| (error, HARM));
+        let (note, color) = self.note(advice);
         let mut lines: Vec<Line<'_>> = vec![Line::default(); self.rows.len() + 1];
         lines.extend(wrap(note, WIDTH).into_iter().map(|line| Line::from(line).fg(color)));
         lines.truncate(within.height.saturating_sub(4).into());
@@ -137,6 +147,10 @@ impl FormWidget {
         if let Some(row) = inner.rows().next_back() {
             self.hit_map.draw_hints(frame.buffer_mut(), row, hints);
         }
+    }
+
+    pub(crate) fn note<'a>(&'a self, advice: &'a str) -> (&'a str, Color) {
+        self.error.as_deref().map_or((advice, FAINT), |error| (error, HARM))
     }
 
     fn position(&self, label: &str) -> Option<usize> {

@@ -5,32 +5,11 @@ use ratatui::layout::{Margin, Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::hints;
-use crate::input::Key;
-
-#[derive(Clone, Copy)]
-pub(crate) enum ClickTarget {
-    Outside,
-    Inside,
-    Key(Key),
-    Row(usize),
-    Tab(usize),
-}
-
-impl From<Key> for ClickTarget {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
+use crate::input::{ClickTarget, Key, Point};
 
 /// Maps screen areas to click targets. It is filled while drawing, so a click hits what the player saw.
-#[derive(Clone)]
-pub(crate) struct HitMap<T = ClickTarget>(RefCell<Vec<(Rect, T)>>);
-
-impl<T> Default for HitMap<T> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
+#[derive(Clone, Default)]
+pub(crate) struct HitMap(RefCell<Vec<(Rect, ClickTarget)>>);
 
 impl HitMap {
     pub(crate) fn reset_for_popup(&self, window: Rect, inner: Rect) {
@@ -39,24 +18,27 @@ impl HitMap {
             (inner.outer(Margin::new(2, 1)), ClickTarget::Inside),
         ]);
     }
-}
 
-impl<T: Clone> HitMap<T> {
     pub(crate) fn clear(&self) {
         self.0.borrow_mut().clear();
     }
 
     /// Where two areas overlap, the target that was added later gets the click.
-    pub(crate) fn add(&self, area: Rect, target: T) {
+    pub(crate) fn add(&self, area: Rect, target: ClickTarget) {
         self.0.borrow_mut().push((area, target));
     }
 
-    pub(crate) fn add_cell(&self, point: Position, target: T) {
+    pub(crate) fn add_cell(&self, point: Position, target: ClickTarget) {
         self.add(Rect::new(point.x, point.y, 1, 1), target);
     }
 
-    pub(crate) fn at(&self, point: Position) -> Option<T> {
-        self.0.borrow().iter().rev().find(|(area, _)| area.contains(point)).map(|(_, target)| target.clone())
+    pub(crate) fn at(&self, point: Point) -> Option<ClickTarget> {
+        match point {
+            Point::Screen(at) => {
+                self.0.borrow().iter().rev().find(|(area, _)| area.contains(at)).map(|it| it.1)
+            }
+            Point::Target(target) => Some(target),
+        }
     }
 
     /// Draws a line of key hints, and makes a click on each hint act as a press of its key.
@@ -65,9 +47,7 @@ impl<T: Clone> HitMap<T> {
         buffer: &mut Buffer,
         mut row: Rect,
         all: impl IntoIterator<Item = Hint<'a>>,
-    ) where
-        T: From<Key>,
-    {
+    ) {
         for Hint { label, action, key } in all {
             let line = hints([(label, action)]);
             let width = line.width() as u16;
@@ -76,16 +56,16 @@ impl<T: Clone> HitMap<T> {
             }
             line.render(row, buffer);
             let width = width.min(row.width);
-            key.into_iter().for_each(|key| self.add(Rect { width, ..row }, key.into()));
+            key.into_iter().for_each(|key| self.add(Rect { width, ..row }, ClickTarget::Key(key)));
             (row.x, row.width) = (row.x + width, row.width - width);
         }
     }
 }
 
 pub(crate) struct Hint<'a> {
-    label: String,
-    action: &'a str,
-    key: Option<Key>,
+    pub label: String,
+    pub action: &'a str,
+    pub key: Option<Key>,
 }
 
 impl<'a> Hint<'a> {

@@ -1,14 +1,15 @@
 use std::cell::Cell;
 
+use protocol::Kind;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{ClickTarget, ColoredText, FAINT, FLAME, Hint, HitMap, NIGHT, TEXT, fit, paragraphs, popup};
-use crate::input::{Gesture, Key, UserInput};
+use super::{ColoredText, FAINT, FLAME, Hint, HitMap, NIGHT, TEXT, fit, paragraphs, popup};
+use crate::input::{ClickTarget, Gesture, Key, Point, UserInput};
 
 const PROSE_WIDTH: usize = 52;
 const MAX_DETAIL_WIDTH: usize = 68;
@@ -18,14 +19,14 @@ const MIN_VISIBLE_CHOICES: usize = 4;
 const LONG_LIST: usize = 12;
 
 pub(crate) struct Menu<T> {
-    title: String,
+    pub title: String,
     /// Blocks of text above the choices, separated by blank lines.
-    prose: Vec<ColoredText>,
+    pub prose: Vec<ColoredText>,
     /// Lines of a table. They are cut at the menu's width, never wrapped.
-    table: ColoredText,
-    choices: Vec<Choice<T>>,
-    cursor: usize,
-    hints_esc: bool,
+    pub table: ColoredText,
+    pub choices: Vec<Choice<T>>,
+    pub cursor: usize,
+    pub hints_esc: bool,
     shows_all_details: bool,
     scroll: Cell<usize>,
     hit_map: HitMap,
@@ -34,11 +35,21 @@ pub(crate) struct Menu<T> {
 /// A line, and the index of the choice that a click on it picks.
 type Row<'a> = (Line<'a>, Option<usize>);
 
-struct Choice<T> {
-    key: Option<char>,
-    label: String,
+pub(crate) struct Choice<T> {
+    /// Set on the first choice of a group, and empty on the others in it.
+    pub heading: Option<&'static str>,
+    /// What a page draws beside the label.
+    pub icon: Option<Kind>,
+    pub key: Option<char>,
+    pub label: String,
     value: T,
-    detail: ColoredText,
+    pub detail: ColoredText,
+}
+
+impl<T> Choice<T> {
+    fn text(&self) -> String {
+        self.heading.map_or_else(|| self.label.clone(), |heading| format!("{heading:<9} {}", self.label))
+    }
 }
 
 pub(crate) enum Pick<T> {
@@ -80,7 +91,14 @@ impl<T: Clone> Menu<T> {
     }
 
     pub(crate) fn entry(mut self, key: Option<char>, label: impl Into<String>, value: T) -> Self {
-        self.choices.push(Choice { key, label: label.into(), value, detail: Vec::new() });
+        self.choices.push(Choice {
+            heading: None,
+            icon: None,
+            key,
+            label: label.into(),
+            value,
+            detail: Vec::new(),
+        });
         self
     }
 
@@ -89,10 +107,20 @@ impl<T: Clone> Menu<T> {
     }
 
     /// Sets the description of the choice that was added last.
-    pub(crate) fn detail(mut self, detail: ColoredText) -> Self {
-        if let Some(choice) = self.choices.last_mut() {
-            choice.detail = detail;
-        }
+    pub(crate) fn detail(self, detail: ColoredText) -> Self {
+        self.change_last(|choice| choice.detail = detail)
+    }
+
+    pub(crate) fn icon(self, kind: &Kind) -> Self {
+        self.change_last(|choice| choice.icon = Some(kind.clone()))
+    }
+
+    pub(crate) fn heading(self, heading: &'static str) -> Self {
+        self.change_last(|choice| choice.heading = Some(heading))
+    }
+
+    fn change_last(mut self, change: impl FnOnce(&mut Choice<T>)) -> Self {
+        self.choices.last_mut().map(change);
         self
     }
 
@@ -130,11 +158,11 @@ impl<T: Clone> Menu<T> {
         match *input {
             UserInput::Key(key) => self.handle_key(key),
             UserInput::Mouse(gesture, point) => self.handle_mouse(gesture, point),
-            UserInput::Alt(_) | UserInput::Paste(_) => Pick::Undecided,
+            UserInput::Alt(_) | UserInput::Paste(_) | UserInput::Edit { .. } => Pick::Undecided,
         }
     }
 
-    fn handle_mouse(&mut self, gesture: Gesture, point: Position) -> Pick<T> {
+    fn handle_mouse(&mut self, gesture: Gesture, point: Point) -> Pick<T> {
         let last = self.choices.len().saturating_sub(1);
         match (gesture, self.hit_map.at(point)) {
             (Gesture::WheelUp, _) => self.cursor = self.cursor.saturating_sub(1),
@@ -249,7 +277,7 @@ impl<T: Clone> Menu<T> {
         let prose =
             prose.map(|(text, _)| if is_link(text) { text.width() } else { text.width().min(PROSE_WIDTH) });
         let table = self.table.iter().map(|(text, _)| text.width());
-        let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
+        let labels = self.choices.iter().map(|choice| choice.text().width() + 5);
         let details = self.choices.iter().flat_map(|choice| &choice.detail);
         let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, MAX_DETAIL_WIDTH));
         let count = if self.choices.len() > LONG_LIST { "99 of 99".len() } else { 0 };
@@ -260,7 +288,7 @@ impl<T: Clone> Menu<T> {
     fn row(&self, i: usize, width: u16) -> Line<'_> {
         let choice = &self.choices[i];
         let (key, label) =
-            (choice.key.unwrap_or(' '), fit(&choice.label, usize::from(width).saturating_sub(4)));
+            (choice.key.unwrap_or(' '), fit(&choice.text(), usize::from(width).saturating_sub(4)));
         if i == self.cursor {
             Line::from(format!(" {key}  {label}")).fg(NIGHT).bg(FLAME)
         } else {

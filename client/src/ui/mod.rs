@@ -9,8 +9,8 @@ mod text_field;
 mod theme;
 
 pub(crate) use colors::*;
-pub(crate) use form::FormWidget;
-pub(crate) use hit_map::{ClickTarget, Hint, HitMap};
+pub(crate) use form::{FormWidget, Row as FormRow};
+pub(crate) use hit_map::{Hint, HitMap};
 pub(crate) use menu::{Menu, Pick};
 use protocol::text::printable;
 pub(crate) use qr_code::QrCode;

@@ -1,4 +1,4 @@
-use protocol::text;
+use protocol::{limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::widgets::Paragraph;
@@ -9,18 +9,30 @@ use crate::input::{Key, UserInput};
 pub(crate) struct TextField {
     input: Input,
     max_chars: usize,
-    is_masked: bool,
+    pub is_masked: bool,
+    /// What a browser may fill the field with, as in HTML's attribute.
+    pub autocomplete: &'static str,
     /// The text is a suggestion, which the first typed character replaces.
-    is_suggestion: bool,
+    pub is_suggestion: bool,
 }
 
 impl TextField {
     pub(crate) fn new(suggestion: &str, max_chars: usize) -> Self {
-        Self { input: Input::new(suggestion.to_owned()), max_chars, is_masked: false, is_suggestion: true }
+        Self {
+            input: Input::new(suggestion.to_owned()),
+            max_chars,
+            is_masked: false,
+            autocomplete: "off",
+            is_suggestion: true,
+        }
+    }
+
+    pub(crate) fn player_name(suggestion: &str) -> Self {
+        Self { autocomplete: "username", ..Self::new(suggestion, limits::NAME_CHARS) }
     }
 
     pub(crate) fn password(suggestion: &str, max_chars: usize) -> Self {
-        Self { is_masked: true, ..Self::new(suggestion, max_chars) }
+        Self { is_masked: true, autocomplete: "current-password", ..Self::new(suggestion, max_chars) }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -30,6 +42,10 @@ impl TextField {
     pub(crate) fn handle_input(&mut self, event: &UserInput) {
         let request = match *event {
             UserInput::Paste(ref pasted) => return self.insert(pasted),
+            UserInput::Edit { ref text, .. } => {
+                self.input.reset();
+                return self.insert(text);
+            }
             UserInput::Key(Key::Char(c)) => return self.insert(&c.to_string()),
             UserInput::Key(Key::Backspace) => InputRequest::DeletePrevChar,
             UserInput::Key(Key::Delete | Key::Ctrl('d')) => InputRequest::DeleteNextChar,

@@ -46,6 +46,7 @@ macro_rules! sections {
             ladder: Vec<(Kind, Arc<Rung>)>,
             /// Caches the worst-case size of a server message, excluding map tiles.
             message_bytes: std::sync::OnceLock<usize>,
+            sprite_sheet: std::sync::OnceLock<String>,
         }
 
         #[derive(Default, serde::Deserialize)]
@@ -122,6 +123,8 @@ sections! {
     badge => badges: Badge,
     scaling => scalings: Scaling,
     practice => practice_kits: PracticeKit,
+    ramp => ramps: Ramp,
+    sprite => sprites: Sprite,
 }
 
 impl Content {

@@ -52,6 +52,7 @@ fn lesson_step(game: &Game) -> Option<LessonStep> {
     let (step, mut view) = (lesson.step(index)?, LessonStep::default());
     (view.number, view.of) = (index as u32 + 1, lesson.steps.len() as u32);
     (view.title, view.text) = (step.title.clone(), step.text.clone());
+    view.touch_text.clone_from(&step.touch_text);
     Some(view)
 }
 

@@ -6,7 +6,7 @@ use ratatui::layout::Position;
 use ratatui::style::Color::{self, *};
 use ratatui::style::Modifier;
 
-use crate::screen_diff::{CellStyle, ScreenDiff};
+use super::screen_diff::{CellStyle, ScreenDiff};
 
 /// Sent when a session starts: turns on the terminal's alternate screen and bracketed paste mode.
 pub(super) const ENTER: &str = "\x1b[?1049h\x1b[?2004h";
@@ -113,7 +113,7 @@ mod tests {
     use vt100::Color::{Default, Idx, Rgb};
 
     use super::*;
-    use crate::screen_diff::{VirtualScreen, saturating_size};
+    use crate::ssh::screen_diff::{VirtualScreen, saturating_size};
 
     #[test]
     fn a_terminal_shows_what_was_drawn_and_an_idle_one_gets_nothing() {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use client::guest::{FrontEnd, Guest, GuestConfig, PrefChanges, parse_prefs_row, update_prefs_row};
-use client::{Address, Decoder, Exit, InputContext, Sound, Theme, copy_sequence};
+use client::{Address, Decoder, Exit, InputContext, Key, Sound, Theme, UserInput, copy_sequence};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
@@ -17,9 +17,9 @@ use tokio::time::{Duration, sleep, timeout};
 use super::Service;
 use super::ansi::{self, AnsiWriter};
 use super::latency::SentRevisions;
+use super::screen_diff::{ScreenDiff, VirtualScreen, saturating_size};
 use super::sign_in::OpenChannel;
-use crate::screen_diff::{ScreenDiff, saturating_size};
-use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
+use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT, Presenter};
 
 const THEME_VARIABLES: [&str; 6] = ["COLORTERM", "COLORFGBG", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const DEFAULT_SIZE: Size = Size::new(80, 24);
@@ -28,6 +28,37 @@ const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const NO_TERMINAL: &str = "There is only the game here, and it needs a terminal. Run ssh with no command.";
 
 type Writer = ChannelWriteHalf<Msg>;
+
+enum FromTerminal {
+    User(UserInput, InputContext),
+    Resized(Size),
+}
+
+/// Draws the client on a virtual screen. `encode` turns its changes into escape codes.
+struct TerminalPresenter<F> {
+    screen: VirtualScreen,
+    encode: F,
+}
+
+impl<F: FnMut(ScreenDiff, &mut Guest) -> Option<String>> Presenter for TerminalPresenter<F> {
+    type Message = FromTerminal;
+
+    fn handle(&mut self, message: FromTerminal, guest: &mut Guest) {
+        match message {
+            FromTerminal::User(input, context) => {
+                if input == UserInput::Key(Key::REPAINT) {
+                    self.screen.repaint();
+                }
+                guest.app().handle_input(input, Some(context), std::time::Instant::now());
+            }
+            FromTerminal::Resized(size) => self.screen.resize(size),
+        }
+    }
+
+    fn next_frame(&mut self, guest: &mut Guest) -> Option<String> {
+        (self.encode)(self.screen.draw(|frame| guest.app().draw(frame)), guest)
+    }
+}
 
 pub(super) async fn serve(
     service: &Service,
@@ -59,6 +90,9 @@ pub(super) async fn serve(
         prefs,
         rejoin_info: None,
         unattended: false,
+        is_reconnect: false,
+        is_touch: false,
+        replay: None,
     };
     let (prefs_tx, prefs_rx) = mpsc::unbounded_channel();
     guest_id.map(|id| tokio::spawn(save_prefs(server.clone(), id, prefs_rx)));
@@ -82,7 +116,14 @@ pub(super) async fn serve(
             _ = write_frames(&writer, frames) => {}
         }
     };
-    let reason = session::run(server, permit, config, size, encode, transfer).await;
+    let reason = session::run(
+        server,
+        permit,
+        config,
+        TerminalPresenter { screen: VirtualScreen::new(size), encode },
+        transfer,
+    )
+    .await;
     let message = match &reason {
         EndReason::Exit(Exit::Goodbye(message)) => Ok(message.as_deref().unwrap_or("Goodbye.")),
         EndReason::Exit(Exit::Failed(why)) => Err(why.as_str()),
@@ -153,7 +194,7 @@ async fn save_prefs(server: Server, guest: String, mut queue: mpsc::UnboundedRec
 
 async fn read_input(
     mut reader: ChannelReadHalf,
-    inputs: mpsc::Sender<Input>,
+    inputs: mpsc::Sender<Input<FromTerminal>>,
     seen_revision: impl Fn() -> u64,
 ) -> Option<()> {
     let mut decoder = Decoder::default();
@@ -162,7 +203,7 @@ async fn read_input(
             message = reader.wait() => match message {
                 Some(ChannelMsg::Data { data }) => decoder.feed(&data),
                 Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => {
-                    inputs.send(Input::Resized(saturating_size(col_width, row_height))).await.ok()?;
+                    inputs.send(Input::Message(FromTerminal::Resized(saturating_size(col_width, row_height)))).await.ok()?;
                     continue;
                 }
                 Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return inputs.send(Input::Closed).await.ok(),
@@ -172,7 +213,10 @@ async fn read_input(
         };
         let seen = seen_revision();
         for input in decoded {
-            inputs.send(Input::User(input, InputContext::at_revision(seen))).await.ok()?;
+            inputs
+                .send(Input::Message(FromTerminal::User(input, InputContext::at_revision(seen))))
+                .await
+                .ok()?;
         }
     }
 }

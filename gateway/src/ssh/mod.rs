@@ -4,6 +4,7 @@ mod ansi;
 mod guest_session;
 mod keepalive;
 mod latency;
+mod screen_diff;
 mod sign_in;
 
 use std::net::SocketAddr;

@@ -3,35 +3,19 @@ use std::sync::LazyLock;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use include_dir::{Dir, include_dir};
+use server::Server;
 use sha2::{Digest, Sha256};
 
 const HTML: &str = "text/html; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-macro_rules! file {
-    ($name:literal, $mime:expr) => {
-        ($name, $mime, include_str!(concat!("../../page/", $name)))
-    };
-}
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
 pub(super) const INDEX: &str = include_str!("../../page/index.html");
 pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
 /// A script that adds a missing final slash to the page's URL. It is inlined in the page, because relative
 /// links to script files are broken until the slash is there.
 const ADD_TRAILING_SLASH: &str = include_str!("../../page/add-trailing-slash.js");
-const FILES: &[(&str, &str, &str)] = &[
-    file!("style.css", "text/css; charset=utf-8"),
-    file!("icon.svg", "image/svg+xml"),
-    file!("main.js", SCRIPT),
-    file!("box-drawing.js", SCRIPT),
-    file!("input.js", SCRIPT),
-    file!("connection.js", SCRIPT),
-    file!("storage.js", SCRIPT),
-    file!("screen.js", SCRIPT),
-    file!("use-https.js", SCRIPT),
-    file!("sound.js", SCRIPT),
-];
-
 pub(super) static FRONT_PAGE: LazyLock<String> = LazyLock::new(|| {
     INDEX.replacen("<title>", &format!("<script>{ADD_TRAILING_SLASH}</script>\n    <title>"), 1)
 });
@@ -50,11 +34,18 @@ pub(super) fn html(page: &'static str) -> Response {
     respond(HTML, page)
 }
 
-pub(super) fn file(name: &str) -> Option<Response> {
-    FILES.iter().find(|(file, ..)| *file == name).map(|(_, mime, body)| respond(mime, body))
+pub(super) fn file(name: &str, server: &Server) -> Option<Response> {
+    let mime = match name.rsplit_once('.')? {
+        ("sprites", "json") => return Some(respond("application/json", server.sprite_sheet())),
+        (_, "js") => "text/javascript; charset=utf-8",
+        (_, "css") => "text/css; charset=utf-8",
+        (_, "svg") => "image/svg+xml",
+        _ => return None,
+    };
+    Some(respond(mime, PAGE.get_file(name)?.contents()))
 }
 
-fn respond(mime: &'static str, body: &'static str) -> Response {
+fn respond(mime: &'static str, body: impl IntoResponse) -> Response {
     let headers = [
         (header::CONTENT_TYPE, mime),
         (header::CONTENT_SECURITY_POLICY, POLICY.as_str()),

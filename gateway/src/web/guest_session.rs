@@ -1,11 +1,10 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use client::guest::{FrontEnd, Guest, GuestConfig};
-use client::{Address, Exit};
+use client::guest::{FrontEnd, GuestConfig};
+use client::{Address, Exit, split_replay_link};
 use futures_util::{SinkExt, StreamExt};
 use protocol::limits::{SECRET_CHARS, TOKEN_MIN_CHARS};
-use ratatui::layout::Size;
 use server::Server;
 use server::websocket::{CloseCode, Message, Socket, close};
 use tokio::sync::mpsc;
@@ -13,9 +12,9 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use transport::close_code;
 use transport::tls::ServerKey;
 
-use super::messages::{Encoder, FromPage, PageHello, ToPage};
+use super::messages::{FromPage, PageHello, PageInput, ToPage};
+use super::presenter::PagePresenter;
 use super::tunnel_storage::TunnelStorage;
-use crate::screen_diff::saturating_size;
 use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
 
 pub(super) const MAX_MESSAGE_BYTES: usize = 256 * 1024;
@@ -45,7 +44,7 @@ pub(super) async fn serve(server: Server, browser: Browser, mut socket: Socket) 
         }
         _ => return close(&mut socket, CloseCode::Policy).await,
     };
-    let Some((mut config, size)) = parse_hello(&server, &browser, &first) else {
+    let Some(mut config) = parse_hello(&server, &browser, &first) else {
         return end(socket, "The server does not understand this page. Reload it.", false).await;
     };
     let mut storage = None;
@@ -56,10 +55,9 @@ pub(super) async fn serve(server: Server, browser: Browser, mut socket: Socket) 
         };
         (config.secret, config.prefs) = (storage.secret(&config.secret), storage.decrypt(config.prefs));
     }
-    let (mut encoder, mut code) = (Encoder::new(storage), None);
-    let encode = |diff, guest: &mut Guest| encoder.encode(diff, guest);
+    let mut code = None;
     let transfer = async |inputs, frames| code = transfer(&mut socket, inputs, frames).await;
-    match session::run(&server, &permit, config, size, encode, transfer).await {
+    match session::run(&server, &permit, config, PagePresenter::new(storage), transfer).await {
         EndReason::Exit(Exit::Goodbye(message)) => {
             end(socket, message.as_deref().unwrap_or("Goodbye."), false).await
         }
@@ -70,9 +68,11 @@ pub(super) async fn serve(server: Server, browser: Browser, mut socket: Socket) 
     }
 }
 
-fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestConfig, Size)> {
-    let PageHello { page_url, secret, prefs, rejoin_info, is_auto_reconnect, columns, rows } =
+fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<GuestConfig> {
+    let PageHello { page_url, secret, prefs, rejoin_info, is_auto_reconnect, is_reconnect, is_touch } =
         serde_json::from_str(text).ok()?;
+    let (page_url, replay) =
+        split_replay_link(&page_url).map_or((&*page_url, None), |(server, run)| (server, Some(run.into())));
     let (mut address, needs_password) = (page_url.parse::<Address>().ok()?, server.needs_password());
     // Put the server's TLS key in invite links, so that friends who join from a terminal get encryption too.
     address.endpoint = match browser.key {
@@ -90,14 +90,17 @@ fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestC
         prefs,
         rejoin_info,
         unattended: is_auto_reconnect,
+        is_reconnect,
+        is_touch,
+        replay,
     };
-    is_valid.then(|| (config, saturating_size(columns, rows)))
+    is_valid.then_some(config)
 }
 
 /// Passes input in and frames out until the connection ends. Returns the close code to reply with, if any.
 async fn transfer(
     socket: &mut Socket,
-    inputs: mpsc::Sender<Input>,
+    inputs: mpsc::Sender<Input<PageInput>>,
     mut frames: mpsc::Receiver<String>,
 ) -> Option<CloseCode> {
     let mut heartbeats = interval_at(Instant::now() + HEARTBEAT_INTERVAL, HEARTBEAT_INTERVAL);
@@ -114,9 +117,8 @@ async fn transfer(
                 match message? {
                     Ok(Message::Text(text)) => match serde_json::from_str(&text) {
                         Ok(FromPage::Painted { count }) => acked = count.min(sent),
-                        other => if let Some(input) = other.ok().and_then(FromPage::into_input) {
-                            inputs.send(input).await.ok()?;
-                        },
+                        Ok(FromPage::Input(input)) => inputs.send(Input::Message(input)).await.ok()?,
+                        Err(_) => {}
                     },
                     Ok(Message::Close(_)) => return inputs.send(Input::Closed).await.ok().map(|()| CloseCode::Normal),
                     Ok(_) => {}

@@ -1,6 +1,7 @@
 mod assets;
 mod guest_session;
 mod messages;
+mod presenter;
 mod tunnel_storage;
 
 use axum::extract::{Path, Request, State};
@@ -12,17 +13,19 @@ use server::{PeerInfo, Server, TunnelRoute};
 
 /// The HTTP routes for browser play: the page, its files and its WebSocket. Pass them to [`Server::listen`].
 pub fn routes(server: Server) -> Router {
-    let file = get(async |Path(name): Path<String>| {
-        assets::file(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
-    });
     Router::new()
         .route("/", get(page))
         .route("/secret", get(page))
         .route("/join/", get(async || Redirect::temporary("../")))
         .route("/join/{*rest}", get(page))
-        .route("/page/{name}", file)
+        .route("/replay/{*rest}", get(page))
+        .route("/page/{name}", get(file))
         .route("/screen", get(upgrade))
         .with_state(server)
+}
+
+async fn file(State(server): State<Server>, Path(name): Path<String>) -> Response {
+    assets::file(&name, &server).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
 }
 
 /// Serves the asset NAME for any path that ends in `/page/NAME`, and an HTML page for other paths.
@@ -33,7 +36,10 @@ async fn page(
 ) -> Response {
     let path = request.uri().path();
     let mut segments = path.rsplit('/');
-    let file = segments.next().filter(|_| segments.next() == Some("page")).and_then(assets::file);
+    let file = segments
+        .next()
+        .filter(|_| segments.next() == Some("page"))
+        .and_then(|name| assets::file(name, &server));
     file.unwrap_or_else(|| match path {
         _ if server.trust.is_exposed(peer, request.headers()) => assets::html(assets::USE_HTTPS),
         "/" => assets::html(&assets::FRONT_PAGE),

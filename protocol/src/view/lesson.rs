@@ -37,4 +37,7 @@ pub struct LessonStep {
     pub title: Arc<str>,
     /// What to do. A command's name in braces, such as `{fight}`, stands for the player's key.
     pub text: Arc<str>,
+    /// The words for a player on a touch screen, if they differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub touch_text: Option<Arc<str>>,
 }

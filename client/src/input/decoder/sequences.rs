@@ -1,7 +1,5 @@
 //! Parses one escape sequence or character, in the dialects of xterm, rxvt, PuTTY and the Linux console.
 
-use ratatui::layout::Position;
-
 use crate::input::{Gesture, Key, UserInput};
 
 pub(super) const ESC: u8 = 0x1b;
@@ -120,7 +118,7 @@ fn mouse_input([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
         65 => Gesture::WheelDown,
         _ => return None,
     };
-    Some(UserInput::Mouse(gesture, Position::new(x?.checked_sub(1)?, y?.checked_sub(1)?)))
+    Some(UserInput::Mouse(gesture, (x?.checked_sub(1)?, y?.checked_sub(1)?).into()))
 }
 
 fn parameters<T: std::str::FromStr, const N: usize>(list: &[u8]) -> [Option<T>; N] {

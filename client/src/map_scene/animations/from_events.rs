@@ -80,6 +80,8 @@ impl<'a> Animator<'a> {
         if let Some(at) = self.pos(target).filter(|_| !adjacent) {
             let color = if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT };
             self.fly(Missile::Shot, color, by, at);
+        } else if let Some(towards) = self.pos(target) {
+            self.add(Animation::Lunge { actor: by, towards, has_missed: damage == 0 });
         }
         self.hurt(target, damage);
         if damage > 0 && self.is_boss(by) {

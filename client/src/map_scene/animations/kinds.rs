@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use protocol::{Id, Kind, Pos, Rgb, View};
+use serde::Serialize;
 
 use crate::map_scene::entities::is_invulnerable;
 
@@ -10,28 +11,56 @@ const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
 
 /// In `Flight`, `path` is never empty and excludes the starting cell.
 /// In `Health`, `at` is where to draw the number if the actor is no longer on the map.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case", tag = "type", content = "of")]
 pub(crate) enum Animation {
-    Flight { missile: Missile, color: Rgb, from: Pos, path: Vec<Pos> },
-    Blast { color: Rgb, centre: Pos, cells: Vec<Pos> },
-    Health { actor: Id, at: Pos, side: Side, change: HealthChange },
-    Death { at: Pos, kind: Kind },
+    /// A blow at close quarters. Only a page draws it.
+    Lunge {
+        actor: Id,
+        towards: Pos,
+        has_missed: bool,
+    },
+    Flight {
+        missile: Missile,
+        color: Rgb,
+        from: Pos,
+        path: Vec<Pos>,
+    },
+    Blast {
+        color: Rgb,
+        centre: Pos,
+        cells: Vec<Pos>,
+    },
+    Health {
+        actor: Id,
+        at: Pos,
+        side: Side,
+        change: HealthChange,
+    },
+    Death {
+        at: Pos,
+        kind: Kind,
+    },
     Invulnerable(Id),
     Shake,
 }
 
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Missile {
     Shot,
     Bolt,
     Thrown(Kind),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Side {
     Party,
     Dungeon,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct HealthChange {
     pub lost: u32,
     pub regained: u32,
@@ -49,12 +78,13 @@ pub(crate) enum Phase {
 }
 
 impl Animation {
-    pub(super) fn duration(&self) -> Duration {
+    pub(crate) fn duration(&self) -> Duration {
         Duration::from_millis(match self {
             Self::Flight { path, .. } => {
                 return (FLIGHT_TIME_PER_CELL * path.len() as u32).min(MAX_FLIGHT_TIME);
             }
             Self::Blast { .. } => 280,
+            Self::Lunge { .. } => 200,
             Self::Health { .. } => 600,
             Self::Death { .. } => 520,
             Self::Invulnerable(_) => 1_400,

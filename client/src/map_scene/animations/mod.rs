@@ -27,10 +27,10 @@ pub(crate) struct Ping {
     until: Instant,
 }
 
-struct Scheduled {
-    animation: Animation,
-    added: Instant,
-    delay: Duration,
+pub(crate) struct Scheduled {
+    pub animation: Animation,
+    pub added: Instant,
+    pub delay: Duration,
 }
 
 impl Animations {
@@ -74,12 +74,22 @@ impl Animations {
             .filter_map(move |each| Some((&each.animation, each.phase(reduced_motion, now)?)))
     }
 
-    /// When the next frame is needed. `None` if nothing is animating.
+    pub(crate) fn unfinished(&self, now: Instant) -> impl Iterator<Item = &Scheduled> {
+        self.scheduled.iter().filter(move |each| each.end(false) > now)
+    }
+
+    pub(crate) fn next_ping_end(&self, now: Instant) -> Option<Instant> {
+        self.pings(now).map(|ping| ping.until).min()
+    }
+
+    /// When a terminal needs its next frame. `None` if nothing is animating.
     pub(crate) fn deadline(&self, view: &View, reduced_motion: bool, now: Instant) -> Option<Instant> {
         let shown = self.scheduled.iter().filter(|each| each.animation.still_applies(view));
-        let ends = shown.map(|each| each.end(reduced_motion));
+        let ends = shown
+            .filter(|each| !matches!(each.animation, Animation::Lunge { .. }))
+            .map(|each| each.end(reduced_motion));
         let changes = ends.map(|end| if reduced_motion { end } else { end.min(now + FRAME_INTERVAL) });
-        changes.chain(self.pings.iter().map(|ping| ping.until)).filter(|&change| change > now).min()
+        changes.filter(|&change| change > now).min()
     }
 }
 

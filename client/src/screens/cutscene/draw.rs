@@ -4,7 +4,6 @@ use ratatui::prelude::*;
 use unicode_width::UnicodeWidthChar;
 
 use super::timeline::{Actor, CutsceneFrame};
-use crate::input::Key;
 use crate::ui::{self, FLAME, HARM, Hint, HitMap, Theme};
 
 const TEXT_ROWS: u16 = 3;
@@ -14,7 +13,7 @@ pub(super) fn frame(
     area: Rect,
     frame: &CutsceneFrame<'_>,
     theme: Theme,
-    friends_are_waiting: bool,
+    warning: &str,
     hit_map: &HitMap,
 ) {
     let column = area.centered_horizontally(Constraint::Length(Scene::WIDTH as u16));
@@ -31,8 +30,8 @@ pub(super) fn frame(
         Line::from(line.chars().take(remaining).collect::<String>()).render(row, buffer);
         remaining = remaining.saturating_sub(line.chars().count() + 1);
     }
-    let hints = [Hint::new(Key::Enter, "next"), Hint::new(Key::Esc, "skip")];
-    let warning = if friends_are_waiting { "Your friends are waiting." } else { "" };
+    let hints = super::KEYS.map(|(action, key)| Hint::new(key, action));
+
     let widths =
         [hints.iter().map(Hint::width).sum(), warning.len()].map(|width| Constraint::Length(width as u16));
     let [keys, beside] = Layout::horizontal(widths).flex(Flex::Center).areas(keys);
@@ -50,7 +49,9 @@ fn draw_actor(buffer: &mut Buffer, area: Rect, actor: &Actor<'_>, theme: Theme) 
                 let inside = |at: i32, size: u16| u16::try_from(at).ok().filter(|&at| at < size);
                 if let (Some(x), Some(y)) = (inside(x, area.width), inside(y, area.height)) {
                     let glyph = if theme.ascii && !glyph.is_ascii() { '#' } else { glyph };
-                    buffer[(area.x + x, area.y + y)].set_char(glyph).set_fg(color);
+                    buffer[(area.x + x, area.y + y)]
+                        .set_char(glyph)
+                        .set_fg(actor.flash.map_or(color, ui::color));
                 }
             }
         }

@@ -4,6 +4,7 @@
 mod draw;
 mod rejoin_recap;
 mod timeline;
+mod to_web;
 
 use std::time::{Duration, Instant};
 
@@ -11,9 +12,9 @@ use protocol::{Kind, Role};
 use ratatui::Frame;
 use timeline::Timeline;
 
-use crate::input::{Gesture, Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, UserInput};
 use crate::session::GameState;
-use crate::ui::{ClickTarget, HitMap, Theme};
+use crate::ui::{HitMap, Theme};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
 /// Keys cannot skip a cutscene for this long after it starts, since they were probably meant for the game.
@@ -21,6 +22,8 @@ const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
 /// A player may keep tapping the skip key after a cutscene ends. Those taps are ignored until the player
 /// pauses for this long.
 const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
+
+const KEYS: [(&str, Key); 2] = [("next", Key::Enter), ("skip", Key::Esc)];
 
 enum Showing {
     Cutscene(Playback),
@@ -45,6 +48,8 @@ pub(crate) struct Cutscenes {
     /// The cutscene named in the previous view. `None` before the first view, `Some(None)` if it named none.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
+    /// Set for a page that has only lost its connection, whose player has seen the story already.
+    pub skips_first: bool,
     hit_map: HitMap,
 }
 
@@ -52,8 +57,9 @@ impl Cutscenes {
     pub(crate) fn update(&mut self, game: &GameState, now: Instant) {
         let (Some(view), Some(me)) = (&game.view, game.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
-        if before.is_none() && view.party.role != Role::Hearth && view.heroes().any(|hero| hero.danger) {
-            // The player has joined a fight, which nothing may cover.
+        // Nothing may cover a fight that the player has just joined.
+        let is_in_fight = view.party.role != Role::Hearth && view.heroes().any(|hero| hero.danger);
+        if before.is_none() && (is_in_fight || self.skips_first) {
             self.showing = None;
         } else if before.is_none() && me.last_seq > 0 {
             self.showing =
@@ -127,13 +133,17 @@ impl Cutscenes {
         match showing {
             Showing::Cutscene(playback) => {
                 let current = playback.timeline.at(playback.time(now), view);
-                let friends_are_waiting = game.me().is_some_and(|me| game.countdown(me.id).is_some());
-                draw::frame(frame.buffer_mut(), area, &current, theme, friends_are_waiting, &self.hit_map);
+
+                draw::frame(frame.buffer_mut(), area, &current, theme, warning(game), &self.hit_map);
             }
             Showing::Recap => rejoin_recap::draw(frame.buffer_mut(), area, view, game),
         }
         true
     }
+}
+
+fn warning(game: &GameState) -> &'static str {
+    if game.me().is_some_and(|me| game.countdown(me.id).is_some()) { "Your friends are waiting." } else { "" }
 }
 
 fn is_skip(input: &UserInput) -> bool {

@@ -4,25 +4,44 @@ use protocol::{Hero, HeroState, View};
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 
+use crate::input::Key;
 use crate::screens::game::place_name;
 use crate::session::GameState;
 use crate::ui::{self, FAINT, FLAME, TEXT};
+use crate::web::{self, Block, Button, Dialog};
 
 const WIDTH: u16 = 54;
+const TITLE: &str = "The story so far";
 
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, game: &GameState) {
-    let party = &view.party;
-    let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
-    let progress = format!("{}. Level {}.", place_name(view, ": "), party.level);
     let mut lines = Vec::new();
-    for (paragraph, color) in [(chapter, TEXT), (&progress, FLAME)] {
-        let wrapped = ui::wrap(paragraph, WIDTH).into_iter().chain([String::new()]);
+    for (paragraph, color) in prose(view) {
+        let wrapped = ui::wrap(&paragraph, WIDTH).into_iter().chain([String::new()]);
         lines.extend(wrapped.map(|line| Line::from(line).fg(color)));
     }
     lines.extend(view.heroes().map(|hero| hero_row(hero, view, game)));
     lines.extend([Line::default(), Line::from("Any key goes on.").fg(FAINT)]);
-    let inner = ui::popup(buffer, area, "The story so far", (WIDTH, lines.len() as u16));
+    let inner = ui::popup(buffer, area, TITLE, (WIDTH, lines.len() as u16));
     Paragraph::new(lines).render(inner, buffer);
+}
+
+pub(super) fn to_web(view: &View, game: &GameState) -> Dialog {
+    let heroes =
+        Block::Table(view.heroes().map(|hero| web::Text::line(hero_row(hero, view, game))).collect());
+    Dialog {
+        blocks: prose(view)
+            .iter()
+            .map(|(words, color)| Block::paragraph(words, *color))
+            .chain([heroes])
+            .collect(),
+        buttons: vec![Button::key("go on", Key::Enter).current_if(true)],
+        ..Dialog::new(TITLE)
+    }
+}
+
+fn prose(view @ View { party, .. }: &View) -> [(String, Color); 2] {
+    let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
+    [(chapter.into(), TEXT), (format!("{}. Level {}.", place_name(view, ": "), party.level), FLAME)]
 }
 
 fn hero_row(hero: &Hero, view: &View, game: &GameState) -> Line<'static> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Cue, Look, View, text};
+use protocol::{Cue, Look, Rgb, View, text};
 use ratatui::style::Color;
 
 use crate::ui;
@@ -21,10 +21,12 @@ pub(super) struct Timeline {
 }
 
 pub(super) struct Actor<'a> {
-    name: &'a str,
+    pub name: &'a str,
     pub at: (i16, i16),
     /// The actor's picture, as pieces of coloured text that are drawn from left to right.
     pub parts: Vec<(&'a str, Color)>,
+    /// The colour that it flickers in, while that shows.
+    pub flash: Option<Rgb>,
 }
 
 pub(super) struct CutsceneFrame<'a> {
@@ -78,12 +80,15 @@ impl Timeline {
 impl<'a> CutsceneFrame<'a> {
     fn apply(&mut self, cue: &'a Cue, elapsed_ms: u128, view: &View) {
         match cue {
-            Cue::Show { actor, glyphs, color, at, .. } => {
-                self.show(Actor { name: actor, at: *at, parts: vec![(glyphs, ui::color(*color))] })
-            }
+            Cue::Show { actor, glyphs, color, at, .. } => self.show(Actor {
+                name: actor,
+                at: *at,
+                parts: vec![(glyphs, ui::color(*color))],
+                flash: None,
+            }),
             Cue::Party { at, .. } => {
                 let parts = view.heroes().map(|hero| ("@ ", ui::hero_color(hero.seat))).collect();
-                self.show(Actor { name: "party", at: *at, parts });
+                self.show(Actor { name: "party", at: *at, parts, flash: None });
             }
             Cue::Hide { actor, .. } => self.actors.retain(|shown| shown.name != actor),
             Cue::Move { actor, to, ms, .. } => {
@@ -99,9 +104,7 @@ impl<'a> CutsceneFrame<'a> {
             Cue::Flash { actor, color, ms, .. }
                 if elapsed_ms < (*ms).into() && (elapsed_ms / FLICKER_MS).is_multiple_of(2) =>
             {
-                self.named(actor)
-                    .flat_map(|actor| &mut actor.parts)
-                    .for_each(|part| part.1 = ui::color(*color));
+                self.named(actor).for_each(|actor| actor.flash = Some(*color));
             }
             Cue::Say { text, .. } => {
                 (self.line, self.typed_chars) =

@@ -39,6 +39,11 @@ impl<'a> Context<'a> {
         self.settings.keys.key_for(command)
     }
 
+    /// Picks the words for the way in which the player plays.
+    pub(super) fn for_keys_or_touch<T>(self, keys: T, touch: T) -> T {
+        if self.settings.is_touch() { touch } else { keys }
+    }
+
     /// The id of the hero whom messages call "you". A spectator gets an id that matches no hero.
     pub(crate) fn you(self) -> Id {
         if self.game.is_spectator { Id::default() } else { self.me.id }
@@ -221,6 +226,11 @@ impl<'a> Context<'a> {
 
     pub(super) fn pack(self) -> impl Iterator<Item = &'a Item> {
         self.view.pack(self.me.id)
+    }
+
+    /// A wand's charges, or how many of any other item the hero has.
+    pub(super) fn uses_left(self, item: &Item) -> u32 {
+        item.charges.unwrap_or(self.pack().filter(|other| other.look == item.look).count() as u32)
     }
 
     /// Prefers a potion, since other healing items may be worth keeping.

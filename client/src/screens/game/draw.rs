@@ -4,10 +4,12 @@ use protocol::Status;
 use ratatui::prelude::*;
 use tactics::AutoMove;
 
+use super::controls::cell_of;
 use super::layout::ScreenLayout;
 use super::overlay::Overlay;
 use super::panels::{self, Banner, Details, Guide, Sidebar};
-use super::{ClickTarget, Context, GameScreen, MenuId, TurnAlert, prediction};
+use super::{Context, GameScreen, MenuId, TurnAlert, prediction};
+use crate::input::ClickTarget;
 use crate::map_scene::{MapScene, SceneInput};
 use crate::render;
 use crate::render::viewport::MapArea;
@@ -22,27 +24,13 @@ const INVITATION_ROWS: u16 = 20;
 impl GameScreen {
     pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
         let predicted = prediction::predicted_view(cx);
-        let cx = predicted.as_ref().map_or(cx, |view| Context {
-            view,
-            me: view.hero(cx.me.id).unwrap_or(cx.me),
-            ..cx
-        });
+        let cx = prediction::with_prediction(cx, predicted.as_ref());
         let (overlays, hit_map, window) = (&self.overlays, &self.mouse.hit_map, frame.area());
         let (mut layout, scene) = (ScreenLayout::new(window, cx.settings.square_cells), self.scene(cx));
         let (middle, shows_hearth) = (layout.middle, self.hearth.is_shown(cx));
         hit_map.clear();
 
-        let banner = Banner {
-            cx,
-            lag: &self.lag,
-            auto_mover: &self.auto_mover,
-            overlay: overlays.open.as_ref(),
-            guards: &self.guards,
-            hearth: shows_hearth.then_some(&self.hearth),
-            is_alerting: self.turn_alert == TurnAlert::Alerting,
-        };
-        banner.draw(frame.buffer_mut(), layout.banner, hit_map);
-
+        self.banner(cx).draw(frame.buffer_mut(), layout.banner, hit_map);
         let is_in_fight = cx.view.status == Status::Playing && !shows_hearth && cx.is_threatened();
         let menu_area = match overlays.menu_width() {
             // The invitation needs its full width, since a link that is wrapped is hard to copy.
@@ -82,12 +70,24 @@ impl GameScreen {
         panels::key_hints::draw(cx, overlays, shows_hearth, frame, layout.key_hints, hit_map);
     }
 
-    fn scene<'a>(&'a self, cx: Context<'a>) -> MapScene<'a> {
+    pub(super) fn banner<'a>(&'a self, cx: Context<'a>) -> Banner<'a> {
+        Banner {
+            cx,
+            lag: &self.lag,
+            auto_mover: &self.auto_mover,
+            overlay: self.overlays.open.as_ref(),
+            guards: &self.guards,
+            hearth: self.hearth.is_shown(cx).then_some(&self.hearth),
+            is_alerting: self.turn_alert == TurnAlert::Alerting,
+        }
+    }
+
+    pub(super) fn scene<'a>(&'a self, cx: Context<'a>) -> MapScene<'a> {
         MapScene::new(&SceneInput {
             view: cx.view,
             me: cx.me,
             cursor: self.overlays.cursor().map(|cursor| cursor.on_map(cx)),
-            hover: self.hover().and_then(|target| target.cell(cx.view)),
+            hover: self.hover().and_then(|target| cell_of(target, cx.view)),
             route: self.auto_mover.current().map(AutoMove::path),
             intentions: cx.view.heroes().filter_map(|hero| Some((hero, cx.intention_of(hero)?))).collect(),
             warning: self.guards.step_warning.as_ref().map(|warning| warning.cell),
@@ -120,7 +120,7 @@ impl GameScreen {
         Menu::<()>::new("QR code").text(why).draw(buffer, middle);
     }
 
-    fn hover(&self) -> Option<ClickTarget> {
+    pub(super) fn hover(&self) -> Option<ClickTarget> {
         self.mouse.hover.filter(|_| self.overlays.open.is_none())
     }
 
@@ -175,7 +175,7 @@ impl GameScreen {
             Some(lines) => Text::from(lines).render(log, buffer),
             None => panels::log::draw(&self.log, cx.game, buffer, log, hit_map),
         }
-        let is_hovered = matches!(self.hover(), Some(ClickTarget::SidebarEntity(_)));
+        let is_hovered = matches!(self.hover(), Some(ClickTarget::Entity(_)));
         Sidebar { cx, quick_slots: &self.quick_slots, details, is_hovered }.draw(
             buffer,
             layout.sidebar,

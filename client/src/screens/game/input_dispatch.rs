@@ -2,11 +2,11 @@
 
 use protocol::{Action, ClientMessage, Entity};
 
-use super::controls::{self, ClickTarget, CommandResolver};
+use super::controls::{self, CommandResolver};
 use super::overlay::{Cursor, History, Overlay, Overlays, RouteMap, UrlPrompt};
 use super::waiting::Waiting;
 use super::{Context, Ending, GameScreen, Intent, MenuId, Output, Tone, menus};
-use crate::input::{Gesture, Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
 use crate::screens::options::OptionsScreen;
 use crate::screens::record::{COPIED, RecordScreen};
@@ -142,7 +142,7 @@ impl GameScreen {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), *last_aimed_foe)))
             }
             Intent::OpenChat => *open = Some(Overlay::Chat),
-            Intent::OpenHelp => *open = Some(Overlay::Help(HelpScreen::default())),
+            Intent::OpenHelp => *open = Some(Overlay::Help(HelpScreen::new(cx.settings))),
             Intent::OpenHistory => *open = Some(Overlay::History(History::default())),
             Intent::OpenOptions => *open = Some(Overlay::Options(OptionsScreen::new(cx.settings))),
             Intent::OpenOverview => *open = Some(Overlay::Overview),
@@ -191,8 +191,10 @@ impl GameScreen {
     pub(super) fn copy_invite_link(&mut self) {
         if let Some(link) = self.sharing.best_link() {
             self.outputs.push(Output::Copy(link.url.clone()));
-            self.log
-                .add(Tone::Notable, "The invite link is on your clipboard, if your terminal allows that.");
+            self.log.add(
+                Tone::Notable,
+                "The invite link is on your clipboard, if your terminal or browser allows that.",
+            );
         }
     }
 

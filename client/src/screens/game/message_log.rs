@@ -36,6 +36,8 @@ type Paragraph = Vec<(Sentence, u32)>;
 pub(crate) struct Log {
     pub(super) spectators_muted: bool,
     paragraphs: VecDeque<Paragraph>,
+    /// How many paragraphs have been dropped from the front.
+    dropped: usize,
     /// Whether the last paragraph tells of a round that is still being played.
     is_round_open: bool,
     /// As many of the latest lines as the server may send again.
@@ -68,6 +70,7 @@ impl Log {
         }
         if self.paragraphs.len() > MAX_PARAGRAPHS {
             self.paragraphs.pop_front();
+            self.dropped += 1;
         }
     }
 
@@ -129,7 +132,7 @@ impl Log {
             self.is_round_open = false;
         }
         if let Some(fork) = view.route.next_fork().filter(|_| is_first || is_new_floor(events)) {
-            let key = (!cx.game.is_spectator).then(|| cx.key(Command::Route));
+            let key = (!cx.game.is_spectator && !cx.settings.is_touch()).then(|| cx.key(Command::Route));
             self.add(Tone::Notable, route::announcement(fork, key));
         }
     }
@@ -154,15 +157,20 @@ impl Log {
         }
     }
 
-    /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
-    pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
-        let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
+    /// The paragraphs, newest first, each with its number in the whole log.
+    pub(super) fn latest(&self) -> impl Iterator<Item = (usize, ColoredText)> {
         let words = |(sentence, count): &(Sentence, u32)| {
             let (tone, text) = sentence.words();
             [(text, tone.color())].into_iter().chain((*count > 1).then(|| (format!("(×{count})"), FAINT)))
         };
-        let paragraphs =
-            self.paragraphs.iter().rev().map(move |paragraph| paragraph.iter().flat_map(words).collect());
+        let numbered = self.paragraphs.iter().enumerate().rev();
+        numbered.map(move |(nth, paragraph)| (self.dropped + nth, paragraph.iter().flat_map(words).collect()))
+    }
+
+    /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
+    pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
+        let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
+        let paragraphs = self.latest().map(|(_, paragraph)| paragraph);
         disconnect.map(|why| vec![(why, HARM)]).into_iter().chain(paragraphs).flat_map(
             move |paragraph: ColoredText| {
                 let mut lines = ui::flow(&paragraph, width.saturating_sub(1));

@@ -21,6 +21,7 @@ mod prediction;
 mod quick_slots;
 mod text;
 pub(crate) mod tips;
+mod to_web;
 mod turn_alert;
 mod waiting;
 
@@ -29,7 +30,7 @@ use std::time::{Duration, Instant};
 use auto_move::{AutoMover, Progress};
 pub(crate) use context::Context;
 use context::health_percent;
-use controls::{ClickTarget, InputGuards, Mouse};
+use controls::{InputGuards, Mouse};
 use hearth::HearthScreen;
 use intent::{Intent, MenuId};
 use lag_meter::LagMeter;
@@ -42,12 +43,12 @@ use overlay::{Overlay, Overlays};
 
 use protocol::{Action, ClientMessage, Event, Intend, PastRun, RefusalCode, View, Welcome};
 use quick_slots::QuickSlots;
-use ratatui::layout::Position;
 use tactics::AutoMove;
 pub(crate) use text::route::place as place_name;
 use tips::Tips;
 use turn_alert::TurnAlert;
 
+use crate::input::{ClickTarget, Point};
 use crate::map_scene::animations::Animations;
 use crate::settings::keymap::Command;
 
@@ -92,7 +93,7 @@ impl GameScreen {
         matches!(self.overlays.open, Some(Overlay::Chat | Overlay::UrlPrompt(_)))
     }
 
-    pub(crate) fn is_on_map(&self, point: Position) -> bool {
+    pub(crate) fn is_on_map(&self, point: Point) -> bool {
         self.overlays.open.is_none() && matches!(self.mouse.hit_map.at(point), Some(ClickTarget::Cell(_)))
     }
 
@@ -160,6 +161,9 @@ impl GameScreen {
 
     /// On the hearth's screen, the first Esc only puts that screen away.
     pub(crate) fn keys_to_menu_choice(&self, cx: Context<'_>, choice: char) -> String {
+        if cx.settings.is_touch() {
+            return "see the menu".into();
+        }
         let first = if self.hearth.is_shown(cx) { "Esc, " } else { "" };
         format!("{first}{}, then {choice}", cx.key(Command::Menu))
     }
@@ -264,7 +268,10 @@ impl GameScreen {
         let deadlines = [
             has_countdown.then(|| cx.now + COUNTDOWN_REDRAW),
             self.lag.overdue_at().filter(|&at| at > cx.now),
-            self.animations.deadline(cx.view, cx.settings.reduced_motion, cx.now),
+            self.animations
+                .deadline(cx.view, cx.settings.reduced_motion, cx.now)
+                .filter(|_| cx.settings.page.is_none()),
+            self.animations.next_ping_end(cx.now),
             self.auto_mover.deadline(),
             self.turn_alert.deadline(),
         ];

@@ -34,19 +34,12 @@ pub(super) fn expected_cell(cx: Context<'_>) -> Option<Pos> {
 
 /// A copy of the view, for drawing, in which the hero has already taken their unanswered safe steps.
 /// `None` if there are no such steps. The real view is untouched, so a refused step needs no undoing.
-pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
-    let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
-    let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);
-    if game.pending_acts.is_empty() || !can_act || Fighter::hero(view, me).is_some_and(is_immobile) {
-        return None;
-    }
-    // In danger, only the first step is certain to happen before the monsters move.
-    let max_steps = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
+pub(super) fn predicted_view(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<View> {
+    game.pending_acts.front()?;
     let (known_map, mut at) = (KnownMap::new(view), me.pos());
-    for act in game.pending_acts.iter().take(max_steps) {
+    for act in game.pending_acts.iter().take(certain_steps(cx)) {
         let Action::Move { dir, from, .. } = act.action else { break };
-        let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);
-        if from != Some(at) || !is_free || known_map.footing(at.step(dir)) != Footing::Safe {
+        if from != Some(at) || !is_safe_step(cx, &known_map, at.step(dir)) {
             break;
         }
         at = at.step(dir);
@@ -56,6 +49,27 @@ pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Opt
         (me.x, me.y) = (at.x, at.y);
     }
     Some(view)
+}
+
+/// How many steps in a row the hero is certain to be allowed.
+pub(super) fn certain_steps(Context { view, me, .. }: Context<'_>) -> usize {
+    let can_act = me.ready && me.state == HeroState::Standing && view.party.paused_by.is_none();
+    let is_immobile = |me: Fighter| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned);
+    match () {
+        () if !can_act || Fighter::hero(view, me).is_some_and(is_immobile) => 0,
+        // In danger, only the first step is certain to happen before the monsters move.
+        () if me.danger || me.fight.is_some() => 1,
+        () => usize::MAX,
+    }
+}
+
+pub(super) fn is_safe_step(Context { view, me, .. }: Context<'_>, known_map: &KnownMap, to: Pos) -> bool {
+    known_map.footing(to) == Footing::Safe && view.actor_at(to).is_none_or(|actor| actor.id() == me.id)
+}
+
+/// The context in which the hero has taken the steps of `predicted`.
+pub(super) fn with_prediction<'a>(cx: Context<'a>, predicted: Option<&'a View>) -> Context<'a> {
+    predicted.map_or(cx, |view| Context { view, me: view.hero(cx.me.id).unwrap_or(cx.me), ..cx })
 }
 
 /// The name of the hazard that a step from `from` to `to` enters. Moving inside a cloud, or inside the area

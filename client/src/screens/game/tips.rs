@@ -73,7 +73,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "elite",
         applies: |cx| cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.elite.is_some()),
-        text: "A foe on a filled cell is an elite: tougher, with a trick, and with a prize. {look} explains it.",
+        text: "A foe marked in purple is an elite: tougher, with a trick, and with a prize. {look} explains it.",
     },
     Tip {
         name: "rounds",
@@ -153,6 +153,23 @@ const TIPS: &[Tip] = &[
     },
 ];
 
+/// The tips that need other words on a touch screen, by name.
+const TOUCH_TEXTS: [(&str, &str); 4] = [
+    (
+        FIRST_TIP,
+        "You are the @. Tap where you want to go, and hold a finger on anything to learn what it is.",
+    ),
+    (
+        "fight",
+        "A foe! Nothing moves until you do. Tap it to attack, or let {fight} fight it. Hold a finger on it to size it up.",
+    ),
+    (
+        "ability",
+        "Abilities win fights. Tap {ability_1} to aim it, and then confirm. It costs sparks, which kills win back.",
+    ),
+    ("explore", "Find the stairs (>). {explore} explores for you, and stops at anything that matters."),
+];
+
 #[derive(Default)]
 pub(crate) struct Tips {
     pub seen: BTreeSet<String>,
@@ -193,7 +210,9 @@ impl Tips {
         self.seen.extend(self.shown.take().map(|shown| TIPS[shown.index].name.to_owned()));
     }
 
-    pub(super) fn text(&self) -> Option<&'static str> {
-        Some(TIPS[self.shown?.index].text)
+    pub(super) fn text(&self, cx: Context<'_>) -> Option<&'static str> {
+        let tip = &TIPS[self.shown?.index];
+        let reworded = TOUCH_TEXTS.iter().find(|(name, _)| *name == tip.name && cx.settings.is_touch());
+        Some(reworded.map_or(tip.text, |(_, text)| text))
     }
 }

@@ -1,24 +1,26 @@
 mod layout;
 mod pages;
+mod to_web;
 
 use std::cell::Cell;
 
-use pages::PAGES;
+use pages::Page;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
-use crate::input::{Gesture, Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, Point, UserInput};
+use crate::settings::Settings;
 use crate::settings::keymap::Keymap;
-use crate::ui::{self, ClickTarget, FAINT, FLAME, Hint, HitMap, NIGHT};
+use crate::ui::{self, FAINT, FLAME, Hint, HitMap, NIGHT};
 
 const WIDTH: u16 = 76;
 const HEIGHT: u16 = 20;
 
-#[derive(Default)]
 pub(crate) struct HelpScreen {
+    pages: Vec<&'static Page>,
     page: usize,
     scroll: usize,
     max_scroll: Cell<usize>,
@@ -26,12 +28,17 @@ pub(crate) struct HelpScreen {
 }
 
 impl HelpScreen {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let (page, scroll, max_scroll, hit_map) = Default::default();
+        Self { pages: pages::for_front_end(settings), page, scroll, max_scroll, hit_map }
+    }
+
     /// Returns `false` if the screen should close.
     pub(crate) fn handle_input(&mut self, input: &UserInput) -> bool {
         match *input {
             UserInput::Key(key) => self.handle_key(key),
             UserInput::Mouse(gesture, position) => self.handle_mouse(gesture, position),
-            UserInput::Alt(_) | UserInput::Paste(_) => true,
+            UserInput::Alt(_) | UserInput::Paste(_) | UserInput::Edit { .. } => true,
         }
     }
 
@@ -47,14 +54,18 @@ impl HelpScreen {
             // Scrolling past the end of a page moves to the neighbouring page, without wrapping around.
             Key::Down | Key::PageDown | Key::Char('j' | '2' | ' ') => self.show_page(self.page + 1),
             Key::Up | Key::PageUp | Key::Char('k' | '8') => self.show_page(self.page.saturating_sub(1)),
-            Key::Right | Key::Tab | Key::Char('l' | '6') => self.show_page((self.page + 1) % PAGES.len()),
-            Key::Left | Key::Char('h' | '4') => self.show_page((self.page + PAGES.len() - 1) % PAGES.len()),
+            Key::Right | Key::Tab | Key::Char('l' | '6') => {
+                self.show_page((self.page + 1) % self.pages.len())
+            }
+            Key::Left | Key::Char('h' | '4') => {
+                self.show_page((self.page + self.pages.len() - 1) % self.pages.len())
+            }
             _ => return false,
         }
         true
     }
 
-    fn handle_mouse(&mut self, gesture: Gesture, position: Position) -> bool {
+    fn handle_mouse(&mut self, gesture: Gesture, position: Point) -> bool {
         match (gesture, self.hit_map.at(position)) {
             (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
             (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
@@ -67,7 +78,7 @@ impl HelpScreen {
     }
 
     fn show_page(&mut self, page: usize) {
-        if page < PAGES.len() && page != self.page {
+        if page < self.pages.len() && page != self.page {
             (self.page, self.scroll) = (page, 0);
         }
     }
@@ -80,7 +91,7 @@ impl HelpScreen {
                 .areas(inner);
         self.draw_tabs(buffer, tabs);
 
-        let lines = layout::page(&PAGES[self.page], keymap, body.as_size());
+        let lines = layout::page(self.pages[self.page], keymap, body.as_size());
         self.max_scroll.set(lines.len().saturating_sub(body.height.into()));
         let scroll = self.scroll.min(self.max_scroll.get());
         Paragraph::new(lines).scroll((scroll as u16, 0)).render(body, buffer);
@@ -91,7 +102,7 @@ impl HelpScreen {
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
-        for (index, page) in PAGES.iter().enumerate() {
+        for (index, page) in self.pages.iter().enumerate() {
             let tab = Span::from(format!(" {} ", page.title));
             let tab = Line::from(if index == self.page { tab.fg(NIGHT).bg(FLAME) } else { tab.fg(FAINT) });
             let width = (tab.width() as u16).min(row.width);

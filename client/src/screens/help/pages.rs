@@ -3,6 +3,7 @@
 use protocol::Dir;
 use ratatui::style::Color;
 
+use crate::settings::Settings;
 use crate::settings::keymap::Command::{self, *};
 use crate::settings::keymap::{ABILITY_KEYS, QUICK_SLOTS};
 use crate::ui::{ELITE, FLAME, GOOD, HARM, HERO_COLORS, NIGHT, TEXT};
@@ -41,7 +42,77 @@ fn runs() -> Vec<Command> {
     [Dir::W, Dir::S, Dir::N, Dir::E, Dir::NW, Dir::NE, Dir::SW, Dir::SE].map(Run).into()
 }
 
-pub(super) const PAGES: &[Page] = &[
+pub(super) fn for_front_end(settings: &Settings) -> Vec<&'static Page> {
+    match settings.page {
+        None => KEY_PAGES.iter().chain(TERMINAL_PAGES).collect(),
+        Some(page) if page.is_touch => vec![&TOUCH, &MAP_MARKS],
+        Some(_) => KEY_PAGES.iter().chain([&MAP_MARKS, &BROWSER_MOUSE]).collect(),
+    }
+}
+
+const TOUCH: Page = Page {
+    title: "Touch",
+    sections: &[
+        &[
+            Mouse("Tap", "Walk to a cell, attack a foe, take a thing or follow a friend."),
+            Mouse("Hold", "Inspect anything, and ping it for your friends. It costs no time."),
+            Mouse("Pinch, drag", "Zoom, and look about. The map comes back when you move."),
+            Mouse("Big button", "The obvious thing: take, open, lift, buy, talk or descend."),
+            Mouse("An ability", "Tap it, tap a target to see what it would hit, and confirm."),
+            Mouse("Menu", "All actions are there, with the invitation and the options."),
+        ],
+        &[
+            Text(HOW_TIME_WORKS),
+            Text("Waiting heals nothing. Potions, shrines, abilities, levels and stairs do."),
+        ],
+    ],
+};
+
+const MAP_MARKS: Page = Page {
+    title: "Signs",
+    sections: &[&[
+        Sign("A ring", (HERO_COLORS[0], NIGHT), "Your hero. Each friend has a colour too."),
+        Sign("Red cells", (HARM, NIGHT), "An attack will land here. Step off them."),
+        Sign(
+            "Blue cells",
+            (HERO_COLORS[1], NIGHT),
+            "What your aim would hit. A friend's aim is in their colour.",
+        ),
+        Sign("Grey cells", PLAIN, "A shield blocks weapons from here."),
+        Sign("A purple glow", (ELITE.1, NIGHT), "An elite. Inspecting it explains its trait."),
+        Sign("A green ring", (GOOD, NIGHT), "A creature that is no foe."),
+        Sign("At the edge", PLAIN, "A friend, a foe or an attack that is off the screen."),
+        Sign("●", PLAIN, "Sparks pay for abilities. Kills win them."),
+        Sign("♦", (FLAME, NIGHT), "Embers raise the fallen. Do not run out."),
+    ]],
+};
+
+const BROWSER_MOUSE: Page = Page {
+    title: "Mouse, menus",
+    sections: &[
+        &[
+            Mouse("Hover", "Inspect what is under the pointer."),
+            Mouse("Click", "Travel to a cell, or attack a foe."),
+            Mouse("Right click", "Ping a cell."),
+            Mouse("Wheel, drag", "Zoom, and look about."),
+            Mouse("Shift-Tab", "Go from the game to the page's buttons and links."),
+            Mouse("F8", "Mute all sound."),
+        ],
+        MENU_KEYS,
+    ],
+};
+
+const MENU_KEYS: &[Entry] = &[
+    Keys(Menu, "The menu. Takes back a move that waits."),
+    Keys(Options, "Options: keys, colours, motion, mouse."),
+    Keys(Help, "This help."),
+    Keys(Quit, "Quit. The run is saved as it goes."),
+];
+
+const HOW_TIME_WORKS: &str = "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
+    all have. Anywhere else, go at your own pace. Step off cells that are marked X.";
+
+const KEY_PAGES: &[Page] = &[
     Page {
         title: "Start",
         sections: &[
@@ -59,10 +130,7 @@ pub(super) const PAGES: &[Page] = &[
                 Keys(Heal, "Drink a healing potion."),
                 Keys(Menu, "The menu, which lists all the rest."),
             ],
-            &[Text(
-                "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
-                all have. Anywhere else, go at your own pace. Step off cells that are marked X.",
-            )],
+            &[Text(HOW_TIME_WORKS)],
         ],
     },
     Page {
@@ -131,6 +199,9 @@ pub(super) const PAGES: &[Page] = &[
             ],
         ],
     },
+];
+
+const TERMINAL_PAGES: &[Page] = &[
     Page {
         title: "Signs",
         sections: &[
@@ -168,12 +239,7 @@ pub(super) const PAGES: &[Page] = &[
                 Mouse("Wheel", "Scroll."),
                 Mouse("Shift, drag", "Select text, in most terminals."),
             ],
-            &[
-                Keys(Menu, "The menu. Takes back a move that waits."),
-                Keys(Options, "Options: keys, colours, motion, mouse."),
-                Keys(Help, "This help."),
-                Keys(Quit, "Quit. The run is saved as it goes."),
-            ],
+            MENU_KEYS,
         ],
     },
 ];
@@ -191,7 +257,8 @@ mod tests {
             Group(commands, _) => commands(),
             _ => Vec::new(),
         };
-        let entries = PAGES.iter().flat_map(|page| page.sections).copied().flatten();
+        let entries =
+            KEY_PAGES.iter().chain(TERMINAL_PAGES).flat_map(|page| page.sections).copied().flatten();
         let explained: Vec<_> = entries.flat_map(commands).collect();
         for binding in BINDINGS {
             assert!(explained.contains(&binding.command), "{:?}", binding.command);

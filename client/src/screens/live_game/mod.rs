@@ -23,6 +23,7 @@ use crate::io_request::PlatformRequest;
 use crate::profile::SavedRun;
 use crate::session::{GameSession, JoinTarget, SessionEvent};
 use crate::settings::Settings;
+use crate::web::{Dialog, WebScreen};
 
 use crate::sound::Sound;
 use crate::ui::{FAINT, Menu};
@@ -162,17 +163,28 @@ impl LiveGameScreen {
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
-        let status = match Context::new(self.session.state(), &self.settings, now) {
-            Some(cx) => return self.game_screen.draw(cx, frame),
-            None if self.target.hello.apply => "Asking the party to let you in…",
-            None if self.target.hello.claim && self.is_remote() => "Asking the party to hand your hero back…",
-            None if self.session.state().disconnect_reason.is_some() => {
-                "Waiting for the host to start again…"
-            }
-            None => "Joining…",
-        };
         let area = frame.area();
-        Menu::<()>::new("Torchbound").colored_text(FAINT, status).draw(frame.buffer_mut(), area);
+        match Context::new(self.session.state(), &self.settings, now) {
+            Some(cx) => self.game_screen.draw(cx, frame),
+            None => self.joining_notice().draw(frame.buffer_mut(), area),
+        }
+    }
+
+    pub(crate) fn to_web(&self, now: Instant) -> WebScreen {
+        match Context::new(self.session.state(), &self.settings, now) {
+            Some(cx) => self.game_screen.to_web(cx),
+            None => Dialog::from(&self.joining_notice()).into(),
+        }
+    }
+
+    fn joining_notice(&self) -> Menu<()> {
+        let status = match &self.target.hello {
+            hello if hello.apply => "Asking the party to let you in…",
+            hello if hello.claim && self.is_remote() => "Asking the party to hand your hero back…",
+            _ if self.session.state().disconnect_reason.is_some() => "Waiting for the host to start again…",
+            _ => "Joining…",
+        };
+        Menu::new("Torchbound").colored_text(FAINT, status)
     }
 
     /// Calls into the game screen and carries out its outputs. Does nothing until the first view has arrived.

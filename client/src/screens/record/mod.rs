@@ -11,7 +11,7 @@ use crate::input::UserInput;
 use crate::ui::grammar::counted;
 use crate::ui::{FAINT, HARM, Menu, Pick};
 
-pub(crate) const COPIED: &str = "It is on your clipboard, if your terminal allows that.";
+pub(crate) const COPIED: &str = "It is on your clipboard, if your terminal or browser allows that.";
 
 /// What the screen asks of whoever shows it.
 #[derive(Clone)]
@@ -95,7 +95,11 @@ impl RecordScreen {
     }
 
     pub(crate) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        self.pages.last().map_or(&self.front, |(_, menu)| menu).draw(buffer, within);
+        self.menu_on_top().draw(buffer, within);
+    }
+
+    pub(crate) fn menu_on_top(&self) -> &Menu<impl Clone> {
+        self.pages.last().map_or(&self.front, |(_, menu)| menu)
     }
 
     fn overview(&self) -> Menu<Choice> {

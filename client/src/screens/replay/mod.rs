@@ -3,6 +3,7 @@
 mod playhead;
 mod progress_and_hints;
 mod recording;
+mod to_web;
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use playhead::Playhead;
 use protocol::Dir;
 pub use recording::{Recording, RecordingError};
 
-use crate::input::{Gesture, Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, UserInput};
 use crate::screens::game::RouteMap;
 use crate::settings::Settings;
 use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
@@ -33,18 +34,6 @@ pub(crate) enum ReplayOutcome {
     Close,
 }
 
-#[derive(Clone, Copy)]
-enum ClickTarget {
-    Key(Key),
-    Step(usize),
-}
-
-impl From<Key> for ClickTarget {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
 pub(crate) struct ReplayScreen {
     playhead: Playhead,
     speed_index: usize,
@@ -53,7 +42,7 @@ pub(crate) struct ReplayScreen {
     animations_end: Instant,
     notice: Option<Menu<()>>,
     route: Option<RouteMap>,
-    hit_map: HitMap<ClickTarget>,
+    hit_map: HitMap,
 }
 
 impl ReplayScreen {
@@ -89,7 +78,7 @@ impl ReplayScreen {
             UserInput::Mouse(Gesture::Click, point) => match self.hit_map.at(point) {
                 Some(ClickTarget::Key(key)) => return self.handle_key(key, now),
                 Some(ClickTarget::Step(step)) => self.seek(step, now),
-                None => {}
+                _ => {}
             },
             UserInput::Mouse(Gesture::WheelUp, _) => return self.handle_key(Key::Left, now),
             UserInput::Mouse(Gesture::WheelDown, _) => return self.handle_key(Key::Right, now),

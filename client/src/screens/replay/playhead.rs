@@ -11,6 +11,7 @@ use super::{Recording, RecordingError};
 use crate::screens::game::{Context, GameScreen, RouteMap};
 use crate::session::GameState;
 use crate::settings::Settings;
+use crate::web::WebScreen;
 
 /// Seeking starts this many steps before its destination and plays them, so that the log is not empty.
 const PREROLL_STEPS: usize = 24;
@@ -47,6 +48,11 @@ impl Playhead {
         if let Some(cx) = Context::new(&self.game, &self.settings, now) {
             route.draw(cx, buffer, area);
         }
+    }
+
+    pub(super) fn to_web(&self, route: Option<&RouteMap>, now: Instant) -> WebScreen {
+        let Some(cx) = Context::new(&self.game, &self.settings, now) else { return WebScreen::default() };
+        WebScreen { dialog: route.map(|_| RouteMap::to_web(cx)), ..self.screen.to_web(cx) }
     }
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {

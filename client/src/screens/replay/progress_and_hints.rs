@@ -4,8 +4,8 @@ use protocol::Status;
 use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
-use super::{ClickTarget, NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
-use crate::input::Key;
+use super::{NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
+use crate::input::{ClickTarget, Key};
 use crate::screens::game::place_name;
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
@@ -57,10 +57,9 @@ impl ReplayScreen {
         let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(timestamp.len() as u16)];
         let [state, place, bar, time] = Layout::horizontal(widths).areas(row);
 
-        let speed = f64::from(SPEEDS[self.speed_index]) / f64::from(SPEEDS[NORMAL_SPEED_INDEX]);
         let glyph = if self.playing_since.is_some() { "▸" } else { "||" };
-        format!(" {glyph:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
-        self.hit_map.add(state, Key::Char(' ').into());
+        format!(" {glyph:2} {:4}", self.speed_label()).fg(FLAME).bold().render(state, buffer);
+        self.hit_map.add(state, ClickTarget::Key(Key::Char(' ')));
         let (words, color) = self.place_label();
         ui::clip(&words, place.width.saturating_sub(1).into()).fg(color).render(place, buffer);
         self.draw_bar(buffer, bar);
@@ -87,7 +86,11 @@ impl ReplayScreen {
         }
     }
 
-    fn place_label(&self) -> (String, Color) {
+    pub(super) fn speed_label(&self) -> String {
+        format!("{}×", f64::from(SPEEDS[self.speed_index]) / f64::from(SPEEDS[NORMAL_SPEED_INDEX]))
+    }
+
+    pub(super) fn place_label(&self) -> (String, Color) {
         let Some(view) = self.playhead.view() else { return (String::new(), TEXT) };
         match view.status {
             Status::Victory => ("Victory".into(), GOOD),
@@ -97,7 +100,7 @@ impl ReplayScreen {
         }
     }
 
-    fn timestamp(&self, step: usize) -> String {
+    pub(super) fn timestamp(&self, step: usize) -> String {
         let seconds = (self.normal_step_time() * step as u32).as_secs();
         format!("{}:{:02}", seconds / 60, seconds % 60)
     }

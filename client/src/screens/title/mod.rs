@@ -37,6 +37,7 @@ use crate::screens::record::RecordRequest;
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
 use crate::ui::{Menu, Pick};
+use crate::web::WebScreen;
 
 pub(crate) enum TitleOutcome {
     Join(JoinTarget),
@@ -69,6 +70,8 @@ pub(crate) struct TitleScreen {
     is_connected: bool,
     /// The game that a guest's link names.
     invited_to: Option<Box<JoinTarget>>,
+    /// The run whose replay a guest's link names, until a list can fetch it.
+    linked_replay: Option<String>,
 }
 
 impl TitleScreen {
@@ -78,6 +81,7 @@ impl TitleScreen {
             context,
             is_connected: false,
             invited_to: None,
+            linked_replay: None,
         }
     }
 
@@ -181,7 +185,8 @@ impl TitleScreen {
         input: &UserInput,
         settings: &mut Settings,
     ) -> Option<TitleOutcome> {
-        if let (UserInput::Paste(text), Some(_)) = (input, &self.context.guest_server)
+        if let (UserInput::Paste(text) | UserInput::Edit { text, is_pasted: true, .. }, Some(_)) =
+            (input, &self.context.guest_server)
             && let Some(code) = parse_personal_code(text)
         {
             let link = PersonalLink { login: self.context.login(), code, then: self.invited_to.clone() };
@@ -327,6 +332,10 @@ impl TitleScreen {
         }
     }
 
+    pub(crate) fn to_web(&self) -> WebScreen {
+        self.pages.last().and_then(Page::to_web).map(WebScreen::from).unwrap_or_default()
+    }
+
     fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<TitleOutcome> {
         match choice {
             Choice::JoinFromLobby(target) if self.context.guest_server.is_some() => {
@@ -360,7 +369,7 @@ impl TitleScreen {
             }
             Choice::OpenLobby(login) => {
                 self.context.guest_server.iter_mut().for_each(|it| it.password.clone_from(&login.password));
-                self.open(Page::ServerBrowser(ServerBrowser::new(login, ListKind::Games)))
+                self.open_list(login, ListKind::Games)
             }
             Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
             Choice::OpenForm(kind) => self.open_form(kind),
@@ -377,7 +386,21 @@ impl TitleScreen {
         if self.context.needs_password() && login.password.is_none() {
             return self.open_form(FormKind::LobbyPassword(login));
         }
-        self.open(Page::ServerBrowser(ServerBrowser::new(login, kind)))
+        self.open_list(login, kind)
+    }
+
+    pub(crate) fn watch_linked_replay(&mut self, run: String) {
+        self.close_pages();
+        self.linked_replay = Some(run);
+        self.browse(ListKind::Replays);
+    }
+
+    fn open_list(&mut self, login: ServerLogin, kind: ListKind) {
+        let list = match self.linked_replay.take() {
+            Some(run) => ServerBrowser::for_replay(login, run),
+            None => ServerBrowser::new(login, kind),
+        };
+        self.open(Page::ServerBrowser(list))
     }
 
     fn open_form(&mut self, kind: FormKind) {

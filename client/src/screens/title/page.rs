@@ -15,6 +15,7 @@ use crate::profile::{Profile, SavedRun};
 use crate::screens::options::OptionsScreen;
 use crate::session::{JoinTarget, Query, ServerLogin};
 use crate::ui::Menu;
+use crate::web::Dialog;
 
 const MENU_ROWS: u16 = 15;
 const LIST_ROWS: u16 = 22;
@@ -103,9 +104,24 @@ impl Page {
             Self::Record(record) => record.screen.draw(frame.buffer_mut(), area),
             Self::Options(options) => options.draw(frame.buffer_mut(), area),
             Self::AbsentHeroes(_) => {}
-            Self::SignIn(_) => {
-                Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), area)
-            }
+            Self::SignIn(_) => signing_in().draw(frame.buffer_mut(), area),
         }
     }
+
+    pub(super) fn to_web(&self) -> Option<Dialog> {
+        Some(match self {
+            Self::Menu(menu) => menu.into(),
+            Self::EndedRun(ended) => (&ended.menu).into(),
+            Self::Form(form) => form.to_web(),
+            Self::ServerBrowser(list) => list.to_web(),
+            Self::Record(record) => record.screen.menu_on_top().into(),
+            Self::Options(options) => options.menu().into(),
+            Self::AbsentHeroes(_) => return None,
+            Self::SignIn(_) => (&signing_in()).into(),
+        })
+    }
+}
+
+fn signing_in() -> Menu<()> {
+    Menu::new("A personal link").text("Asking the server…")
 }

@@ -9,7 +9,7 @@ mod quantize;
 use std::collections::HashMap;
 
 use color_math::{Srgb, contrast, max_channel, to_srgb, with_contrast};
-use protocol::{Look, text};
+use protocol::{Look, Rgb, text};
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthChar;
@@ -170,9 +170,25 @@ impl Theme {
         }
     }
 
+    pub(crate) fn adapted(self, color: Color) -> Rgb {
+        let [red, green, blue] = self.adapt(to_srgb(color).unwrap_or_default());
+        Rgb(red, green, blue)
+    }
+
+    /// The adapted colour, made lighter or darker if text in it would be hard to read on `background`.
+    pub(crate) fn readable_on(self, color: Color, background: Color) -> Rgb {
+        let [fg, bg] = [color, background].map(|it| self.adapt(to_srgb(it).unwrap_or_default()));
+        let [red, green, blue] = with_contrast(fg, bg, READABLE_CONTRAST, |color| color);
+        Rgb(red, green, blue)
+    }
+
+    fn adapt(self, color: Srgb) -> Srgb {
+        adapt_colors::adapt(color, self.palette, self.background)
+    }
+
     fn convert(self, fg: Srgb, bg: Srgb) -> (Color, Color) {
         let rgb = |[red, green, blue]: Srgb| Color::Rgb(red, green, blue);
-        let adapt = |color| adapt_colors::adapt(color, self.palette, self.background);
+        let adapt = |color| self.adapt(color);
         // Require about 90% of the original contrast, but never more than readable text needs.
         let min = (1.0 + (contrast(fg, bg) - 1.0) * 0.9).min(READABLE_CONTRAST);
         match self.colors {

@@ -23,6 +23,7 @@ pub(crate) struct Lesson {
 pub(crate) struct Step {
     pub title: Arc<str>,
     pub text: Arc<str>,
+    pub touch_text: Option<Arc<str>>,
     /// `None` for the last step, which ends at the stairs.
     pub until: Option<Goal>,
     /// The symbols whose cells become plain floor when the step begins.

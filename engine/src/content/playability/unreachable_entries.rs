@@ -1,10 +1,15 @@
-//! Finds a pack's regions and forks that no run could reach, which is nearly always a forgotten line.
+//! Finds a pack's regions, forks and sprites that no run could reach, which is nearly always a slip.
 
 use std::collections::BTreeSet;
+
+use protocol::Kind;
 
 use super::ContentPack;
 use crate::content::Ref;
 use crate::toml_file::Diagnostic;
+
+/// What the ids of the page's own pictures, such as `page.explore`, have before the dot.
+const PAGE_SPRITES: &str = "page";
 
 pub(super) fn check(pack: &ContentPack) -> Vec<Diagnostic> {
     let content = pack.content;
@@ -19,5 +24,22 @@ pub(super) fn check(pack: &ContentPack) -> Vec<Diagnostic> {
             "no way leads to this region; add it to the `regions` of a fork",
         )
     });
-    stray_forks.chain(stray_regions).collect()
+    stray_forks.chain(stray_regions).chain(stray_sprites(pack)).collect()
+}
+
+fn stray_sprites(pack: &ContentPack) -> impl Iterator<Item = Diagnostic> {
+    let content = pack.content;
+    let bases: BTreeSet<_> = content.sprites.values().filter_map(|sprite| sprite.base()).collect();
+    let is_drawn = move |id: &Kind| {
+        let scene = id.as_str().split_once('.').map(|(scene, _)| scene);
+        content.looks.contains_key(id)
+            || bases.contains(id)
+            || scene.is_some_and(|scene| scene == PAGE_SPRITES || content.scenes.contains_key(scene))
+    };
+    content.sprites.keys().filter(move |id| !is_drawn(id)).filter_map(|id| {
+        pack.error_at(
+            ("sprite", id.as_str()),
+            "nothing has this id; a sprite takes the id of the thing that it shows",
+        )
+    })
 }

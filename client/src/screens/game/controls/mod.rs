@@ -6,7 +6,7 @@ mod repeat_guard;
 mod stale_input;
 
 pub(super) use command_resolver::CommandResolver;
-pub(super) use mouse::{ClickTarget, Mouse, click};
+pub(super) use mouse::{Mouse, cell_of, click};
 use protocol::{Event, View};
 use repeat_guard::RepeatGuard;
 use stale_input::StaleInputGuard;

@@ -1,46 +1,27 @@
-use protocol::{ClientMessage, Entity, HeroState, Id, Pos, Team, View};
-use ratatui::layout::Position;
+use protocol::{ClientMessage, Entity, HeroState, Pos, Team, View};
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 
 use super::command_resolver::return_from_away;
 use crate::input::Gesture::{self, *};
-use crate::input::Key;
+use crate::input::{ClickTarget, Key, Point};
 use crate::screens::game::aiming::Aiming;
+use crate::screens::game::overlay::Cursor;
 use crate::screens::game::{Context, Intent, Overlay, advice, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::HitMap;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum ClickTarget {
-    Key(Key),
-    Command(Command),
-    Cell(Pos),
-    SidebarEntity(Id),
-    /// A row of the hearth's screen, and one of its options.
-    Hearth(usize, Option<usize>),
-    Log,
-    Tip,
-}
-
-impl From<Key> for ClickTarget {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
-impl ClickTarget {
-    pub(crate) fn cell(self, view: &View) -> Option<Pos> {
-        match self {
-            Self::Cell(pos) => Some(pos).filter(|&pos| view.size().contains(pos)),
-            Self::SidebarEntity(id) => view.entity(id)?.pos(),
-            _ => None,
-        }
+/// The cell of the map that a target stands for.
+pub(crate) fn cell_of(target: ClickTarget, view: &View) -> Option<Pos> {
+    match target {
+        ClickTarget::Cell(pos) => Some(pos).filter(|&pos| view.size().contains(pos)),
+        ClickTarget::Entity(id) => view.entity(id)?.pos(),
+        _ => None,
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Mouse {
-    pub hit_map: HitMap<ClickTarget>,
+    pub hit_map: HitMap,
     pub hover: Option<ClickTarget>,
 }
 
@@ -49,17 +30,29 @@ impl Mouse {
         &mut self,
         cx: Context<'_>,
         gesture: Gesture,
-        point: Position,
+        point: Point,
         overlay: &mut Option<Overlay>,
     ) -> Option<Intent> {
         let target = self.hit_map.at(point);
-        let cell = target.and_then(|target| target.cell(cx.view));
+        let cell = target.and_then(|target| cell_of(target, cx.view));
         self.hover = target.filter(|_| gesture == Hover && cell.is_some());
         Some(match (gesture, target, &mut *overlay) {
             (Click, Some(ClickTarget::Key(key)), _) => Intent::Key(key),
             (RightClick, _, Some(_)) => Intent::Key(Key::Esc),
+            // A phone has no Esc to close the chat with. The text is kept.
+            (Click | Tap, _, Some(Overlay::Chat)) if cx.settings.is_touch() => Intent::Key(Key::Esc),
             (_, _, Some(Overlay::Chat)) => return None,
-            (Click, Some(ClickTarget::Command(command)), _) => Intent::Key(cx.key(command)),
+            (Click, Some(ClickTarget::Command(key)), _) => Intent::Key(key),
+            (Tap, _, Some(Overlay::Cursor(cursor))) if cursor.is_fixed() || cell == Some(cursor.at) => {
+                Intent::Key(if cursor.covers(cx, cell?) { Key::Enter } else { Key::Esc })
+            }
+            (Tap, _, Some(Overlay::Cursor(Cursor { aiming: None, .. }))) => Intent::Key(Key::Esc),
+            (Hold, _, None | Some(Overlay::Overview | Overlay::Diagonal(_))) => {
+                let mut cursor = Cursor::new(cx, None, None);
+                cursor.move_to(cx.view, cell?);
+                *overlay = Some(Overlay::Cursor(cursor));
+                Intent::Nothing
+            }
             (WheelUp | WheelDown, _, Some(Overlay::Cursor(_))) => Intent::Key(Key::Tab),
             (_, _, Some(Overlay::Cursor(cursor))) => {
                 cursor.move_to(cx.view, cell?);
@@ -70,7 +63,7 @@ impl Mouse {
                 Intent::Key(cx.key(Command::History))
             }
             (RightClick, ..) => Intent::Send(ClientMessage::Ping { at: cell? }),
-            (Click, ..) => {
+            (Click | Tap, ..) => {
                 *overlay = None;
                 if cx.is_away() { return_from_away(cx) } else { Intent::Click(cell?) }
             }

@@ -1,14 +1,15 @@
 //! Draws the hearth's screen. In a small window, the description and the log give way first.
 
-use protocol::{Action, Hero, HeroState, limits};
+use protocol::{Action, Hero, limits};
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::HearthScreen;
 use super::rows::{self, Control, Row};
+use crate::input::ClickTarget;
 use crate::render::hero_glyph;
 use crate::screens::game::text::describe;
-use crate::screens::game::{ClickTarget, Context, Intent, Sharing};
+use crate::screens::game::{Context, Intent, Sharing};
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HitMap, NIGHT, TEXT};
 
 const MAX_WIDTH: u16 = 110;
@@ -26,7 +27,7 @@ impl HearthScreen {
         sharing: &Sharing,
         buffer: &mut Buffer,
         within: Rect,
-        hit_map: &HitMap<ClickTarget>,
+        hit_map: &HitMap,
     ) -> Rect {
         let area = within.centered_horizontally(Constraint::Length(MAX_WIDTH.min(within.width - 2)));
         let (rows, width) = (rows::all(cx, sharing), area.width);
@@ -83,14 +84,7 @@ fn party(cx: Context<'_>, width: u16) -> Vec<Line<'static>> {
     let per_row = (usize::from(width) / (fixed + least_name)).clamp(1, 2).min(heroes.len().max(1));
     let name_columns = (usize::from(width) / per_row).saturating_sub(fixed).min(18);
     let entry = |hero: &&Hero| {
-        let state = match () {
-            () if cx.game.is_offline(hero.id) => "offline".fg(FAINT),
-            () if hero.state == HeroState::Away => "away".fg(FAINT),
-            () if cx.has_accepted_call(hero.id) => "ready".fg(GOOD),
-            () if cx.game.is_companion(hero.id) => "bot".fg(FAINT),
-            () if hero.id == cx.me.id => "you".fg(FAINT),
-            () => Span::default(),
-        };
+        let state = rows::hero_state(cx, hero);
         let class = cx.view.sheet(hero.id).map_or("", |sheet| describe::name(cx.view, &sheet.class));
         let name = format!(
             "{} {}",
@@ -115,14 +109,7 @@ fn invitation(cx: Context<'_>, sharing: &Sharing, width: u16) -> Vec<Line<'stati
     [heading].into_iter().chain(ui::paragraphs(&[(link.url.clone(), FLAME)], width)).collect()
 }
 
-fn draw_row(
-    row: &Row,
-    index: usize,
-    has_focus: bool,
-    buffer: &mut Buffer,
-    area: Rect,
-    hit_map: &HitMap<ClickTarget>,
-) {
+fn draw_row(row: &Row, index: usize, has_focus: bool, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
     let [label, mut rest] =
         Layout::horizontal([Constraint::Length(LABEL_COLUMNS), Constraint::Fill(1)]).areas(area);
     let highlight = if has_focus { Style::new().fg(NIGHT).bg(FLAME) } else { Style::new().fg(TEXT).bold() };
@@ -130,11 +117,14 @@ fn draw_row(
     let name = row.label.fg(if has_focus { FLAME } else { TEXT });
     Line::from(vec![row.key.unwrap_or(' ').fg(FLAME), if has_focus { "▸" } else { " " }.fg(FLAME), name])
         .render(label, buffer);
-    hit_map.add(area, ClickTarget::Hearth(index, None));
+    hit_map.add(area, ClickTarget::Row(index));
     let mut add = |text: String, style: Style, option: Option<usize>| {
         let width = (text.width() as u16).min(rest.width);
         Span::styled(text, style).render(rest, buffer);
-        hit_map.add(Rect { width, ..rest }, ClickTarget::Hearth(index, option));
+        hit_map.add(
+            Rect { width, ..rest },
+            option.map_or(ClickTarget::Row(index), |it| ClickTarget::Choice(index, it)),
+        );
         (rest.x, rest.width) = (rest.x + width, rest.width - width);
     };
     let (faint, room) = (Style::new().fg(FAINT), usize::from(area.width.saturating_sub(LABEL_COLUMNS)));

@@ -2,12 +2,13 @@
 
 mod draw;
 mod rows;
+mod to_web;
 
 use protocol::Dir;
 use rows::{Control, Row};
 
-use super::{ClickTarget, Context, Intent, Sharing};
-use crate::input::{Gesture, Key, UserInput};
+use super::{Context, Intent, Sharing};
+use crate::input::{ClickTarget, Gesture, Key, UserInput};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui::HitMap;
 
@@ -36,13 +37,17 @@ impl HearthScreen {
         cx: Context<'_>,
         sharing: &Sharing,
         input: &UserInput,
-        hit_map: &HitMap<ClickTarget>,
+        hit_map: &HitMap,
     ) -> Option<Intent> {
         let rows = rows::all(cx, sharing);
         match *input {
             UserInput::Key(key) => self.handle_key(cx, &rows, key),
             UserInput::Mouse(gesture @ (Gesture::Click | Gesture::Hover), point) => {
-                let ClickTarget::Hearth(index, option) = hit_map.at(point)? else { return None };
+                let (index, option) = match hit_map.at(point)? {
+                    ClickTarget::Row(index) => (index, None),
+                    ClickTarget::Choice(index, option) => (index, Some(option)),
+                    _ => return None,
+                };
                 let row = rows.get(index)?;
                 self.focus = row.label;
                 Some(match (&row.control, option) {

@@ -1,13 +1,14 @@
 //! The choices on the hearth's screen.
 
-use protocol::{Action, Difficulty};
+use protocol::{Action, Difficulty, Hero, HeroState};
+use ratatui::prelude::{Span, Stylize};
 
 use crate::event::TunnelStatus;
 use crate::input::Key;
 use crate::screens::game::menus::{hero_building, ladder};
 use crate::screens::game::text::hardness;
 use crate::screens::game::{Context, HostOptions, Intent, MenuId, Sharing};
-use crate::ui::{ColoredText, FAINT, FLAME, TEXT};
+use crate::ui::{ColoredText, FAINT, FLAME, GOOD, TEXT};
 
 pub(super) struct Row {
     pub key: Option<char>,
@@ -102,6 +103,10 @@ pub(super) fn all(cx: Context<'_>, sharing: &Sharing) -> Vec<Row> {
             .explained(sharing.reach_in_words(&link.reach))
             .explained("Friends can also join after the party has set out.")
     });
+    let backup = (cx.settings.page.is_some() && sharing.personal_link.is_some()).then(|| {
+        Row::button(None, "Your hero", "keep it safe", Intent::RequestPersonalLink { revoke: false })
+            .explained("A browser can forget who you are. Save this, and your heroes come back anywhere.")
+    });
     let run = run.filter(|_| !cx.view.party.resting);
     class(cx)
         .into_iter()
@@ -109,6 +114,7 @@ pub(super) fn all(cx: Context<'_>, sharing: &Sharing) -> Vec<Row> {
         .chain(perk)
         .chain([companions])
         .chain(invite)
+        .chain(backup)
         .chain(sharing.host.as_ref().map(internet))
         .chain([ready(cx)])
         .collect()
@@ -217,4 +223,15 @@ fn ready(cx: Context<'_>) -> Row {
     Row::button(Some(key), READY, words, Intent::Act(action))
         .explained("The party leaves as soon as everyone here is ready.")
         .explained("If you expect friends, wait until they are listed above.")
+}
+
+pub(super) fn hero_state(cx: Context<'_>, hero: &Hero) -> Span<'static> {
+    match () {
+        () if cx.game.is_offline(hero.id) => "offline".fg(FAINT),
+        () if hero.state == HeroState::Away => "away".fg(FAINT),
+        () if cx.has_accepted_call(hero.id) => "ready".fg(GOOD),
+        () if cx.game.is_companion(hero.id) => "bot".fg(FAINT),
+        () if hero.id == cx.me.id => "you".fg(FAINT),
+        () => Span::default(),
+    }
 }

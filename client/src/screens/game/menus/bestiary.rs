@@ -3,7 +3,7 @@ use tactics::{AttackForecast, Forecast};
 
 use super::text::{creature_traits, describe};
 use super::{Context, Intent};
-use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, Theme, grammar};
+use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
 
 const NAME_COLUMNS: usize = 28;
 
@@ -21,15 +21,19 @@ pub(super) fn bestiary(cx: Context<'_>) -> Menu<Intent> {
         return menu.text("The party has met no creature yet.");
     }
     let menu = entries.iter().fold(menu, |menu, entry| {
-        menu.entry(None, entry.label(cx.settings.theme), Intent::Nothing).detail(entry.detail(cx))
+        menu.entry(None, entry.label(cx), Intent::Nothing).icon(entry.kind).detail(entry.detail(cx))
     });
     cx.view.legend.iter().filter(|(_, look)| look.elite.is_some()).fold(menu, |menu, (_, look)| {
-        let label =
-            format!("{}  {} elite trait", cx.settings.theme.glyph(look), ui::fit(&look.name, NAME_COLUMNS));
+        let label = format!("{}  {} elite trait", glyph(cx, look), ui::fit(&look.name, NAME_COLUMNS));
         let mut detail = vec![(grammar::capitalised(&look.name), ui::color(look.color))];
         detail.extend(explanation(cx.view, look));
         menu.entry(None, label, Intent::Nothing).detail(detail)
     })
+}
+
+/// A page draws an icon instead.
+fn glyph(cx: Context<'_>, look: &Look) -> char {
+    if cx.settings.page.is_some() { ' ' } else { cx.settings.theme.glyph(look) }
 }
 
 fn explanation(view: &View, look: &Look) -> ColoredText {
@@ -62,8 +66,8 @@ impl Entry<'_> {
         self.facts.damage.1 > 0
     }
 
-    fn label(&self, theme: Theme) -> String {
-        let glyph = theme.glyph(self.look);
+    fn label(&self, cx: Context<'_>) -> String {
+        let glyph = glyph(cx, self.look);
         let note = match (self.in_sight.len(), self.team()) {
             (0, _) if self.facts.boss => "a boss".into(),
             (0, _) => String::new(),

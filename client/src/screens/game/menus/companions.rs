@@ -12,6 +12,7 @@ pub(super) fn companions(cx: Context<'_>) -> Menu<Intent> {
         let add = Intent::Send(ClientMessage::AddCompanion { class: Some(kind.as_str().into()) });
         menu = menu
             .list([(format!("Add: {}", look.name), add)])
+            .icon(kind)
             .detail(hero_building::class_detail(cx.view, look));
     }
     menu.list(cx.game.companions().filter(|hero| hero.id != cx.me.id).map(|hero| {

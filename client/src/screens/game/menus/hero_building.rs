@@ -28,7 +28,7 @@ pub(super) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
         let label =
             format!("{} {:>3} health   {}", ui::fit(&look.name, 12), max_hp(view, look), players.join(", "));
         let choose = Intent::Act(Action::Become { class: kind.clone() });
-        menu = menu.list([(label, choose)]).detail(class_detail(view, look));
+        menu = menu.list([(label, choose)]).icon(kind).detail(class_detail(view, look));
         if has_class(&me) {
             menu = menu.select_last();
         }
@@ -92,6 +92,7 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
         let command = Command::Ability(slot);
         menu = menu
             .entry(cx.key(command).char(), label(kind, stats), Intent::Command(command))
+            .icon(kind)
             .detail([about(kind), combinations::of_ability(cx, kind)].concat());
     }
     let is_subclass = |kind| view.look(kind).is_some_and(|look| look.subclass);

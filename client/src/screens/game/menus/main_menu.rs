@@ -84,11 +84,14 @@ fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent
 }
 
 pub(super) fn all_actions(cx: Context<'_>) -> Menu<Intent> {
-    let listed =
-        BINDINGS.iter().filter(|binding| !binding.help.is_empty() && binding.command != Command::Menu);
+    let listed = BINDINGS
+        .iter()
+        .filter(|binding| !binding.help.is_empty() && binding.command != Command::Menu)
+        .filter(|binding| binding.command != Command::Diagonal || !cx.settings.is_touch());
     listed.fold(Menu::new("All actions"), |menu, binding| {
         let (key, help) = (cx.key(binding.command), capitalised(binding.help));
-        let label = if key.char().is_some() { help } else { format!("{help} ({key})") };
+        let label =
+            if key.char().is_some() || cx.settings.is_touch() { help } else { format!("{help} ({key})") };
         menu.entry(key.char(), label, Intent::Command(binding.command))
     })
 }

@@ -42,9 +42,16 @@ pub(super) fn pack(cx: Context<'_>, quick_slots: &QuickSlots) -> Menu<Intent> {
     let (mut menu, mut last_group) = (Menu::new("Pack"), None);
     for Stack { item, label, group, .. } in stacks(cx, cx.pack()) {
         let heading = if last_group.replace(group) == Some(group) { "" } else { heading(group) };
-        let key = quick_slots.slot_of(item).map(|slot| format!("  [{}]", cx.key(Command::Quick(slot))));
-        let row = format!("{heading:<9} {label}{}", key.unwrap_or_default());
-        menu = menu.list([(row, Intent::Menu(MenuId::Item(item.id)))]).detail(items::details(cx, item));
+        let key = quick_slots
+            .slot_of(item)
+            .filter(|_| !cx.settings.is_touch())
+            .map(|slot| format!("  [{}]", cx.key(Command::Quick(slot))));
+        let row = label + &key.unwrap_or_default();
+        menu = menu
+            .list([(row, Intent::Menu(MenuId::Item(item.id)))])
+            .heading(heading)
+            .icon(&item.look)
+            .detail(items::details(cx, item));
         if cx.unworn_armour().is_some_and(|armour| armour.look == item.look) {
             menu = menu.select_last();
         }
@@ -125,7 +132,8 @@ pub(super) fn aimable_items(cx: Context<'_>, title: &str, aim: AimItem) -> Menu<
     let mut menu = Menu::new(title);
     for Stack { item, label, .. } in stacks(cx, cx.pack()) {
         if let Some(aiming) = aim(cx, item) {
-            menu = menu.list([(label, Intent::Aim(aiming))]).detail(items::details(cx, item));
+            menu =
+                menu.list([(label, Intent::Aim(aiming))]).icon(&item.look).detail(items::details(cx, item));
         }
     }
     menu

@@ -62,6 +62,12 @@ impl Cursor {
         Some(aiming.action(self.at, cx.view.actor_at(self.at).map(Entity::id)))
     }
 
+    /// Whether the cell is the cursor's own, or one that its aim would hit.
+    pub(crate) fn covers(&self, cx: Context<'_>, cell: Pos) -> bool {
+        let is_hit = |aiming: &Aiming| cx.view.aimed_cells(&aiming.aim, cx.me.pos(), self.at).contains(&cell);
+        cell == self.at || self.aiming.as_ref().is_some_and(is_hit)
+    }
+
     pub(crate) fn move_to(&mut self, view: &View, cell: Pos) {
         if !self.is_fixed() && view.size().contains(cell) {
             (self.at, self.moved_by_hand) = (cell, true);
@@ -88,7 +94,7 @@ impl Cursor {
             (_, Some(Command::Run(dir))) => {
                 (0..CELLS_PER_RUN_KEY).for_each(|_| self.move_to(cx.view, self.at.step(dir)))
             }
-            (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
+            (_, Some(command @ (Command::Shoot | Command::Ability(_) | Command::Quick(_)))) => {
                 return Close(Intent::Command(command));
             }
             _ => {}

@@ -4,10 +4,13 @@ use protocol::Pos;
 use ratatui::prelude::*;
 use tactics::AimedAction;
 
+use crate::input::ClickTarget;
+use crate::screens::game::Context;
+use crate::screens::game::controls::cell_of;
 use crate::screens::game::overlay::Cursor;
 use crate::screens::game::text::{combinations, describe};
-use crate::screens::game::{ClickTarget, Context};
 use crate::ui::{self, ColoredText, FAINT, FLAME, grammar};
+use crate::web;
 
 pub(crate) struct Details {
     /// The ability or item that is being aimed, and the combinations that the aim would make.
@@ -26,7 +29,7 @@ struct Section {
 impl Details {
     pub(crate) fn of(cx: Context<'_>, cursor: Option<&Cursor>, hover: Option<ClickTarget>) -> Option<Self> {
         let Some(cursor) = cursor else {
-            let cell = hover?.cell(cx.view).filter(|&cell| is_notable(cx, cell))?;
+            let cell = cell_of(hover?, cx.view).filter(|&cell| is_notable(cx, cell))?;
             return Some(Self { aim: None, cell: Some(cell_section(cx, "Look", cell)), is_marked: false });
         };
         let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
@@ -35,6 +38,15 @@ impl Details {
             cell: (!cursor.is_fixed()).then(|| cell_section(cx, title, cursor.at)),
             is_marked: cx.view.hazards.mark_at(cursor.at).is_some(),
         })
+    }
+
+    pub(crate) fn to_web(&self) -> Vec<web::Section> {
+        let section = |Section { title, note, prose }: &Section| web::Section {
+            title: title.clone(),
+            note: note.clone(),
+            prose: web::Text::all(prose),
+        };
+        self.aim.iter().chain(&self.cell).map(section).collect()
     }
 
     /// A heading for each section, and a paragraph for each fact.

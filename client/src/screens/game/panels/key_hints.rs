@@ -7,7 +7,7 @@ use crate::input::Key;
 use crate::screens::game::menus::fork;
 use crate::screens::game::obvious_action::ObviousAction;
 use crate::screens::game::overlay::{Cursor, Overlay, Overlays, RouteMap};
-use crate::screens::game::{ClickTarget, Context, advice};
+use crate::screens::game::{Context, advice};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui::{FLAME, Hint, HitMap, NIGHT};
 
@@ -17,13 +17,29 @@ pub(crate) fn draw(
     shows_hearth: bool,
     frame: &mut Frame<'_>,
     mut row: Rect,
-    hit_map: &HitMap<ClickTarget>,
+    hit_map: &HitMap,
 ) {
+    if let Some(Overlay::Chat) = overlays.open {
+        let columns = [Constraint::Length(6), Constraint::Fill(1), Constraint::Length(22)];
+        let [prompt, field, rest] = Layout::horizontal(columns).areas(row);
+        frame.render_widget(" Say:".fg(NIGHT).bg(FLAME), prompt);
+        overlays.chat.field.draw(frame, field, true);
+        row = rest;
+    }
+    hit_map.draw_hints(frame.buffer_mut(), row, hints(cx, overlays, shows_hearth, row.width));
+}
+
+pub(crate) fn hints(
+    cx: Context<'_>,
+    overlays: &Overlays,
+    shows_hearth: bool,
+    width: u16,
+) -> Vec<Hint<'static>> {
     let close = Hint::new(Key::Esc, "close");
-    let hints = match &overlays.open {
+    match &overlays.open {
         None if cx.game.is_spectator => for_spectator(cx),
-        None if shows_hearth => for_hearth(cx, row.width),
-        None => for_player(cx, row.width),
+        None if shows_hearth => for_hearth(cx, width),
+        None => for_player(cx, width),
         Some(Overlay::Diagonal(_)) => vec![
             Hint::unclickable(cx.settings.keys.straight_moves(), "two of these make a diagonal"),
             Hint::new(Key::Esc, "cancel"),
@@ -40,17 +56,9 @@ pub(crate) fn draw(
             let scroll = Hint::unclickable("↑↓", "scroll");
             vec![scroll, Hint::new(Key::PageUp, "older"), Hint::new(Key::PageDown, "newer"), close]
         }
-        Some(Overlay::Chat) => {
-            let columns = [Constraint::Length(6), Constraint::Fill(1), Constraint::Length(22)];
-            let [prompt, field, rest] = Layout::horizontal(columns).areas(row);
-            frame.render_widget(" Say:".fg(NIGHT).bg(FLAME), prompt);
-            overlays.chat.field.draw(frame, field, true);
-            row = rest;
-            vec![Hint::new(Key::Enter, "send"), close]
-        }
-        Some(_) => return,
-    };
-    hit_map.draw_hints(frame.buffer_mut(), row, hints);
+        Some(Overlay::Chat) => vec![Hint::new(Key::Enter, "send"), close],
+        Some(_) => Vec::new(),
+    }
 }
 
 fn for_hearth(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
@@ -112,7 +120,7 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
 }
 
 /// The route leads on to the floor's map, so one hint does for both.
-fn map_command(cx: Context<'_>) -> Command {
+pub(crate) fn map_command(cx: Context<'_>) -> Command {
     if RouteMap::has_content(cx.view) { Route } else { Overview }
 }
 

@@ -2,7 +2,8 @@
 
 use ratatui::prelude::*;
 
-use crate::screens::game::{ClickTarget, Log};
+use crate::input::ClickTarget;
+use crate::screens::game::Log;
 use crate::session::GameState;
 use crate::ui::{self, FAINT, HitMap};
 
@@ -10,13 +11,7 @@ use crate::ui::{self, FAINT, HitMap};
 const BACKGROUND: Color = Color::Rgb(24, 20, 18);
 const MIN_ROWS_FOR_HEADING: u16 = 5;
 
-pub(crate) fn draw(
-    log: &Log,
-    game: &GameState,
-    buffer: &mut Buffer,
-    area: Rect,
-    hit_map: &HitMap<ClickTarget>,
-) {
+pub(crate) fn draw(log: &Log, game: &GameState, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
     let heading =
         (area.height >= MIN_ROWS_FOR_HEADING).then(|| ui::heading("Log", Span::default(), area.width));
     let rows = usize::from(area.height) - usize::from(heading.is_some());

@@ -1,18 +1,18 @@
-use std::collections::BTreeSet;
-
 use protocol::{Entity, Hero, Team};
 use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Padding};
 use unicode_width::UnicodeWidthStr;
 
 use super::Details;
+use super::creature_facts as facts;
+use super::creature_facts::SPARK;
 use super::sidebar_rows::{self as rows, ROOMY};
-use crate::screens::game::text::describe;
-use crate::screens::game::{ClickTarget, Context, QuickSlots};
+use crate::input::ClickTarget;
+use crate::screens::game::text::{describe, items};
+use crate::screens::game::{Context, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, RULE, TEXT, grammar, heading};
 
-const SPARK: Color = Color::Rgb(130, 200, 255);
 /// The party leaves at least this many rows for what is in sight, if it can.
 const ROWS_FOR_SIGHT: usize = 7;
 /// In the smallest window, even abilities give way so that this many rows of foes show.
@@ -29,7 +29,7 @@ pub(crate) struct Sidebar<'a> {
 }
 
 impl Sidebar<'_> {
-    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap<ClickTarget>) {
+    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
         let block = Block::new().borders(Borders::LEFT).border_style(RULE).padding(Padding::left(1));
         let inner = block.inner(area);
         block.render(area, buffer);
@@ -74,8 +74,8 @@ impl Row {
         Self { line, targets: vec![(0, target)] }
     }
 
-    fn command(line: Line<'static>, command: Command) -> Self {
-        Self::new(line, ClickTarget::Command(command))
+    fn command(cx: Context<'_>, line: Line<'static>, command: Command) -> Self {
+        Self::new(line, ClickTarget::Command(cx.key(command)))
     }
 }
 
@@ -85,23 +85,19 @@ impl From<Line<'static>> for Row {
     }
 }
 
-fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, width: u16) {
+fn append_wrapping(cx: Context<'_>, rows: &mut Vec<Row>, entry: Line<'static>, command: Command, width: u16) {
     match rows.last_mut().filter(|row| row.line.width() + 2 + entry.width() <= width.into()) {
         Some(row) => {
-            row.targets.push((row.line.width() as u16 + 2, ClickTarget::Command(command)));
+            row.targets.push((row.line.width() as u16 + 2, ClickTarget::Command(cx.key(command))));
             row.line.extend([Span::raw("  ")].into_iter().chain(entry));
         }
-        None => rows.push(Row::command(entry, command)),
+        None => rows.push(Row::command(cx, entry, command)),
     }
 }
 
 /// The rows for the party. To fit in `max_rows`, friends lose their status lines, and then go two to a row.
 fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
-    let embers = match view.party.embers as usize {
-        0 => "no embers".fg(FAINT),
-        embers @ 1..=4 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
-        embers => format!("embers {embers}").fg(FLAME),
-    };
+    let embers = facts::embers(view);
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
     let footer: Vec<Row> = [totals(cx, width).into()].into_iter().chain(mood(cx, width)).collect();
@@ -112,7 +108,7 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
     for hero in view.heroes().filter(|hero| hero.id == me.id || !pairs_friends) {
         let is_me = hero.id == me.id;
         let target =
-            if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::SidebarEntity(hero.id) };
+            if is_me { ClickTarget::Command(cx.key(Command::Sheet)) } else { ClickTarget::Entity(hero.id) };
         lines.push(Row::new(rows::hero_row(cx, hero, width), target));
         if let Some(notes) = rows::status_line(cx, hero, width).filter(|_| is_me || spare > 0) {
             spare -= usize::from(!is_me);
@@ -128,7 +124,7 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
 fn pair_row(cx: Context<'_>, pair: &[&Hero], width: u16) -> Row {
     let mut row = Row::from(Line::default());
     for hero in pair {
-        row.targets.push((row.line.width() as u16, ClickTarget::SidebarEntity(hero.id)));
+        row.targets.push((row.line.width() as u16, ClickTarget::Entity(hero.id)));
         row.line
             .extend(rows::half_row(cx, hero, width.saturating_sub(1) / 2).into_iter().chain([" ".into()]));
     }
@@ -153,21 +149,17 @@ fn mood(cx: Context<'_>, width: u16) -> Option<Row> {
     let advice = if width >= ROOMY { format!("  {key} explains") } else { format!(" ({key})") };
     let name = ui::clip(&look.name, usize::from(width).saturating_sub("Mood: ".len() + advice.width()));
     let line = Line::from(vec!["Mood: ".fg(TEXT), name.fg(ui::color(look.color)), advice.fg(FAINT)]);
-    Some(Row::command(line, Command::Route))
+    Some(Row::command(cx, line, Command::Route))
 }
 
 fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> {
     let Context { view, me, .. } = cx;
     let Some(sheet) = cx.sheet() else { return Vec::new() };
-    let sparks = match (me.sparks as usize, me.max_sparks as usize) {
-        (sparks, max @ ..=8) if sparks <= max => "●".repeat(sparks) + &"○".repeat(max - sparks),
-        (sparks, max) => format!("{sparks}/{max}"),
-    };
-    let sparks = format!("sparks {sparks}");
+    let sparks = facts::sparks(me);
     let class =
         ui::clip(describe::name(view, &sheet.class), usize::from(width).saturating_sub(2 + sparks.width()));
-    let title = heading(&class, sparks.fg(SPARK), width);
-    let mut lines = vec![Row::command(title, Command::Sheet)];
+    let title = heading(&class, sparks, width);
+    let mut lines = vec![Row::command(cx, title, Command::Sheet)];
     for (slot, kind) in sheet.abilities.iter().take(ABILITY_KEYS).enumerate() {
         let cost = view.look(kind).and_then(|look| look.ability.as_ref()).map_or(0, |facts| facts.cost);
         let [key, name, spark] = if cost <= me.sparks { [FLAME, TEXT, SPARK] } else { [FAINT; 3] };
@@ -182,42 +174,25 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
                 .fg(name),
             price.fg(spark),
         ]);
-        append_wrapping(&mut lines, entry, Command::Ability(slot), width);
+        append_wrapping(cx, &mut lines, entry, Command::Ability(slot), width);
     }
     for (slot, item) in (0..QUICK_SLOTS).filter_map(|slot| Some((slot, quick_slots.item(view, slot)?))) {
-        let left = item.charges.unwrap_or(cx.pack().filter(|other| other.look == item.look).count() as u32);
-        // Drops "wand of" and "potion of", to leave room for the part of the name that differs.
-        let name = ui::clip(item.name.split_once(" of ").map_or(&*item.name, |(_, kind)| kind), 10);
+        let left = cx.uses_left(item);
+        let name = ui::clip(items::short_name(item), 10);
         let key = format!("[{}] ", cx.key(Command::Quick(slot))).fg(FLAME);
         let entry = Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]);
-        append_wrapping(&mut lines, entry, Command::Quick(slot), width);
+        append_wrapping(cx, &mut lines, entry, Command::Quick(slot), width);
     }
     if cx.has_perk_offer() {
         let name = if width >= ROOMY { cx.offer_name() } else { cx.offer_name().trim_start_matches("your ") };
         let offer = Line::from(format!("{} choose {name}", cx.key(Command::Perk))).fg(GOOD).bold();
-        lines.push(Row::command(offer, Command::Perk));
+        lines.push(Row::command(cx, offer, Command::Perk));
     }
     lines
 }
 
-/// Lists foes, then other creatures, then objects, each nearest first. Allies of one kind share a row.
 fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
-    let sort_key = |entity: &Entity| {
-        let rank = match entity {
-            Entity::Monster(monster) => u8::from(monster.team != Team::Foe),
-            Entity::Item(_) => 2,
-            Entity::Prop(prop) if cx.can_use(prop) => 2,
-            _ => return None,
-        };
-        let pos = entity.pos().filter(|&pos| rank < 2 || cx.view.shown.contains(pos))?;
-        Some((rank, pos.distance_squared(cx.me.pos())))
-    };
-    let mut all: Vec<&Entity> = cx.view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
-    all.sort_by_key(|entity| sort_key(entity));
-    let mut ally_kinds = BTreeSet::new();
-    all.retain(|entity| {
-        entity.as_monster().is_none_or(|it| it.team != Team::Ally || ally_kinds.insert(&it.look))
-    });
+    let all = facts::in_sight(cx);
     let (mut rows, mut unlisted) = (Vec::new(), &all[..]);
     let foes_in = |entities: &[&Entity]| {
         entities.iter().filter_map(|it| it.as_monster()).filter(|it| it.team == Team::Foe).count()
@@ -226,7 +201,7 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         if rows.len() + 1 >= max_rows {
             break;
         }
-        let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
+        let row = |line| Row::new(line, ClickTarget::Entity(entity.id()));
         unlisted = &unlisted[1..];
         match entity {
             // In a narrow sidebar, a peaceful person's name matters more than their health.
@@ -234,7 +209,7 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
                 rows.push(row(rows::monster_row(cx, monster, width)));
                 // A note never takes the row of another foe.
                 let has_room = rows.len() + 1 + foes_in(unlisted) < max_rows && monster.team != Team::Ally;
-                rows.extend(rows::monster_notes(cx.view, monster, width).filter(|_| has_room).map(row));
+                rows.extend(rows::monster_line(cx.view, monster, width).filter(|_| has_room).map(row));
             }
             object => rows.push(row(rows::object_row(cx, object, width))),
         }
@@ -245,7 +220,7 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
             0 => format!("{} more", unlisted.len()),
             foes => format!("+{}", grammar::counted(foes as u32, "foe")),
         };
-        rows.insert(0, Row::command(heading("In sight", more.fg(FAINT), width), Command::Look));
+        rows.insert(0, Row::command(cx, heading("In sight", more.fg(FAINT), width), Command::Look));
     }
     rows
 }

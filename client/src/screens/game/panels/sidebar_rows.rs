@@ -1,37 +1,21 @@
-use protocol::{Condition, Entity, Flag, Hero, HeroState, Monster, Mood, Status, Team, View};
+use protocol::{Entity, Hero, HeroState, Monster, Team, View};
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
+use super::creature_facts::*;
 use crate::render::hero_glyph;
 use crate::screens::game::Context;
-use crate::screens::game::text::{actions, describe};
-use crate::ui::{self, ELITE, FAINT, FLAME, GOOD, HARM, RULE, TEXT, grammar};
+use crate::ui::{self, ELITE, FAINT, FLAME, GOOD, HARM, RULE, TEXT};
 
 /// A sidebar at least this wide has columns for a bar. In a narrower one, the bar is the row's background.
 pub(super) const ROOMY: u16 = 30;
 const BAR_COLUMNS: usize = 6;
 const STATE_COLUMNS: usize = 8;
-/// A status that lasts this long outlasts any fight, so its rounds are not shown.
-const LASTING_ROUNDS: u32 = 50;
 /// A sidebar at least this wide also shows maximum health.
 const WIDE: u16 = 40;
 
 pub(super) fn hero_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static> {
-    let table = cx.game.table();
-    let state = match hero.state {
-        HeroState::Down => "DOWN".fg(HARM).bold(),
-        _ if cx.view.status != Status::Playing => Span::default(),
-        _ if table.is_some_and(|table| table.lent.contains(&hero.id)) => "stand-in".fg(FAINT),
-        _ if cx.game.is_offline(hero.id) => "offline".fg(FAINT),
-        HeroState::Away => "away".fg(FAINT),
-        _ if cx.has_accepted_call(hero.id) => if cx.is_at_hearth() { "ready" } else { "going" }.fg(GOOD),
-        _ if hero.fight.is_some() && hero.ready => "to move".fg(FLAME),
-        _ if table.is_some_and(|table| table.holding.contains(&hero.id)) => "holding".fg(FAINT),
-        _ if hero.fight.is_some() => "moved".fg(FAINT),
-        _ if hero.danger => "fighting".fg(HARM),
-        _ if hero.wounds > 0 => "wounded".fg(FAINT),
-        _ => Span::default(),
-    };
+    let state = hero_state(cx, hero);
     let (name, hp) = (|columns| ui::fit(&hero.name, columns), (hero.hp, hero.max_hp));
     with_bar_behind(cx, row(hero_sign(cx, hero), name, hp, state, width), hp, health_color(hp))
 }
@@ -59,21 +43,7 @@ fn hero_sign(cx: Context<'_>, hero: &Hero) -> Span<'static> {
 
 pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Line<'static> {
     let look = cx.view.look(&monster.look).cloned().unwrap_or_default();
-    let state = match (monster.mood, monster.after.and_then(|hero| cx.view.hero(hero))) {
-        _ if monster.team == Team::Ally => {
-            match cx.view.monsters().filter(|it| it.team == Team::Ally && it.look == monster.look).count() {
-                1 => "ally".fg(GOOD),
-                count => format!("ally ×{count}").fg(GOOD),
-            }
-        }
-        _ if monster.team == Team::Neutral => "peaceful".fg(GOOD),
-        _ if monster.team == Team::Captive => "captive".fg(GOOD),
-        (Mood::Asleep, _) => "asleep".fg(FAINT),
-        (_, Some(hero)) if hero.id == cx.you() => "→you".fg(HARM),
-        (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
-        (_, None) if width < ROOMY || look.traits.flags.contains(&Flag::Rooted) => Span::default(),
-        (_, None) => "roaming".fg(FAINT),
-    };
+    let state = monster_state(cx, monster, width >= ROOMY);
     let sign = cx.settings.theme.glyph(&look).fg(ui::color(look.color)).bold();
     let name = |columns| ui::fit(shorten_name(&monster.name, columns), columns);
     let hp = (monster.hp, monster.max_hp);
@@ -86,18 +56,8 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
 }
 
 pub(super) fn object_row(cx: Context<'_>, entity: &Entity, width: u16) -> Line<'static> {
-    let (note, is_unavailable) = match entity {
-        Entity::Item(item) if cx.has_had_pick(item) => (" (not yours)".into(), true),
-        Entity::Item(item) => {
-            let plus = (item.plus > 0).then(|| format!(" +{}", item.plus));
-            (plus.into_iter().chain(item.price.map(|price| format!(", {price}g"))).collect(), false)
-        }
-        _ => (String::new(), false),
-    };
-    let distance = match entity.pos().map_or(0, |pos| pos.steps_to(cx.me.pos())) {
-        0 => "here".into(),
-        steps => grammar::counted(steps, "step"),
-    };
+    let (note, is_unavailable) = object_note(cx, entity);
+    let distance = distance(cx, entity);
     let look = entity.look().and_then(|kind| cx.view.look(kind));
     let glyph = look.map_or('?', |look| cx.settings.theme.glyph(look));
     let color = look.filter(|_| !is_unavailable).map_or(FAINT, |look| ui::color(look.color));
@@ -146,14 +106,6 @@ fn row(
     [sign, Span::styled(format!(" {}", name(columns)), name_style)].into_iter().chain(rest).collect()
 }
 
-fn health_color((hp, max): (u32, u32)) -> Color {
-    match u64::from(hp) * 3 / u64::from(max.max(1)) {
-        0 => HARM,
-        1 => FLAME,
-        _ => GOOD,
-    }
-}
-
 /// Shades a row that has no room for a bar, in proportion to the health. A terminal with no shades underlines it.
 fn with_bar_behind(cx: Context<'_>, line: Line<'static>, hp: (u32, u32), color: Color) -> Line<'static> {
     let shade = match color {
@@ -186,42 +138,11 @@ fn filled(part: u32, total: u32, length: usize) -> usize {
 
 /// The status line under a hero's row. `None` if it would be empty.
 pub(super) fn status_line(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
-    let companion = cx.game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
-    let class = cx.view.sheet(hero.id).filter(|_| cx.is_at_hearth());
-    let class = class.map(|sheet| describe::name(cx.view, &sheet.class).to_owned().fg(FAINT));
-    let fire = (cx.view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
-    let mark = cx.view.hazards.mark_at(hero.pos()).filter(|_| hero.state == HeroState::Standing);
-    let mark = mark.map(|mark| {
-        let words = Some(format!("dodge {}!", mark.name)).filter(|words| words.width() + 2 <= width.into());
-        words.unwrap_or_else(|| "dodge!".into()).fg(HARM).bold()
-    });
-    let intention = cx.intention_of(hero).and_then(|intention| actions::intention(cx.view, hero, intention));
-    let intention = intention
-        .map(|words| ui::clip(&words, usize::from(width).saturating_sub(3)).fg(ui::hero_color(hero.seat)));
-    let urgent = mark
-        .into_iter()
-        .chain(intention)
-        .chain(class)
-        .chain(fire)
-        .chain(conditions(cx.view, &hero.conditions));
-    notes(urgent.chain(companion), width)
+    notes(hero_notes(cx, hero, width).into_iter(), width)
 }
 
-pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {
-    let mark = view.hazards.marks.iter().find(|mark| mark.by == monster.id);
-    let mark = mark.map(|mark| format!("{}!", mark.name).fg(HARM).bold());
-    let elite = monster.elite.as_ref().and_then(|kind| view.look(kind));
-    let elite = elite.map(|look| format!("elite: {}", look.name).fg(ui::color(look.color)));
-    notes(mark.into_iter().chain(elite).chain(conditions(view, &monster.conditions)), width)
-}
-
-fn conditions(view: &View, conditions: &[Condition]) -> impl Iterator<Item = Span<'static>> {
-    conditions.iter().filter_map(|condition| {
-        let look = view.look(&condition.look)?;
-        let rounds =
-            if condition.rounds < LASTING_ROUNDS { format!(" {}", condition.rounds) } else { String::new() };
-        Some(format!("{}{rounds}", look.name).fg(ui::color(look.color)))
-    })
+pub(super) fn monster_line(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {
+    notes(monster_notes(view, monster).into_iter(), width)
 }
 
 fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<'static>> {

@@ -54,7 +54,8 @@ pub(crate) fn lesson_hint(cx @ Context { view, me, .. }: Context<'_>) -> String 
         all.filter(|(.., it)| it.combination.name.is_some()).filter_map(move |(slot, ability, it)| {
             let (friend, key) = (&view.hero(it.friend)?.name, cx.key(Command::Ability(slot)));
             let theirs = it.ability.map_or("weapon", |kind| describe::name(view, kind));
-            let own = format!("your {} on it with [{key}] [{key}]", describe::name(view, ability));
+            let keys = cx.for_keys_or_touch(format!(" with [{key}] [{key}]"), String::new());
+            let own = format!("your {} on it{keys}", describe::name(view, ability));
             Some((own, format!("{}'s {theirs}", ui::clip(friend, NAME_COLUMNS)), it.combination.status))
         })
     };

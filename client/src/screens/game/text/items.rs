@@ -78,3 +78,8 @@ fn gear_stats(cx: Context<'_>, item: &Item) -> Option<(String, i64)> {
     let armour = i64::from(facts.armour) + i64::from(armour_from_plus(item.plus));
     (facts.group == ItemGroup::Armour).then(|| (format!("armour {armour}"), armour))
 }
+
+/// Drops "wand of" and "potion of", to leave room for the part of the name that differs.
+pub(crate) fn short_name(item: &Item) -> &str {
+    item.name.split_once(" of ").map_or(&item.name, |(_, kind)| kind)
+}

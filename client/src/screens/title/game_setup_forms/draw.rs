@@ -7,9 +7,20 @@ use ratatui::layout::Rect;
 use super::{Form, FormKind, LENGTH};
 use crate::session::{SeedChoice, Visibility};
 use crate::ui;
+use crate::web::Dialog;
 
 impl Form {
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
+        let (title, advice) = self.title_and_advice();
+        self.widget.draw(frame, within, &title, &advice);
+    }
+
+    pub(crate) fn to_web(&self) -> Dialog {
+        let (title, advice) = self.title_and_advice();
+        Dialog::form(&self.widget, &title, &advice)
+    }
+
+    fn title_and_advice(&self) -> (String, String) {
         let title = match &self.kind {
             FormKind::Solo(SeedChoice::Daily) | FormKind::NewGame { seed: SeedChoice::Daily, .. } => {
                 "Daily run"
@@ -27,7 +38,7 @@ impl Form {
             Some(length) if length == Length::SHORT => " A short run takes about half an hour.",
             _ => "",
         };
-        self.widget.draw(frame, within, title, &format!("{}{length}", self.advice()));
+        (title.into(), format!("{}{length}", self.advice()))
     }
 
     fn advice(&self) -> &'static str {

@@ -71,7 +71,7 @@ impl Form {
             FormKind::Address => join_fields(&context.name, ""),
             FormKind::Import => FormWidget::default()
                 .field(FILE, TextField::new("", MAX_PATH_CHARS))
-                .field(NAME, TextField::new(&context.name, limits::NAME_CHARS)),
+                .field(NAME, TextField::player_name(&context.name)),
             FormKind::NewGame { login, seed, taken_names, .. } => {
                 let game =
                     TextField::new(&unused_game_name(&login.name, *seed, taken_names), limits::GAME_CHARS);
@@ -290,7 +290,7 @@ fn lengths_on_offer(kind: &FormKind, context: &TitleContext) -> Vec<String> {
 }
 
 fn name_field(name: &str) -> FormWidget {
-    FormWidget::default().field(NAME, TextField::new(name, limits::NAME_CHARS))
+    FormWidget::default().field(NAME, TextField::player_name(name))
 }
 
 fn join_fields(name: &str, address: &str) -> FormWidget {

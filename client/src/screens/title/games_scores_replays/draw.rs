@@ -5,11 +5,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::columns::{self, Column};
+use super::labels::{about_new_game, new_game_label};
 use super::{ListKind, Row, ServerBrowser};
-use crate::address::ServerLocation;
-use crate::input::Key;
-use crate::session::{Query, SeedChoice};
-use crate::ui::{self, ClickTarget, ColoredText, FAINT, FLAME, HARM, Hint, NIGHT, TEXT};
+use crate::input::{ClickTarget, Key};
+use crate::ui::{self, ColoredText, FAINT, FLAME, Hint, NIGHT, TEXT};
 
 const MAX_SIZE: (u16, u16) = (100, 28);
 const MIN_WIDTH_FOR_ALL_COLUMNS: u16 = 70;
@@ -17,10 +16,7 @@ const GAP: &str = "  ";
 
 impl ServerBrowser {
     pub(in crate::screens::title) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        let title = match &self.login.server {
-            ServerLocation::Remote(endpoint) => format!("Games at {endpoint}"),
-            ServerLocation::Local => "Runs on this machine".into(),
-        };
+        let title = self.title();
         let size =
             (MAX_SIZE.0.min(within.width.saturating_sub(4)), MAX_SIZE.1.min(within.height.saturating_sub(2)));
         let inner = ui::popup(buffer, within, &title, size);
@@ -40,10 +36,7 @@ impl ServerBrowser {
             self.draw_lengths(buffer, row);
         }
         for (index, (row, area)) in new_game_rows.iter().zip(above.rows().skip(2)).enumerate() {
-            let (key, label) = match row {
-                Row::NewGame(SeedChoice::Daily) => ("d", "Today's daily run"),
-                _ => ("n", "New game"),
-            };
+            let (key, label) = new_game_label(*row);
             self.draw_row(buffer, area, index, vec![(key.into(), FLAME), (label.into(), TEXT)]);
         }
         self.draw_table(buffer, table, new_game_rows.len());
@@ -53,13 +46,8 @@ impl ServerBrowser {
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
         for (index, &tab) in self.tabs().iter().enumerate() {
-            let (label, open) = match (tab, self.kind) {
-                (ListKind::Daily(_), ListKind::Daily(Some(day))) => (format!(" Daily: {day} "), true),
-                (ListKind::Daily(_), kind) => (" Daily: today ".into(), kind == tab),
-                (ListKind::Games, kind) => (" Games ".into(), kind == tab),
-                (ListKind::Best, kind) => (" Best of all time ".into(), kind == tab),
-                (_, kind) => (" Replays ".into(), kind == tab),
-            };
+            let (label, open) = self.tab_label(tab);
+            let label = format!(" {label} ");
             let area = Rect { width: row.width.min(label.len() as u16), ..row };
             if open { label.fg(FLAME).bold().underlined() } else { label.fg(FAINT) }.render(area, buffer);
             self.hit_map.add(area, ClickTarget::Tab(index));
@@ -118,27 +106,17 @@ impl ServerBrowser {
     }
 
     fn details(&self, width: u16) -> Vec<Line<'static>> {
-        let (message, color) = match (&self.error, self.query.as_ref().map(Query::progress)) {
-            (Some(error), _) => (error.clone(), HARM),
-            (_, Some(Some(percent))) => (format!("Fetching the replay… {percent}%"), FLAME),
-            (_, Some(None)) => ("Asking…".into(), FAINT),
-            (None, None) => match self.rows().get(self.cursor) {
-                Some(Row::Run(run)) => {
-                    let line =
-                        |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
-                    return columns::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
-                }
-                Some(Row::NewGame(SeedChoice::Random)) => {
-                    ("A dungeon that no one has seen. Friends can join at any time.".into(), FAINT)
-                }
-                Some(Row::NewGame(SeedChoice::Daily)) => (
-                    "The same dungeon for every party here today. Only your first try is ranked.".into(),
-                    FAINT,
-                ),
-                None => return Vec::new(),
-            },
-        };
-        ui::paragraphs(&[(message, color)], width)
+        match (self.status(), self.rows().get(self.cursor)) {
+            (None, Some(Row::Run(run))) => {
+                let line =
+                    |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
+                columns::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect()
+            }
+            (None, Some(&Row::NewGame(seed))) => {
+                ui::paragraphs(&[(about_new_game(seed).into(), FAINT)], width)
+            }
+            (status, _) => ui::paragraphs(status.as_slice(), width),
+        }
     }
 
     fn hints(&self) -> impl Iterator<Item = Hint<'static>> {

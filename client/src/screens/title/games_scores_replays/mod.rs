@@ -2,6 +2,8 @@
 
 mod columns;
 mod draw;
+mod labels;
+mod to_web;
 
 use std::cell::Cell;
 
@@ -11,13 +13,14 @@ use super::Choice;
 use super::game_setup_forms::FormKind;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::Event;
-use crate::input::{Gesture, Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, UserInput};
 use crate::profile::Profile;
 use crate::screens::replay::Recording;
 use crate::session::{Answer, JoinTarget, Query, SeedChoice, ServerLogin, Visibility};
-use crate::ui::{ClickTarget, HitMap};
+use crate::ui::HitMap;
 
 const PAGE_ROWS: usize = 10;
+const WATCH_KEY: Key = Key::Char('w');
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ListKind {
@@ -41,6 +44,8 @@ pub(super) struct ServerBrowser {
     kind: ListKind,
     /// `None` until the server has answered the first query for `kind`.
     listing: Option<Listing>,
+    /// The run whose replay is fetched as soon as the list has come.
+    linked_replay: Option<String>,
     today: Option<Day>,
     /// The ids of the server's lengths of run. Release 0.1.0 lists none.
     lengths: Vec<String>,
@@ -55,12 +60,28 @@ pub(super) struct ServerBrowser {
 
 impl ServerBrowser {
     pub(super) fn new(login: ServerLogin, kind: ListKind) -> Self {
-        let (listing, today, query, error, cursor, scroll, hit_map) = Default::default();
+        let (listing, linked_replay, today, query, error, cursor, scroll, hit_map) = Default::default();
         let (lengths, length) = (Vec::new(), Length::FULL.into());
-        let mut list =
-            Self { login, kind, listing, today, lengths, length, query, error, cursor, scroll, hit_map };
+        let mut list = Self {
+            login,
+            kind,
+            listing,
+            linked_replay,
+            today,
+            lengths,
+            length,
+            query,
+            error,
+            cursor,
+            scroll,
+            hit_map,
+        };
         list.refresh();
         list
+    }
+
+    pub(super) fn for_replay(login: ServerLogin, run: String) -> Self {
+        Self { linked_replay: Some(run), ..Self::new(login, ListKind::Replays) }
     }
 
     pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
@@ -79,6 +100,9 @@ impl ServerBrowser {
                 self.lengths.clone_from(&listing.lengths);
                 (self.today, self.listing) = (Some(listing.today), Some(listing));
                 self.move_to(self.cursor);
+                if let Some(run) = self.linked_replay.take() {
+                    self.start_query(Question::Replay { run });
+                }
             }
             Ok(Answer::Identity(_) | Answer::Record(_)) => {}
             Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
@@ -95,14 +119,18 @@ impl ServerBrowser {
         let (gesture, target) = match *input {
             UserInput::Key(key) => return self.handle_key(key),
             UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
-            UserInput::Alt(_) | UserInput::Paste(_) => return None,
+            UserInput::Alt(_) | UserInput::Paste(_) | UserInput::Edit { .. } => return None,
         };
         match (gesture, target) {
             (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
             (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
             (Gesture::RightClick, _) => return self.handle_key(Key::Esc),
             (Gesture::Click, Some(ClickTarget::Key(key))) => return self.handle_key(key),
-            (Gesture::Click, Some(ClickTarget::Tab(index))) => self.switch_to(self.tabs()[index]),
+            (Gesture::Click, Some(ClickTarget::Tab(index))) => self.switch_to(*self.tabs().get(index)?),
+            (Gesture::Click, Some(ClickTarget::Choice(index, _))) => {
+                self.move_to(index);
+                return self.handle_key(WATCH_KEY);
+            }
             (Gesture::Hover, Some(ClickTarget::Row(index))) => self.move_to(index),
             (Gesture::Click, Some(ClickTarget::Row(index))) => {
                 self.move_to(index);
@@ -127,7 +155,7 @@ impl ServerBrowser {
             (Key::Char('r'), _) => self.refresh(),
             (Key::Char('n'), ListKind::Games) => return self.new_game(SeedChoice::Random),
             (Key::Char('d'), ListKind::Games) => return self.new_game(SeedChoice::Daily),
-            (Key::Char('w'), ListKind::Games) => {
+            (WATCH_KEY, ListKind::Games) => {
                 let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
                 return Some(self.join(run, true));
             }

@@ -13,6 +13,7 @@ use crate::screens::game::Context;
 use crate::screens::game::text::route;
 use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT};
+use crate::web::{self, Block, Dialog};
 
 const MAX_WIDTH: u16 = 72;
 /// If the diagram is too tall, it starts this many rows above the current floor.
@@ -44,6 +45,14 @@ impl RouteMap {
         true
     }
 
+    pub(crate) fn to_web(cx: Context<'_>) -> Dialog {
+        let mood =
+            cx.view.floor_mood().map(|look| Block::paragraph(&route::mood(look), ui::color(look.color)));
+        let (lines, _) = diagram::rows(cx, MAX_WIDTH.into());
+        let diagram = Block::Table(lines.into_iter().map(web::Text::line).collect());
+        Dialog { blocks: mood.into_iter().chain([diagram]).collect(), ..Dialog::new(&title(cx)) }
+    }
+
     pub(crate) fn draw(&self, cx: Context<'_>, buffer: &mut Buffer, within: Rect) {
         let width = MAX_WIDTH.min(within.width.saturating_sub(4));
         let mood = cx.view.floor_mood().map(|look| (route::mood(look), ui::color(look.color)));
@@ -57,11 +66,7 @@ impl RouteMap {
         self.top.set(Some(top));
         lines.extend(rows.into_iter().skip(top).take(room));
 
-        let title = match route::length(&cx.view.route) {
-            Some(length) => format!("The route: {length}"),
-            None => "The route".into(),
-        };
-        let inner = ui::popup(buffer, within, &title, (width, lines.len() as u16));
+        let inner = ui::popup(buffer, within, &title(cx), (width, lines.len() as u16));
         Paragraph::new(lines).render(inner, buffer);
         for (is_cut, words, y) in
             [(top > 0, " ↑ more ", inner.y.saturating_sub(1)), (top < hidden, " ↓ more ", inner.bottom())]
@@ -70,5 +75,12 @@ impl RouteMap {
                 Line::from(words.fg(FAINT)).right_aligned().render(Rect { y, height: 1, ..inner }, buffer);
             }
         }
+    }
+}
+
+fn title(cx: Context<'_>) -> String {
+    match route::length(&cx.view.route) {
+        Some(length) => format!("The route: {length}"),
+        None => "The route".into(),
     }
 }

@@ -15,7 +15,11 @@ pub(super) fn warning(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mes
     if let Some(step) = step {
         return Some(Message::new(
             Warning,
-            format!("Step into {}? Pause, then press the key again.", the(&step.hazard)),
+            format!(
+                "Step into {}? {}",
+                the(&step.hazard),
+                cx.for_keys_or_touch("Pause, then press the key again.", "Tap it again.")
+            ),
         ));
     }
     let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready && !cx.has_flag(Flag::Stunned))?;
@@ -32,7 +36,7 @@ pub(super) fn warning(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mes
         (Dir::ALL.into_iter().filter(is_way_out).collect(), time_to_move(cx, cx.me));
     Some(if cx.has_flag(Flag::Rooted) || ways_out.is_empty() {
         Message::new(Warning, format!("No free step avoids {}. Fight on, or wait{time}.", mark.name))
-    } else if ways_out.into_iter().all(is_diagonal) {
+    } else if ways_out.into_iter().all(is_diagonal) && !cx.settings.is_touch() {
         Message::new(Warning, format!("Move{time}! Only a diagonal gets you off the red.")).button(
             cx,
             Command::Diagonal,

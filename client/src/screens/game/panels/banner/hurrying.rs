@@ -4,7 +4,7 @@ use protocol::Hero;
 use protocol::rules::Wait;
 
 use super::Urgency::{Info, Prompt, Warning};
-use super::messages::{name, time_to_move};
+use super::messages::{any_input, name, time_to_move};
 use super::{Context, Message};
 use crate::screens::game::waiting::{self, Waiting};
 use crate::settings::keymap::Command;
@@ -67,7 +67,7 @@ pub(super) fn being_hurried(cx: Context<'_>) -> Option<Message> {
         Wait::Hearth | Wait::Round => "is ready",
     };
     let (friend, time) = (name(cx.view, friend.id), time_to_move(cx, cx.me));
-    Some(Message::new(Prompt, format!("{friend} {state}. Are you there? Press any key{time}.")))
+    Some(Message::new(Prompt, format!("{friend} {state}. Are you there? {}{time}.", any_input(cx))))
 }
 
 fn names(cx: Context<'_>, friends: &[&Hero]) -> String {

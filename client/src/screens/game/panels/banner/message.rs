@@ -26,6 +26,8 @@ pub(super) struct Message {
 pub(super) struct Part {
     pub text: String,
     pub key: Option<Key>,
+    /// Where the words start in `text`, after the key's name.
+    pub words_at: usize,
 }
 
 impl Message {
@@ -34,8 +36,11 @@ impl Message {
     }
 
     pub(super) fn text(mut self, text: impl Into<String>) -> Self {
-        self.parts
-            .extend(Some(text.into()).filter(|text| !text.is_empty()).map(|text| Part { text, key: None }));
+        self.parts.extend(Some(text.into()).filter(|text| !text.is_empty()).map(|text| Part {
+            text,
+            key: None,
+            words_at: 0,
+        }));
         self
     }
 
@@ -61,7 +66,7 @@ impl Message {
         } else {
             format!("{key} {words}")
         };
-        self.parts.push(Part { text, key: Some(key) });
+        self.parts.push(Part { words_at: text.len() - words.len(), text, key: Some(key) });
         self
     }
 

@@ -71,9 +71,9 @@ pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> O
     } else if let Some(by) = view.party.paused_by {
         Message::new(Prompt, format!("Paused by {}.", name(view, by))).button(cx, Command::Pause, "resumes.")
     } else if game.has_stand_in {
-        Message::new(Prompt, "A companion plays for you. Press any key to come back.")
+        Message::new(Prompt, format!("A companion plays for you. {} to come back.", any_input(cx)))
     } else if me.state == HeroState::Away {
-        Message::new(Prompt, "You are away, and safe. Press any key to come back.")
+        Message::new(Prompt, format!("You are away, and safe. {} to come back.", any_input(cx)))
     } else if view.party.vigil {
         Message::new(Warning, "All are down. Wait for a friend who is away.").button(
             cx,
@@ -220,6 +220,10 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
             .unwrap_or(waiting)
             .text("You can choose your next move now."),
     })
+}
+
+pub(super) fn any_input(cx: Context<'_>) -> &'static str {
+    cx.for_keys_or_touch("Press any key", "Tap the map")
 }
 
 pub(super) fn place(view: &View) -> String {

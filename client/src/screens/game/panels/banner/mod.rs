@@ -6,16 +6,22 @@ mod message;
 mod messages;
 mod overlays;
 
-use message::{Message, Urgency};
+use message::{Message, Part, Urgency};
 use ratatui::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
+use crate::input::ClickTarget;
 use crate::screens::game::advice::{self, Advice};
 use crate::screens::game::obvious_action::simplest_command;
 use crate::screens::game::overlay::Overlay;
-use crate::screens::game::{AutoMover, ClickTarget, Context, HearthScreen, InputGuards, LagMeter};
+use crate::screens::game::{AutoMover, Context, HearthScreen, InputGuards, LagMeter};
 use crate::settings::keymap::Command;
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
+use crate::web::{self, Button, Piece};
+
+/// How much a page's banner says.
+const DESKTOP_CHARS: usize = 110;
+const PHONE_CHARS: usize = 72;
 
 pub(crate) struct Banner<'a> {
     pub cx: Context<'a>,
@@ -29,19 +35,11 @@ pub(crate) struct Banner<'a> {
 }
 
 impl Banner<'_> {
-    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap<ClickTarget>) {
-        let corner = match (self.lag.noticeable_lag(), self.cx.game.table().map(|table| table.spectators)) {
-            (Some(lag), _) => format!(" lag {} ms ", lag.as_millis()),
-            (None, Some(spectators @ 1..)) => format!(" {spectators} watching "),
-            _ => String::new(),
-        };
+    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
+        let corner = self.corner().map(|words| format!(" {words} ")).unwrap_or_default();
         let start = if self.is_alerting { " !!! " } else { " " };
         let width = usize::from(area.width).saturating_sub(start.len() + corner.width());
-        let mut message = self.message(width);
-        // A menu takes the keys, so they would not do what the top line says.
-        message.parts.retain(|part| {
-            part.key.is_none() || !self.has_menu() || self.cx.game.consent_request().is_some()
-        });
+        let message = self.usable_message(width);
         let style = match message.urgency {
             _ if self.is_alerting => Style::new().fg(NIGHT).bg(Color::Rgb(255, 255, 255)).bold(),
             Urgency::Info => Style::new().fg(TEXT).bg(BANNER),
@@ -65,6 +63,45 @@ impl Banner<'_> {
             }
             button.x = button.right().saturating_add(1);
         }
+    }
+
+    pub(crate) fn to_web(&self) -> web::Banner {
+        let message = self.usable_message(self.cx.for_keys_or_touch(DESKTOP_CHARS, PHONE_CHARS));
+        let piece = |Part { text, key, words_at }: &Part| match *key {
+            Some(key) => Piece::Button(Button::key(
+                text.get(*words_at..).unwrap_or_default().trim_end_matches(['.', ',']),
+                key,
+            )),
+            None => Piece::Words(protocol::text::printable(text)),
+        };
+        // A touch screen has a large button that confirms.
+        let is_aiming = self.cx.settings.is_touch() && matches!(self.overlay, Some(Overlay::Cursor(_)));
+        let parts =
+            message.parts.iter().filter(|part| part.text != "·" && !(is_aiming && part.key.is_some()));
+        let urgency = match message.urgency {
+            _ if self.is_alerting => "alert",
+            Urgency::Info => "info",
+            Urgency::Prompt => "prompt",
+            Urgency::Warning => "warning",
+        };
+        web::Banner { urgency, pieces: parts.map(piece).collect(), corner: self.corner().unwrap_or_default() }
+    }
+
+    fn corner(&self) -> Option<String> {
+        match (self.lag.noticeable_lag(), self.cx.game.table().map(|table| table.spectators)) {
+            (Some(lag), _) => Some(format!("lag {} ms", lag.as_millis())),
+            (None, Some(spectators @ 1..)) => Some(format!("{spectators} watching")),
+            _ => None,
+        }
+    }
+
+    /// A menu takes the keys, so they would not do what the top line says.
+    fn usable_message(&self, width: usize) -> Message {
+        let mut message = self.message(width);
+        message.parts.retain(|part| {
+            part.key.is_none() || !self.has_menu() || self.cx.game.consent_request().is_some()
+        });
+        message
     }
 
     fn has_menu(&self) -> bool {

@@ -26,7 +26,11 @@ pub(super) fn message(cx: Context<'_>, overlay: &Overlay) -> Option<Message> {
 fn chatting(cx: Context<'_>) -> Message {
     let turn = (cx.me.ready && cx.me.fight.is_some())
         .then(|| format!("It is your move{}.", time_to_move(cx, cx.me)));
-    Message::new(Prompt, "Typing: no key moves you until Enter or Esc.").text(turn.unwrap_or_default())
+    Message::new(
+        Prompt,
+        cx.for_keys_or_touch("Typing: no key moves you until Enter or Esc.", "Say something to the party."),
+    )
+    .text(turn.unwrap_or_default())
 }
 
 fn diagonal(cx: Context<'_>, first: Option<Dir>) -> Message {

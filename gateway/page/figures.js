@@ -1,0 +1,167 @@
+/** Draws heroes, monsters and things, and glides them from cell to cell. */
+
+import { CELL, FONT, INK, drawPicture, drawShadow, pictureOf, spriteOf } from "./sprites.js";
+import { isSameCell, isStill, seatColor, state, stepsBetween } from "./state.js";
+
+/** @typedef {{figure: Figure, from: Pos, to: Pos, since: number, isFacingLeft: boolean}} Mover */
+
+const GLIDE_MS = 110;
+/** A move of more cells than this is a jump. */
+const MAX_GLIDE_CELLS = 4;
+const FRAME_MS = 300;
+const ELITE = "#c060ff";
+const INVULNERABLE = "#a0e0ff";
+const FIRE = "#ff9628";
+
+export class Figures {
+  /** From back to front. @type {Map<number, Mover>} */
+  #movers = new Map();
+  #me = 0;
+
+  /**
+   * @param {NonNullable<State["figures"]>} figures
+   * @param {Pos} myCell Where the player's hero is drawn, which may be ahead of where the server has them.
+   * @param {number} time
+   */
+  update({ me: [me], all }, myCell, time) {
+    const inOrder = [...all].sort((a, b) => Number(b.role === "thing") - Number(a.role === "thing") || a.at[1] - b.at[1]);
+    /** @type {(figure: Figure) => [number, Mover]} */
+    const move = (figure) => {
+      const [old, to] = [this.#movers.get(figure.id), figure.id === me ? myCell : figure.at];
+      if (!old) return [figure.id, { figure, from: to, to, since: -Infinity, isFacingLeft: figure.role === "foe" && to[0] > myCell[0] }];
+      if (isSameCell(old.to, to)) return [figure.id, { ...old, figure }];
+      const from = stepsBetween(old.to, to) > MAX_GLIDE_CELLS ? to : positionOf(old, time);
+      return [figure.id, { figure, from, to, since: time, isFacingLeft: to[0] === old.to[0] ? old.isFacingLeft : to[0] < old.to[0] }];
+    };
+    [this.#movers, this.#me] = [new Map(inOrder.map(move)), me];
+  }
+
+  /**
+   * @param {number} id
+   * @param {Pos} cell
+   */
+  face(id, cell) {
+    const mover = this.#movers.get(id);
+    if (mover && cell[0] !== mover.to[0]) mover.isFacingLeft = cell[0] < mover.to[0];
+  }
+
+  /**
+   * @param {number} id
+   * @param {number} time
+   */
+  position(id, time) {
+    const mover = this.#movers.get(id);
+    return mover && positionOf(mover, time);
+  }
+
+  /** @param {number} time */
+  isGliding(time) {
+    return !isStill() && [...this.#movers.values()].some(({ since }) => time - since < GLIDE_MS);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {import("./animations.js").Animations} animations
+   * @param {(cell: Pos) => boolean} isInSight
+   * @param {number} time
+   */
+  draw(ctx, animations, isInSight, time) {
+    const placed = [...this.#movers.values()].map((mover) => {
+      const [x, y] = positionOf(mover, time);
+      return { mover, x: (x + 0.5) * CELL, y: (y + 1) * CELL - 1 };
+    });
+    for (const { mover, x, y } of placed) {
+      ctx.save();
+      ctx.translate(x, y);
+      ctx.globalAlpha = has(mover.figure, "spent") || (mover.figure.role === "thing" && !isInSight(mover.to)) ? 0.5 : 1;
+      this.#drawBase(ctx, mover.figure);
+      drawBody(ctx, mover, animations.poseOf(mover.figure.id, mover.to, time), time);
+      ctx.restore();
+    }
+    for (const { mover, x, y } of placed) this.#drawLabels(ctx, mover.figure, x, y);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Figure} figure
+   */
+  #drawBase(ctx, { id, icon, role }) {
+    const sprite = spriteOf(icon[0]);
+    if (sprite && (sprite.form ?? "figure") === "figure") drawShadow(ctx, sprite.pixels.width, 0, 1);
+    const ring = id === this.#me ? seatColor(icon[1] ?? 0) : (role === "ally" || role === "person") && state.palette.good;
+    if (!ring) return;
+    Object.assign(ctx, { strokeStyle: ring, lineWidth: 1 });
+    ctx.beginPath();
+    ctx.ellipse(0, -1, 7.5, 2.5, 0, 0, 2 * Math.PI);
+    ctx.stroke();
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Figure} figure
+   * @param {number} x
+   * @param {number} y
+   */
+  #drawLabels(ctx, figure, x, y) {
+    const { health, statuses = [], name, icon, role } = figure;
+    if (health && health[0] < health[1]) {
+      ctx.fillStyle = INK;
+      ctx.fillRect(x - 7, y + 0.5, 14, 2.5);
+      ctx.fillStyle = role === "foe" ? state.palette.harm : state.palette.good;
+      ctx.fillRect(x - 6.5, y + 1, Math.ceil((26 * health[0]) / health[1]) / 2, 1.5);
+    }
+    statuses.slice(0, 4).forEach((color, nth) => {
+      ctx.fillStyle = INK;
+      ctx.fillRect(x - 8, y - 15 + 3 * nth, 3, 3);
+      ctx.fillStyle = color;
+      ctx.fillRect(x - 7.5, y - 14.5 + 3 * nth, 2, 2);
+    });
+    if (has(figure, "asleep")) drawWords(ctx, "zZ", "#d3def0", x + 6, y - 13, 5);
+    if (name && figure.id !== this.#me) drawWords(ctx, [...name].slice(0, 8).join(""), seatColor(icon[1] ?? 0), x, y - 17, 4.5);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Mover} mover
+ * @param {{offset: Pos, fill?: string}} pose
+ * @param {number} time
+ */
+function drawBody(ctx, { figure, isFacingLeft, since }, { offset, fill }, time) {
+  const sprite = spriteOf(figure.icon[0]);
+  const outline = has(figure, "bears_fire") ? FIRE : has(figure, "invulnerable") ? INVULNERABLE : has(figure, "elite") ? ELITE : INK;
+  const hop = isStill() || time - since > GLIDE_MS ? 0 : 1.5 * Math.sin((Math.PI * (time - since)) / GLIDE_MS);
+  ctx.translate(offset[0], offset[1] - hop);
+  if (has(figure, "down")) ctx.transform(0, -1, 1, 0, CELL / 2, 2 - CELL / 2);
+  else if (isFacingLeft && sprite && figure.role !== "thing") ctx.scale(-1, 1);
+  const nth = sprite?.animated && !isStill() ? Math.floor(time / FRAME_MS) : 0;
+  drawPicture(ctx, pictureOf(figure.icon, { nth, outline: has(figure, "down") ? state.palette.harm : outline, fill }), 0, sprite ? 0 : 1);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {string} words
+ * @param {string} color
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ */
+export function drawWords(ctx, words, color, x, y, size) {
+  ctx.font = `bold ${size}px ${FONT}`;
+  Object.assign(ctx, { fillStyle: color, strokeStyle: INK, lineWidth: size / 3.5, lineJoin: "round", textAlign: "center", textBaseline: "middle" });
+  ctx.strokeText(words, x, y);
+  ctx.fillText(words, x, y);
+}
+
+/** @type {(figure: Figure, flag: NonNullable<Figure["flags"]>[number]) => boolean} */
+export const has = (figure, flag) => figure.flags?.includes(flag) ?? false;
+
+/**
+ * @param {Mover} mover
+ * @param {number} time
+ * @returns {Pos}
+ */
+function positionOf({ from, to, since }, time) {
+  const share = isStill() ? 1 : Math.min(1, Math.max(0, time - since) / GLIDE_MS);
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+}

@@ -1,0 +1,79 @@
+/** Lays out what surrounds the map. */
+
+import { byId, h, patch } from "./dom.js";
+import { state } from "./state.js";
+import { button, colored, cssColor, icon, spaced, targeting } from "./widgets.js";
+
+/** For each part of the state, the elements that show it, by id. */
+const PANELS = {
+  banner: () => {
+    byId("top").dataset.urgency = state.banner?.urgency;
+    return { banner: state.banner?.pieces.flatMap((it) => [piece(it), " "]), corner: [state.banner?.corner] };
+  },
+  guide: ({ guide } = state) => ({
+    guide: guide && [h("p", {}, h("strong", {}, guide.title), " ", guide.pieces.map(piece)), guide.dismiss && dismissButton(guide.dismiss)],
+  }),
+  party: ({ party } = state) => ({ heroes: party?.heroes.map(entry), totals: party && spaced(party.totals) }),
+  in_sight: () => ({ "in-sight": state.in_sight?.map(entry) }),
+  boss: ({ boss } = state) => ({ boss: boss && [entry(boss)] }),
+  details: () => ({
+    details: state.details?.map(({ title, note, prose }) => h("div", {}, h("h2", {}, title, " ", h("small", {}, note)), prose.map((it) => colored(it, "p")))),
+  }),
+  controls: ({ controls } = state) => ({
+    slots: controls?.slots.map((it) => button(it)),
+    actions: controls?.main.map((it) => button(it)),
+    tools: controls?.tools.map((it) => button(it)),
+    hints: controls?.hints.flatMap((it) => [button(it), " "]),
+  }),
+  replay: ({ replay } = state) => ({
+    replay: replay && [
+      h("p", {}, colored(replay.place), " ", replay.time),
+      h("input", { id: "seek", type: "range", min: 1, max: replay.last_step, "aria-label": "Moment in the replay" }),
+      h("div", {}, replay.buttons.map((it) => button(it)), h("button", { type: "button", "data-copy": "" }, "Copy the link")),
+    ],
+  }),
+};
+
+/** @param {(part: string) => boolean} hasChanged */
+export function showPanels(hasChanged) {
+  for (const [part, describe] of Object.entries(PANELS)) {
+    if (hasChanged(part)) for (const [id, children] of Object.entries(describe())) patch(byId(id), children ?? []);
+  }
+  const seek = /** @type {HTMLInputElement | null} */ (document.getElementById("seek"));
+  if (seek && !seek.matches(":active")) seek.valueAsNumber = state.replay?.step ?? 1;
+}
+
+/**
+ * Adds only what is new, since a screen reader reads out whatever is added.
+ * @param {NonNullable<Changes["log"]>} paragraphs
+ */
+export function showLog(paragraphs) {
+  const log = byId("log");
+  const old = new Map([...log.querySelectorAll("p")].map((element) => [Number(element.dataset.number), element]));
+  for (const [number, element] of old) if (paragraphs.every(([kept]) => kept !== number)) element.remove();
+  paragraphs.forEach(([number, texts], index) => {
+    const element = old.get(number) ?? log.insertBefore(document.createElement("p"), log.children[index] ?? null);
+    element.dataset.number = String(number);
+    if (texts) patch(element, spaced(texts));
+  });
+}
+
+/** @param {Piece} of */
+const piece = (of) => (typeof of === "string" ? of : button(of));
+
+/** @param {ButtonState} of */
+const dismissButton = ({ label, target }) => h("button", { ...targeting(target), class: "dismiss", "aria-label": label }, "×");
+
+/** @param {Entry} entry */
+function entry({ icon: picture, name, health, state: doing, notes, target }) {
+  const bar = health && { share: `${(100 * health[0]) / Math.max(1, health[1])}%`, tint: cssColor(health[2]) };
+  return h(
+    "button",
+    { ...targeting(target), class: "entry", "data-hover": true },
+    picture && icon(picture),
+    h("span", { class: "name" }, colored(name), " "),
+    health && h("span", { class: "health", vars: bar ?? {} }, `${health[0]}/${health[1]}`, " "),
+    h("span", { class: "state" }, colored(doing), " "),
+    h("span", { class: "notes" }, spaced(notes)),
+  );
+}
