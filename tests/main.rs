@@ -19,6 +19,8 @@ mod network;
 #[cfg(unix)]
 mod operations;
 #[cfg(unix)]
+mod page;
+#[cfg(unix)]
 mod reach;
 mod rig;
 mod serving;

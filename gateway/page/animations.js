@@ -100,8 +100,8 @@ function drawOne(ctx, animation, progress) {
     moveTo(at);
     ctx.globalAlpha = Math.min(1, 3 * (1 - progress));
     const height = -7 - 9 * Math.sqrt(progress);
-    if (change.lost) drawWords(ctx, String(change.lost), side === "party" ? state.palette.harm : "#fff0a0", 0, height, change.is_heavy ? 10 : 7);
-    if (change.regained) drawWords(ctx, `+${change.regained}`, state.palette.good, 0, height + (change.lost ? 7 : 0), 7);
+    if (change.lost) drawWords(ctx, String(change.lost), side === "party" ? state.palette.map.harm : "#fff0a0", 0, height, change.is_heavy ? 10 : 7);
+    if (change.regained) drawWords(ctx, `+${change.regained}`, state.palette.map.good, 0, height + (change.lost ? 7 : 0), 7);
   } else if (animation.type === "death") {
     moveTo(animation.of.at);
     ctx.translate(0, CELL / 2 - 1);

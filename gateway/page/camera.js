@@ -8,7 +8,8 @@ const MIN_CELL = 12;
 const MAX_CELL = 128;
 const SMALL_SCREEN_CELL = 38;
 const LARGE_SCREEN_CELL = 48;
-const LARGE_SCREEN_WIDTH = 1200;
+/** A window this tall and wide still shows most of a hero's sight with large cells. */
+const LARGE_SCREEN_SIDE = 940;
 /** The time in which the camera covers about two thirds of the way to where it should be. */
 const EASE_MS = 45;
 /** From further than this many cells, the camera jumps. */
@@ -38,7 +39,7 @@ export class Camera {
    */
   follow(hero, cursor, time) {
     // A sprite's pixels look uneven unless each is a whole number of the canvas's.
-    const wanted = this.#wantedCell || (innerWidth >= LARGE_SCREEN_WIDTH ? LARGE_SCREEN_CELL : SMALL_SCREEN_CELL);
+    const wanted = this.#wantedCell || (Math.min(innerWidth, innerHeight) >= LARGE_SCREEN_SIDE ? LARGE_SCREEN_CELL : SMALL_SCREEN_CELL);
     this.cell = (Math.max(1, Math.round((wanted * this.density) / CELL)) * CELL) / this.density;
     const [middle, { left, top, right, bottom }] = [this.#middle(), this.clear];
     const goal = hero.map((value, axis) => {

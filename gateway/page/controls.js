@@ -54,7 +54,7 @@ export function listenToControls(send) {
   document.addEventListener("compositionend", () => (isComposing = false));
   document.addEventListener("input", (event) => {
     const field = /** @type {HTMLInputElement} */ (event.target);
-    if (!isField(field)) return point("click", { step: field.valueAsNumber }, field);
+    if (field.type === "range") return point("click", { step: field.valueAsNumber }, field);
     const isTyped = event instanceof InputEvent && (event.isComposing || event.data?.length === 1 || event.inputType.startsWith("delete"));
     const row = Number(closest(field, "[data-row]")?.dataset.row ?? 0);
     send({ edit: { row, text: field.value.slice(0, MAX_TEXT_CHARS), is_pasted: !isTyped } });

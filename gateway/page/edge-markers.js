@@ -28,7 +28,7 @@ export function placeMarkers(camera, figures, marks, here) {
   const nearestFirst = (a, b) => stepsBetween(a.cell, here) - stepsBetween(b.cell, here);
   const tracked = figures.filter((figure) => has(figure, "tracked")).map((figure) => {
     const seat = figure.icon[1];
-    return { cell: figure.at, icon: figure.icon, color: seat === null || has(figure, "down") ? state.palette.harm : seatColor(seat) };
+    return { cell: figure.at, icon: figure.icon, color: seat === null || has(figure, "down") ? state.palette.map.harm : seatColor(seat) };
   });
   const subjects = [
     ...marks.pings.map(([cell, seat]) => ({ cell, color: seatColor(seat), sign: "!" })).filter(isHidden),

@@ -88,7 +88,7 @@ export class Figures {
   #drawBase(ctx, { id, icon, role }) {
     const sprite = spriteOf(icon[0]);
     if (sprite && (sprite.form ?? "figure") === "figure") drawShadow(ctx, sprite.pixels.width, 0, 1);
-    const ring = id === this.#me ? seatColor(icon[1] ?? 0) : (role === "ally" || role === "person") && state.palette.good;
+    const ring = id === this.#me ? seatColor(icon[1] ?? 0) : (role === "ally" || role === "person") && state.palette.map.good;
     if (!ring) return;
     Object.assign(ctx, { strokeStyle: ring, lineWidth: 1 });
     ctx.beginPath();
@@ -107,7 +107,7 @@ export class Figures {
     if (health && health[0] < health[1]) {
       ctx.fillStyle = INK;
       ctx.fillRect(x - 7, y + 0.5, 14, 2.5);
-      ctx.fillStyle = role === "foe" ? state.palette.harm : state.palette.good;
+      ctx.fillStyle = role === "foe" ? state.palette.map.harm : state.palette.map.good;
       ctx.fillRect(x - 6.5, y + 1, Math.ceil((26 * health[0]) / health[1]) / 2, 1.5);
     }
     statuses.slice(0, 4).forEach((color, nth) => {
@@ -135,7 +135,7 @@ function drawBody(ctx, { figure, isFacingLeft, since }, { offset, fill }, time) 
   if (has(figure, "down")) ctx.transform(0, -1, 1, 0, CELL / 2, 2 - CELL / 2);
   else if (isFacingLeft && sprite && figure.role !== "thing") ctx.scale(-1, 1);
   const nth = sprite?.animated && !isStill() ? Math.floor(time / FRAME_MS) : 0;
-  drawPicture(ctx, pictureOf(figure.icon, { nth, outline: has(figure, "down") ? state.palette.harm : outline, fill }), 0, sprite ? 0 : 1);
+  drawPicture(ctx, pictureOf(figure.icon, { nth, outline: has(figure, "down") ? state.palette.map.harm : outline, fill }), 0, sprite ? 0 : 1);
 }
 
 /**

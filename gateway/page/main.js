@@ -71,15 +71,15 @@ function onFrame({ changes, prefs = {}, status, copied, sounds = [] }, isFirst) 
 function show(changes) {
   for (const part in state) if (part in changes) Object.assign(state, { [part]: changes[/** @type {keyof State} */ (part)] });
   for (const [kind, look] of Object.entries(changes.looks ?? {})) looks.set(kind, look);
-  for (const [name, color] of Object.entries(changes.palette ?? {})) document.documentElement.style.setProperty(`--${name}`, color);
+  for (const [name, color] of Object.entries(changes.palette?.panels ?? {})) document.documentElement.style.setProperty(`--${name}`, color);
   const { mode, palette } = state;
-  const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.night} ${palette.seat0}`);
+  const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.map.seat0}`);
   if (isRestyled) map.terrain.repaint();
   /** @param {string} part */
   const hasChanged = (part) => isRestyled || part in changes;
 
   const screen = state.cutscene ? "cutscene" : state.replay ? "replay" : state.figures ? "game" : "title";
-  const isLight = parseInt(palette.night.slice(1, 3), 16) > 127;
+  const isLight = parseInt(palette.panels.night.slice(1, 3), 16) > 127;
   const classes = [screen, mode.is_touch && "touch", isLight && "light", state.dialog && "has-dialog", state.marks?.cursor && "has-cursor"];
   document.body.className = classes.filter(Boolean).join(" ");
   if (changes.mode) showMode();

@@ -54,9 +54,9 @@ export function drawOverFigures(ctx, { marked, intentions, pings, warning, hover
   for (const cell of marked) bracket(ctx, cell, MARKED, 0);
   for (const { seat, target } of intentions) if (target) bracket(ctx, target, seatColor(seat), 0);
   for (const [cell, seat] of pings) bracket(ctx, cell, seatColor(seat), 2 + 2 * Math.sin(time / 110));
-  if (warning) bracket(ctx, warning, state.palette.harm, 1);
+  if (warning) bracket(ctx, warning, state.palette.map.harm, 1);
   if (hover) bracket(ctx, hover, ROUTE, 0);
-  if (cursor) bracket(ctx, cursor[0], cursor[1] ? "#ffffff" : state.palette.harm, 1);
+  if (cursor) bracket(ctx, cursor[0], cursor[1] ? "#ffffff" : state.palette.map.harm, 1);
 }
 
 /** @type {(ctx: CanvasRenderingContext2D, cells: Pos[], color: string, alpha: number) => void} */

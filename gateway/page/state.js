@@ -12,7 +12,7 @@ export const state = {
     can_go_back: false,
     is_awaited: false,
   },
-  palette: {},
+  palette: { panels: {}, map: {} },
   dialog: null,
   cutscene: null,
   replay: null,
@@ -42,7 +42,7 @@ export function isStill() {
 
 /** @param {number} seat */
 export function seatColor(seat) {
-  return state.palette[`seat${seat % 8}`];
+  return state.palette.map[`seat${seat % 8}`];
 }
 
 /** @type {(a: Pos, b: Pos) => boolean} */

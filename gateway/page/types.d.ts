@@ -137,7 +137,7 @@ interface State {
     can_go_back: boolean;
     is_awaited: boolean;
   };
-  palette: Record<string, string>;
+  palette: Record<"panels" | "map", Record<string, string>>;
   dialog: Dialog | null;
   cutscene: { title: string; actors: CutsceneActor[]; line: string; typed_chars: number; warning: string; buttons: ButtonState[] } | null;
   replay: { step: number; last_step: number; place: ColoredText; time: string; buttons: ButtonState[]; run: string } | null;

@@ -20,7 +20,7 @@ export const spaced = (texts, tag) => texts.flatMap((text) => [colored(text, tag
 
 /** @param {Icon} of */
 export function icon(of) {
-  const identity = `${of} ${state.mode.has_glyphs} ${state.palette.seat0} ${looks.get(of[0])?.color}`;
+  const identity = `${of} ${state.mode.has_glyphs} ${state.palette.map.seat0} ${looks.get(of[0])?.color}`;
   /** @param {HTMLCanvasElement} canvas */
   const paint = (canvas) => {
     const { image } = pictureOf(of);

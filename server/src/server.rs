@@ -159,8 +159,8 @@ impl Server {
     }
 
     /// The content's sprites, as JSON for a browser.
-    pub fn sprite_sheet(&self) -> String {
-        self.settings.content.sprite_sheet().to_owned()
+    pub fn sprite_sheet(&self) -> &str {
+        self.settings.content.sprite_sheet()
     }
 
     pub fn needs_password(&self) -> bool {

@@ -52,5 +52,5 @@ fn play(certificate: &str) {
     }
     ada.open_invitation().wait_for(&link);
     cy.go_to(&format!("https://{PROXY}/torchbound")).wait_for("Cy with Ada");
-    cy.tap("Other games").wait_for("Ada, Cy");
+    cy.click("Other games").wait_for("Ada, Cy");
 }

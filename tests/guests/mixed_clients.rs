@@ -55,11 +55,11 @@ fn markup_quotes_and_escape_codes_stay_text_for_all_three() {
     assert_eq!(cy.errors, [""; 0]);
 }
 
-fn check_held_key_stops(frontend: &mut dyn Frontend) {
+fn check_held_key_stops<F: Frontend>(frontend: &mut F, repeat_key: fn(&mut F)) {
     frontend.send_keys("l");
     // Simulates a held key, with more than enough repeats to walk the whole corridor.
     for _ in 0..80 {
-        frontend.repeat_key('l');
+        repeat_key(frontend);
         thread::sleep(KEY_REPEAT);
     }
     frontend.send_keys("tthat is all\r");
@@ -72,7 +72,9 @@ fn a_held_key_stops_at_the_first_monster_over_a_slow_ssh() {
     if UserHome::has_ssh() {
         let (server, home) = (Server::start(Some(PASSAGE), &WITH_SSH), UserHome::new());
         let proxy = Proxy::start(&server.ssh_address(), Duration::from_millis(200));
-        check_held_key_stops(&mut create_game(home.ssh(&proxy.address, "dungeon", &[]), "Bo"));
+        check_held_key_stops(&mut create_game(home.ssh(&proxy.address, "dungeon", &[]), "Bo"), |pty| {
+            pty.send_keys("l")
+        });
     }
 }
 
@@ -81,7 +83,9 @@ fn a_held_key_stops_at_the_first_monster_in_a_lagging_browser() {
     if Browser::is_installed() {
         let server = Server::start(Some(PASSAGE), &[]);
         let proxy = Proxy::start(&server.address, Duration::from_millis(200));
-        check_held_key_stops(&mut create_game(Browser::open(&link(&proxy.address)), "Cy"));
+        check_held_key_stops(&mut create_game(Browser::open(&link(&proxy.address)), "Cy"), |browser| {
+            browser.repeat('l')
+        });
     }
 }
 

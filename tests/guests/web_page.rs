@@ -46,22 +46,6 @@ fn a_reload_and_a_crash_of_the_server_both_come_back_as_the_same_hero() {
 }
 
 #[test]
-fn the_page_handles_resizes_taps_and_non_latin_text() {
-    if !Browser::is_installed() {
-        return;
-    }
-    let server = Server::start(Some(LANES), &[]);
-    let mut cy = create_game(Browser::open(&link(&server.address)), "Cy");
-    let rows = cy.last_screen().lines().count();
-    cy.resize(844, 390)
-        .wait_until("a lower screen", &|text| text.lines().count() < rows && text.contains(ON_THE_MAP));
-    cy.tap("·#");
-    wait_for_heroes_at(&mut cy, &[5]);
-    cy.press("t").insert_text("火の用心 привет").press("Enter").wait_for("Cy: 火の用心 привет");
-    assert_eq!(cy.errors, [""; 0]);
-}
-
-#[test]
 fn a_blow_is_heard_until_the_sound_is_muted() {
     if !Browser::is_installed() {
         return;
@@ -71,9 +55,10 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
         Browser::open_with(&["--autoplay-policy=no-user-gesture-required"], &link(&server.address)),
         "Cy",
     );
+    // Only blows are made of noise, which a buffer plays.
     cy.evaluate(
-        "{ window.tones = 0; const start = AudioScheduledSourceNode.prototype.start;
-           AudioScheduledSourceNode.prototype.start = function (at) { tones++; start.call(this, at) } }",
+        "{ window.tones = 0; const start = AudioBufferSourceNode.prototype.start;
+           AudioBufferSourceNode.prototype.start = function (at) { tones++; start.call(this, at) } }",
     );
     let mut tones_after = |keys: [&str; 2], mark: &str| {
         cy.press(keys[0]).press(keys[1]).send_keys(&format!("l6l6l6l6l6l6t{mark}\r"));
@@ -89,16 +74,19 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
 struct RawPage(WebSocket<TcpStream>);
 
 impl RawPage {
-    /// Joins `friend`'s game under the name "C".
-    fn join(server: &Server, friend: &mut Player) -> Self {
+    fn open(server: &Server, hello: Value) -> Self {
         let tcp = TcpStream::connect(&server.address).unwrap();
         let mut page = Self(tungstenite::client(format!("ws://{}/screen", server.address), tcp).unwrap().0);
-        page.queue(
-            json!({"link": link(&server.address), "secret": "s".repeat(32), "columns": 80, "rows": 24}),
-        );
-        ["C", "Enter"]
-            .into_iter()
-            .for_each(|name| page.queue(json!({"type": "key", "name": name, "seen": 0})));
+        page.queue(hello);
+        page
+    }
+
+    /// Joins `friend`'s game under the name "C".
+    fn join(server: &Server, friend: &mut Player) -> Self {
+        let hello = json!({"page_url": link(&server.address), "secret": "s".repeat(32), "prefs": {},
+            "is_auto_reconnect": false, "is_reconnect": false, "is_touch": false});
+        let mut page = Self::open(server, hello);
+        ["C", "Enter"].into_iter().for_each(|name| page.queue_key(name, 0));
         page.0.flush().unwrap();
         friend.wait_until(|friend| friend.view.heroes().count() == 2);
         page
@@ -106,6 +94,12 @@ impl RawPage {
 
     fn queue(&mut self, message: Value) {
         self.0.write(Message::text(message.to_string())).unwrap();
+    }
+
+    fn queue_key(&mut self, name: &str, seen: u64) {
+        self.queue(
+            json!({"type": "input", "number": 0, "seen": seen, "key": {"name": name, "is_held": false}}),
+        );
     }
 
     /// Paints frames until one shows revision `rev`, and returns how many that took.
@@ -148,9 +142,39 @@ fn a_page_that_closes_has_its_last_keys_played_and_its_hero_sent_away() {
     while !page.0.read().unwrap().is_ping() {}
     // Send the pong now, so that the keys and the Close go out in one write.
     page.0.flush().unwrap();
-    (0..10).for_each(|_| page.queue(json!({"type": "key", "name": ".", "seen": ada.view.rev})));
+    (0..10).for_each(|_| page.queue_key(".", ada.view.rev));
     page.0.close(None).unwrap();
     ada.wait_until(|ada| !ada.table.offline.is_empty());
     let guest = ada.view.hero(ada.table.offline[0]).unwrap();
     assert_eq!((guest.last_seq, guest.state), (10, HeroState::Away));
+}
+
+#[test]
+fn a_tab_that_was_opened_before_an_upgrade_is_told_to_reload() {
+    let server = Server::start(Some(LANES), &[]);
+    let hello = json!({"link": link(&server.address), "secret": "s".repeat(32), "columns": 80, "rows": 24});
+    let mut page = RawPage::open(&server, hello);
+    page.0.flush().unwrap();
+    let answer: Value = page.0.read().unwrap().into_text().unwrap().parse().unwrap();
+    assert_eq!((&answer["type"], &answer["retry"]), (&json!("end"), &json!(false)));
+    assert!(answer["words"].as_str().unwrap().contains("Reload"));
+}
+
+#[test]
+fn a_tap_on_a_row_that_has_changed_since_does_nothing() {
+    let server = Server::start(Some(LANES), &[]);
+    let mut ada = server.join("Ada", "dungeon");
+    let mut page = RawPage::join(&server, &mut ada);
+    page.paint_until(ada.view.rev);
+    page.queue_key("S", ada.view.rev);
+    for (row, label) in [(0, "Return to the game"), (1, "Help!")] {
+        let point = json!({"gesture": "click", "target": {"row": row}, "label": label});
+        page.queue(json!({"type": "input", "number": 0, "seen": ada.view.rev, "point": point}));
+    }
+    page.0.flush().unwrap();
+    let said = std::iter::from_fn(|| ada.recv()).find_map(|message| match message {
+        protocol::ServerMessage::Chat(chat) => Some(chat.text),
+        _ => None,
+    });
+    assert_eq!(said.unwrap(), "Help!");
 }

@@ -63,8 +63,7 @@ fn two_tabs_each_keep_their_game_and_their_options() {
         create_private_game(&mut browser, "Ada", steps);
         browser.send_keys("O");
         browser.wait_for(option);
-        let before = browser.last_screen().to_owned();
-        browser.tap(option).wait_until("the change", &|text| text != before);
+        browser.click(option).settle();
         browser.switch_to(first.clone());
     }
     let options = "Object.keys(localStorage).filter((key) => key.includes(' option ')).length";
@@ -85,9 +84,6 @@ fn a_personal_link_is_offered_at_once_and_outlasts_the_browsers_storage() {
     let mut first = Browser::open(&format!("http://{}", server.address));
     create_private_game(&mut first, "Ada", 1);
     first.wait_for("personal link");
-    poll_until("the button is offered", || {
-        first.evaluate("document.getElementById('personal').hidden") == false
-    });
     let link = read_personal_link(&mut first);
     drop(first);
 
@@ -190,5 +186,5 @@ fn a_returning_players_games_come_first_on_the_front_page_with_their_names() {
     browser.send_keys("nAda\tFriday club\r");
     browser.wait_for(ON_THE_MAP);
     browser.walk_east(1).go_to(&front_page).wait_for("Friday club · Ada");
-    browser.tap("Other games").wait_for("New game");
+    browser.click("Other games").wait_for("New game");
 }

@@ -13,12 +13,6 @@ use tempfile::tempdir;
 
 use crate::rig::*;
 
-fn hello_with(name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Hello {
-    let mut hello = hello(name, game);
-    change(&mut hello);
-    hello
-}
-
 fn join(home: &Path, arguments: &[&str]) -> Pty {
     Pty::run(home, &[&["join", "--name", "Ada"], arguments].concat())
 }

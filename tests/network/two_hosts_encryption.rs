@@ -174,7 +174,7 @@ fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
             );
             assert!(refused.is_err_and(|error| error.to_string().contains("403")));
             poll_until("the page explains", || {
-                let text = ada.go_to(&link).next_screen();
+                let text = ada.go_to(&link).next_text("");
                 text.contains("not encrypted") && text.contains("will warn")
             });
             poll_until("the link is ready", || {

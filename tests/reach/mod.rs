@@ -33,7 +33,7 @@ damage = [0, 0]
 accuracy = 0
 "##;
 const WITH_DUEL: [&str; 4] = ["--content", "pack", "--length", "duel"];
-const AT_THE_HEARTH: &str = "Who is here";
+const AT_THE_HEARTH: &str = "Send friends this link";
 
 /// A player's folder, with the `DUEL` pack in it, and with no lesson before their first game.
 fn home() -> TempDir {

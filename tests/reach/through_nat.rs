@@ -71,7 +71,7 @@ impl Party {
 
     /// Strikes until the dummy is hurt, and checks that all see the same game. Returns its health.
     fn fight(&mut self, word: &str) -> u32 {
-        self.each(|player| _ = player.wait_for("d dummy"));
+        self.each(|player| _ = player.wait_until("the dummy", &|text| dummy_health(text).is_some()));
         let Self { ada, bo, cy, .. } = self;
         let before = dummy_health(&ada.text());
         for round in 0.. {
@@ -90,9 +90,11 @@ impl Party {
     }
 }
 
+/// A terminal has the health on the dummy's row, and a page has it on the next line.
 fn dummy_health(screen: &str) -> Option<u32> {
-    let line = screen.lines().find(|line| line.contains("d dummy"))?;
-    line.rsplit('♥').next()?.split(|c: char| !c.is_ascii_digit()).find_map(|word| word.parse().ok())
+    let row = screen.lines().find(|line| line.contains("d dummy")).and_then(|line| line.rsplit('♥').next());
+    let text = row.or_else(|| Some(screen.split_once("\ndummy\n")?.1))?;
+    text.split(|c: char| !c.is_ascii_digit()).find_map(|word| word.parse().ok())
 }
 
 fn browser() -> Browser {
@@ -101,7 +103,7 @@ fn browser() -> Browser {
 
 /// Waits until the player is back in the dungeon, and steps back onto the map if they were taken off it.
 fn wait_for_return(player: &mut dyn Frontend) {
-    let is_back = |text: &str| text.contains("d dummy") && !text.contains("Reconnecting");
+    let is_back = |text: &str| dummy_health(text).is_some() && !text.contains("Reconnecting");
     if player.wait_until("the fight", &is_back).contains("Press any key to come back") {
         player.send_keys(" ");
     }
@@ -149,13 +151,13 @@ fn friends_play_on_after_the_tunnel_is_killed_and_after_its_address_changes() {
     thief.wait_for("Your name");
     thief.send_keys("Cy\r");
     thief.wait_for("is called Cy already");
-    thief.tap("I am Cy");
+    thief.click("I am Cy");
     answer(&mut party.ada, "Someone asks to play Cy", "R");
     thief.wait_for("did not hand that hero over");
 
     party.bo.wait_for("paste it here").send(&format!("\x1b[200~{link}\x1b[201~"));
     party.cy.go_to(&link).wait_for("I am Cy");
-    party.cy.tap("I am Cy");
+    party.cy.click("I am Cy");
     answer(&mut party.ada, "Someone asks to play Cy", "V");
     party.each(wait_for_return);
     party.fight("third");
@@ -239,7 +241,7 @@ fn on_a_server_visitors_keep_their_addresses_and_a_personal_code_outlasts_the_li
     cy.wait_for("save your personal code");
     cy.send_keys("ll\x1bL");
     let screen = cy.wait_for("secret-");
-    let code = screen.split([' ', '│']).find(|word| word.starts_with("secret-")).unwrap();
+    let code = screen.split([' ', '│', '\n']).find(|word| word.starts_with("secret-")).unwrap();
     let list = run_ok(host.command(BINARY).args(["admin", "--admin-token", "local", "list", "--json"]));
     assert_eq!(list.matches(OUTSIDE_ADDRESS).count(), 2, "{list}");
 
@@ -253,7 +255,7 @@ fn on_a_server_visitors_keep_their_addresses_and_a_personal_code_outlasts_the_li
     cy.go_to(&format!("{SECOND_URL}/join/dungeon")).wait_for("Who are you?");
     cy.evaluate(&format!(
         "{{ const clipboardData = new DataTransfer(); clipboardData.setData('text/plain', ' {code}\\n');
-         document.getElementById('keys').dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, bubbles: true }})) }}"
+         document.body.dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, bubbles: true }})) }}"
     ));
     cy.wait_for("#··@··#");
     world.play_outside(home.path(), &["join", SECOND_URL]).wait_for(ONE_STEP_EAST);

@@ -13,27 +13,17 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
+use super::page::{Page, Point};
 use super::prerequisites;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
-/// JavaScript that waits up to a second for the screen's text to differ from `LAST`, and returns the text.
-const AWAIT_SCREEN_JS: &str = r#"new Promise((done) => {
-    const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');
-    const text = () => [...lines()].map((line) => line.textContent).join('\n');
-    const watch = new MutationObserver(() => text() !== LAST && finish());
-    const finish = () => (watch.disconnect(), done(text()));
-    watch.observe(document, { subtree: true, childList: true, attributes: true });
-    setTimeout(finish, text() === LAST ? 1000 : 0);
-})"#;
-
 pub(crate) struct Browser {
     process: Child,
     socket: WebSocket<TcpStream>,
     tab: Value,
     calls: u64,
-    text: String,
     /// The page's exceptions and security policy violations.
     pub errors: Vec<String>,
     _profile: TempDir,
@@ -69,8 +59,8 @@ impl Browser {
         let tcp = TcpStream::connect(devtools.split('/').nth(2).unwrap()).unwrap();
         tcp.set_read_timeout(Some(TIMEOUT)).and(tcp.set_nodelay(true)).unwrap();
         let (socket, _) = tungstenite::client(&devtools, tcp).unwrap();
-        let (tab, text, errors) = Default::default();
-        let mut browser = Self { process, socket, tab, calls: 0, text, errors, _profile: profile };
+        let (tab, errors) = Default::default();
+        let mut browser = Self { process, socket, tab, calls: 0, errors, _profile: profile };
         browser.new_tab(url);
         browser
     }
@@ -87,18 +77,18 @@ impl Browser {
             self.call(method, json!({}));
         }
         self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        // The grid is then too narrow for map cells of two columns, which tests would have to spell out.
-        self.resize(1000, 760).go_to(url);
+        // A page that flickers would take the cores from other tests.
+        self.set_reduced_motion(true).resize(1000, 760).go_to(url);
         previous
     }
 
     pub(crate) fn switch_to(&mut self, tab: Value) {
-        (self.tab, self.text) = (tab, String::new());
+        self.tab = tab;
     }
 
     pub(crate) fn go_to(&mut self, url: &str) -> &mut Self {
         self.call("Page.navigate", json!({"url": url}));
-        self.text.clear();
+
         self
     }
 
@@ -108,14 +98,38 @@ impl Browser {
         self
     }
 
-    /// Presses a key without waiting for the page to react, so that repeated presses keep their timing.
-    pub(crate) fn press(&mut self, key: &str) -> &mut Self {
-        self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
+    /// Makes this a phone with a touch screen of this size, or turns it.
+    pub(crate) fn become_phone(&mut self, (width, height): (u32, u32)) -> &mut Self {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 2, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 2}));
+        self
+    }
+
+    pub(crate) fn set_reduced_motion(&mut self, is_reduced: bool) -> &mut Self {
+        let value = if is_reduced { "reduce" } else { "no-preference" };
+        self.call(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-reduced-motion", "value": value}]}),
+        );
         self
     }
 
     pub(crate) fn repeat(&mut self, key: char) {
         self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
+    }
+
+    /// `phase` is `touchStart`, `touchMove` or `touchEnd`, and `points` are the fingers that are down after it.
+    pub(crate) fn touch(&mut self, phase: &str, points: &[Point]) -> &mut Self {
+        let points: Vec<_> = points.iter().map(|(x, y)| json!({"x": x, "y": y})).collect();
+        self.send("Input.dispatchTouchEvent", json!({"type": phase, "touchPoints": points}));
+        self
+    }
+
+    pub(crate) fn tap_at(&mut self, point: Point) -> &mut Self {
+        self.touch("touchStart", &[point])
+            .call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+        self
     }
 
     /// Enters text as an input method would, with no key events.
@@ -124,42 +138,11 @@ impl Browser {
         self
     }
 
-    /// Taps the first cell of `phrase`. Assumes that every glyph is one cell wide.
-    pub(crate) fn tap(&mut self, phrase: &str) -> &mut Self {
-        let rows: Vec<_> = self.text.lines().collect();
-        let locate = |(y, row): (usize, &&str)| Some((row[..row.find(phrase)?].chars().count(), y));
-        let ((x, y), columns) = (rows.iter().enumerate().find_map(locate).unwrap(), rows[0].chars().count());
-        let (x_fraction, y_fraction) =
-            ((x as f64 + 0.5) / columns as f64, (y as f64 + 0.5) / rows.len() as f64);
-        let point = self.evaluate(&format!(
-            "(box => ({{x: box.left + box.width * {x_fraction}, y: box.top + box.height * {y_fraction}}}))\
-             (document.getElementById('canvas').getBoundingClientRect())"
-        ));
-        self.call("Input.dispatchTouchEvent", json!({"type": "touchStart", "touchPoints": [point]}));
-        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
-        self
-    }
-
     /// A PNG of the window.
     pub(crate) fn screenshot(&mut self) -> Vec<u8> {
         BASE64_STANDARD
             .decode(self.call("Page.captureScreenshot", json!({}))["data"].as_str().unwrap())
             .unwrap()
-    }
-
-    pub(crate) fn evaluate(&mut self, script: &str) -> Value {
-        let params = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
-        self.call("Runtime.evaluate", params)["result"]["value"].take()
-    }
-
-    pub(crate) fn next_screen(&mut self) -> String {
-        let script = AWAIT_SCREEN_JS.replace("LAST", &json!(self.text).to_string());
-        self.text = self.evaluate(&script).as_str().unwrap_or_default().to_owned();
-        self.text.clone()
-    }
-
-    pub(crate) fn last_screen(&self) -> &str {
-        &self.text
     }
 
     fn send(&mut self, method: &str, params: Value) {
@@ -172,7 +155,7 @@ impl Browser {
     }
 
     /// Returns `Null` if the call failed, as when the page navigates during a script.
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn call(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         loop {
             let Message::Text(frame) = self.socket.read().unwrap() else { continue };
@@ -186,6 +169,35 @@ impl Browser {
                 self.errors.push(frame.to_string());
             }
         }
+    }
+}
+
+impl Page for Browser {
+    fn evaluate(&mut self, script: &str) -> Value {
+        let params = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
+        self.call("Runtime.evaluate", params)["result"]["value"].take()
+    }
+
+    /// It does not wait for the page to react, so that repeated presses keep their timing.
+    fn press(&mut self, key: &str) -> &mut Self {
+        let text = if key.chars().count() == 1 { key } else { "" };
+        self.send("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "text": text}));
+        self
+    }
+
+    fn click_at(&mut self, (x, y): Point) -> &mut Self {
+        self.call("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}));
+        for phase in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": phase, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+        self
+    }
+
+    fn errors(&self) -> &[String] {
+        &self.errors
     }
 }
 

@@ -5,6 +5,8 @@
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod firefox;
+#[cfg(unix)]
 mod flaky_proxy;
 #[cfg(unix)]
 mod haproxy;
@@ -15,6 +17,8 @@ mod http;
 mod menus;
 #[cfg(unix)]
 pub(crate) mod namespaces;
+#[cfg(unix)]
+mod page;
 #[cfg(unix)]
 mod postgres;
 pub(crate) mod prerequisites;
@@ -36,7 +40,9 @@ mod ws_client;
 use std::{env, thread};
 
 #[cfg(unix)]
-pub(crate) use self::{browser::*, flaky_proxy::*, haproxy::*, postgres::*, pty::*, terminal_or_browser::*};
+pub(crate) use self::{
+    browser::*, firefox::*, flaky_proxy::*, haproxy::*, page::*, postgres::*, pty::*, terminal_or_browser::*,
+};
 pub(crate) use self::{
     http::*, process::*, protocol_script::*, scenarios::*, server::*, square_walk::*, ws_client::*,
 };

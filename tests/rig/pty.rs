@@ -100,6 +100,12 @@ impl Pty {
         self.parser.screen().contents()
     }
 
+    /// The screen's text, after whatever the program has written so far.
+    pub(crate) fn latest_text(&mut self) -> String {
+        self.output.try_iter().for_each(|bytes| self.parser.process(&bytes));
+        self.text()
+    }
+
     #[track_caller]
     pub(crate) fn wait_for(&mut self, phrase: &str) -> &mut Self {
         self.wait_until(phrase, |text| text.contains(phrase))

@@ -2,18 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::browser::Browser;
+use super::page::Page;
 use super::pty::Pty;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) trait Frontend {
     fn send_keys(&mut self, keys: &str);
-
-    /// Sends one auto-repeat of a held key.
-    fn repeat_key(&mut self, key: char) {
-        self.send_keys(&key.to_string());
-    }
 
     /// Returns the screen's text once `condition` accepts it. `what` names the wait in a failure.
     fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String;
@@ -46,11 +41,7 @@ impl Frontend for Pty {
     }
 }
 
-impl Frontend for Browser {
-    fn repeat_key(&mut self, key: char) {
-        self.repeat(key);
-    }
-
+impl<P: Page> Frontend for P {
     fn send_keys(&mut self, keys: &str) {
         for key in keys.chars() {
             match key {
@@ -64,10 +55,10 @@ impl Frontend for Browser {
 
     #[track_caller]
     fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String {
-        let (start, mut text) = (Instant::now(), self.last_screen().to_owned());
+        let (start, mut text) = (Instant::now(), self.text());
         while !condition(&text) {
-            assert!(start.elapsed() < TIMEOUT, "{what:?} never came:\n{text}\n{:?}", self.errors);
-            text = self.next_screen();
+            assert!(start.elapsed() < TIMEOUT, "{what:?} never came:\n{text}\n{:?}", self.errors());
+            text = self.next_text(&text);
         }
         text
     }

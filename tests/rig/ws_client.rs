@@ -12,6 +12,12 @@ use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSo
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
+pub(crate) fn hello_with(name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Hello {
+    let mut hello = hello(name, game);
+    change(&mut hello);
+    hello
+}
+
 /// The token derives from `name`, so the same name rejoins as the same hero.
 pub(crate) fn hello(name: &str, game: &str) -> Hello {
     let mut hello = Hello::new(name, game);

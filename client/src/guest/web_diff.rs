@@ -11,7 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::app::App;
 use crate::settings::PageSettings;
 use crate::ui::Theme;
-use crate::web::{self, Floor, Music, Paragraph, WebScreen};
+use crate::web::{Floor, Music, Palette, Paragraph, WebScreen};
 
 /// The new value of each part that has changed, by its name in the page's `State`.
 pub type Changes = BTreeMap<&'static str, Box<RawValue>>;
@@ -89,7 +89,7 @@ impl WebDiffer {
             }
         }
         if self.theme.replace(settings.theme) != Some(settings.theme) {
-            changes.insert("palette", json(&web::palette(settings.theme)));
+            changes.insert("palette", json(&Palette::new(settings.theme)));
         }
         if let Some(Floor { tiles, legend }) = floor {
             changes.extend(self.tile_changes(tiles).map(|it| ("tiles", it)));

@@ -42,6 +42,7 @@ mod terminal_compatibility;
 mod themes;
 mod tips;
 mod waiting_alerts;
+mod web_screens;
 
 use std::time::{Duration, Instant};
 

@@ -22,7 +22,7 @@ fn a_fork_an_event_an_elite_and_a_secret_each_have_a_tip() {
     for (snapshot, tip) in [
         (routes_and_forks::at_a_fork(), "Tip: These stairs lead two ways"),
         (changed_hall(events_and_secrets::with_event), "Tip: An event"),
-        (changed_hall(elites_and_moods::with_elite), "Tip: A foe on a filled cell"),
+        (changed_hall(elites_and_moods::with_elite), "Tip: A highlighted foe"),
         (changed_hall(events_and_secrets::with_secret), "Tip: An odd wall"),
     ] {
         let mut client = Client::with_tips(TRUE_COLOUR).joined(snapshot);

@@ -10,7 +10,7 @@ mod text;
 pub(crate) use dialog::{Block, Control, Dialog, Row};
 pub(crate) use map::{Floor, Map, Steps};
 pub(crate) use panels::*;
-pub(crate) use text::{Button, Icon, Paragraph, Text, Tint, palette};
+pub(crate) use text::{Button, Icon, Palette, Paragraph, Text, Tint};
 
 /// A part that is `None` is not shown.
 #[derive(Default)]

@@ -17,11 +17,27 @@ fn named_colors() -> impl Iterator<Item = (&'static str, Color)> {
     roles.into_iter().chain(SEATS.into_iter().zip(HERO_COLORS))
 }
 
-/// The value of each CSS variable in this theme.
-pub(crate) fn palette(theme: Theme) -> BTreeMap<&'static str, Rgb> {
-    let backgrounds = [("night", NIGHT), ("panel", BANNER), ("rule", RULE)];
-    let backgrounds = backgrounds.map(|(name, color)| (name, theme.adapted(color)));
-    named_colors().map(|(name, color)| (name, theme.readable_on(color, BANNER))).chain(backgrounds).collect()
+/// What each named colour is in one theme.
+#[derive(Serialize)]
+pub(crate) struct Palette {
+    /// The page's CSS variables.
+    panels: BTreeMap<&'static str, Rgb>,
+    /// The map is dark in every theme.
+    map: BTreeMap<&'static str, Rgb>,
+}
+
+impl Palette {
+    pub(crate) fn new(theme: Theme) -> Self {
+        let backgrounds = [("night", NIGHT), ("panel", BANNER), ("rule", RULE)];
+        let backgrounds = backgrounds.map(|(name, color)| (name, theme.adapted(color)));
+        Self {
+            panels: named_colors()
+                .map(|(name, color)| (name, theme.readable_on(color, BANNER)))
+                .chain(backgrounds)
+                .collect(),
+            map: named_colors().map(|(name, color)| (name, theme.on_dark().adapted(color))).collect(),
+        }
+    }
 }
 
 /// A colour. It is sent as its name in the palette, or else as `#rrggbb`.

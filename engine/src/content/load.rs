@@ -31,11 +31,15 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
         return Err(errors);
     }
     let mut content = Content { sources: Sources::new(built_in, pack), ..Content::default() };
-    files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    let (built_in_files, pack_files) = files.split_at(built_in.len());
+    built_in_files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    let redrawn = pack_files.iter().flat_map(|parsed| parsed.sections.sprite.keys()).map(|id| id.get_ref());
+    content.detach_sprites_from(&redrawn.collect());
+    pack_files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
     content.index_ladder();
-    content.region_index = RegionIndex::new(&content, files[built_in.len()..].iter().map(|it| &it.sections));
-    index_entries(&files[..built_in.len()], &mut errors);
-    let pack_entries = index_entries(&files[built_in.len()..], &mut errors);
+    content.region_index = RegionIndex::new(&content, pack_files.iter().map(|it| &it.sections));
+    index_entries(built_in_files, &mut errors);
+    let pack_entries = index_entries(pack_files, &mut errors);
 
     let (mut used, mut ref_checker) = (UsedKeys::default(), RefChecker::default());
     let has_a_floor = content.max_depth() > 0;

@@ -1,9 +1,14 @@
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::io::Read;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use axum::http::header;
+use axum::body::Bytes;
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use include_dir::{Dir, include_dir};
+use flate2::Compression;
+use flate2::read::GzEncoder;
+use include_dir::{Dir, File, include_dir};
 use server::Server;
 use sha2::{Digest, Sha256};
 
@@ -34,15 +39,38 @@ pub(super) fn html(page: &'static str) -> Response {
     respond(HTML, page)
 }
 
-pub(super) fn file(name: &str, server: &Server) -> Option<Response> {
-    let mime = match name.rsplit_once('.')? {
-        ("sprites", "json") => return Some(respond("application/json", server.sprite_sheet())),
-        (_, "js") => "text/javascript; charset=utf-8",
-        (_, "css") => "text/css; charset=utf-8",
-        (_, "svg") => "image/svg+xml",
-        _ => return None,
-    };
-    Some(respond(mime, PAGE.get_file(name)?.contents()))
+/// The page's scripts and styles, and the server's sprites. Each is compressed once, when it is first wanted.
+#[derive(Clone, Default)]
+pub(super) struct Files(Arc<Mutex<HashMap<String, Bytes>>>);
+
+impl Files {
+    pub(super) fn get(&self, name: &str, server: &Server, request: &HeaderMap) -> Option<Response> {
+        let file = || PAGE.get_file(name).map(File::contents);
+        let (mime, plain) = match name.rsplit_once('.')? {
+            ("sprites", "json") => ("application/json", server.sprite_sheet().as_bytes()),
+            (_, "js") => ("text/javascript; charset=utf-8", file()?),
+            (_, "css") => ("text/css; charset=utf-8", file()?),
+            (_, "svg") => ("image/svg+xml", file()?),
+            _ => return None,
+        };
+        let vary = (header::VARY, "accept-encoding");
+        if !request
+            .get(header::ACCEPT_ENCODING)
+            .and_then(|it| it.to_str().ok())
+            .is_some_and(|it| it.contains("gzip"))
+        {
+            return Some(respond(mime, ([vary], plain.to_vec())));
+        }
+        let mut packed = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let packed = packed.entry(name.into()).or_insert_with(|| gzip(plain)).clone();
+        Some(respond(mime, ([vary, (header::CONTENT_ENCODING, "gzip")], packed)))
+    }
+}
+
+fn gzip(plain: &[u8]) -> Bytes {
+    let mut packed = Vec::new();
+    GzEncoder::new(plain, Compression::default()).read_to_end(&mut packed).expect("memory can be read");
+    packed.into()
 }
 
 fn respond(mime: &'static str, body: impl IntoResponse) -> Response {

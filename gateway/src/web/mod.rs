@@ -4,6 +4,7 @@ mod messages;
 mod presenter;
 mod tunnel_storage;
 
+use assets::Files;
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -21,17 +22,24 @@ pub fn routes(server: Server) -> Router {
         .route("/replay/{*rest}", get(page))
         .route("/page/{name}", get(file))
         .route("/screen", get(upgrade))
+        .layer(Extension(Files::default()))
         .with_state(server)
 }
 
-async fn file(State(server): State<Server>, Path(name): Path<String>) -> Response {
-    assets::file(&name, &server).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
+async fn file(
+    State(server): State<Server>,
+    Extension(files): Extension<Files>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+) -> Response {
+    files.get(&name, &server, &headers).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
 }
 
 /// Serves the asset NAME for any path that ends in `/page/NAME`, and an HTML page for other paths.
 async fn page(
     State(server): State<Server>,
     Extension(peer): Extension<PeerInfo>,
+    Extension(files): Extension<Files>,
     request: Request,
 ) -> Response {
     let path = request.uri().path();
@@ -39,7 +47,7 @@ async fn page(
     let file = segments
         .next()
         .filter(|_| segments.next() == Some("page"))
-        .and_then(|name| assets::file(name, &server));
+        .and_then(|name| files.get(name, &server, request.headers()));
     file.unwrap_or_else(|| match path {
         _ if server.trust.is_exposed(peer, request.headers()) => assets::html(assets::USE_HTTPS),
         "/" => assets::html(&assets::FRONT_PAGE),

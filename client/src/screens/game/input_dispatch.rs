@@ -48,7 +48,8 @@ impl GameScreen {
                 self.mouse.handle(cx, gesture, point, &mut self.overlays.open).unwrap_or(Intent::Nothing)
             }
             UserInput::Mouse(Gesture::Click, point)
-                if let Some(ClickTarget::Key(key)) = self.mouse.hit_map.at(point) =>
+                if let Some(ClickTarget::Key(key) | ClickTarget::Command(key @ Key::Esc)) =
+                    self.mouse.hit_map.at(point) =>
             {
                 Intent::Key(key)
             }
@@ -191,10 +192,7 @@ impl GameScreen {
     pub(super) fn copy_invite_link(&mut self) {
         if let Some(link) = self.sharing.best_link() {
             self.outputs.push(Output::Copy(link.url.clone()));
-            self.log.add(
-                Tone::Notable,
-                "The invite link is on your clipboard, if your terminal or browser allows that.",
-            );
+            self.log.add(Tone::Notable, "The invite link is on your clipboard, if copying is allowed here.");
         }
     }
 

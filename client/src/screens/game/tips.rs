@@ -73,7 +73,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "elite",
         applies: |cx| cx.monsters_in_sight(Team::Foe).iter().any(|foe| foe.elite.is_some()),
-        text: "A foe marked in purple is an elite: tougher, with a trick, and with a prize. {look} explains it.",
+        text: "A highlighted foe is an elite: tougher, with a trick, and with a prize. {look} explains it.",
     },
     Tip {
         name: "rounds",

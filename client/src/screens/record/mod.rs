@@ -11,7 +11,7 @@ use crate::input::UserInput;
 use crate::ui::grammar::counted;
 use crate::ui::{FAINT, HARM, Menu, Pick};
 
-pub(crate) const COPIED: &str = "It is on your clipboard, if your terminal or browser allows that.";
+pub(crate) const COPIED: &str = "It is on your clipboard, if copying is allowed here.";
 
 /// What the screen asks of whoever shows it.
 #[derive(Clone)]

@@ -170,6 +170,10 @@ impl Theme {
         }
     }
 
+    pub(crate) fn on_dark(self) -> Self {
+        Self { background: Background::Dark, ..self }
+    }
+
     pub(crate) fn adapted(self, color: Color) -> Rgb {
         let [red, green, blue] = self.adapt(to_srgb(color).unwrap_or_default());
         Rgb(red, green, blue)

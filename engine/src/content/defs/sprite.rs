@@ -38,7 +38,7 @@ pub(crate) struct Sprite {
     animated: Option<bool>,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Form {
     Figure,
@@ -51,7 +51,7 @@ enum Form {
 }
 
 /// Pictures of one size. It is written as rows of letters, with a space between two pictures.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(try_from = "String")]
 struct Pixels {
     width: usize,
@@ -97,7 +97,9 @@ impl Def for Ramp {
 
 impl Def for Sprite {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        self.check(context.content).map_err(|message| context.error(message))
+        // The content's entry may have been detached from its base since it was parsed.
+        let sprite = context.content.sprites.get(context.id).map_or(self, Arc::as_ref);
+        sprite.check(context.content).map_err(|message| context.error(message))
     }
 }
 
@@ -141,6 +143,18 @@ impl Sprite {
 }
 
 impl Content {
+    /// Gives each sprite that is like one of `bases` pixels of its own, so that a pack can redraw those alone.
+    pub(in crate::content) fn detach_sprites_from(&mut self, bases: &BTreeSet<&Kind>) {
+        let detach = |(id, sprite): (&Kind, &Arc<Sprite>)| {
+            let base = self.sprites.get(sprite.base().filter(|base| bases.contains(base))?)?;
+            let (ramps, form) = (sprite.ramps.clone().or(base.ramps.clone()), sprite.form.or(base.form));
+            let (pixels, animated) = (base.pixels.clone(), sprite.animated.or(base.animated));
+            Some((id.clone(), Arc::new(Sprite { like: None, pixels, ramps, form, animated })))
+        };
+        let detached: Vec<_> = self.sprites.iter().filter_map(detach).collect();
+        self.sprites.extend(detached);
+    }
+
     /// Every ramp and sprite, as JSON for a browser.
     pub fn sprite_sheet(&self) -> &str {
         self.sprite_sheet

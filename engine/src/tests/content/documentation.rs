@@ -9,8 +9,8 @@ use crate::ai::BehaviourDef;
 use crate::content::{
     Ability, Affix, Appearance, Badge, Breed, Class, CloudDef, Curse, DifficultyDef, Disguise, Elite,
     EventDef, FloorMood, Fork, Generator, Goal, ItemDef, Length, Lesson, Measure, Patch, Perk, Phase, Post,
-    PracticeKit, Price, PropDef, Rarity, Region, Rung, Scaling, SceneDef, Stage, StatusDef, Step, Subclass,
-    Tile, TileLoad, TileShift, Vault, VaultDeck,
+    PracticeKit, Price, PropDef, Ramp, Rarity, Region, Rung, Scaling, SceneDef, Sprite, Stage, StatusDef,
+    Step, Subclass, Tile, TileLoad, TileShift, Vault, VaultDeck,
 };
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
@@ -119,6 +119,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Vaults", vec![names::<Vault>(), names::<VaultDeck>(), names::<Symbol>(), names::<Random>()]),
         ("Balance", vec![names::<DifficultyDef>(), names::<Scaling>(), names::<PracticeKit>()]),
         ("Scenes", vec![names::<SceneDef>()]),
+        ("Sprites", vec![names::<Sprite>(), names::<Ramp>(), valid_names::<Sprite>("form = '?'")]),
         ("Lessons", vec![names::<Lesson>(), names::<Step>(), names::<Goal>()]),
         ("The ladder", vec![names::<Rung>(), names::<protocol::RungSubject>()]),
         ("Badges", vec![names::<Badge>(), names::<Measure>()]),

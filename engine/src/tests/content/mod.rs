@@ -8,6 +8,7 @@ mod loading;
 mod route_and_deck_mistakes;
 mod runs_can_be_finished;
 mod size_limits;
+mod sprites;
 mod work_budget;
 
 use super::*;

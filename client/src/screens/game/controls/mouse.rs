@@ -42,6 +42,8 @@ impl Mouse {
             // A phone has no Esc to close the chat with. The text is kept.
             (Click | Tap, _, Some(Overlay::Chat)) if cx.settings.is_touch() => Intent::Key(Key::Esc),
             (_, _, Some(Overlay::Chat)) => return None,
+            // The hearth's screen has other uses for some keys.
+            (Click, Some(ClickTarget::Command(key)), None) => Intent::Command(cx.settings.keys.command(key)?),
             (Click, Some(ClickTarget::Command(key)), _) => Intent::Key(key),
             (Tap, _, Some(Overlay::Cursor(cursor))) if cursor.is_fixed() || cell == Some(cursor.at) => {
                 Intent::Key(if cursor.covers(cx, cell?) { Key::Enter } else { Key::Esc })

@@ -176,8 +176,15 @@ pub(super) fn stairs_call(cx: Context<'_>, width: usize) -> Option<Message> {
     let with_answers = |text: String| {
         let message = Message::new(if is_going { Info } else { Prompt }, text);
         let go = if cx.is_asked_to_vote() { "vote," } else { "go," };
-        let message =
-            if is_going { message } else { message.button(cx, simplest_command(cx, Command::Descend), go) };
+        let message = if is_going {
+            message
+        } else {
+            message.button(
+                cx,
+                cx.for_keys_or_touch(simplest_command(cx, Command::Descend), Command::Descend),
+                go,
+            )
+        };
         message.button(cx, Command::Stay, "stay")
     };
     let way = if cx.view.party.role == Role::Flight { "up" } else { "down" };

@@ -16,6 +16,7 @@ use crate::screens::game::obvious_action::simplest_command;
 use crate::screens::game::overlay::Overlay;
 use crate::screens::game::{AutoMover, Context, HearthScreen, InputGuards, LagMeter};
 use crate::settings::keymap::Command;
+use crate::ui::grammar::capitalised;
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
 use crate::web::{self, Button, Piece};
 
@@ -67,24 +68,35 @@ impl Banner<'_> {
 
     pub(crate) fn to_web(&self) -> web::Banner {
         let message = self.usable_message(self.cx.for_keys_or_touch(DESKTOP_CHARS, PHONE_CHARS));
-        let piece = |Part { text, key, words_at }: &Part| match *key {
-            Some(key) => Piece::Button(Button::key(
-                text.get(*words_at..).unwrap_or_default().trim_end_matches(['.', ',']),
-                key,
-            )),
-            None => Piece::Words(protocol::text::printable(text)),
+        let (cx, is_aiming) = (self.cx, matches!(self.overlay, Some(Overlay::Cursor(_))));
+        let piece = |Part { text, key, words_at }: &Part| {
+            let words = protocol::text::printable(text.get(*words_at..).unwrap_or_default());
+            Some(match *key {
+                // A touch screen has a large button for each of these two.
+                Some(_) if cx.settings.is_touch() && is_aiming => return None,
+                Some(key) if cx.settings.is_touch() && key == cx.key(Command::Interact) => {
+                    Piece::Words(capitalised(&words))
+                }
+                Some(key) => Piece::Button(Button::key(words.trim_end_matches(['.', ',']), key)),
+                None => Piece::Words(words),
+            })
         };
-        // A touch screen has a large button that confirms.
-        let is_aiming = self.cx.settings.is_touch() && matches!(self.overlay, Some(Overlay::Cursor(_)));
-        let parts =
-            message.parts.iter().filter(|part| part.text != "·" && !(is_aiming && part.key.is_some()));
+        let mut pieces: Vec<_> = message.parts.iter().filter_map(piece).collect();
+        // A button needs no dot to set it apart.
+        pieces.dedup_by(|next, last| {
+            let is_needless = matches!((&*last, &*next), (Piece::Words(dot), Piece::Button(_)) if dot == "·");
+            if is_needless {
+                std::mem::swap(last, next);
+            }
+            is_needless
+        });
         let urgency = match message.urgency {
             _ if self.is_alerting => "alert",
             Urgency::Info => "info",
             Urgency::Prompt => "prompt",
             Urgency::Warning => "warning",
         };
-        web::Banner { urgency, pieces: parts.map(piece).collect(), corner: self.corner().unwrap_or_default() }
+        web::Banner { urgency, pieces, corner: self.corner().unwrap_or_default() }
     }
 
     fn corner(&self) -> Option<String> {
