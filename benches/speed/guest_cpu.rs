@@ -28,7 +28,7 @@ pub(crate) async fn run() {
     let socket = cpu_per_action(&server).await;
     drop((load, server));
 
-    for (kind, is_browser) in [("a browser of 104 by 34", true), ("ssh at 80 by 24", false)] {
+    for (kind, is_browser) in [("a browser", true), ("ssh at 80 by 24", false)] {
         let (server, mut guests) = (Server::real(Some(HALL), &["--ssh", "127.0.0.1:0"]), JoinSet::new());
         for nth in 0..PLAYERS {
             match is_browser {
@@ -63,8 +63,9 @@ fn steps() -> impl Iterator<Item = char> {
 async fn browser(address: String, nth: usize) {
     let (mut socket, link) =
         (connect(&address, "/screen").await, format!("http://{address}/join/{}", nth / 4));
-    let key = |name: &str, seen: u64| json!({"type": "key", "name": name, "seen": seen});
-    let opening = json!({"link": link, "secret": format!("{nth:032}"), "columns": 104, "rows": 34});
+    let key = |name: &str, seen: u64| json!({"type": "input", "number": 0, "seen": seen, "key": {"name": name, "is_held": false}});
+    let opening = json!({"page_url": link, "secret": format!("{nth:032}"), "prefs": {},
+        "is_auto_reconnect": false, "is_reconnect": false, "is_touch": false});
     let mut to_send = vec![opening, key(&(nth % 4).to_string(), 0), key("Enter", 0)];
     let (mut tick, mut steps, mut seen, mut painted) = (interval(STEP_EVERY), steps(), 0, 0);
     loop {

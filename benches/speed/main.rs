@@ -6,13 +6,25 @@
 
 mod action_cost;
 mod baseline_relay;
+#[path = "../../tests/rig/browser.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod browser;
 mod capacity;
 mod client_latency;
 mod cost_growth;
+#[path = "../../tests/rig/flaky_proxy.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod flaky_proxy;
 mod guest_cpu;
 mod load_generator;
 mod memory;
+#[path = "../../tests/rig/page.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod page;
+mod page_speed;
 mod prepared_actions;
+#[path = "../../tests/rig/prerequisites.rs"]
+mod prerequisites;
 #[path = "../../tests/rig/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
@@ -25,7 +37,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime;
 use tokio::task::LocalSet;
 
-const DEFAULT_PARTS: [&str; 7] = ["cost", "memory", "grids", "guests", "client", "growth", "capacity"];
+const DEFAULT_PARTS: [&str; 8] = ["cost", "memory", "grids", "guests", "client", "page", "growth", "capacity"];
 
 fn main() {
     let parts: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -47,6 +59,7 @@ fn main() {
                 "grids" => sight_and_paths::run(),
                 "guests" => guest_cpu::run().await,
                 "client" => client_latency::run(),
+"page" => page_speed::run(),
                 "growth" => cost_growth::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,
