@@ -37,7 +37,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime;
 use tokio::task::LocalSet;
 
-const DEFAULT_PARTS: [&str; 8] = ["cost", "memory", "grids", "guests", "client", "page", "growth", "capacity"];
+const DEFAULT_PARTS: [&str; 8] =
+    ["cost", "memory", "grids", "guests", "client", "page", "growth", "capacity"];
 
 fn main() {
     let parts: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -59,7 +60,7 @@ fn main() {
                 "grids" => sight_and_paths::run(),
                 "guests" => guest_cpu::run().await,
                 "client" => client_latency::run(),
-"page" => page_speed::run(),
+                "page" => page_speed::run(),
                 "growth" => cost_growth::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,

@@ -77,7 +77,8 @@ fn steps() {
         phone.ask("void (window.step = timeNextStep(await pageModule('main')))");
         from_value::<(f64, f64)>(phone.press(key).evaluate("step")).unwrap()
     };
-    let (drawn, answered): (Vec<_>, Vec<_>) = ["l", "h"].into_iter().cycle().take(STEPS).map(time_step).unzip();
+    let (drawn, answered): (Vec<_>, Vec<_>) =
+        ["l", "h"].into_iter().cycle().take(STEPS).map(time_step).unzip();
     row("key to step drawn, against the server's answer", median(drawn), median(answered), "ms");
 }
 
@@ -86,7 +87,8 @@ fn join(address: &str) -> Browser {
     phone.call("Page.enable", json!({}));
     phone.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": format!("{{ {TIMING} }}")}));
     phone.become_phone((390, 844)).set_reduced_motion(false).go_to(&format!("http://{address}/join/game"));
-    for (prompt, keys) in [("Your name", &["A", "Enter"][..]), ("Make a new game", &["n"]), ("Explore", &[])] {
+    for (prompt, keys) in [("Your name", &["A", "Enter"][..]), ("Make a new game", &["n"]), ("Explore", &[])]
+    {
         while !phone.next_text("").contains(prompt) {}
         keys.iter().for_each(|key| _ = phone.press(key));
     }

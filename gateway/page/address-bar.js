@@ -36,19 +36,19 @@ export function showReplay(run) {
   wasInReplay = !!run;
 }
 
-/** Adds one entry to the history while something can be closed, for Back to use up. */
+/** Adds one entry to the history while the game has a use for Back. */
 export function guardHistory() {
-  if (state.mode.can_go_back && !history.state?.isGuard) history.pushState({ isGuard: true }, "", address);
+  if (state.mode.back && !history.state?.isGuard) history.pushState({ isGuard: true }, "", address);
 }
 
-/** @param {() => void} close */
-export function listenToBack(close) {
+/** @param {Send} send */
+export function listenToBack(send) {
   addEventListener("popstate", (event) => {
     // A link that differs only in its fragment comes here too. It has no state.
     if (!event.state?.isOwn) return;
     setAddress(address);
     // With nothing to close, the entry was left over, and the player meant to leave.
-    if (state.mode.can_go_back) close();
+    if (state.mode.back) send({ point: { gesture: "click", target: state.mode.back } });
     else history.back();
   });
   history.replaceState({ ...history.state, isOwn: !history.state?.isGuard }, "");

@@ -3,6 +3,7 @@
 import { copyText } from "./clipboard.js";
 import { byId } from "./dom.js";
 import { MAX_TEXT_CHARS, isField } from "./keyboard.js";
+import { HOLD_MS } from "./map-pointer.js";
 import { state } from "./state.js";
 
 const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
@@ -21,15 +22,17 @@ export function listenToControls(send) {
   };
   /** The dialog in which a double click began, and what the mouse is over. @type {(Element | null)[]} */
   let [firstClickIn, hovered] = [null, null];
+  let [holdTimer, wasHeld] = [0, false];
 
   document.addEventListener("click", (event) => {
+    if (wasHeld) return;
     const [copier, button] = [closest(event.target, "[data-copy]"), closest(event.target, "[data-target]")];
     // The first click may have put another dialog under the pointer.
     const dialog = byId("dialog").firstElementChild;
     if (event.detail > 1 && dialog && dialog !== firstClickIn) return;
     firstClickIn = dialog;
     if (copier) return copyFrom(copier);
-    if (event.target === byId("dialog") && state.figures && !state.dialog?.keeps_log) return send({ key: { name: "Esc", is_held: false } });
+    if (event.target === byId("dialog") && !state.mode.is_touch && state.figures && !state.dialog?.keeps_log) return point("click", { key: "Esc" }, byId("dialog"));
     if (!button) return;
     point("click", JSON.parse(button.dataset.target ?? ""), button);
     if (button.dataset.target === JSON.stringify(state.controls?.talk)) {
@@ -47,8 +50,19 @@ export function listenToControls(send) {
     else selectRow(element);
     [hovered, isPointing] = [element, true];
   });
-  document.addEventListener("pointerdown", () => (isPointing = true));
-  document.addEventListener("keydown", () => (isPointing = false));
+  document.addEventListener("pointerdown", (event) => {
+    const element = closest(event.target, "#slots button, .entry");
+    [isPointing, wasHeld] = [true, false];
+    clearTimeout(holdTimer);
+    if (!element || event.pointerType === "mouse") return;
+    holdTimer = setTimeout(() => {
+      wasHeld = true;
+      point("hold", JSON.parse(element.dataset.target ?? ""), element);
+    }, HOLD_MS);
+  });
+  for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => clearTimeout(holdTimer));
+  document.addEventListener("contextmenu", (event) => closest(event.target, "button") && event.preventDefault());
+  document.addEventListener("keydown", () => (isPointing = wasHeld = false));
   document.addEventListener("focusin", (event) => selectRow(event.target));
   document.addEventListener("compositionstart", () => (isComposing = true));
   document.addEventListener("compositionend", () => (isComposing = false));

@@ -1,4 +1,7 @@
-/** Points from the edge of the map to the friends, foes, attacks and pings that are off the screen. */
+/**
+ * Points from the edge of the map to the friends, foes, attacks and pings that are off the screen, and
+ * points out the landmarks of a whole floor.
+ */
 
 import { drawWords, has } from "./figures.js";
 import { MARKED } from "./marks.js";
@@ -53,6 +56,19 @@ export function placeMarkers(camera, figures, marks, here) {
     if (point) markers.push({ ...subject, point, angle: Math.atan2(y - point[1], x - point[0]) });
   }
   return markers;
+}
+
+/**
+ * Each stands over its cell like a pin.
+ * @param {import("./camera.js").Camera} camera
+ * @param {[Pos, Icon][]} landmarks
+ * @returns {Marker[]}
+ */
+export function placeLandmarks(camera, landmarks) {
+  return landmarks.map(([cell, icon]) => {
+    const [[x, y], seat] = [camera.toScreen(cell), icon[1]];
+    return { cell, icon, color: seat === null ? state.palette.map.faint : seatColor(seat), point: [x, y - INSET], angle: Math.PI / 2 };
+  });
 }
 
 /**

@@ -104,20 +104,28 @@ export class Figures {
    */
   #drawLabels(ctx, figure, x, y) {
     const { health, statuses = [], name, icon, role } = figure;
+    const top = y - (spriteOf(icon[0])?.pixels.width ?? CELL);
     if (health && health[0] < health[1]) {
       ctx.fillStyle = INK;
-      ctx.fillRect(x - 7, y + 0.5, 14, 2.5);
+      ctx.fillRect(x - 7, top - 0.5, 14, 2.5);
       ctx.fillStyle = role === "foe" ? state.palette.map.harm : state.palette.map.good;
-      ctx.fillRect(x - 6.5, y + 1, Math.ceil((26 * health[0]) / health[1]) / 2, 1.5);
+      ctx.fillRect(x - 6.5, top, Math.ceil((26 * health[0]) / health[1]) / 2, 1.5);
     }
     statuses.slice(0, 4).forEach((color, nth) => {
       ctx.fillStyle = INK;
-      ctx.fillRect(x - 8, y - 15 + 3 * nth, 3, 3);
+      ctx.fillRect(x - 8, y - 13 + 3 * nth, 3, 3);
       ctx.fillStyle = color;
-      ctx.fillRect(x - 7.5, y - 14.5 + 3 * nth, 2, 2);
+      ctx.fillRect(x - 7.5, y - 12.5 + 3 * nth, 2, 2);
     });
     if (has(figure, "asleep")) drawWords(ctx, "zZ", "#d3def0", x + 6, y - 13, 5);
-    if (name && figure.id !== this.#me) drawWords(ctx, [...name].slice(0, 8).join(""), seatColor(icon[1] ?? 0), x, y - 17, 4.5);
+    if (name && figure.id !== this.#me && this.#hasRoomForName(figure)) {
+      drawWords(ctx, [...name].slice(0, 6).join(""), seatColor(icon[1] ?? 0), x, top - 3, 4.5);
+    }
+  }
+
+  /** @param {Figure} figure */
+  #hasRoomForName({ at: [x, y] }) {
+    return ![...this.#movers.values()].some(({ figure, to }) => figure.role !== "thing" && isSameCell(to, [x, y - 1]));
   }
 }
 

@@ -19,18 +19,20 @@ export class Lighting {
   #inSight = new Set();
 
   /**
-   * @param {Pos} size
+   * @param {import("./terrain.js").Terrain} terrain
    * @param {[Pos, string][]} strips
    */
-  update([width, height], strips) {
+  update(terrain, strips) {
+    const [width, height] = terrain.size;
     if (!width || !height) return;
     if (this.#shade.canvas.width !== width || this.#shade.canvas.height !== height) {
       [this.#shade, this.#haze] = [context2d(width, height), context2d(width, height)];
     }
     const [shade, haze] = [new ImageData(width, height), new ImageData(width, height)];
-    shade.data.set([...REMEMBERED.map((share) => 255 * share), 255]);
+    // Unknown cells are black, so that what is known fades into them.
+    const [remembered, unknown] = new Uint32Array(Uint8Array.of(...REMEMBERED.map((share) => 255 * share), 255, 0, 0, 0, 255).buffer);
     const pixels = new Uint32Array(shade.data.buffer);
-    pixels.fill(pixels[0]);
+    for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) pixels[y * width + x] = terrain.kindAt(x, y) ? remembered : unknown;
     [this.#width, this.#inSight] = [width, new Set()];
     for (const [[x, y], digits] of strips) {
       for (let nth = 0; nth < digits.length / 4; nth++) {

@@ -129,7 +129,7 @@ for (const event of ["keydown", "pointerup"]) document.addEventListener(event, (
 listenToKeys(send, toggleSound);
 listenToPointer(map, send);
 listenToControls(send);
-addressBar.listenToBack(() => send({ key: { name: "Esc", is_held: false } }));
+addressBar.listenToBack(send);
 byId("continue").addEventListener("click", () => connection.connect(false));
 byId("unmute").addEventListener("click", toggleSound);
 

@@ -3,7 +3,7 @@
 import { MARKER_RADIUS } from "./edge-markers.js";
 import { state, stepsBetween } from "./state.js";
 
-const HOLD_MS = 450;
+export const HOLD_MS = 450;
 /** A pointer that moves further than this is dragging. */
 const DRAG_PIXELS = 14;
 /** How far a finger lands from where its owner meant it to. */
@@ -26,7 +26,7 @@ export function listenToPointer(map, send) {
 
   /** @type {(gesture: Gesture, point: Pos) => void} */
   const sendGesture = (gesture, point) => {
-    const marker = map.markers.find((it) => distance(it.point, point) <= MARKER_RADIUS + 4);
+    const marker = map.markers.findLast((it) => distance(it.point, point) <= MARKER_RADIUS + 4);
     const cell = marker?.cell ?? (gesture === "tap" || gesture === "hold" ? tappedCell(map, point) : camera.toCell(point));
     if (gesture !== "hover" || String(cell) !== hovered) send({ point: { gesture, target: { cell } } });
     hovered = String(cell);

@@ -3,7 +3,7 @@
 import { Animations } from "./animations.js";
 import { Camera } from "./camera.js";
 import { byId, context2d } from "./dom.js";
-import { drawMarkers, placeMarkers } from "./edge-markers.js";
+import { drawMarkers, placeLandmarks, placeMarkers } from "./edge-markers.js";
 import { Figures } from "./figures.js";
 import { Lighting } from "./lighting.js";
 import { drawOverFigures, drawUnderFigures } from "./marks.js";
@@ -41,7 +41,7 @@ export class MapView {
   update(changes, myCell) {
     const time = performance.now();
     if (changes.tiles) this.terrain.apply(changes.tiles);
-    if (changes.light || changes.tiles) this.#lighting.update(this.terrain.size, state.light ?? []);
+    if (changes.light || changes.tiles) this.#lighting.update(this.terrain, state.light ?? []);
     if (!isSameCell(myCell, this.myCell)) this.camera.endDrag();
     this.myCell = myCell;
     if (state.figures) this.#figures.update(state.figures, myCell, time);
@@ -74,7 +74,7 @@ export class MapView {
     // What only decorates stands still with reduced motion.
     const clock = isStill() ? 0 : time;
     const hero = this.#figures.position(figures.me[0], time) ?? this.myCell;
-    const isPanning = marks.is_overview ? camera.fit(this.terrain.knownCorners()) : camera.follow(hero, marks.cursor?.[0], time);
+    const isPanning = marks.overview ? camera.fit(this.terrain.knownCorners()) : camera.follow(hero, marks.cursor?.[0], time);
     const isAnimating = this.#animations.isPlaying(time);
 
     ctx.resetTransform();
@@ -82,12 +82,13 @@ export class MapView {
     ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     camera.applyTo(ctx, this.#animations.shake(time));
     this.terrain.draw(ctx, [camera.toCell([0, 0]), camera.toCell([innerWidth, innerHeight])], clock);
-    if (!marks.is_overview) this.#lighting.draw(ctx, clock);
+    if (!marks.overview) this.#lighting.draw(ctx, clock);
     drawUnderFigures(ctx, marks, clock);
     this.#figures.draw(ctx, this.#animations, (cell) => this.#lighting.isInSight(cell), time);
     this.#animations.draw(ctx, time);
     drawOverFigures(ctx, marks, clock);
-    this.markers = placeMarkers(camera, figures.all.filter(({ id }) => id !== figures.me[0]), marks, this.myCell);
+    const others = figures.all.filter(({ id }) => id !== figures.me[0]);
+    this.markers = marks.overview ? placeLandmarks(camera, marks.overview) : placeMarkers(camera, others, marks, this.myCell);
     drawMarkers(ctx, this.markers, camera.density);
 
     if (!isStill() && (isPanning || isAnimating || this.#figures.isGliding(time))) this.requestFrame();

@@ -51,7 +51,10 @@ export function drawUnderFigures(ctx, marks, time) {
  * @param {number} time
  */
 export function drawOverFigures(ctx, { marked, intentions, pings, warning, hover, cursor }, time) {
-  for (const cell of marked) bracket(ctx, cell, MARKED, 0);
+  // Whoever stands on a mark would hide it.
+  fill(ctx, marked, MARKED, 0.22);
+  Object.assign(ctx, { strokeStyle: MARKED, lineWidth: 1.25 + 0.5 * Math.sin(time / 170) });
+  for (const [x, y] of marked) ctx.strokeRect(x * CELL, y * CELL, CELL, CELL);
   for (const { seat, target } of intentions) if (target) bracket(ctx, target, seatColor(seat), 0);
   for (const [cell, seat] of pings) bracket(ctx, cell, seatColor(seat), 2 + 2 * Math.sin(time / 110));
   if (warning) bracket(ctx, warning, state.palette.map.harm, 1);

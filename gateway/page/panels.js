@@ -8,7 +8,10 @@ import { button, colored, cssColor, icon, spaced, targeting } from "./widgets.js
 const PANELS = {
   banner: () => {
     byId("top").dataset.urgency = state.banner?.urgency;
-    return { banner: state.banner?.pieces.flatMap((it) => [piece(it), " "]), corner: [state.banner?.corner] };
+    const pieces = state.banner?.pieces ?? [];
+    // A phone has no room for buttons among the words, so there they follow them.
+    const [inline, after] = state.mode.is_touch ? [pieces.filter(isWords), pieces.filter((it) => !isWords(it))] : [pieces, []];
+    return { banner: [h("p", {}, inline.flatMap((it) => [piece(it), " "])), ...after.map(piece)], corner: [state.banner?.corner] };
   },
   guide: ({ guide } = state) => ({
     guide: guide && [h("p", {}, h("strong", {}, guide.title), " ", guide.pieces.map(piece)), guide.dismiss && dismissButton(guide.dismiss)],
@@ -59,7 +62,10 @@ export function showLog(paragraphs) {
 }
 
 /** @param {Piece} of */
-const piece = (of) => (typeof of === "string" ? of : button(of));
+const isWords = (of) => typeof of === "string";
+
+/** @param {Piece} of */
+const piece = (of) => (isWords(of) ? of : button(of));
 
 /** @param {ButtonState} of */
 const dismissButton = ({ label, target }) => h("button", { ...targeting(target), class: "dismiss", "aria-label": label }, "×");
@@ -72,7 +78,7 @@ function entry({ icon: picture, name, health, state: doing, notes, target }) {
     { ...targeting(target), class: "entry", "data-hover": true },
     picture && icon(picture),
     h("span", { class: "name" }, colored(name), " "),
-    health && h("span", { class: "health", vars: bar ?? {} }, `${health[0]}/${health[1]}`, " "),
+    health && h("span", { class: "health", vars: bar ?? {} }, String(health[0]), h("span", { class: "most" }, `/${health[1]}`), " "),
     h("span", { class: "state" }, colored(doing), " "),
     h("span", { class: "notes" }, spaced(notes)),
   );

@@ -9,7 +9,7 @@ export const state = {
     effects: "off",
     has_reduced_motion: false,
     tune: "",
-    can_go_back: false,
+    back: null,
     is_awaited: false,
   },
   palette: { panels: {}, map: {} },

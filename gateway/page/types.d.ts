@@ -6,7 +6,7 @@ type Tint = string;
 type ColoredText = [words: string, tint: Tint];
 type Icon = [sprite: string, seat: number | null];
 /** The page builds only the targets named here. It sends any other back as it came. */
-type Target = string | { cell?: Pos; row?: number; step?: number; choice?: [number, number] };
+type Target = string | { key?: string; cell?: Pos; row?: number; step?: number; choice?: [number, number] };
 type Volume = "off" | "quiet" | "normal" | "loud";
 
 interface ButtonState {
@@ -89,7 +89,7 @@ interface Marks {
   pings: [Pos, number][];
   intentions: { seat: number; aimed: Pos[]; target: Pos | null; path: Pos[] }[];
   tap_targets: Pos[];
-  is_overview: boolean;
+  overview: [Pos, Icon][] | null;
 }
 
 type MapAnimation = { delay_ms: number; ms: number } & (
@@ -134,7 +134,7 @@ interface State {
     effects: Volume;
     has_reduced_motion: boolean;
     tune: string;
-    can_go_back: boolean;
+    back: Target | null;
     is_awaited: boolean;
   };
   palette: Record<"panels" | "map", Record<string, string>>;

@@ -18,7 +18,7 @@ fn open_lobby() -> Option<(Server, String, Browser)> {
 fn create_private_game(browser: &mut Browser, name: &str, steps: usize) {
     browser.wait_for("New game");
     browser.send_keys("n");
-    browser.wait_for("Its name");
+    browser.wait_for("Game name");
     browser.send_keys(&format!("{name}\t\t \r"));
     browser.wait_for(ON_THE_MAP);
     browser.walk_east(steps);

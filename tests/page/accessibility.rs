@@ -12,7 +12,7 @@ const SERIOUS_FAULTS: &str =
 /// Each screen's name, the keys that lead to it from the last, and words on it.
 const TOUR: [(&str, &str, &str); 13] = [
     ("the lobby", "", "New game"),
-    ("a form", "n", "Its name"),
+    ("a form", "n", "Game name"),
     ("the hearth", "Ada\r", "I am ready"),
     ("a story", "N>", "Skip"),
     ("the map", "\x1b", "Tip:"),

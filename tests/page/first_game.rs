@@ -53,7 +53,7 @@ fn sloppy_fingers(other_way: (u32, u32)) -> Hands<Browser> {
     }
 }
 
-/// Ada follows Cy, fights beside them, and goes wherever the party goes.
+/// Ada follows Cy, fights beside them, lifts them, and goes wherever the party goes.
 fn play_terminal(ada: &mut Pty, turn: usize) {
     let screen = ada.latest_text();
     let (top, has) = (screen.lines().next().unwrap_or_default(), |words| screen.contains(words));
@@ -61,7 +61,14 @@ fn play_terminal(ada: &mut Pty, turn: usize) {
         () if has("Esc skip") || has("Esc close") && !has("Go with the party") => "\x1b",
         () if has("I am ready to") || has("Go with the party") || top.contains("calls") => ">",
         () if has("I am not ready") || top.contains("Esc stops") && !top.contains("Following") => "",
-        () if top.contains("our move") || top.contains("Move") => ["\t", "."][turn % 2],
+        () if top.contains("is down") || has("g lift") => ["r", "\t", "."][turn % 3],
+        () if top.contains("our move")
+            || top.contains("Move")
+            || has("to move")
+            || top.contains("Look first") =>
+        {
+            ["\t", "."][turn % 2]
+        }
         () if top.contains("Following") || top.contains("Waiting") || top.contains("Going") => "",
         () => "e",
     });
@@ -76,7 +83,7 @@ fn play_first_game<P: Page>(open: impl FnOnce(&str) -> Option<P>, mut hands: Han
     (hands.type_text)(cy.settle(), "Cy");
     hands.press(&mut cy, "Go", "Enter");
     cy.wait_for("I am ready");
-    hands.press(&mut cy, "Talk", "t");
+    hands.press(&mut cy, "Chat", "t");
     (hands.type_text)(&mut cy, "good luck");
     hands.press(&mut cy, "Send", "Enter");
     ada.wait_for("Cy: good luck");

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn a_word_that_a_phones_keyboard_is_still_composing_is_sent_whole() {
     let Some((_server, mut cy)) = phone_in(ROOM) else { return };
-    tap(&mut cy, "Talk");
+    tap(&mut cy, "Chat");
     assert_eq!(cy.evaluate("document.activeElement.id"), "chat-text");
     cy.insert_text("火の用心 ");
     for word in ["п", "при", "привет"] {
@@ -47,14 +47,16 @@ fn a_password_manager_can_find_and_fill_the_fields() {
 }
 
 #[test]
-fn back_closes_what_is_open_and_then_leaves_the_page() {
+fn back_closes_what_is_open_and_asks_before_it_leaves_a_run() {
     let Some((_server, mut cy)) = phone_in(ROOM) else { return };
     for (button, shown) in [("Pack", "sword"), ("Shove", "Confirm"), ("Menu", "Companions")] {
         tap(&mut cy, button).wait_for(shown);
         cy.evaluate("history.back()");
         cy.wait_until("it to close", &|text| !text.contains(shown) && text.contains("Explore"));
     }
-    tap(tap(&mut cy, "Pack"), "Close").evaluate("history.back()");
+    tap(&mut cy, "Wait").evaluate("history.back()");
+    cy.wait_for("Quit?");
+    cy.evaluate("history.back()");
     poll_until("the page is left", || cy.evaluate("location.href") == "about:blank");
 }
 

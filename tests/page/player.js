@@ -32,7 +32,7 @@ export async function nextInput(usesKeys, stuckFor) {
   };
   const button = (label) => controls.main.find((it) => it.label === label);
   if (button("Confirm")) return press(button("Confirm").is_dim ? "Cancel" : "Confirm", "#dock");
-  if (banner.pieces.some((it) => it.label === "Stops")) return null;
+  if (banner.pieces.some((it) => it.label?.startsWith("Stop"))) return null;
 
   const lesson = guide?.title.split(" (")[0];
   if (lesson === "Moving" || lesson === "Doorways") {
@@ -50,7 +50,7 @@ export async function nextInput(usesKeys, stuckFor) {
   const ability = controls.slots.findLast((it) => it.badge?.startsWith("●") && !it.is_dim);
   const [health, most] = state.party.heroes[0].health;
   if (big.label === "Lift") return press("Lift", "#dock");
-  if (health > 0 && 3 * health < most && findButton("Healing", "#dock")) return press("Healing", "#dock");
+  if (health > 0 && 3 * health < most && findButton("Healing potion", "#dock")) return press("Healing potion", "#dock");
   if (foe && ability && stuckFor === 0) return press(ability.label, "#dock");
   if (foe && !foe.flags?.includes("invulnerable")) return goTo(foe.at);
   if (!button("Fight").is_dim) return press("Fight", "#dock");

@@ -41,9 +41,21 @@ fn holding_inspects_and_pinching_zooms_and_neither_takes_a_turn() {
 }
 
 #[test]
+fn holding_a_potions_button_describes_it_and_drinks_nothing() {
+    let Some((_server, mut cy)) = phone_in("map = '1!.'\nlegend.'!'.item = 'healing'") else { return };
+    tap_near(&mut cy, (1, 0), (0.0, 0.0)).wait_for("Healing potion");
+    let button = cy.button_point("Healing potion");
+    cy.touch("touchStart", &[button]).wait_for("Drink");
+    cy.touch("touchEnd", &[]);
+    tap(tap(&mut cy, "Close"), "Close");
+    assert!(cy.text().contains("Healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
+}
+
+#[test]
 fn an_aim_is_previewed_by_one_tap_and_used_by_the_next() {
     let Some((_server, mut cy)) = phone_in(BRAWL) else { return };
-    tap(&mut cy, "Shove");
+    let button = cy.become_phone(SIDEWAYS).settle().button_point("Shove");
+    assert_eq!(tap(&mut cy, "Shove").button_point("Shove"), button, "the button has moved");
     assert_eq!(state(&mut cy, "marks.aimed"), json!([[3, 2]]));
     tap_near(&mut cy, (2, 1), (0.0, 0.0));
     assert_eq!(state(&mut cy, "marks.cursor[0]"), json!([2, 1]));
@@ -66,7 +78,7 @@ fn the_buttons_are_large_and_in_reach_and_the_page_stays_put_whichever_way_the_p
                 f64::from(height) - side("top") <= 200.0 || f64::from(width) - side("left") <= 200.0;
             assert!(is_near_edge, "{label}: {rect}");
         }
-        for button in ["Talk", "Close", "Menu", "Close"] {
+        for button in ["Chat", "Close", "Menu", "Close"] {
             tap(&mut cy, button);
         }
         let canvas = cy.ask("(({ x, y, width, height }) => [x, y, width, height, scrollX, scrollY])(document.getElementById('map').getBoundingClientRect())");

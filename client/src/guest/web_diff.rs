@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::app::App;
+use crate::input::ClickTarget;
 use crate::settings::PageSettings;
 use crate::ui::Theme;
 use crate::web::{Floor, Music, Palette, Paragraph, WebScreen};
@@ -32,7 +33,7 @@ struct Mode {
     settings: Option<PageSettings>,
     has_reduced_motion: bool,
     tune: Music,
-    can_go_back: bool,
+    back: Option<ClickTarget>,
     is_awaited: bool,
 }
 
@@ -54,7 +55,7 @@ struct TileChanges<'a> {
 
 impl WebDiffer {
     pub fn changes(&mut self, app: &App) -> Changes {
-        let WebScreen { dialog, floor, map, panels, cutscene, replay, music, can_go_back, is_awaited } =
+        let WebScreen { dialog, floor, map, panels, cutscene, replay, music, back, is_awaited } =
             app.to_web();
         let (settings, map, panels, mut changes) =
             (app.settings(), map.as_ref(), panels.as_ref(), Changes::new());
@@ -62,7 +63,7 @@ impl WebDiffer {
             settings: settings.page,
             has_reduced_motion: settings.reduced_motion,
             tune: music,
-            can_go_back,
+            back,
             is_awaited,
         };
         for (name, value) in [

@@ -52,7 +52,7 @@ fn menu(settings: &Settings, conflict: Option<(&OptionSpec, KeyConflict)>) -> Me
         let lead = "Kept in this file, with single keys and phrases:".to_owned();
         menu = menu.prose(vec![(lead, FAINT), (path.display().to_string(), TEXT)]);
     }
-    for option in settings.options() {
+    for option in settings.options().filter(|option| option.name != "preset" || !settings.is_touch()) {
         let detected =
             option.detected(settings).map(|choice| format!(" ({})", choice.label)).unwrap_or_default();
         let row = format!("{:<14}{}{detected}", option.label, option.selected(settings).label);

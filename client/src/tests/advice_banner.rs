@@ -8,7 +8,7 @@ fn the_banner_advises_lifting_a_friend_healing_and_wearing_armour() {
         (hall["entities"][1]["state"], hall["entities"][1]["x"]) = ("down".into(), 9.into())
     };
     assert!(banner(far_and_down).contains("g goes to lift Bo"));
-    assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals you"));
+    assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals"));
     assert!(
         banner(|hall| {
             calm(hall);

@@ -110,6 +110,15 @@ pub(crate) fn with_article(name: &str) -> String {
     }
 }
 
+/// Turns what a key does, as in "goes there", into an order for a button.
+pub(crate) fn imperative(words: &str) -> String {
+    let (verb, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
+    let endings = [("goes", "go"), ("ies", "y"), ("s", "")];
+    let stem =
+        endings.iter().find_map(|(ending, plain)| Some(format!("{}{plain}", verb.strip_suffix(ending)?)));
+    stem.unwrap_or_else(|| verb.into()) + rest
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -120,6 +129,13 @@ mod tests {
         assert_eq!(summarised("the orc,the troll,the orc,the orc"), "three orcs and the troll");
         assert_eq!(summarised("the winter wolf,the winter wolf"), "two winter wolves");
         assert_eq!(summarised("you,Bo,Cy,Di"), "you, Bo and two others");
+    }
+
+    #[test]
+    fn what_a_key_does_becomes_an_order() {
+        let words = ["goes to the stairs", "tries the lever", "lifts James", "stops", "not yet"];
+        let orders = ["go to the stairs", "try the lever", "lift James", "stop", "not yet"];
+        assert_eq!(words.map(super::imperative), orders);
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub(crate) struct Menu<T> {
     pub prose: Vec<ColoredText>,
     /// Lines of a table. They are cut at the menu's width, never wrapped.
     pub table: ColoredText,
+    /// What a page shows instead of the table, if this is not empty. A phone is too narrow for columns.
+    pub table_in_words: ColoredText,
     pub choices: Vec<Choice<T>>,
     pub cursor: usize,
     pub hints_esc: bool,
@@ -42,7 +44,7 @@ pub(crate) struct Choice<T> {
     pub icon: Option<Kind>,
     pub key: Option<char>,
     pub label: String,
-    value: T,
+    pub value: T,
     pub detail: ColoredText,
 }
 
@@ -60,9 +62,21 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        let (prose, table, choices, cursor, shows_all_details, scroll, hit_map) = Default::default();
+        let (prose, table, table_in_words, choices, cursor, shows_all_details, scroll, hit_map) =
+            Default::default();
         let title = title.into();
-        Self { title, prose, table, choices, cursor, hints_esc: true, shows_all_details, scroll, hit_map }
+        Self {
+            title,
+            prose,
+            table,
+            table_in_words,
+            choices,
+            cursor,
+            hints_esc: true,
+            shows_all_details,
+            scroll,
+            hit_map,
+        }
     }
 
     pub(crate) fn show_all_details(self) -> Self {
@@ -88,6 +102,10 @@ impl<T: Clone> Menu<T> {
 
     pub(crate) fn table(self, table: ColoredText) -> Self {
         Self { table, ..self }
+    }
+
+    pub(crate) fn table_in_words(self, table_in_words: ColoredText) -> Self {
+        Self { table_in_words, ..self }
     }
 
     pub(crate) fn entry(mut self, key: Option<char>, label: impl Into<String>, value: T) -> Self {

@@ -10,10 +10,14 @@ impl<T> From<&Menu<T>> for Dialog {
     fn from(menu: &Menu<T>) -> Self {
         let mut dialog = Self::new(&menu.title);
         dialog.close.take_if(|_| !menu.hints_esc);
-        dialog
-            .blocks
-            .extend(menu.prose.iter().flatten().map(|(words, color)| Block::paragraph(words, *color)));
-        if !menu.table.is_empty() {
+        dialog.blocks.extend(
+            menu.prose
+                .iter()
+                .flatten()
+                .chain(&menu.table_in_words)
+                .map(|(words, color)| Block::paragraph(words, *color)),
+        );
+        if !menu.table.is_empty() && menu.table_in_words.is_empty() {
             dialog
                 .blocks
                 .push(Block::Table(Text::all(&menu.table).into_iter().map(|line| vec![line]).collect()));

@@ -14,6 +14,7 @@ use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
 use crate::map_scene::highlights::{CursorMode, Highlights};
 use crate::map_scene::intentions::MapIntention;
 use crate::map_scene::light::Light;
+use crate::map_scene::overview::{self, Landmark};
 
 pub(crate) struct Floor {
     pub tiles: TileMap,
@@ -94,8 +95,8 @@ pub(crate) struct Marks {
     intentions: Vec<MapIntention>,
     /// The cells that a tap beside them is meant for. Of two that are about as near, the first wins.
     tap_targets: Vec<Pos>,
-    /// Whether to show the whole floor at once.
-    pub is_overview: bool,
+    /// If set, the whole floor is shown at once, with these drawn large. The most important comes last.
+    overview: Option<Vec<(Pos, Icon)>>,
 }
 
 /// The steps that the page may draw before the server has answered.
@@ -118,7 +119,11 @@ pub(crate) struct TimedAnimation {
 }
 
 impl Map {
-    pub(crate) fn new<'a>(scene: &MapScene<'_>, animations: impl Iterator<Item = &'a Scheduled>) -> Self {
+    pub(crate) fn new<'a>(
+        scene: &MapScene<'_>,
+        animations: impl Iterator<Item = &'a Scheduled>,
+        is_overview: bool,
+    ) -> Self {
         let threats: Vec<Id> = scene.threats().map(|foe| foe.id).collect();
         let all = scene.entities.iter().filter_map(|entity| figure(scene, entity, &threats)).collect();
         let timed = |Scheduled { animation, added, delay }: &Scheduled| {
@@ -128,7 +133,7 @@ impl Map {
         Self {
             figures: Figures { me: (scene.me.id, scene.me.pos()), all },
             light: light(scene),
-            marks: marks(scene),
+            marks: marks(scene, is_overview),
             steps: None,
             animations: animations.map(timed).collect(),
         }
@@ -188,9 +193,14 @@ fn light(scene: &MapScene<'_>) -> Vec<(Pos, String)> {
     strips
 }
 
-fn marks(scene: &MapScene<'_>) -> Marks {
+fn marks(scene: &MapScene<'_>, is_overview: bool) -> Marks {
     let Highlights { cursor, bolt_path, aimed, pings, marked, shielded, warning, route, hover } =
         &scene.highlights;
+    let landmark = |landmark: &Landmark<'_>| match landmark.icon {
+        overview::Icon::Hero(hero) => Some((landmark.pos, Icon::hero(scene.view, hero))),
+        overview::Icon::Kind(kind) => Some((landmark.pos, Icon::of(kind))),
+        overview::Icon::Ping { .. } => None,
+    };
     Marks {
         clouds: scene.view.hazards.clouds.clone(),
         marked: marked.clone(),
@@ -204,7 +214,7 @@ fn marks(scene: &MapScene<'_>) -> Marks {
         pings: pings.iter().map(|ping| (ping.at, ping.seat)).collect(),
         intentions: scene.intentions.clone(),
         tap_targets: tap_targets(scene),
-        is_overview: false,
+        overview: is_overview.then(|| scene.landmarks().iter().rev().filter_map(landmark).collect()),
     }
 }
 

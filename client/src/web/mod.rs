@@ -12,6 +12,10 @@ pub(crate) use map::{Floor, Map, Steps};
 pub(crate) use panels::*;
 pub(crate) use text::{Button, Icon, Palette, Paragraph, Text, Tint};
 
+use crate::input::{ClickTarget, Key};
+
+pub(crate) const ESCAPE: ClickTarget = ClickTarget::Key(Key::Esc);
+
 /// A part that is `None` is not shown.
 #[derive(Default)]
 pub(crate) struct WebScreen {
@@ -22,15 +26,19 @@ pub(crate) struct WebScreen {
     pub cutscene: Option<Cutscene>,
     pub replay: Option<ReplayBar>,
     pub music: Music,
-    /// Whether Esc would close something, which the browser's Back button then does too.
-    pub can_go_back: bool,
+    /// What the browser's Back button does. With `None`, it leaves the page.
+    pub back: Option<ClickTarget>,
     /// Whether friends are waiting for this player.
     pub is_awaited: bool,
 }
 
 impl From<Dialog> for WebScreen {
     fn from(dialog: Dialog) -> Self {
-        Self { can_go_back: dialog.close.is_some(), dialog: Some(dialog), ..Self::default() }
+        Self {
+            back: dialog.close.as_ref().and_then(|button| button.target),
+            dialog: Some(dialog),
+            ..Self::default()
+        }
     }
 }
 

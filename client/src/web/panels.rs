@@ -70,7 +70,7 @@ pub(crate) struct Section {
 
 #[derive(Serialize)]
 pub(crate) struct Controls {
-    /// Abilities, and items in quick slots.
+    /// Abilities, and items in quick slots. The first is the nearest to the thumb.
     pub slots: Vec<Button>,
     /// The last is the widest, and the nearest to the thumb.
     pub main: Vec<Button>,

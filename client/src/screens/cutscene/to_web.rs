@@ -6,7 +6,7 @@ use ratatui::style::Color;
 use super::timeline::Actor;
 use super::{Cutscenes, KEYS, Showing, rejoin_recap, warning};
 use crate::session::GameState;
-use crate::web::{Button, Cutscene, CutsceneActor, Icon, WebScreen};
+use crate::web::{Button, Cutscene, CutsceneActor, ESCAPE, Icon, WebScreen};
 
 /// The cells between two heroes of the party. A sprite is wider than a glyph.
 const HERO_SPACING: i16 = 4;
@@ -15,7 +15,7 @@ impl Cutscenes {
     /// Puts the current cutscene or recap, if there is one, over the game.
     pub(crate) fn cover(&self, screen: &mut WebScreen, game: &GameState, now: Instant) {
         let (Some(showing), Some(view)) = (&self.showing, &game.view) else { return };
-        (screen.can_go_back, screen.dialog) = (true, None);
+        (screen.back, screen.dialog) = (Some(ESCAPE), None);
         screen.map.iter_mut().for_each(|map| map.steps = None);
         let Showing::Cutscene(playback) = showing else {
             return screen.dialog = Some(rejoin_recap::to_web(view, game));

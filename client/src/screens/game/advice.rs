@@ -57,7 +57,7 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
         add(Some(PassFire), format!("throws the fire to {}", ui::clip(&friend.name, 12)));
     }
     if health_percent(me) < BADLY_HURT_PERCENT && cx.healing_item().is_some() {
-        add(Some(Heal), "heals you".into());
+        add(Some(Heal), "heals".into());
     }
     if let Some(action) = obvious.as_ref().filter(|action| view.party.call.is_none() || !action.is(Descend)) {
         add(Some(Interact), action.words.clone());

@@ -109,7 +109,9 @@ impl Aiming {
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
         Err(match self.what {
             _ if self.aim.range == 0 => return Ok(()),
-            _ if at == here && !lands_on_self => "Choose a cell with the move keys.",
+            _ if at == here && !lands_on_self => {
+                cx.for_keys_or_touch("Choose a cell with the move keys.", "Tap a cell to aim at.")
+            }
             _ if !view.sight_from(here).contains(at) => "You have no line of sight to that.",
             _ if here.steps_to(at) > self.aim.range => "That is out of range.",
             AimSource::Weapon if !view.aimed_cells(&self.aim, here, at).iter().any(foe_at) => {

@@ -139,6 +139,14 @@ impl GameScreen {
             Intent::Look => {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, None, cx.elite_in_sight().map(|foe| foe.id))))
             }
+            Intent::Inspect(command) => {
+                let item = match command {
+                    Command::Quick(slot) => self.quick_slots.item(cx.view, slot).map(|item| item.id),
+                    Command::Heal => cx.healing_item(),
+                    _ => return self.open_menu(cx, MenuId::Sheet),
+                };
+                self.open_menu(cx, item.map_or(MenuId::Pack, MenuId::Item))
+            }
             Intent::Aim(aiming) => {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), *last_aimed_foe)))
             }

@@ -32,6 +32,8 @@ pub(crate) enum Intent {
     ShowHearth(bool),
     StartDiagonal,
     Look,
+    /// Describes the item or the ability that a command would use.
+    Inspect(Command),
     Aim(Aiming),
     OpenChat,
     OpenHelp,

@@ -5,11 +5,11 @@ use tactics::KnownMap;
 
 use super::menus::fork;
 use super::panels::{Details, Guide, web_buttons, web_lists};
-use super::{Context, GameScreen, Overlay, RouteMap, TurnAlert, prediction};
-use crate::input::Key;
+use super::{Context, GameScreen, MenuId, Overlay, RouteMap, TurnAlert, prediction};
+use crate::input::{ClickTarget, Key};
 use crate::settings::keymap::Command;
 use crate::ui::TEXT;
-use crate::web::{Block, Button, Chat, Dialog, Floor, Map, Music, Panels, Steps, Text, WebScreen};
+use crate::web::{Block, Button, Chat, Dialog, ESCAPE, Floor, Map, Music, Panels, Steps, Text, WebScreen};
 
 const LOG_PARAGRAPHS: usize = 16;
 /// How many steps a page may draw ahead. A held key takes about this many in a slow round trip.
@@ -19,18 +19,29 @@ impl GameScreen {
     pub(crate) fn to_web(&self, cx: Context<'_>) -> WebScreen {
         let predicted = prediction::predicted_view(cx);
         let cx = prediction::with_prediction(cx, predicted.as_ref());
-        let mut map = Map::new(&self.scene(cx), self.animations.unfinished(cx.now));
+        let is_overview = matches!(self.overlays.open, Some(Overlay::Overview));
+        let mut map = Map::new(&self.scene(cx), self.animations.unfinished(cx.now), is_overview);
         map.steps = self.steps_to_draw_ahead(cx);
-        map.marks.is_overview = matches!(self.overlays.open, Some(Overlay::Overview));
+
         WebScreen {
             dialog: self.dialog(cx),
             floor: Some(Floor { tiles: cx.view.tiles.clone(), legend: cx.view.legend.clone() }),
             map: Some(map),
             panels: Some(self.panels(cx)),
             music: music(cx.view),
-            can_go_back: self.overlays.open.is_some(),
+            back: self.back(cx),
             is_awaited: self.turn_alert != TurnAlert::Idle,
             ..WebScreen::default()
+        }
+    }
+
+    /// A stray swipe must not end a player's evening, so the first Back in a run only asks.
+    fn back(&self, cx: Context<'_>) -> Option<ClickTarget> {
+        match self.overlays.open {
+            Some(Overlay::Menu(MenuId::Quit, _)) => None,
+            Some(_) => Some(ESCAPE),
+            None if cx.game.is_spectator || cx.view.status != Status::Playing => None,
+            None => Some(ClickTarget::Command(cx.key(Command::Quit))),
         }
     }
 

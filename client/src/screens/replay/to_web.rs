@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use super::ReplayScreen;
 use crate::input::Key;
-use crate::web::{Button, Dialog, ReplayBar, Text, WebScreen};
+use crate::web::{Button, Dialog, ESCAPE, ReplayBar, Text, WebScreen};
 
 impl ReplayScreen {
     pub(crate) fn to_web(&self, now: Instant) -> WebScreen {
@@ -36,6 +36,6 @@ impl ReplayScreen {
             buttons: buttons.map(|(label, key)| Button::key(label, key)).into(),
             run: self.playhead.recording.card.run.clone(),
         };
-        WebScreen { replay: Some(bar), can_go_back: true, ..screen }
+        WebScreen { replay: Some(bar), back: Some(ESCAPE), ..screen }
     }
 }

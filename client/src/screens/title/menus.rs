@@ -2,7 +2,7 @@ use protocol::{ErrorCode, Failure, Hello};
 
 use super::game_setup_forms::FormKind;
 use super::games_scores_replays::ListKind;
-use super::{Choice, TitleContext, absent_heroes};
+use super::{Choice, FrontEnd, TitleContext, absent_heroes};
 use crate::address::ServerLocation;
 use crate::io_request::PlatformRequest;
 use crate::profile::SavedRun;
@@ -115,7 +115,9 @@ pub(super) fn signed_in(name: &str, runs: &[SavedRun]) -> Menu<Choice> {
 }
 
 pub(super) fn runs(context: &TitleContext) -> Menu<Choice> {
-    let menu = Menu::new("Continue").colored_text(FAINT, "Delete takes a run off this list.");
+    let is_browser = context.guest_server.as_ref().is_some_and(|it| it.front_end == FrontEnd::Browser);
+    let how = if is_browser { "Forget" } else { "Delete" };
+    let menu = Menu::new("Continue").colored_text(FAINT, format!("{how} takes a run off this list."));
     let others = context
         .guest_server
         .is_some()

@@ -30,7 +30,7 @@ use super::options::OptionsScreen;
 use super::replay::Recording;
 use crate::address::{Endpoint, parse_personal_code};
 use crate::event::{Event, PlatformEvent};
-use crate::input::{Key, UserInput};
+use crate::input::{ClickTarget, Gesture, Key, Point, UserInput};
 use crate::io_request::{IoRequest, PlatformRequest};
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::record::RecordRequest;
@@ -201,6 +201,10 @@ impl TitleScreen {
         }
         let choice = match self.pages.last_mut()? {
             Page::Menu(menu) => match (input, menu.selected()) {
+                (UserInput::Mouse(Gesture::Click, Point::Target(ClickTarget::Choice(row, _))), _) => {
+                    let Choice::Resume(run) = &menu.choices.get(*row)?.value else { return None };
+                    Choice::ConfirmForget(run.clone())
+                }
                 (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
                     Choice::ConfirmForget(run.clone())
                 }

@@ -10,12 +10,13 @@ use super::own_record::OwnRecord;
 use super::personal_link_sign_in::{PersonalLink, SignIn};
 use super::{TitleContext, logo};
 use crate::address::Endpoint;
+use crate::input::ClickTarget;
 use crate::io_request::PlatformRequest;
 use crate::profile::{Profile, SavedRun};
 use crate::screens::options::OptionsScreen;
 use crate::session::{JoinTarget, Query, ServerLogin};
 use crate::ui::Menu;
-use crate::web::Dialog;
+use crate::web::{Button, Dialog};
 
 const MENU_ROWS: u16 = 15;
 const LIST_ROWS: u16 = 22;
@@ -110,7 +111,14 @@ impl Page {
 
     pub(super) fn to_web(&self) -> Option<Dialog> {
         Some(match self {
-            Self::Menu(menu) => menu.into(),
+            Self::Menu(menu) => {
+                let mut dialog = Dialog::from(menu);
+                for (index, (row, choice)) in dialog.rows.iter_mut().zip(&menu.choices).enumerate() {
+                    let is_run = matches!(choice.value, Choice::Resume(_));
+                    row.button = is_run.then(|| Button::new("forget", ClickTarget::Choice(index, 0)));
+                }
+                dialog
+            }
             Self::EndedRun(ended) => (&ended.menu).into(),
             Self::Form(form) => form.to_web(),
             Self::ServerBrowser(list) => list.to_web(),

@@ -62,9 +62,7 @@ pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) ->
             advise("All is explored.", Command::Descend, "goes to the stairs.")
         }
         Explored => "All that you can reach is explored.".into(),
-        TooFarFromFriends => {
-            advise("All near your friends is explored.", Command::Explore, "again goes on alone.")
-        }
+        TooFarFromFriends => advise("All near your friends is explored.", Command::Explore, "goes on alone."),
         Hazard(pos) if pos == me.pos() => format!("Get out of {} first.", ground(pos)),
         Hazard(pos) => format!("The way on is over {}. You must take it by hand.", ground(pos)),
         Obstacle(pos) => {

@@ -43,7 +43,15 @@ impl Mouse {
             (Click | Tap, _, Some(Overlay::Chat)) if cx.settings.is_touch() => Intent::Key(Key::Esc),
             (_, _, Some(Overlay::Chat)) => return None,
             // The hearth's screen has other uses for some keys.
-            (Click, Some(ClickTarget::Command(key)), None) => Intent::Command(cx.settings.keys.command(key)?),
+            (Click, Some(ClickTarget::Command(key)), None | Some(Overlay::Overview)) => {
+                let (command, was_open) = (cx.settings.keys.command(key)?, overlay.take().is_some());
+                if was_open && matches!(command, Command::Overview | Command::Menu) {
+                    Intent::Nothing
+                } else {
+                    Intent::Command(command)
+                }
+            }
+            (Hold, Some(ClickTarget::Command(key)), _) => Intent::Inspect(cx.settings.keys.command(key)?),
             (Click, Some(ClickTarget::Command(key)), _) => Intent::Key(key),
             (Tap, _, Some(Overlay::Cursor(cursor))) if cursor.is_fixed() || cell == Some(cursor.at) => {
                 Intent::Key(if cursor.covers(cx, cell?) { Key::Enter } else { Key::Esc })

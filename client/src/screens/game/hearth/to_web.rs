@@ -37,7 +37,7 @@ impl HearthScreen {
                 .enumerate()
                 .map(|(index, it)| web::Row { is_current: index == focus, ..row(index, it) })
                 .collect(),
-            buttons: vec![Button::new("talk", ClickTarget::Command(cx.key(Command::Chat)))],
+            buttons: vec![Button::new("chat", ClickTarget::Command(cx.key(Command::Chat)))],
             keeps_log: true,
             ..Dialog::new("The hearth")
         }

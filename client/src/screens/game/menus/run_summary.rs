@@ -64,6 +64,7 @@ pub(crate) fn menu<T: Clone>(
     let length = route::length(&view.route).map(|length| format!(", {length}")).unwrap_or_default();
     let seed = party.seed.as_ref().map(|seed| format!(" Seed: {seed}")).unwrap_or_default();
     let mut rows = vec![(format!("{:NAME_COLUMNS$} {}  last felled by", "", COLUMNS.join(" ")), FAINT)];
+    let mut sentences = Vec::new();
     for hero in view.heroes() {
         let Some(tally) = view.sheet(hero.id).and_then(|sheet| sheet.tally.as_ref()) else { continue };
         let counts =
@@ -72,6 +73,11 @@ pub(crate) fn menu<T: Clone>(
             counts.iter().zip(COLUMNS).map(|(count, column)| format!(" {count:>0$}", column.len())).collect();
         let (name, felled_by) = (ui::fit(&hero.name, NAME_COLUMNS), tally.felled_by.as_deref().unwrap_or(""));
         rows.push((format!("{name}{cells}  {felled_by}"), ui::hero_color(hero.seat)));
+        let counts: Vec<_> =
+            counts.iter().zip(COLUMNS).map(|(count, column)| format!("{count} {column}")).collect();
+        let fall =
+            tally.felled_by.as_ref().map(|cause| format!(" Last felled by: {cause}.")).unwrap_or_default();
+        sentences.push((format!("{}: {}.{fall}", hero.name, counts.join(", ")), ui::hero_color(hero.seat)));
     }
     Menu::new(title)
         .prose(vec![
@@ -81,13 +87,16 @@ pub(crate) fn menu<T: Clone>(
         ])
         .prose(in_record.map(past_runs::news).unwrap_or_default())
         .table(if rows.len() > 1 { rows } else { Vec::new() })
+        .table_in_words(sentences)
 }
 
 pub(super) fn chat_lines(run: Option<&PastRun>) -> Menu<Intent> {
     let lines = run.map(past_runs::chat_lines).unwrap_or_default();
     let copy = Intent::Copy(lines.join("\n"));
+    let prose: Vec<_> = lines.into_iter().map(|line| (line, TEXT)).collect();
     Menu::new("A few lines for a chat")
-        .table(lines.into_iter().map(|line| (line, TEXT)).collect())
+        .table(prose.clone())
+        .table_in_words(prose)
         .choice('c', "Copy them", copy)
         .detail(vec![("Some terminals forbid that. There, hold Shift and select them.".into(), FAINT)])
         .choice('r', "Return", Intent::Menu(MenuId::Main))

@@ -116,6 +116,10 @@ impl Overlays {
 
                 Pick::Chosen(Intent::Nothing) if *id == MenuId::Ladder => Stay(Intent::Nothing),
                 Pick::Chosen(intent) => Close(intent),
+                // A page's Back button goes back one step.
+                Pick::Closed if matches!(id, MenuId::Item(_)) && cx.settings.page.is_some() => {
+                    Close(Intent::Menu(MenuId::Pack))
+                }
                 Pick::Closed => Close(Intent::Nothing),
             },
             (Some(Overlay::Cursor(cursor)), Some(key)) => {

@@ -120,7 +120,7 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
 }
 
 /// The route leads on to the floor's map, so one hint does for both.
-pub(crate) fn map_command(cx: Context<'_>) -> Command {
+fn map_command(cx: Context<'_>) -> Command {
     if RouteMap::has_content(cx.view) { Route } else { Overview }
 }
 

@@ -13,7 +13,7 @@ use crate::ui::{self, FormWidget, Pick, TextField};
 const NAME: &str = "Your name";
 const ADDRESS: &str = "Address";
 const PASSWORD: &str = "Password";
-const GAME: &str = "Its name";
+const GAME: &str = "Game name";
 const VISIBILITY: &str = "Open to";
 const SERVER: &str = "Host on";
 const LENGTH: &str = "Length";

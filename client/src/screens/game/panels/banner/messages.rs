@@ -75,10 +75,10 @@ pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> O
     } else if me.state == HeroState::Away {
         Message::new(Prompt, format!("You are away, and safe. {} to come back.", any_input(cx)))
     } else if view.party.vigil {
-        Message::new(Warning, "All are down. Wait for a friend who is away.").button(
+        Message::new(Warning, "All are down. Wait for a friend who is away, or give up.").button(
             cx,
             Command::Menu,
-            "lets you give up.",
+            "opens the menu.",
         )
     } else if let Some(message) = hurrying::while_down(cx) {
         message
@@ -123,7 +123,7 @@ pub(super) fn ready_check(cx: Context<'_>) -> Option<Message> {
         Message::new(Prompt, format!("Ready: {}.", names(true))).button(
             cx,
             Command::Descend,
-            "says you are too.",
+            "gets ready too.",
         )
     })
 }

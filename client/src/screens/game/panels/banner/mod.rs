@@ -16,7 +16,7 @@ use crate::screens::game::obvious_action::simplest_command;
 use crate::screens::game::overlay::Overlay;
 use crate::screens::game::{AutoMover, Context, HearthScreen, InputGuards, LagMeter};
 use crate::settings::keymap::Command;
-use crate::ui::grammar::capitalised;
+use crate::ui::grammar::{capitalised, imperative};
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
 use crate::web::{self, Button, Piece};
 
@@ -71,25 +71,26 @@ impl Banner<'_> {
         let (cx, is_aiming) = (self.cx, matches!(self.overlay, Some(Overlay::Cursor(_))));
         let piece = |Part { text, key, words_at }: &Part| {
             let words = protocol::text::printable(text.get(*words_at..).unwrap_or_default());
+            let order = words.trim_end_matches(['.', ',']);
             Some(match *key {
+                Some(key) if !cx.settings.is_touch() => Piece::Button(Button::key(order, key)),
                 // A touch screen has a large button for each of these two.
-                Some(_) if cx.settings.is_touch() && is_aiming => return None,
-                Some(key) if cx.settings.is_touch() && key == cx.key(Command::Interact) => {
-                    Piece::Words(capitalised(&words))
+                Some(_) if is_aiming => return None,
+                Some(key) if key == cx.key(Command::Interact) => {
+                    Piece::Words(format!("▸ {}", capitalised(&imperative(order))))
                 }
-                Some(key) => Piece::Button(Button::key(words.trim_end_matches(['.', ',']), key)),
+                Some(key) => Piece::Button(Button::key(&imperative(order), key)),
                 None => Piece::Words(words),
             })
         };
-        let mut pieces: Vec<_> = message.parts.iter().filter_map(piece).collect();
         // A button needs no dot to set it apart.
-        pieces.dedup_by(|next, last| {
-            let is_needless = matches!((&*last, &*next), (Piece::Words(dot), Piece::Button(_)) if dot == "·");
-            if is_needless {
-                std::mem::swap(last, next);
-            }
-            is_needless
-        });
+        let is_before_button = |nth: usize| message.parts.get(nth + 1).is_some_and(|next| next.key.is_some());
+        let parts = message
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|&(nth, part)| part.text != "·" || !is_before_button(nth));
+        let pieces = parts.filter_map(|(_, part)| piece(part)).collect();
         let urgency = match message.urgency {
             _ if self.is_alerting => "alert",
             Urgency::Info => "info",
