@@ -14,6 +14,8 @@ const LARGE_SCREEN_SIDE = 940;
 const EASE_MS = 45;
 /** From further than this many cells, the camera jumps. */
 const MAX_GLIDE = 14;
+/** The cells that stay clear round each. A boss is drawn larger than its cell, and a hero needs room to step. */
+const [BOSS_MARGIN, HERO_MARGIN, CURSOR_MARGIN] = [1, 1.5, 0.25];
 
 export class Camera {
   /** The point of the floor, in cells, that is at the middle of `frame`. @type {Pos} */
@@ -32,21 +34,22 @@ export class Camera {
   clear = new DOMRect();
 
   /**
-   * Moves towards the hero, but keeps `cursor` on the screen. Returns whether it has further to go.
+   * Moves towards the hero, but shows a boss if there is room, and always `cursor`. Returns whether it has further to go.
    * @param {Pos} hero
-   * @param {Pos | undefined} cursor
+   * @param {{boss?: Pos, cursor?: Pos}} subjects
    * @param {number} time
    */
-  follow(hero, cursor, time) {
+  follow(hero, { boss, cursor }, time) {
     // A sprite's pixels look uneven unless each is a whole number of the canvas's.
     const wanted = this.#wantedCell || (Math.min(innerWidth, innerHeight) >= LARGE_SCREEN_SIDE ? LARGE_SCREEN_CELL : SMALL_SCREEN_CELL);
     this.cell = (Math.max(1, Math.round((wanted * this.density) / CELL)) * CELL) / this.density;
     const [middle, { left, top, right, bottom }] = [this.#middle(), this.clear];
     const goal = hero.map((value, axis) => {
-      const at = value + 0.5 + this.#drag[axis];
-      if (!cursor) return at;
       const [before, after] = (axis ? [top, bottom] : [left, right]).map((edge) => (edge - middle[axis]) / this.cell);
-      return Math.max(cursor[axis] + 1.25 - after, Math.min(at, cursor[axis] - 0.25 - before));
+      /** The centre nearest to `centre` that has `cell` in the clear. @type {(centre: number, cell: Pos, margin: number) => number} */
+      const showing = (centre, cell, margin) => Math.max(cell[axis] + 1 + margin - after, Math.min(centre, cell[axis] - margin - before));
+      const centre = (boss ? showing(showing(value + 0.5, boss, BOSS_MARGIN), hero, HERO_MARGIN) : value + 0.5) + this.#drag[axis];
+      return cursor ? showing(centre, cursor, CURSOR_MARGIN) : centre;
     });
     const distance = Math.hypot(goal[0] - this.#centre[0], goal[1] - this.#centre[1]);
     const isThere = isStill() || distance > MAX_GLIDE || distance < 0.01;

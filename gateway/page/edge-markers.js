@@ -3,6 +3,7 @@
  * points out the landmarks of a whole floor.
  */
 
+import { byId } from "./dom.js";
 import { drawWords, has } from "./figures.js";
 import { MARKED } from "./marks.js";
 import { CELL, INK, drawPicture, pictureOf } from "./sprites.js";
@@ -25,7 +26,9 @@ export function placeMarkers(camera, figures, marks, here) {
   /** @type {(subject: {cell: Pos}) => boolean} */
   const isHidden = ({ cell }) => {
     const [x, y] = camera.toScreen(cell);
-    return x < left || x > right || y < top || y > bottom;
+    // On a phone that lies sideways, the map also shows above the buttons.
+    const isOutToTheRight = x > right && document.elementFromPoint(x, y) !== byId("map");
+    return x < left || isOutToTheRight || y < top || y > bottom;
   };
   /** @type {(a: {cell: Pos}, b: {cell: Pos}) => number} */
   const nearestFirst = (a, b) => stepsBetween(a.cell, here) - stepsBetween(b.cell, here);

@@ -74,7 +74,8 @@ export class MapView {
     // What only decorates stands still with reduced motion.
     const clock = isStill() ? 0 : time;
     const hero = this.#figures.position(figures.me[0], time) ?? this.myCell;
-    const isPanning = marks.overview ? camera.fit(this.terrain.knownCorners()) : camera.follow(hero, marks.cursor?.[0], time);
+    const boss = figures.all.find(({ id }) => id === Object(state.boss?.target).entity)?.at;
+    const isPanning = marks.overview ? camera.fit(this.terrain.knownCorners()) : camera.follow(hero, { boss, cursor: marks.cursor?.[0] }, time);
     const isAnimating = this.#animations.isPlaying(time);
 
     ctx.resetTransform();

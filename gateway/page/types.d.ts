@@ -6,7 +6,7 @@ type Tint = string;
 type ColoredText = [words: string, tint: Tint];
 type Icon = [sprite: string, seat: number | null];
 /** The page builds only the targets named here. It sends any other back as it came. */
-type Target = string | { key?: string; cell?: Pos; row?: number; step?: number; choice?: [number, number] };
+type Target = string | { key?: string; cell?: Pos; entity?: number; row?: number; step?: number; choice?: [number, number] };
 type Volume = "off" | "quiet" | "normal" | "loud";
 
 interface ButtonState {

@@ -75,7 +75,7 @@ fn the_invitation_is_a_real_link_and_a_name_never_is() {
 #[test]
 fn a_replay_has_a_link_that_opens_it_in_another_browser() {
     let Some((server, mut cy)) = phone_in("map = '1>'") else { return };
-    tap(&mut cy, "Stairs").wait_for("Takes the stairs");
+    tap(&mut cy, "Stairs").wait_for("Take the stairs");
     tap(&mut cy, "Stairs").wait_for("Watch the replay");
     tap(&mut cy, "Watch the replay").wait_for("Next floor");
     let url = cy.evaluate("location.href").as_str().unwrap().to_owned();

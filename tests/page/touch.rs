@@ -47,8 +47,8 @@ fn holding_a_potions_button_describes_it_and_drinks_nothing() {
     let button = cy.button_point("Healing potion");
     cy.touch("touchStart", &[button]).wait_for("Drink");
     cy.touch("touchEnd", &[]);
-    tap(tap(&mut cy, "Close"), "Close");
-    assert!(cy.text().contains("Healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
+    tap(&mut cy, "Close").wait_for("Potions");
+    assert!(cy.text().contains("healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
 }
 
 #[test]
@@ -150,5 +150,19 @@ fn the_tab_says_when_friends_wait_and_the_phone_buzzes() {
     assert_eq!(cy.evaluate("document.title"), "Your move · Torchbound");
     poll_until("the title is plain again", || {
         tap(&mut cy, "Wait").evaluate("document.title") == "Torchbound"
+    });
+}
+
+#[test]
+fn the_map_shifts_to_show_a_boss_as_well_as_the_hero() {
+    let rows = ["G", ".", ".", ".", ".", ".", ".", "1"].join("\n");
+    let Some((_server, mut cy)) = phone_in(&format!("map = '''\n{rows}'''\nlegend.G.monster = 'grund'"))
+    else {
+        return;
+    };
+    cy.wait_for("Grund the Tollkeeper");
+    let edges = ["top", "bottom"].map(|edge| map(&mut cy, &format!("camera.clear.{edge}")).as_f64().unwrap());
+    poll_until("both are in the clear", || {
+        [0, 7].iter().all(|&row| (edges[0]..edges[1]).contains(&cy.cell_point(0, row).1))
     });
 }

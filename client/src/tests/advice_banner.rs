@@ -91,7 +91,7 @@ fn a_marked_hero_whose_only_way_out_is_a_diagonal_is_told_so() {
         })
         .banner()
     };
-    assert!(banner(json!([[4, 2], [3, 2]])).contains("Step off the red cells, or a slam hits you."));
+    assert!(banner(json!([[4, 2], [3, 2]])).contains("Step off the red cells, to dodge a slam."));
     assert!(
         banner(json!([[4, 2], [3, 2], [5, 2], [4, 1]]))
             .contains("Only a diagonal gets you off the red. [/] starts")

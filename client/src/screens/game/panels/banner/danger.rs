@@ -43,6 +43,6 @@ pub(super) fn warning(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Mes
             "starts one.",
         )
     } else {
-        Message::new(Warning, format!("Move{time}! Step off the red cells, or {} hits you.", mark.name))
+        Message::new(Warning, format!("Move{time}! Step off the red cells, to dodge {}.", mark.name))
     })
 }
