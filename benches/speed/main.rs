@@ -13,7 +13,6 @@ mod capacity;
 mod client_latency;
 mod cost_growth;
 #[path = "../../tests/rig/flaky_proxy.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
 mod flaky_proxy;
 mod guest_cpu;
 mod load_generator;

@@ -6,7 +6,7 @@ import * as storage from "./storage.js";
 importIdentityFromHttp();
 /** The personal link that the page was opened with, or null. It is secret, so it is removed from the address bar. */
 let personalLink = takePersonalLink();
-let wasInReplay = false;
+let wasInReplay = location.pathname.startsWith(`${storage.root}/replay/`);
 /** The path and fragment that the address bar should have. */
 let address = location.pathname + location.hash;
 

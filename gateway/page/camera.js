@@ -1,7 +1,7 @@
 /** Decides which part of the floor is on the screen, and how large. Its points are in CSS pixels. */
 
 import { CELL } from "./sprites.js";
-import { isStill } from "./state.js";
+import { isStill, state } from "./state.js";
 import * as storage from "./storage.js";
 
 const MIN_CELL = 12;
@@ -14,7 +14,7 @@ const LARGE_SCREEN_SIDE = 940;
 const EASE_MS = 45;
 /** From further than this many cells, the camera jumps. */
 const MAX_GLIDE = 14;
-/** The cells that stay clear round each. A boss is drawn larger than its cell, and a hero needs room to step. */
+/** How many cells the camera keeps on the screen round each subject. A boss is drawn larger than its cell, and a hero needs room to step. */
 const [BOSS_MARGIN, HERO_MARGIN, CURSOR_MARGIN] = [1, 1.5, 0.25];
 
 export class Camera {
@@ -60,7 +60,7 @@ export class Camera {
   }
 
   /**
-   * Fits everything between two corners in the clear part of the screen.
+   * Fits everything between two corners in the clear part of the screen. This view cannot be zoomed or dragged.
    * @param {Pos[]} corners
    */
   fit([first, last]) {
@@ -73,12 +73,14 @@ export class Camera {
 
   /** @param {number} factor */
   zoom(factor) {
+    if (state.marks?.overview) return;
     this.#wantedCell = Math.min(MAX_CELL, Math.max(MIN_CELL, (this.#wantedCell || this.cell) * factor));
     storage.set("zoom", String(this.#wantedCell));
   }
 
   /** @param {Pos} pixels */
   drag(pixels) {
+    if (state.marks?.overview) return;
     pixels.forEach((distance, axis) => {
       this.#drag[axis] -= distance / this.cell;
       this.#centre[axis] -= distance / this.cell;

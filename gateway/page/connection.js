@@ -12,8 +12,8 @@ const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 4000;
 /** The page reconnects after this much silence. The gateway sends a heartbeat every five seconds. */
 const TIMEOUT_MS = 12000;
-/** A page that is shown again after this much silence has been asleep, and its socket is probably dead. */
-const ASLEEP_MS = 6500;
+/** A page that is shown again after this much silence was suspended, and its socket is probably dead. */
+const STALE_MS = 6500;
 /** Must be less than the gateway's `MAX_UNACKED_FRAMES`, or the gateway would wait for ever for an acknowledgement. */
 const FRAMES_PER_ACK = 4;
 
@@ -27,10 +27,10 @@ export class Connection {
   #framesPainted = 0;
   #seenRevision = 0;
   #closeReason = "";
-  #lastHeardAt = 0;
+  #lastReceivedAt = 0;
   #inputsSent = 0;
   /** Whether the page connected again by itself while it was hidden, which leaves the hero away. */
-  #connectedUnseen = false;
+  #reconnectedWhileHidden = false;
   #hasEnded = false;
   /** The inputs that no frame reflects yet, oldest first. @type {Action[]} */
   unanswered = [];
@@ -53,13 +53,13 @@ export class Connection {
     socket.onclose = () => this.#retry();
     this.#socket = socket;
     [this.#framesPainted, this.#inputsSent, this.unanswered] = [0, 0, []];
-    [this.#connectedUnseen, this.#hasEnded, this.#lastHeardAt] = [isAutoReconnect && document.hidden, false, Date.now()];
+    [this.#reconnectedWhileHidden, this.#hasEnded, this.#lastReceivedAt] = [isAutoReconnect && document.hidden, false, Date.now()];
     this.#setTimer(TIMEOUT_MS, () => this.#retry());
   }
 
   /** Call this when the page is shown again, as when a phone is unlocked. It brings the hero back if they were cut off. */
   wake() {
-    const isCutOff = !this.#socket || this.#connectedUnseen || Date.now() - this.#lastHeardAt > ASLEEP_MS;
+    const isCutOff = !this.#socket || this.#reconnectedWhileHidden || Date.now() - this.#lastReceivedAt > STALE_MS;
     if (isCutOff && !this.#hasEnded) this.connect(false);
   }
 
@@ -76,7 +76,7 @@ export class Connection {
   /** @param {Message} message */
   #handle(message) {
     this.#setTimer(TIMEOUT_MS, () => this.#retry());
-    this.#lastHeardAt = Date.now();
+    this.#lastReceivedAt = Date.now();
     if (message.type === "frame") {
       this.unanswered.splice(0, this.unanswered.length - (this.#inputsSent - message.handled));
       this.#listener.onFrame(message, this.#framesPainted++ === 0);

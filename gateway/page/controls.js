@@ -2,12 +2,14 @@
 
 import { copyText } from "./clipboard.js";
 import { byId } from "./dom.js";
-import { MAX_TEXT_CHARS, isField } from "./keyboard.js";
+import { clipped, isField } from "./keyboard.js";
 import { HOLD_MS } from "./map-pointer.js";
 import { state } from "./state.js";
 
 const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
 let isComposing = false;
+/** What was in the chat's field when the connection broke. */
+let unsentChat = "";
 /** Whether the pointer moved the cursor last. The dialog must not scroll under it. */
 let isPointing = false;
 
@@ -71,7 +73,7 @@ export function listenToControls(send) {
     if (field.type === "range") return point("click", { step: field.valueAsNumber }, field);
     const isTyped = event instanceof InputEvent && (event.isComposing || event.data?.length === 1 || event.inputType.startsWith("delete"));
     const row = Number(closest(field, "[data-row]")?.dataset.row ?? 0);
-    send({ edit: { row, text: field.value.slice(0, MAX_TEXT_CHARS), is_pasted: !isTyped } });
+    send({ edit: { row, text: clipped(field.value), is_pasted: !isTyped } });
   });
   // A phone's keyboard may submit a form without any key event.
   document.addEventListener("submit", (event) => {
@@ -80,14 +82,24 @@ export function listenToControls(send) {
   });
 }
 
+/** Call this before a new connection's first frame. The text comes back when the chat is next opened. */
+export function keepUnsentChat() {
+  if (state.chat?.is_open) unsentChat = chatField.value;
+}
+
 /**
  * Gives each field the gateway's text, and moves the focus to the gateway's cursor. Call it only when the gateway
  * has answered every input, since until then the page's own text is newer.
+ * @param {Send} send
  */
-export function settleControls() {
+export function settleControls(send) {
   const rows = state.dialog?.rows ?? [];
   byId("chat").hidden = !state.chat?.is_open;
   setText(chatField, state.chat?.text ?? "");
+  if (unsentChat && state.chat?.is_open) {
+    [chatField.value, unsentChat] = [unsentChat + state.chat.text, ""];
+    send({ edit: { row: 0, text: clipped(chatField.value), is_pasted: false } });
+  }
   rows.forEach(({ control }, index) => control.type === "field" && setText(/** @type {HTMLInputElement} */ (byId(`field-${index}`)), control.text));
 
   const focused = document.activeElement;

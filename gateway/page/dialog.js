@@ -26,7 +26,7 @@ function describe({ title, close, tabs, blocks, rows, note, buttons }) {
     h("div", { class: "head" }, !!title && h("h2", {}, title), close && button(close)),
     tabs.length > 0 && h("div", { class: "tabs" }, tabs.map((tab) => button(tab, { "aria-pressed": String(tab.is_current ?? false) }))),
     // A keyboard can scroll only what can have the focus.
-    h("div", { class: "body", tabindex: 0 }, h("div", { class: "blocks" }, blocks.map(block)), h("div", { class: "rows" }, listed)),
+    h("div", { class: "body", tabindex: 0, identity: tabs.find((tab) => tab.is_current)?.label }, h("div", { class: "blocks" }, blocks.map(block)), h("div", { class: "rows" }, listed)),
     h("p", { class: "note", role: "status" }, note && colored(note)),
     h("div", { class: "foot" }, buttons.map((it) => button(it)), main),
   );

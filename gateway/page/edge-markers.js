@@ -62,7 +62,7 @@ export function placeMarkers(camera, figures, marks, here) {
 }
 
 /**
- * Each stands over its cell like a pin.
+ * Puts a marker above each landmark's cell.
  * @param {import("./camera.js").Camera} camera
  * @param {[Pos, Icon][]} landmarks
  * @returns {Marker[]}

@@ -10,7 +10,10 @@ const FIELD_EXITS = ["Enter", "Escape", "Tab", "Up", "Down"];
 /** The keys that work a button or a link that the player has reached with Shift-Tab. */
 const FOCUS_KEYS = ["Enter", "Tab", " "];
 const SCROLL_KEYS = ["Up", "Down", "PageUp", "PageDown", "Home", "End"];
-export const MAX_TEXT_CHARS = 4096;
+const MAX_TEXT_UNITS = 4096;
+
+/** Shortens text for sending. The gateway would reject half of an emoji. @type {(text: string) => string} */
+export const clipped = (text) => text.slice(0, MAX_TEXT_UNITS).replace(/\p{Surrogate}/gu, "");
 
 /**
  * @param {Send} send
@@ -29,7 +32,7 @@ export function listenToKeys(send, toggleSound) {
     event.preventDefault();
   });
   document.addEventListener("paste", (event) => {
-    if (!isField(document.activeElement)) send({ paste: (event.clipboardData?.getData("text") ?? "").slice(0, MAX_TEXT_CHARS) });
+    if (!isField(document.activeElement)) send({ paste: clipped(event.clipboardData?.getData("text") ?? "") });
   });
 }
 
@@ -47,7 +50,7 @@ function isForFocused(name, focused) {
   if (isField(focused)) return !FIELD_EXITS.includes(name);
   if (focused?.matches("#dialog .body, #dialog pre")) return SCROLL_KEYS.includes(name) && focused.scrollHeight > focused.clientHeight;
   // A dialog's rows follow the gateway's cursor, so it gets their keys.
-  return FOCUS_KEYS.includes(name) && !!focused?.matches("a, input, button:not(.choice, .options *)");
+  return FOCUS_KEYS.includes(name) && !!focused?.matches("a, button:not(.choice, .options *)");
 }
 
 /**

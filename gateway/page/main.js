@@ -3,7 +3,7 @@
 import * as addressBar from "./address-bar.js";
 import { copyText } from "./clipboard.js";
 import { Connection } from "./connection.js";
-import { listenToControls, settleControls } from "./controls.js";
+import { keepUnsentChat, listenToControls, settleControls } from "./controls.js";
 import { showCutscene } from "./cutscene.js";
 import { showDialog } from "./dialog.js";
 import { byId, patch } from "./dom.js";
@@ -14,7 +14,7 @@ import { MapView } from "./map.js";
 import { showLog, showPanels } from "./panels.js";
 import { predictedCell } from "./prediction.js";
 import { Sound } from "./sound.js";
-import { loadSprites } from "./sprites.js";
+import { loadSprites, sheetNumber } from "./sprites.js";
 import { looks, state } from "./state.js";
 import * as storage from "./storage.js";
 import { icon } from "./widgets.js";
@@ -49,6 +49,9 @@ function hello(isAutoReconnect) {
  */
 function onFrame({ changes, prefs = {}, status, copied, sounds = [] }, isFirst) {
   if (isFirst) {
+    // The server may have restarted with another pack.
+    if (hasConnected || sheetNumber === 0) refreshSprites();
+    keepUnsentChat();
     hasConnected = byId("notice").hidden = true;
     map.terrain.reset([0, 0]);
     showLog([]);
@@ -58,7 +61,7 @@ function onFrame({ changes, prefs = {}, status, copied, sounds = [] }, isFirst) 
   if ("replay" in changes) addressBar.showReplay(state.replay?.run);
   if (status) addressBar.showStatus(status);
   if (connection.unanswered.length === 0) {
-    settleControls();
+    settleControls(send);
     // Before any input, Back should return to wherever the link was opened from.
     if (hasSentInput) addressBar.guardHistory();
   }
@@ -73,7 +76,7 @@ function show(changes) {
   for (const [kind, look] of Object.entries(changes.looks ?? {})) looks.set(kind, look);
   for (const [name, color] of Object.entries(changes.palette?.panels ?? {})) document.documentElement.style.setProperty(`--${name}`, color);
   const { mode, palette } = state;
-  const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.map.seat0}`);
+  const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.map.seat0} ${sheetNumber}`);
   if (isRestyled) map.terrain.repaint();
   /** @param {string} part */
   const hasChanged = (part) => isRestyled || part in changes;
@@ -89,6 +92,13 @@ function show(changes) {
   showPanels(hasChanged);
   map.update(changes, predictedCell(connection.unanswered));
   if (changes.tiles || "figures" in changes) updateMapText(map.terrain);
+}
+
+async function refreshSprites() {
+  // Without its sprites, the page still plays in glyphs.
+  await loadSprites().catch(() => {});
+  patch(byId("torch"), [icon(["page.torch", null])]);
+  if (hasConnected) show({});
 }
 
 function showMode() {
@@ -133,9 +143,7 @@ addressBar.listenToBack(send);
 byId("continue").addEventListener("click", () => connection.connect(false));
 byId("unmute").addEventListener("click", toggleSound);
 
-// Without its sprites, the page still plays in glyphs.
-await loadSprites().catch(() => {});
-patch(byId("torch"), [icon(["page.torch", null])]);
+await refreshSprites();
 document.addEventListener("visibilitychange", () => {
   showMode();
   if (!document.hidden) connection.wake();

@@ -21,6 +21,7 @@ export const INK = "#100c14";
 const MARGIN = 1;
 const GLYPH_SCALE = 4;
 const DEFAULT_COLOR = "#e0a040";
+const FETCH_TIMEOUT_MS = 15000;
 
 /** @type {Map<string, Sprite>} */
 const sprites = new Map();
@@ -29,11 +30,18 @@ let ramps = {};
 /** @type {Map<string, Picture>} */
 const pictures = new Map();
 
+/** Goes up whenever a different sheet of sprites is loaded. */
+export let sheetNumber = 0;
+let sheetText = "";
+
 export async function loadSprites() {
+  const text = await (await fetch(new URL("sprites.json", import.meta.url), { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) })).text();
+  if (text === sheetText) return;
   /** @type {{ramps: typeof ramps, sprites: Record<string, Sprite>}} */
-  const sheet = await (await fetch(new URL("sprites.json", import.meta.url))).json();
-  ramps = sheet.ramps;
+  const sheet = JSON.parse(text);
+  [ramps, sheetText, sheetNumber] = [sheet.ramps, text, sheetNumber + 1];
   pictures.clear();
+  sprites.clear();
   for (const [id, sprite] of Object.entries(sheet.sprites)) sprites.set(id, { ...sheet.sprites[sprite.like ?? id], ...sprite });
 }
 

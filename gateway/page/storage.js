@@ -1,11 +1,11 @@
 /** Saves key-value entries in browser storage. If the browser blocks storage, they are kept in memory instead. */
 
 /** The path prefix that a proxy serves the game under, or the empty string. */
-export const root = location.pathname.replace(/\/join\/.*|\/replay\/[^/]+$|\/secret$|\/$/, "");
+export const root = location.pathname.replace(/\/join\/.*|\/replay\/[^/]+\/?$|\/secret$|\/$/, "");
 
 /** Starts every storage key, so that two game servers under one host name do not share entries. */
 const PREFIX = `torchbound ${root} `;
-/** The entries that are not game preferences. Every other entry is sent to the gateway as a preference. */
+/** The entries that are not game preferences. Every other entry is sent to the gateway as a preference. Only 0.1.0 wrote "copied". */
 const NON_PREF_ENTRIES = ["secret", "muted", "seat", "copied", "zoom"];
 /** The most preferences to send on connecting, so that the message stays under the gateway's limit of 256 KiB. */
 const MAX_PREFS = 400;

@@ -1,7 +1,7 @@
 /** The small parts that panels and dialogs are made of. Every string in them becomes a text node. */
 
 import { context2d, h } from "./dom.js";
-import { pictureOf } from "./sprites.js";
+import { pictureOf, sheetNumber } from "./sprites.js";
 import { looks, state } from "./state.js";
 
 /** @typedef {import("./dom.js").Props} Props */
@@ -20,7 +20,7 @@ export const spaced = (texts, tag) => texts.flatMap((text) => [colored(text, tag
 
 /** @param {Icon} of */
 export function icon(of) {
-  const identity = `${of} ${state.mode.has_glyphs} ${state.palette.map.seat0} ${looks.get(of[0])?.color}`;
+  const identity = `${of} ${sheetNumber} ${state.mode.has_glyphs} ${state.palette.map.seat0} ${looks.get(of[0])?.color}`;
   /** @param {HTMLCanvasElement} canvas */
   const paint = (canvas) => {
     const { image } = pictureOf(of);

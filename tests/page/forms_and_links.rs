@@ -28,6 +28,27 @@ fn keys_typed_ahead_of_a_slow_link_all_reach_the_chat_and_then_the_hero() {
 }
 
 #[test]
+fn a_half_typed_chat_outlasts_a_broken_connection() {
+    let server = Server::start(Some(ROOM), &[]);
+    let proxy = Proxy::start(&server.address, Duration::ZERO);
+    let Some(mut cy) = phone_at(&proxy.address) else { return };
+    tap(&mut cy, "Chat").insert_text("wait for me");
+    proxy.set(ProxyMode::Closed);
+    cy.wait_for("Reconnecting");
+    proxy.set(ProxyMode::Open);
+    cy.wait_until("the game", &|text| !text.contains("Reconnecting") && text.contains("Explore"));
+    tap(&mut cy, "Chat").wait_for("wait for me");
+    tap(&mut cy, "Send").wait_for("Cy: wait for me");
+}
+
+#[test]
+fn a_long_paste_is_not_cut_in_the_middle_of_an_emoji() {
+    let Some((_server, mut cy)) = phone_in(ROOM) else { return };
+    tap(&mut cy, "Chat").insert_text(&format!("a{}", "🔥".repeat(2100)));
+    tap(&mut cy, "Send").wait_for("Cy: a🔥🔥");
+}
+
+#[test]
 fn a_password_manager_can_find_and_fill_the_fields() {
     let server = Server::start(Some(ROOM), &["--password", "mellon"]);
     let _ada = server.join_with(hello_with("Ada", "dungeon", |it| it.password = Some("mellon".into())));
@@ -80,10 +101,11 @@ fn a_replay_has_a_link_that_opens_it_in_another_browser() {
     tap(&mut cy, "Watch the replay").wait_for("Next floor");
     let url = cy.evaluate("location.href").as_str().unwrap().to_owned();
     assert!(url.starts_with(&format!("http://{}/replay/", server.address)), "{url}");
-    let mut di = Browser::open(&url);
+    let mut di = Browser::open(&format!("{url}/"));
     di.wait_until("the replay", &|text| text.contains("Victory") && text.contains("Cy"));
     di.click("Close").wait_for("Best of all time");
     assert_eq!(di.ask("[...document.links].map((it) => it.href)"), json!([url]));
     di.go_to(&format!("http://{}/replay/0123abcd", server.address)).wait_for("No replay of that run");
+    assert_eq!(di.evaluate("location.pathname"), "/");
     assert_eq!(di.errors, [""; 0]);
 }

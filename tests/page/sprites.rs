@@ -29,10 +29,16 @@ fn a_pack_can_bring_a_sprite_and_a_thing_without_one_shows_its_glyph() {
     )
     .unwrap();
     let scenario = "map = '1.c.b'\nlegend.c.monster = 'cube'\nlegend.b.monster = 'blot'";
-    let server = Server::start(Some(scenario), &["--content", pack.path().to_str().unwrap()]);
+    let mut server = Server::start(Some(scenario), &["--content", pack.path().to_str().unwrap()]);
     let Some(mut cy) = phone_at(&server.address) else { return };
     let (green, blue) = (json!([0, 255, 0, 255]), json!([0, 0, 255, 255]));
     assert_eq!([color_at(&mut cy, (2, 0)), color_at(&mut cy, (4, 0))], [green, blue.clone()]);
+
+    let file = pack.path().join("pack.toml");
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace("#00ff00", "#ff0000")).unwrap();
+    server.kill();
+    server.restart();
+    poll_until("the new sprite", || color_at(&mut cy, (2, 0)) == json!([255, 0, 0, 255]));
 
     for button in ["Menu", "Options"] {
         tap(&mut cy, button);

@@ -26,7 +26,7 @@ fn holding_inspects_and_pinching_zooms_and_neither_takes_a_turn() {
     let Some((_server, mut cy)) = phone_in(BRAWL) else { return };
     let orc = cy.cell_point(3, 2);
     cy.touch("touchStart", &[orc]).wait_for("Go there");
-    cy.touch("touchEnd", &[]);
+    cy.lift_fingers();
     assert_eq!(state(&mut cy, "marks.cursor[0]"), json!([3, 2]));
     assert!(cy.text().contains("orc 5000/5000"), "{}", cy.text());
     tap(&mut cy, "Close");
@@ -34,10 +34,22 @@ fn holding_inspects_and_pinching_zooms_and_neither_takes_a_turn() {
     let before = map(&mut cy, "camera.cell").as_f64().unwrap();
     cy.touch("touchStart", &[(170.0, 420.0), (220.0, 420.0)])
         .touch("touchMove", &[(140.0, 420.0), (250.0, 420.0)]);
-    cy.touch("touchEnd", &[]);
+    cy.lift_fingers();
     poll_until("the map is larger", || map(&mut cy, "camera.cell").as_f64().unwrap() >= 2.0 * before);
     assert_eq!(state(&mut cy, "party.heroes[0].health[0]"), 5000);
     assert_eq!(state(&mut cy, "figures.me[1]"), json!([2, 2]));
+}
+
+#[test]
+fn pinching_the_floors_map_leaves_the_games_zoom_alone() {
+    let Some((_server, mut cy)) = phone_in(BRAWL) else { return };
+    let before = map(cy.settle(), "camera.cell");
+    tap(&mut cy, "Map")
+        .touch("touchStart", &[(170.0, 420.0), (220.0, 420.0)])
+        .touch("touchMove", &[(110.0, 420.0), (280.0, 420.0)]);
+    cy.lift_fingers().settle().press("Escape");
+    assert_eq!(state(&mut cy, "marks.overview"), json!(null));
+    assert_eq!(map(cy.settle(), "camera.cell"), before);
 }
 
 #[test]
@@ -46,9 +58,9 @@ fn holding_a_potions_button_describes_it_and_drinks_nothing() {
     tap_near(&mut cy, (1, 0), (0.0, 0.0)).wait_for("Healing potion");
     let button = cy.button_point("Healing potion");
     cy.touch("touchStart", &[button]).wait_for("Drink");
-    cy.touch("touchEnd", &[]);
-    tap(&mut cy, "Close").wait_for("Potions");
-    assert!(cy.text().contains("healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
+    cy.lift_fingers();
+    assert_eq!(state(tap(&mut cy, "Close"), "dialog"), json!(null));
+    assert!(cy.text().contains("Healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
 }
 
 #[test]

@@ -126,10 +126,14 @@ impl Browser {
         self
     }
 
-    pub(crate) fn tap_at(&mut self, point: Point) -> &mut Self {
-        self.touch("touchStart", &[point])
-            .call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+    /// Returns when the page has handled every touch so far.
+    pub(crate) fn lift_fingers(&mut self) -> &mut Self {
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
         self
+    }
+
+    pub(crate) fn tap_at(&mut self, point: Point) -> &mut Self {
+        self.touch("touchStart", &[point]).lift_fingers()
     }
 
     /// Enters text as an input method would, with no key events.

@@ -155,7 +155,7 @@ pub(crate) fn replay_link(endpoint: &Endpoint, run: &str) -> String {
 
 /// Splits a link to a replay into the server's address and the run's id.
 pub fn split_replay_link(link: &str) -> Option<(&str, &str)> {
-    link.rsplit_once(REPLAY_PATH).filter(|(server, run)| {
+    link.trim_end_matches('/').rsplit_once(REPLAY_PATH).filter(|(server, run)| {
         !server.contains("/join/") && !server.ends_with("/join") && !run.is_empty() && !run.contains('/')
     })
 }
@@ -165,13 +165,19 @@ pub fn format_personal_code(code: &str) -> String {
     format!("{PERSONAL_CODE_PREFIX}{code}")
 }
 
-/// The secret in a personal code or link that a player has pasted.
+/// The secret in a personal code or link that a player has pasted, even next to what the field already held.
 pub(crate) fn parse_personal_code(text: &str) -> Option<String> {
-    let bare = text.trim().trim_matches(PUNCTUATION).to_ascii_lowercase();
-    let code = bare.strip_prefix(PERSONAL_CODE_PREFIX).filter(|code| {
-        code.len() >= MIN_PERSONAL_CODE_CHARS && code.chars().all(|c| c.is_ascii_alphanumeric())
+    let link = text.find("http").map_or(text, |start| &text[start..]);
+    let address = [text, link].into_iter().find_map(|text| {
+        text.parse::<Address>().ok().filter(|it| it.personal_code.is_some() || it.game.is_some())
     });
-    code.map(Into::into).or_else(|| text.parse::<Address>().ok()?.personal_code)
+    if let Some(address) = address {
+        return address.personal_code;
+    }
+    let text = text.to_ascii_lowercase();
+    let (_, rest) = text.rsplit_once(PERSONAL_CODE_PREFIX)?;
+    let code = rest.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    (code.len() >= MIN_PERSONAL_CODE_CHARS).then(|| code.into())
 }
 
 pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
@@ -182,6 +188,18 @@ pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_personal_code_is_found_beside_other_text_but_not_in_a_games_name() {
+        let code = "abcdefghij0123456789";
+        let link = format!("https://example.org/secret#{code}");
+        for text in [format!("Annsecret-{code}"), format!("Secret-{code}, Ann"), format!("Ann{link}"), link] {
+            assert_eq!(parse_personal_code(&text).as_deref(), Some(code), "{text}");
+        }
+        for text in ["secret-agent", "Ann", &format!("https://example.org/join/secret-{code}")] {
+            assert_eq!(parse_personal_code(text), None, "{text}");
+        }
+    }
 
     fn address(text: &str) -> Address {
         text.parse().unwrap()

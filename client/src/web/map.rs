@@ -183,7 +183,7 @@ fn figure(scene: &MapScene<'_>, entity: &MapEntity<'_>, threats: &[Id]) -> Optio
 fn light(scene: &MapScene<'_>) -> Vec<(Pos, String)> {
     let mut strips: Vec<(Pos, String)> = Vec::new();
     for pos in scene.view.shown.iter() {
-        if !strips.last().is_some_and(|(start, digits)| start.offset(digits.len() as i16 / 4, 0) == pos) {
+        if strips.last().is_none_or(|(start, digits)| start.offset(digits.len() as i16 / 4, 0) != pos) {
             strips.push((pos, String::new()));
         }
         let Light { torch, glow: [red, green, blue] } = scene.light.at(pos);

@@ -145,7 +145,7 @@ impl GameScreen {
                     Command::Heal => cx.healing_item(),
                     _ => return self.open_menu(cx, MenuId::Sheet),
                 };
-                self.open_menu(cx, item.map_or(MenuId::Pack, MenuId::Item))
+                self.open_menu(cx, item.map_or(MenuId::Pack, MenuId::SlotItem))
             }
             Intent::Aim(aiming) => {
                 *open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), *last_aimed_foe)))

@@ -86,6 +86,8 @@ pub(crate) enum MenuId {
     ConfirmRevoke,
     Pack,
     Item(Id),
+    /// The same menu as `Item`, opened from the item's button instead of the pack.
+    SlotItem(Id),
     QuickSlot(Id),
     Wands,
     Missiles,

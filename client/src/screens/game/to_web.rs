@@ -35,11 +35,12 @@ impl GameScreen {
         }
     }
 
-    /// A stray swipe must not end a player's evening, so the first Back in a run only asks.
+    /// A stray swipe must not leave the game, so the first Back in a run only asks.
     fn back(&self, cx: Context<'_>) -> Option<ClickTarget> {
         match self.overlays.open {
             Some(Overlay::Menu(MenuId::Quit, _)) => None,
             Some(_) => Some(ESCAPE),
+            None if self.hearth.is_shown(cx) && !cx.is_away() => Some(ESCAPE),
             None if cx.game.is_spectator || cx.view.status != Status::Playing => None,
             None => Some(ClickTarget::Command(cx.key(Command::Quit))),
         }

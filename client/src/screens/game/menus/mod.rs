@@ -46,7 +46,9 @@ pub(super) fn build(
         MenuId::PersonalLink => personal_link::menu(sharing, cx.game.came_by_tunnel),
         MenuId::ConfirmRevoke => personal_link::confirm_revoke(),
         MenuId::Pack => pack::pack(cx, quick_slots),
-        MenuId::Item(item) => pack::item_actions(cx, item).unwrap_or_else(|| pack::pack(cx, quick_slots)),
+        MenuId::Item(item) | MenuId::SlotItem(item) => {
+            pack::item_actions(cx, item).unwrap_or_else(|| pack::pack(cx, quick_slots))
+        }
         MenuId::QuickSlot(item) => pack::choose_quick_slot(cx, quick_slots, item),
         MenuId::Wands => pack::aimable_items(cx, "Aim what?", Aiming::wand),
         MenuId::Missiles => pack::aimable_items(cx, "Throw what?", Aiming::thrown),

@@ -116,7 +116,7 @@ impl Overlays {
 
                 Pick::Chosen(Intent::Nothing) if *id == MenuId::Ladder => Stay(Intent::Nothing),
                 Pick::Chosen(intent) => Close(intent),
-                // A page's Back button goes back one step.
+                // On a page, an item that was chosen in the pack closes back to it.
                 Pick::Closed if matches!(id, MenuId::Item(_)) && cx.settings.page.is_some() => {
                     Close(Intent::Menu(MenuId::Pack))
                 }
