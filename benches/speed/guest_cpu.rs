@@ -73,16 +73,17 @@ async fn browser(address: String, nth: usize) {
             socket.send(Message::text(message.to_string())).await.unwrap();
         }
         tokio::select! {
-            _ = tick.tick() => if seen > 0 {
-                to_send.extend(steps.next().map(|step| key(&step.to_string(), seen)));
-            },
-            message = socket.next() => {
-                let Message::Text(text) = message.unwrap().unwrap() else { continue };
-                let Some(rev) = serde_json::from_str::<Value>(&text).unwrap()["rev"].as_u64() else { continue };
-                (seen, painted) = (rev, painted + 1);
-                to_send.extend((painted % 4 == 0).then(|| json!({"type": "painted", "count": painted})));
-            }
-        }
+                   _ = tick.tick() => if seen > 0 {
+                       to_send.extend(steps.next().map(|step| key(&step.to_string(), seen)));
+                   },
+                   message = socket.next() => {
+                       let Message::Text(text) = message.unwrap().unwrap() else { continue };
+                       let Some(rev) = serde_json::from_str::<Value>(&text).unwrap()["rev"].as_u64() else { continue };
+                       (seen, painted) = (rev, painted + 1);
+        to_send.extend(text.contains("Make a new game").then(|| key("n", seen)));
+                       to_send.extend((painted % 4 == 0).then(|| json!({"type": "painted", "count": painted})));
+                   }
+               }
     }
 }
 
@@ -101,8 +102,12 @@ impl Ssh {
 
     async fn walk(mut self, nth: usize) {
         let mut keyboard = self.0.stdin.take().unwrap();
-        write!(keyboard, "{}\r", nth % 4).unwrap();
-        sleep(SIGN_IN_WAIT).await;
+        // The first of each party makes its game, before the others give their names.
+        let name = format!("{}\r", nth % 4);
+        for keys in if nth.is_multiple_of(4) { [&name, "n", ""] } else { ["", "", &name] } {
+            write!(keyboard, "{keys}").unwrap();
+            sleep(SIGN_IN_WAIT / 2).await;
+        }
         let mut tick = interval(STEP_EVERY);
         for step in steps() {
             tick.tick().await;

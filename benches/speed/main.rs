@@ -46,12 +46,12 @@ fn main() {
     }
     let files = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: files, maximum: files }).unwrap();
-    let pinned = Command::new("taskset").args(["-cp", "1", &process::id().to_string()]).output();
-    assert!(pinned.is_ok_and(|it| it.status.success()), "this needs taskset, and two cores");
 
     let runtime = runtime::Builder::new_current_thread().enable_all().build().unwrap();
     for part in if parts.is_empty() { DEFAULT_PARTS.map(String::from).into() } else { parts } {
         println!("\n{part}");
+        // Chromium is several processes, and one that waited for a core would seem slow.
+        use_cores(if part == "page" { "0,1" } else { "1" });
         LocalSet::new().block_on(&runtime, async {
             match part.as_str() {
                 "cost" => action_cost::run().await,
@@ -70,6 +70,11 @@ fn main() {
             }
         });
     }
+}
+
+fn use_cores(cores: &str) {
+    let pinned = Command::new("taskset").args(["-cp", cores, &process::id().to_string()]).output();
+    assert!(pinned.is_ok_and(|it| it.status.success()), "this needs taskset, and two cores");
 }
 
 fn row(what: &str, ours: f64, baseline: f64, unit: &str) {

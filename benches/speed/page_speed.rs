@@ -13,7 +13,9 @@ use crate::{figure, median, quantile, row};
 
 const TIMING: &str = include_str!("page_timing.js");
 const CPU_SLOWDOWN: u32 = 4;
-const FIGHT_TIME: Duration = Duration::from_secs(20);
+const ROUNDS: u32 = 80;
+/// About as fast as anyone attacks.
+const ROUND_EVERY: Duration = Duration::from_millis(250);
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 const STEPS: usize = 24;
 /// Eight heroes against eight foes, none of whom can die in the time.
@@ -57,11 +59,14 @@ fn fight() {
     }
     phone.call("Emulation.setCPUThrottlingRate", json!({"rate": CPU_SLOWDOWN}));
     phone.evaluate("scriptMs.length = 0");
-    // About as fast as anyone attacks.
-    for _ in 0..FIGHT_TIME.as_millis() / 250 {
+    let actions = server.actions_committed();
+    for _ in 0..ROUNDS {
         phone.press(".");
-        thread::sleep(Duration::from_millis(250));
+        thread::sleep(ROUND_EVERY);
     }
+    let actions = server.actions_committed() - actions;
+    assert!(actions >= f64::from(ROUNDS), "only {actions} actions were taken");
+    figure("actions in the fight", actions, "");
     let frames: Vec<f64> = from_value(phone.evaluate("scriptMs")).unwrap();
     assert!(phone.text().contains(" hits "), "no one fought:\n{}", phone.text());
     figure("frames drawn in the fight", frames.len() as f64, "");

@@ -1,8 +1,8 @@
 /** Plays blows, missiles, blasts, numbers and deaths. They are drawn over the latest scene, so nothing waits for them. */
 
-import { drawWords } from "./figures.js";
 import { CELL, drawPicture, pictureOf } from "./sprites.js";
 import { isStill, state } from "./state.js";
+import { drawWords } from "./words.js";
 
 /** With reduced motion, one still picture stands for a whole animation, for this long. */
 const STILL_MS = 600;
@@ -77,6 +77,7 @@ export class Animations {
       const progress = isStill() ? STILL_PROGRESS : (time - start) / ms;
       // A creature that a missile will kill stands until the missile arrives.
       if (progress < 0 && animation.type !== "death") continue;
+      if (animation.type === "lunge" && !animation.of.has_missed) continue;
       ctx.save();
       drawOne(ctx, animation, Math.max(0, progress));
       ctx.restore();
@@ -92,7 +93,7 @@ export class Animations {
 function drawOne(ctx, animation, progress) {
   /** @type {(cell: Pos) => void} */
   const moveTo = ([x, y]) => ctx.translate((x + 0.5) * CELL, (y + 0.5) * CELL);
-  if (animation.type === "lunge" && animation.of.has_missed) {
+  if (animation.type === "lunge") {
     moveTo(animation.of.towards);
     drawWords(ctx, "miss", "#b8aea8", 0, -6 - 4 * progress, 5);
   } else if (animation.type === "health") {

@@ -24,18 +24,20 @@ export const h = (tag, props = {}, ...children) => ({ tag, props, children: chil
  * @param {Child[]} children
  */
 export function patch(parent, children) {
-  children.forEach((child, index) => {
-    const old = parent.childNodes[index];
+  let old = parent.firstChild;
+  for (const child of children) {
     // An absent child keeps its place as empty text, so that the children after it are not rebuilt.
-    const node = child && typeof child === "object" ? patchElement(old, child) : patchText(old, child || "");
+    const [node, next] = [child && typeof child === "object" ? patchElement(old, child) : patchText(old, child || ""), old?.nextSibling ?? null];
     if (!old) parent.append(node);
     else if (old !== node) old.replaceWith(node);
-  });
-  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+    old = next;
+  }
+  while (old?.nextSibling) old.nextSibling.remove();
+  old?.remove();
 }
 
 /**
- * @param {Node | undefined} old
+ * @param {Node | null} old
  * @param {string} text
  */
 function patchText(old, text) {
@@ -45,7 +47,7 @@ function patchText(old, text) {
 }
 
 /**
- * @param {Node | undefined} old
+ * @param {Node | null} old
  * @param {Description} description
  */
 function patchElement(old, description) {

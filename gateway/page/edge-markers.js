@@ -4,10 +4,11 @@
  */
 
 import { byId } from "./dom.js";
-import { drawWords, has } from "./figures.js";
+import { has } from "./figures.js";
 import { MARKED } from "./marks.js";
 import { CELL, INK, drawPicture, pictureOf } from "./sprites.js";
 import { seatColor, state, stepsBetween } from "./state.js";
+import { drawWords } from "./words.js";
 
 /** @typedef {{cell: Pos, color: string, icon?: Icon, sign?: string, point: Pos, angle: number}} Marker */
 

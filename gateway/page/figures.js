@@ -1,7 +1,8 @@
 /** Draws heroes, monsters and things, and glides them from cell to cell. */
 
-import { CELL, FONT, INK, drawPicture, drawShadow, pictureOf, spriteOf } from "./sprites.js";
+import { CELL, INK, drawPicture, drawShadow, pictureOf, spriteOf } from "./sprites.js";
 import { isSameCell, isStill, seatColor, state, stepsBetween } from "./state.js";
+import { drawWords } from "./words.js";
 
 /** @typedef {{figure: Figure, from: Pos, to: Pos, since: number, isFacingLeft: boolean}} Mover */
 
@@ -17,6 +18,8 @@ export class Figures {
   /** From back to front. @type {Map<number, Mover>} */
   #movers = new Map();
   #me = 0;
+  /** The cells that have a creature on them, which a name must not cover. @type {Set<string>} */
+  #occupied = new Set();
 
   /**
    * @param {NonNullable<State["figures"]>} figures
@@ -24,7 +27,7 @@ export class Figures {
    * @param {number} time
    */
   update({ me: [me], all }, myCell, time) {
-    const inOrder = [...all].sort((a, b) => Number(b.role === "thing") - Number(a.role === "thing") || a.at[1] - b.at[1]);
+    const inOrder = [...all].sort((a, b) => layerOf(a) - layerOf(b) || a.at[1] - b.at[1]);
     /** @type {(figure: Figure) => [number, Mover]} */
     const move = (figure) => {
       const [old, to] = [this.#movers.get(figure.id), figure.id === me ? myCell : figure.at];
@@ -34,6 +37,7 @@ export class Figures {
       return [figure.id, { figure, from, to, since: time, isFacingLeft: to[0] === old.to[0] ? old.isFacingLeft : to[0] < old.to[0] }];
     };
     [this.#movers, this.#me] = [new Map(inOrder.map(move)), me];
+    this.#occupied = new Set([...this.#movers.values()].filter(({ figure }) => figure.role !== "thing").map(({ to }) => String(to)));
   }
 
   /**
@@ -118,14 +122,9 @@ export class Figures {
       ctx.fillRect(x - 7.5, y - 12.5 + 3 * nth, 2, 2);
     });
     if (has(figure, "asleep")) drawWords(ctx, "zZ", "#d3def0", x + 6, y - 13, 5);
-    if (name && figure.id !== this.#me && this.#hasRoomForName(figure)) {
+    if (name && figure.id !== this.#me && !this.#occupied.has(String([figure.at[0], figure.at[1] - 1]))) {
       drawWords(ctx, [...name].slice(0, 6).join(""), seatColor(icon[1] ?? 0), x, top - 3, 4.5);
     }
-  }
-
-  /** @param {Figure} figure */
-  #hasRoomForName({ at: [x, y] }) {
-    return ![...this.#movers.values()].some(({ figure, to }) => figure.role !== "thing" && isSameCell(to, [x, y - 1]));
   }
 }
 
@@ -146,20 +145,8 @@ function drawBody(ctx, { figure, isFacingLeft, since }, { offset, fill }, time) 
   drawPicture(ctx, pictureOf(figure.icon, { nth, outline: has(figure, "down") ? state.palette.map.harm : outline, fill }), 0, sprite ? 0 : 1);
 }
 
-/**
- * @param {CanvasRenderingContext2D} ctx
- * @param {string} words
- * @param {string} color
- * @param {number} x
- * @param {number} y
- * @param {number} size
- */
-export function drawWords(ctx, words, color, x, y, size) {
-  ctx.font = `bold ${size}px ${FONT}`;
-  Object.assign(ctx, { fillStyle: color, strokeStyle: INK, lineWidth: size / 3.5, lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-  ctx.strokeText(words, x, y);
-  ctx.fillText(words, x, y);
-}
+/** A large figure overlaps the cells beside it, so it goes behind whoever stands there. @type {(figure: Figure) => number} */
+const layerOf = ({ role, icon }) => (role === "thing" ? 0 : (spriteOf(icon[0])?.pixels.width ?? CELL) > CELL ? 1 : 2);
 
 /** @type {(figure: Figure, flag: NonNullable<Figure["flags"]>[number]) => boolean} */
 export const has = (figure, flag) => figure.flags?.includes(flag) ?? false;

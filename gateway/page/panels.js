@@ -4,6 +4,13 @@ import { byId, h, patch } from "./dom.js";
 import { state } from "./state.js";
 import { button, colored, cssColor, icon, spaced, targeting } from "./widgets.js";
 
+/** A phone has no room for the list of what is in sight, so it does not spend time on it. */
+let hasSidebar = false;
+new ResizeObserver(([{ contentRect }]) => {
+  hasSidebar = contentRect.width > 0;
+  requestAnimationFrame(() => showPanels((part) => part === "in_sight"));
+}).observe(byId("in-sight"));
+
 /** For each part of the state, the elements that show it, by id. */
 const PANELS = {
   banner: () => {
@@ -17,7 +24,7 @@ const PANELS = {
     guide: guide && [h("p", {}, h("strong", {}, guide.title), " ", guide.pieces.map(piece)), guide.dismiss && dismissButton(guide.dismiss)],
   }),
   party: ({ party } = state) => ({ heroes: party?.heroes.map(entry), totals: party && spaced(party.totals) }),
-  in_sight: () => ({ "in-sight": state.in_sight?.map(entry) }),
+  in_sight: () => ({ "in-sight": hasSidebar ? state.in_sight?.map(entry) : [] }),
   boss: ({ boss } = state) => ({ boss: boss && [entry(boss)] }),
   details: () => ({
     details: state.details?.map(({ title, note, prose }) => h("div", {}, h("h2", {}, title, " ", h("small", {}, note)), prose.map((it) => colored(it, "p")))),

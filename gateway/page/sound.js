@@ -27,6 +27,8 @@ export class Sound {
   #context = null;
   /** @type {AudioBuffer | null} */
   #noise = null;
+  /** @type {Map<string, AudioBuffer>} */
+  #recordings = new Map();
   /** @type {{tune: string, output: GainNode, timer: number} | null} */
   #playing = null;
   /** @type {{tune: string, music: Volume, effects: Volume}} */
@@ -38,6 +40,7 @@ export class Sound {
       this.#context = new AudioContext();
       this.#noise = this.#context.createBuffer(1, this.#context.sampleRate / 2, this.#context.sampleRate);
       this.#noise.copyToChannel(Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1), 0);
+      this.#recordCues(this.#context.sampleRate);
       this.set(this.#wanted);
     }
     if (this.#context.state !== "running") void this.#context.resume();
@@ -60,10 +63,23 @@ export class Sound {
   /** @param {string} cue */
   play(cue) {
     const gain = GAINS[this.#wanted.effects];
-    if (!gain || this.#context?.state !== "running") return;
-    const output = new GainNode(this.#context, { gain });
-    output.connect(this.#context.destination);
-    for (const note of CUES[cue] ?? []) this.#playNote(this.#context, note, output);
+    if (!gain || !this.#recordings.has(cue) || this.#context?.state !== "running") return;
+    const source = new AudioBufferSourceNode(this.#context, { buffer: this.#recordings.get(cue) });
+    source.connect(new GainNode(this.#context, { gain })).connect(this.#context.destination);
+    source.start();
+  }
+
+  /**
+   * Synthesises each cue once, so that a busy round does not build them all again.
+   * @param {number} sampleRate
+   */
+  #recordCues(sampleRate) {
+    for (const [cue, notes] of Object.entries(CUES)) {
+      const seconds = Math.max(...notes.map(([, , , length, , delay = 0]) => delay + length));
+      const context = new OfflineAudioContext(1, Math.ceil(seconds * sampleRate), sampleRate);
+      for (const note of notes) this.#playNote(context, note, context.destination);
+      void context.startRendering().then((buffer) => this.#recordings.set(cue, buffer));
+    }
   }
 
   /**
@@ -79,7 +95,7 @@ export class Sound {
   }
 
   /**
-   * @param {AudioContext} context
+   * @param {BaseAudioContext} context
    * @param {Note} note
    * @param {AudioNode} output
    */

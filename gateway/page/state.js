@@ -34,10 +34,12 @@ export const state = {
 export const looks = new Map();
 
 const systemMotion = matchMedia("(prefers-reduced-motion: reduce)");
+let isSystemStill = systemMotion.matches;
+systemMotion.addEventListener("change", (event) => (isSystemStill = event.matches));
 
 /** Whether the player has asked for reduced motion, here or in their system's settings. */
 export function isStill() {
-  return state.mode.has_reduced_motion || systemMotion.matches;
+  return state.mode.has_reduced_motion || isSystemStill;
 }
 
 /** @param {number} seat */

@@ -55,7 +55,7 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
         Browser::open_with(&["--autoplay-policy=no-user-gesture-required"], &link(&server.address)),
         "Cy",
     );
-    // Only blows are made of noise, which a buffer plays.
+    // Sounds are played from buffers, and music is not.
     cy.evaluate(
         "{ window.tones = 0; const start = AudioBufferSourceNode.prototype.start;
            AudioBufferSourceNode.prototype.start = function (at) { tones++; start.call(this, at) } }",

@@ -12,9 +12,11 @@ const FINGER_ERROR: f64 = 12.0;
 const MILESTONES: [&str; 4] =
     ["Cy: good luck", "finished the step \"Combinations\"", "You vote for", "floor 2"];
 
+type Pointer<P> = Box<dyn FnMut(&mut P, Point)>;
+
 /// How Cy plays. `point` presses a place on the screen, or is `None` if only keys are used.
 struct Hands<P> {
-    point: Option<Box<dyn FnMut(&mut P, Point)>>,
+    point: Option<Pointer<P>>,
     type_text: fn(&mut P, &str),
     /// Called once, in the middle of a fight on a real floor.
     interrupt_fight: Box<dyn FnMut(&mut P)>,
