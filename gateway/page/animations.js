@@ -77,12 +77,33 @@ export class Animations {
       const progress = isStill() ? STILL_PROGRESS : (time - start) / ms;
       // A creature that a missile will kill stands until the missile arrives.
       if (progress < 0 && animation.type !== "death") continue;
-      if (animation.type === "lunge" && !animation.of.has_missed) continue;
-      ctx.save();
-      drawOne(ctx, animation, Math.max(0, progress));
-      ctx.restore();
+      if (animation.type === "lunge" || animation.type === "health") drawOutcome(ctx, animation, progress);
+      else {
+        ctx.save();
+        drawOne(ctx, animation, Math.max(0, progress));
+        ctx.restore();
+      }
     }
   }
+}
+
+/**
+ * Draws a miss, or a change of health. A fight has many of these, so it does without `save` and `restore`.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Extract<MapAnimation, {type: "lunge" | "health"}>} animation
+ * @param {number} progress
+ */
+function drawOutcome(ctx, animation, progress) {
+  const [x, y] = (animation.type === "lunge" ? animation.of.towards : animation.of.at).map((value) => (value + 0.5) * CELL);
+  if (animation.type === "lunge") {
+    if (animation.of.has_missed) drawWords(ctx, "miss", "#b8aea8", x, y - 6 - 4 * progress, 5);
+    return;
+  }
+  const [{ side, change }, height] = [animation.of, y - 7 - 9 * Math.sqrt(progress)];
+  ctx.globalAlpha = Math.min(1, 3 * (1 - progress));
+  if (change.lost) drawWords(ctx, String(change.lost), side === "party" ? state.palette.map.harm : "#fff0a0", x, height, change.is_heavy ? 10 : 7);
+  if (change.regained) drawWords(ctx, `+${change.regained}`, state.palette.map.good, x, height + (change.lost ? 7 : 0), 7);
+  ctx.globalAlpha = 1;
 }
 
 /**
@@ -93,17 +114,7 @@ export class Animations {
 function drawOne(ctx, animation, progress) {
   /** @type {(cell: Pos) => void} */
   const moveTo = ([x, y]) => ctx.translate((x + 0.5) * CELL, (y + 0.5) * CELL);
-  if (animation.type === "lunge") {
-    moveTo(animation.of.towards);
-    drawWords(ctx, "miss", "#b8aea8", 0, -6 - 4 * progress, 5);
-  } else if (animation.type === "health") {
-    const { at, side, change } = animation.of;
-    moveTo(at);
-    ctx.globalAlpha = Math.min(1, 3 * (1 - progress));
-    const height = -7 - 9 * Math.sqrt(progress);
-    if (change.lost) drawWords(ctx, String(change.lost), side === "party" ? state.palette.map.harm : "#fff0a0", 0, height, change.is_heavy ? 10 : 7);
-    if (change.regained) drawWords(ctx, `+${change.regained}`, state.palette.map.good, 0, height + (change.lost ? 7 : 0), 7);
-  } else if (animation.type === "death") {
+  if (animation.type === "death") {
     moveTo(animation.of.at);
     ctx.translate(0, CELL / 2 - 1);
     ctx.rotate(Math.min(1, (2 * progress) ** 2) * (Math.PI / 2));

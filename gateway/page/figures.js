@@ -74,13 +74,13 @@ export class Figures {
       const [x, y] = positionOf(mover, time);
       return { mover, x: (x + 0.5) * CELL, y: (y + 1) * CELL - 1 };
     });
+    for (const { mover, x, y } of placed) this.#drawBase(ctx, mover.figure, x, y);
     for (const { mover, x, y } of placed) {
-      ctx.save();
-      ctx.translate(x, y);
-      ctx.globalAlpha = has(mover.figure, "spent") || (mover.figure.role === "thing" && !isInSight(mover.to)) ? 0.5 : 1;
-      this.#drawBase(ctx, mover.figure);
-      drawBody(ctx, mover, animations.poseOf(mover.figure.id, mover.to, time), time);
-      ctx.restore();
+      const isFaint = has(mover.figure, "spent") || (mover.figure.role === "thing" && !isInSight(mover.to));
+      const { offset, fill } = animations.poseOf(mover.figure.id, mover.to, time);
+      if (isFaint) ctx.globalAlpha = 0.5;
+      drawBody(ctx, mover, [x + offset[0], y + offset[1]], fill, time);
+      if (isFaint) ctx.globalAlpha = 1;
     }
     for (const { mover, x, y } of placed) this.#drawLabels(ctx, mover.figure, x, y);
   }
@@ -88,15 +88,17 @@ export class Figures {
   /**
    * @param {CanvasRenderingContext2D} ctx
    * @param {Figure} figure
+   * @param {number} x
+   * @param {number} y
    */
-  #drawBase(ctx, { id, icon, role }) {
+  #drawBase(ctx, { id, icon, role }, x, y) {
     const sprite = spriteOf(icon[0]);
-    if (sprite && (sprite.form ?? "figure") === "figure") drawShadow(ctx, sprite.pixels.width, 0, 1);
+    if (sprite && (sprite.form ?? "figure") === "figure") drawShadow(ctx, sprite.pixels.width, x, y + 1);
     const ring = id === this.#me ? seatColor(icon[1] ?? 0) : (role === "ally" || role === "person") && state.palette.map.good;
     if (!ring) return;
     Object.assign(ctx, { strokeStyle: ring, lineWidth: 1 });
     ctx.beginPath();
-    ctx.ellipse(0, -1, 7.5, 2.5, 0, 0, 2 * Math.PI);
+    ctx.ellipse(x, y - 1, 7.5, 2.5, 0, 0, 2 * Math.PI);
     ctx.stroke();
   }
 
@@ -131,18 +133,23 @@ export class Figures {
 /**
  * @param {CanvasRenderingContext2D} ctx
  * @param {Mover} mover
- * @param {{offset: Pos, fill?: string}} pose
+ * @param {Pos} feet
+ * @param {string | undefined} fill
  * @param {number} time
  */
-function drawBody(ctx, { figure, isFacingLeft, since }, { offset, fill }, time) {
+function drawBody(ctx, { figure, isFacingLeft, since }, [x, y], fill, time) {
   const sprite = spriteOf(figure.icon[0]);
   const outline = has(figure, "bears_fire") ? FIRE : has(figure, "invulnerable") ? INVULNERABLE : has(figure, "elite") ? ELITE : INK;
   const hop = isStill() || time - since > GLIDE_MS ? 0 : 1.5 * Math.sin((Math.PI * (time - since)) / GLIDE_MS);
-  ctx.translate(offset[0], offset[1] - hop);
-  if (has(figure, "down")) ctx.transform(0, -1, 1, 0, CELL / 2, 2 - CELL / 2);
-  else if (isFacingLeft && sprite && figure.role !== "thing") ctx.scale(-1, 1);
   const nth = sprite?.animated && !isStill() ? Math.floor(time / FRAME_MS) : 0;
-  drawPicture(ctx, pictureOf(figure.icon, { nth, outline: has(figure, "down") ? state.palette.map.harm : outline, fill }), 0, sprite ? 0 : 1);
+  if (!has(figure, "down")) {
+    const picture = pictureOf(figure.icon, { nth, outline, fill, isMirrored: isFacingLeft && figure.role !== "thing" });
+    return drawPicture(ctx, picture, x, y - hop + (sprite ? 0 : 1));
+  }
+  ctx.save();
+  ctx.transform(0, -1, 1, 0, x + CELL / 2, y + 2 - CELL / 2);
+  drawPicture(ctx, pictureOf(figure.icon, { nth, outline: state.palette.map.harm, fill }), 0, 0);
+  ctx.restore();
 }
 
 /** A large figure overlaps the cells beside it, so it goes behind whoever stands there. @type {(figure: Figure) => number} */

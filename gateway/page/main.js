@@ -77,7 +77,7 @@ function show(changes) {
   for (const [name, color] of Object.entries(changes.palette?.panels ?? {})) document.documentElement.style.setProperty(`--${name}`, color);
   const { mode, palette } = state;
   const isRestyled = appearance !== (appearance = `${mode.is_touch} ${mode.has_glyphs} ${palette.map.seat0} ${sheetNumber}`);
-  if (isRestyled) map.terrain.repaint();
+  if (isRestyled) map.repaint();
   /** @param {string} part */
   const hasChanged = (part) => isRestyled || part in changes;
 

@@ -6,11 +6,12 @@ import { byId, context2d } from "./dom.js";
 import { drawMarkers, placeLandmarks, placeMarkers } from "./edge-markers.js";
 import { Figures } from "./figures.js";
 import { Lighting } from "./lighting.js";
+import { FLICKER_MS, LitFloor } from "./lit-floor.js";
 import { drawOverFigures, drawUnderFigures } from "./marks.js";
+import { CELL } from "./sprites.js";
 import { isSameCell, isStill, state } from "./state.js";
 import { Terrain } from "./terrain.js";
 
-const IDLE_FRAME_MS = 110;
 /** Pixel art gains nothing from more canvas pixels for each CSS pixel, and a phone's battery loses. */
 const MAX_DENSITY = 2;
 
@@ -24,6 +25,7 @@ export class MapView {
   canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
   #ctx = context2d(1, 1, this.canvas);
   #lighting = new Lighting();
+  #floor = new LitFloor(this.terrain, this.#lighting);
   #figures = new Figures();
   #animations = new Animations();
   #isFrameRequested = false;
@@ -41,7 +43,10 @@ export class MapView {
   update(changes, myCell) {
     const time = performance.now();
     if (changes.tiles) this.terrain.apply(changes.tiles);
-    if (changes.light || changes.tiles) this.#lighting.update(this.terrain, state.light ?? []);
+    if (changes.light || changes.tiles) {
+      this.#lighting.update(this.terrain, state.light ?? []);
+      this.#floor.invalidate();
+    }
     if (!isSameCell(myCell, this.myCell)) this.camera.endDrag();
     this.myCell = myCell;
     if (state.figures) this.#figures.update(state.figures, myCell, time);
@@ -50,6 +55,12 @@ export class MapView {
     }
     this.#animations.add(changes.animations ?? [], time);
     this.requestFrame();
+  }
+
+  /** Call this when the same tiles are to look different. */
+  repaint() {
+    this.terrain.repaint();
+    this.#floor.invalidate();
   }
 
   requestFrame() {
@@ -82,8 +93,9 @@ export class MapView {
     ctx.fillStyle = "#000000";
     ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     camera.applyTo(ctx, this.#animations.shake(time));
-    this.terrain.draw(ctx, [camera.toCell([0, 0]), camera.toCell([innerWidth, innerHeight])], clock);
-    if (!marks.overview) this.#lighting.draw(ctx, clock);
+    const corners = [camera.toCell([0, 0]), camera.toCell([innerWidth, innerHeight])];
+    if (marks.overview) this.terrain.draw(ctx, corners, clock);
+    else this.#floor.draw(ctx, corners, (camera.cell * camera.density) / CELL, clock);
     drawUnderFigures(ctx, marks, clock);
     this.#figures.draw(ctx, this.#animations, (cell) => this.#lighting.isInSight(cell), time);
     this.#animations.draw(ctx, time);
@@ -93,6 +105,6 @@ export class MapView {
     drawMarkers(ctx, this.markers, camera.density);
 
     if (!isStill() && (isPanning || isAnimating || this.#figures.isGliding(time))) this.requestFrame();
-    else if (isAnimating || !(isStill() || state.dialog)) this.#idleTimer = setTimeout(() => this.requestFrame(), IDLE_FRAME_MS);
+    else if (isAnimating || !(isStill() || state.dialog)) this.#idleTimer = setTimeout(() => this.requestFrame(), FLICKER_MS);
   }
 }

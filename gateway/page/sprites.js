@@ -11,6 +11,7 @@ import { looks, seatColor, state } from "./state.js";
  * @property {number} [nth] Which of the sprite's pictures.
  * @property {string} [outline]
  * @property {string} [fill] One colour for every pixel, as in a hit's flash.
+ * @property {boolean} [isMirrored] Glyphs are never mirrored.
  */
 
 /** A cell's side, in sprite pixels. */
@@ -58,14 +59,14 @@ export function spriteOf(id) {
  * @param {Icon} icon
  * @param {Style} style
  */
-export function pictureOf([id, seat], { color, nth = 0, outline = INK, fill } = {}) {
+export function pictureOf([id, seat], { color, nth = 0, outline = INK, fill, isMirrored = false } = {}) {
   const [sprite, look] = [spriteOf(id), looks.get(id)];
   color ??= seat === null ? (look?.color ?? DEFAULT_COLOR) : seatColor(seat);
   const [glyph, index] = [seat === null ? (look?.glyph ?? "?") : "@", nth % (sprite?.pixels.pictures.length ?? 1)];
-  const key = `${sprite ? id : glyph} ${!sprite} ${state.mode.has_glyphs} ${color} ${index} ${outline} ${fill}`;
+  const key = `${sprite ? id : glyph} ${!sprite} ${state.mode.has_glyphs} ${color} ${index} ${outline} ${fill} ${isMirrored}`;
   let picture = pictures.get(key);
   if (!picture) {
-    picture = sprite ? paint(sprite, index, color, outline, fill) : paintGlyph(glyph, fill ?? color, outline);
+    picture = sprite ? paint(sprite, index, color, { outline, fill, isMirrored }) : paintGlyph(glyph, fill ?? color, outline);
     pictures.set(key, picture);
   }
   return picture;
@@ -110,18 +111,17 @@ export function colorsOf(sprite, own) {
  * @param {Sprite} sprite
  * @param {number} index
  * @param {string} own
- * @param {string} outline
- * @param {string} [fill]
+ * @param {Style & {outline: string}} style
  * @returns {Picture}
  */
-function paint(sprite, index, own, outline, fill) {
+function paint(sprite, index, own, { outline, fill, isMirrored }) {
   const [{ width, pictures: all }, colors] = [sprite.pixels, colorsOf(sprite, own)];
   const [letters, hasOutline] = [all[index], (sprite.form ?? "figure") === "figure"];
   const height = letters.length / width;
   const ctx = context2d(width + 2 * MARGIN, height + 2 * MARGIN);
   const data = ctx.createImageData(ctx.canvas.width, ctx.canvas.height);
   /** @type {(x: number, y: number) => string} */
-  const letterAt = (x, y) => (x >= 0 && x < width && letters[y * width + x]) || ".";
+  const letterAt = (x, y) => (x >= 0 && x < width && letters[y * width + (isMirrored ? width - 1 - x : x)]) || ".";
   const [ink, edge, solid] = [rgb(INK), rgb(outline), fill ? rgb(fill) : undefined];
   for (let y = -MARGIN; y < height + MARGIN; y++) {
     for (let x = -MARGIN; x < width + MARGIN; x++) {

@@ -6,7 +6,7 @@ import { looks, state } from "./state.js";
 
 const CHUNK_CELLS = 8;
 /** Glyphs need more pixels than sprites do, to stay sharp. */
-const GLYPH_SCALE = 3;
+export const GLYPH_SCALE = 3;
 const FRAME_MS = 450;
 /** The cell at each side, and the strip of a cell's edge that faces it, `depth` pixels deep. */
 const SIDES = /** @type {[Pos, (depth: number) => [number, number, number, number]][]} */ ([
