@@ -103,6 +103,7 @@ fn a_replay_has_a_link_that_opens_it_in_another_browser() {
     assert!(url.starts_with(&format!("http://{}/replay/", server.address)), "{url}");
     let mut di = Browser::open(&format!("{url}/"));
     di.wait_until("the replay", &|text| text.contains("Victory") && text.contains("Cy"));
+    assert_eq!(state(&mut di, "banner.pieces"), json!(["Replay"]));
     di.click("Close").wait_for("Best of all time");
     assert_eq!(di.ask("[...document.links].map((it) => it.href)"), json!([url]));
     di.go_to(&format!("http://{}/replay/0123abcd", server.address)).wait_for("No replay of that run");

@@ -2,13 +2,21 @@ use std::time::Instant;
 
 use super::ReplayScreen;
 use crate::input::Key;
-use crate::web::{Button, Dialog, ESCAPE, ReplayBar, Text, WebScreen};
+use crate::web::{Banner, Button, Dialog, ESCAPE, Piece, ReplayBar, Text, WebScreen};
 
 impl ReplayScreen {
     pub(crate) fn to_web(&self, now: Instant) -> WebScreen {
         let mut screen = self.playhead.to_web(self.route.as_ref(), now);
         screen.dialog = self.notice.as_ref().map(Dialog::from).or(screen.dialog);
-        screen.panels.iter_mut().for_each(|panels| panels.controls = None);
+        // The game's buttons would do nothing here.
+        if let Some(panels) = &mut screen.panels {
+            panels.controls = None;
+            panels.banner = Banner {
+                urgency: "info",
+                pieces: vec![Piece::Words("Replay".into())],
+                corner: String::new(),
+            };
+        }
         let (step, last_step, (place, color)) =
             (self.playhead.step, self.playhead.recording.last_step(), self.place_label());
         let play = if self.playing_since.is_some() {
