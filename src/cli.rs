@@ -127,6 +127,7 @@ mod tests {
     fn every_command_in_the_manual_parses() {
         let pages =
             fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
+        let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
         let manual: String = pages.map(|page| fs::read_to_string(page).unwrap()).collect();
         let scripts = manual.split("```sh").skip(1).filter_map(|rest| rest.split("```").next());
         assert!(scripts.map(check_commands_in).sum::<usize>() > 10);
