@@ -20,7 +20,8 @@ const TOO_LONG: &[u8] = &[0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
 
 /// Opens two sockets each on `/ws` and `/screen`: one has sent nothing, and one has sent its first message.
 fn open_sockets(server: &Server) -> Vec<WebSocket<TcpStream>> {
-    let opening = json!({"link": "http://localhost/", "secret": "s".repeat(32), "columns": 80, "rows": 24});
+    let opening = json!({"page_url": "http://localhost/", "secret": "s".repeat(32), "prefs": {},
+        "is_auto_reconnect": false, "is_reconnect": false, "is_touch": false});
     let name = format!("{:?}", std::time::Instant::now());
     let hello = ClientMessage::Hello(Box::new(hello("Ada", &name))).encode();
     let routes = [("ws", None), ("ws", Some(hello)), ("screen", None), ("screen", Some(opening.to_string()))];
