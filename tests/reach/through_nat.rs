@@ -208,7 +208,8 @@ fn a_run_moves_to_a_second_host_in_mid_fight_and_everyone_carries_on() {
     party.cy.go_to(&link).wait_for("I am Cy");
     party.cy.send_keys("a");
     answer(&mut party.bo, "Someone asks to play Cy", "V");
-    party.cy.wait_for("@ Cy");
+    party.cy.wait_for("\nCy\n");
+    assert_eq!(party.cy.ask("(await pageModule('state')).state.party.heroes[0].name[0]"), "Cy");
     party.each(wait_for_return);
     assert!(Some(party.fight("again")) < health);
 }

@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use super::namespaces::{Namespace, SIDE_VARIABLE, ip, run_in};
+use super::namespaces::{Namespace, SIDE_VARIABLE, bring_up, ip, run_in};
 use super::{Pty, run_ok};
 
 pub(crate) const HOST_ADDRESS: &str = "192.168.1.20";
@@ -72,7 +72,7 @@ fn build_and_rerun() -> Option<HomeNetwork> {
     let [host, laptop, router, service, outside] = namespaces.each_ref().map(|it| &*it.0);
     let set_up = |machine: &str, device: &str, address: &str, gateway: Option<&str>| {
         ip(&format!("-n {machine} address add {address}/24 dev {device}"));
-        [device, "lo"].iter().for_each(|device| ip(&format!("-n {machine} link set {device} up")));
+        [device, "lo"].iter().for_each(|device| bring_up(machine, device));
         gateway.iter().for_each(|gateway| ip(&format!("-n {machine} route add default via {gateway}")));
     };
     ip(&format!("-n {router} link add lan type bridge mcast_snooping 0"));

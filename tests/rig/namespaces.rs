@@ -28,7 +28,7 @@ pub(crate) fn enter_namespace() -> Option<Side> {
     ip(&format!("link add wire netns {} type veth peer name wire netns {}", local.0, remote.0));
     for (Namespace(name), address) in [(&local, LOCAL), (&remote, REMOTE)] {
         ip(&format!("-n {name} address add {address}/24 dev wire"));
-        ["wire", "lo"].iter().for_each(|device| ip(&format!("-n {name} link set {device} up")));
+        ["wire", "lo"].iter().for_each(|device| bring_up(name, device));
     }
     run_in(&local.0, &format!("local {}", remote.0));
     None
@@ -53,6 +53,12 @@ pub(super) fn run_in(namespace: &str, side: &str) {
 
 pub(crate) fn ip(arguments: &str) {
     assert!(Command::new("ip").args(arguments.split(' ')).status().unwrap().success(), "ip {arguments}");
+}
+
+/// The device gets no IPv6 address. One would appear a second later, and Chromium would then cancel its requests.
+pub(super) fn bring_up(namespace: &str, device: &str) {
+    ip(&format!("-n {namespace} link set {device} addrgenmode none"));
+    ip(&format!("-n {namespace} link set {device} up"));
 }
 
 pub(super) struct Namespace(pub String);
