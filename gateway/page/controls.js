@@ -8,8 +8,8 @@ import { state } from "./state.js";
 
 const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
 let isComposing = false;
-/** What was in the chat's field when the connection broke. */
-let unsentChat = "";
+/** What was in the fields when the connection broke, by their names. @type {Map<string, string>} */
+const unsentText = new Map();
 /** Whether the pointer moved the cursor last. The dialog must not scroll under it. */
 let isPointing = false;
 
@@ -82,9 +82,35 @@ export function listenToControls(send) {
   });
 }
 
-/** Call this before a new connection's first frame. The text comes back when the chat is next opened. */
-export function keepUnsentChat() {
-  if (state.chat?.is_open) unsentChat = chatField.value;
+/** The fields on the screen, each with the gateway's text for it. */
+function openFields() {
+  const fields = (state.dialog?.rows ?? []).flatMap(({ label, control, is_current }, row) => {
+    if (control.type !== "field") return [];
+    const element = /** @type {HTMLInputElement} */ (byId(`field-${row}`));
+    return [{ name: `${state.dialog?.title}: ${label}`, element, row, text: control.text, isCurrent: is_current }];
+  });
+  if (state.chat?.is_open) fields.push({ name: "chat", element: chatField, row: 0, text: state.chat.text, isCurrent: true });
+  return fields;
+}
+
+/** Call this before a new connection's first frame. Each field gets its text back when it is next shown. */
+export function keepUnsentText() {
+  // An edit moves the gateway's cursor, so the field that has it must be restored last.
+  const fields = openFields().sort((a, b) => Number(a.isCurrent) - Number(b.isCurrent));
+  for (const { name, element } of fields) unsentText.set(name, element.value);
+}
+
+/** @param {Send} send */
+function restoreUnsentText(send) {
+  for (const [name, text] of unsentText) {
+    const field = openFields().find((it) => it.name === name);
+    if (!field) continue;
+    unsentText.delete(name);
+    // A form opens with a suggestion, which is replaced. The chat opens empty, so its text was typed just now.
+    field.element.value = field.element === chatField ? text + field.text : text;
+    // As a paste, a personal code is recognised, and never becomes a name.
+    send({ edit: { row: field.row, text: clipped(field.element.value), is_pasted: true } });
+  }
 }
 
 /**
@@ -95,12 +121,9 @@ export function keepUnsentChat() {
 export function settleControls(send) {
   const rows = state.dialog?.rows ?? [];
   byId("chat").hidden = !state.chat?.is_open;
-  setText(chatField, state.chat?.text ?? "");
-  if (unsentChat && state.chat?.is_open) {
-    [chatField.value, unsentChat] = [unsentChat + state.chat.text, ""];
-    send({ edit: { row: 0, text: clipped(chatField.value), is_pasted: false } });
-  }
-  rows.forEach(({ control }, index) => control.type === "field" && setText(/** @type {HTMLInputElement} */ (byId(`field-${index}`)), control.text));
+  if (!state.chat?.is_open) chatField.value = "";
+  for (const { element, text } of openFields()) setText(element, text);
+  restoreUnsentText(send);
 
   const focused = document.activeElement;
   const wanted = state.chat?.is_open ? chatField : elementWithCursor(rows);

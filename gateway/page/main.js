@@ -3,7 +3,7 @@
 import * as addressBar from "./address-bar.js";
 import { copyText } from "./clipboard.js";
 import { Connection } from "./connection.js";
-import { keepUnsentChat, listenToControls, settleControls } from "./controls.js";
+import { keepUnsentText, listenToControls, settleControls } from "./controls.js";
 import { showCutscene } from "./cutscene.js";
 import { showDialog } from "./dialog.js";
 import { byId, patch } from "./dom.js";
@@ -49,9 +49,10 @@ function hello(isAutoReconnect) {
  */
 function onFrame({ changes, prefs = {}, status, copied, sounds = [] }, isFirst) {
   if (isFirst) {
+    byId("loading").hidden = true;
     // The server may have restarted with another pack.
     if (hasConnected || sheetNumber === 0) refreshSprites();
-    keepUnsentChat();
+    keepUnsentText();
     hasConnected = byId("notice").hidden = true;
     map.terrain.reset([0, 0]);
     showLog([]);
@@ -117,6 +118,7 @@ function onClose(message, willRetry) {
   byId("message").textContent = message;
   byId("continue").hidden = willRetry;
   byId("notice").hidden = false;
+  byId("loading").hidden = true;
   showMode();
   if (!willRetry) byId("continue").focus();
 }

@@ -42,6 +42,35 @@ fn a_half_typed_chat_outlasts_a_broken_connection() {
 }
 
 #[test]
+fn a_half_filled_form_outlasts_a_broken_connection_and_keeps_its_cursor() {
+    let server = Server::start(Some(ROOM), &["--password", "mellon"]);
+    let _ada = server.join_with(hello_with("Ada", "dungeon", |it| it.password = Some("mellon".into())));
+    let proxy = Proxy::start(&server.address, Duration::ZERO);
+    let Some(mut cy) = phone(UPRIGHT, &link(&proxy.address)) else { return };
+    cy.wait_for("Password");
+    cy.settle().insert_text("Cy").settle().press("Tab").settle().insert_text("mel").settle();
+    proxy.set(ProxyMode::Closed);
+    cy.wait_for("Reconnecting");
+    proxy.set(ProxyMode::Open);
+    cy.wait_until("the form", &|text| !text.contains("Reconnecting"));
+    cy.settle().insert_text("lon");
+    tap(&mut cy, "Go").wait_for("Explore");
+    assert_eq!(state(&mut cy, "party.heroes[0].name[0]"), "Cy");
+}
+
+#[test]
+fn a_page_whose_script_did_not_arrive_says_to_reload() {
+    let server = Server::start(Some(ROOM), &[]);
+    let Some(mut cy) = phone(SIDEWAYS, "about:blank") else { return };
+    cy.call("Network.enable", json!({}));
+    cy.call("Network.setBlockedURLs", json!({"urls": ["*/panels.js"]}));
+    cy.go_to(&link(&server.address)).wait_for("reload the page");
+    cy.call("Network.setBlockedURLs", json!({"urls": []}));
+    cy.call("Page.reload", json!({}));
+    assert!(!cy.wait_for("Your name").contains("reload the page"));
+}
+
+#[test]
 fn a_long_paste_is_not_cut_in_the_middle_of_an_emoji() {
     let Some((_server, mut cy)) = phone_in(ROOM) else { return };
     tap(&mut cy, "Chat").insert_text(&format!("a{}", "🔥".repeat(2100)));
