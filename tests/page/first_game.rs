@@ -10,7 +10,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(900);
 const FINGER_ERROR: f64 = 12.0;
 /// What the log must have said by the end.
 const MILESTONES: [&str; 4] =
-    ["Cy: good luck", "finished the step \"Combinations\"", "You vote for", "floor 2"];
+    ["Cy: good luck", "finished the step \"Combinations\"", "You vote for", "The stairs mend the party"];
 
 type Pointer<P> = Box<dyn FnMut(&mut P, Point)>;
 
@@ -67,7 +67,8 @@ fn play_terminal(ada: &mut Pty, turn: usize) {
         () if top.contains("our move")
             || top.contains("Move")
             || has("to move")
-            || top.contains("Look first") =>
+            || top.contains("Look first")
+            || top.contains("Stopped") && has("→you") =>
         {
             ["\t", "."][turn % 2]
         }
@@ -78,7 +79,7 @@ fn play_terminal(ada: &mut Pty, turn: usize) {
 
 fn play_first_game<P: Page>(open: impl FnOnce(&str) -> Option<P>, mut hands: Hands<P>) {
     let (server, home) = (Server::start(None, &[]), tempfile::tempdir().unwrap());
-    let mut ada = Pty::run(home.path(), &["join", &server.address, "--name", "Ada"]);
+    let mut ada = Pty::run(home.path(), &["join", &server.address, "--name", "Ada", "--seed", "first"]);
     ada.wait_for("start the lesson");
     let Some(mut cy) = open(&link(&server.address)) else { return };
     cy.wait_for("Your name");
@@ -91,8 +92,8 @@ fn play_first_game<P: Page>(open: impl FnOnce(&str) -> Option<P>, mut hands: Han
     ada.wait_for("Cy: good luck");
 
     let (start, player) = (Instant::now(), PLAYER.replace("export ", ""));
-    let (mut reached, mut scene, mut stuck_for, mut was_interrupted) =
-        (BTreeSet::new(), Value::Null, 0, false);
+    let (mut reached, mut scenes, mut stuck_for, mut was_interrupted) =
+        (BTreeSet::new(), BTreeSet::new(), 0, false);
     for turn in 0.. {
         let ask = |cy: &mut P, call: &str| {
             cy.settle().ask(&format!("await (async () => {{ {player} return {call}; }})()"))
@@ -113,8 +114,7 @@ fn play_first_game<P: Page>(open: impl FnOnce(&str) -> Option<P>, mut hands: Han
         {
             (hands.interrupt_fight)(&mut cy);
         }
-        stuck_for =
-            if std::mem::replace(&mut scene, progress["scene"].clone()) == scene { stuck_for + 1 } else { 0 };
+        stuck_for = if scenes.insert(progress["scene"].to_string()) { 0 } else { stuck_for + 1 };
         let input = ask(&mut cy, &format!("nextInput({}, {stuck_for})", hands.point.is_none()));
         match (input["key"].as_str(), serde_json::from_value(input["point"].clone()), &mut hands.point) {
             (Some(key), ..) => _ = cy.press(key),

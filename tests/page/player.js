@@ -7,7 +7,7 @@ const WORTH_DOING = ["Lift", "Vote", "Go", "Stairs", "Choose", "Wear", "Wait"];
 
 /**
  * The next input, as `{ key }` or `{ point }`, or null if there is nothing to do but wait.
- * `stuckFor` counts the inputs since anything on the map last changed.
+ * `stuckFor` counts the inputs since the map last showed anything new.
  */
 export async function nextInput(usesKeys, stuckFor) {
   const [{ state, stepsBetween }, { map }] = await Promise.all([pageModule("state"), pageModule("main")]);
@@ -40,7 +40,9 @@ export async function nextInput(usesKeys, stuckFor) {
     return goTo(rings.findLast((cell) => map.terrain.kindAt(...cell) === "chalk_ring") ?? [here[0] + 1, here[1]]);
   }
   if (marks.cursor) return press("Close", "#dock");
-  const free = state.steps?.safe.filter((cell) => stepsBetween(here, cell) === 1) ?? [];
+  // A dodge goes towards the foes, or one that spits from afar would never be reached.
+  const stepsToFoe = (cell) => Math.min(99, ...figures.all.filter((it) => it.role === "foe").map((it) => stepsBetween(cell, it.at)));
+  const free = (state.steps?.safe ?? []).filter((cell) => stepsBetween(here, cell) === 1).sort((a, b) => stepsToFoe(a) - stepsToFoe(b));
   const isMarked = marks.marked.some((cell) => stepsBetween(here, cell) === 0);
   if ((isMarked || stuckFor % 6 === 5) && free.length) return goTo(free[stuckFor % free.length]);
   if (stuckFor % 6 === 4) return press("Wait", "#dock");
