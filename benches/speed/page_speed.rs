@@ -54,9 +54,7 @@ fn fight() {
     for class in ["a", "b", "c", "d", "e", "f", "b"] {
         phone.press("Escape").press("c").press(class).settle();
     }
-    while phone.ask("(await pageModule('state')).state.party.heroes.length") != 8 {
-        phone.settle();
-    }
+    while phone.state("party.heroes.length") != 8 {}
     phone.call("Emulation.setCPUThrottlingRate", json!({"rate": CPU_SLOWDOWN}));
     phone.evaluate("scriptMs.length = 0");
     let actions = server.actions_committed();

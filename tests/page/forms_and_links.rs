@@ -13,7 +13,7 @@ fn a_word_that_a_phones_keyboard_is_still_composing_is_sent_whole() {
         cy.settle();
     }
     tap(&mut cy, "Send").wait_for("Cy: 火の用心 привет");
-    assert_eq!(state(&mut cy, "figures.me[1]"), json!([1, 1]));
+    assert_eq!(cy.state("figures.me[1]"), json!([1, 1]));
     assert_eq!(cy.evaluate("document.getElementById('chat-text').value"), "");
 }
 
@@ -55,7 +55,7 @@ fn a_half_filled_form_outlasts_a_broken_connection_and_keeps_its_cursor() {
     cy.wait_until("the form", &|text| !text.contains("Reconnecting"));
     cy.settle().insert_text("lon");
     tap(&mut cy, "Go").wait_for("Explore");
-    assert_eq!(state(&mut cy, "party.heroes[0].name[0]"), "Cy");
+    assert_eq!(cy.state("party.heroes[0].name[0]"), "Cy");
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_replay_has_a_link_that_opens_it_in_another_browser() {
     assert!(url.starts_with(&format!("http://{}/replay/", server.address)), "{url}");
     let mut di = Browser::open(&format!("{url}/"));
     di.wait_until("the replay", &|text| text.contains("Victory") && text.contains("Cy"));
-    assert_eq!(state(&mut di, "banner.pieces"), json!(["Replay"]));
+    assert_eq!(di.state("banner.pieces"), json!(["Replay"]));
     di.click("Close").wait_for("Best of all time");
     assert_eq!(di.ask("[...document.links].map((it) => it.href)"), json!([url]));
     di.go_to(&format!("http://{}/replay/0123abcd", server.address)).wait_for("No replay of that run");

@@ -69,11 +69,6 @@ fn phone_at(address: &str) -> Option<Browser> {
     Some(phone)
 }
 
-/// A part of what the gateway has told the page, such as `marks.cursor`.
-fn state(page: &mut impl Page, path: &str) -> Value {
-    page.settle().ask(&format!("(await pageModule('state')).state.{path}"))
-}
-
 fn map(page: &mut impl Page, path: &str) -> Value {
     page.ask(&format!("(await pageModule('main')).map.{path}"))
 }

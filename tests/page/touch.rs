@@ -16,7 +16,7 @@ fn a_tap_just_off_a_foe_attacks_it_and_a_sloppy_tap_on_a_free_cell_steps() {
     assert!(cell >= 32.0, "{cell}");
     tap_near(&mut cy, (3, 2), (0.0, -cell / 2.0 - 4.0))
         .wait_until("a blow", &|text| text.contains("You hit") || text.contains("You miss"));
-    assert_eq!(state(&mut cy, "figures.me[1]"), json!([2, 2]));
+    assert_eq!(cy.state("figures.me[1]"), json!([2, 2]));
     tap_near(&mut cy, (3, 1), (0.0, 12.0)).wait_for("#··@");
     assert_eq!(cy.errors, [""; 0]);
 }
@@ -27,7 +27,7 @@ fn holding_inspects_and_pinching_zooms_and_neither_takes_a_turn() {
     let orc = cy.cell_point(3, 2);
     cy.touch("touchStart", &[orc]).wait_for("Go there");
     cy.lift_fingers();
-    assert_eq!(state(&mut cy, "marks.cursor[0]"), json!([3, 2]));
+    assert_eq!(cy.state("marks.cursor[0]"), json!([3, 2]));
     assert!(cy.text().contains("orc 5000/5000"), "{}", cy.text());
     tap(&mut cy, "Close");
 
@@ -36,8 +36,8 @@ fn holding_inspects_and_pinching_zooms_and_neither_takes_a_turn() {
         .touch("touchMove", &[(140.0, 420.0), (250.0, 420.0)]);
     cy.lift_fingers();
     poll_until("the map is larger", || map(&mut cy, "camera.cell").as_f64().unwrap() >= 2.0 * before);
-    assert_eq!(state(&mut cy, "party.heroes[0].health[0]"), 5000);
-    assert_eq!(state(&mut cy, "figures.me[1]"), json!([2, 2]));
+    assert_eq!(cy.state("party.heroes[0].health[0]"), 5000);
+    assert_eq!(cy.state("figures.me[1]"), json!([2, 2]));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn pinching_the_floors_map_leaves_the_games_zoom_alone() {
         .touch("touchStart", &[(170.0, 420.0), (220.0, 420.0)])
         .touch("touchMove", &[(110.0, 420.0), (280.0, 420.0)]);
     cy.lift_fingers().settle().press("Escape");
-    assert_eq!(state(&mut cy, "marks.overview"), json!(null));
+    assert_eq!(cy.state("marks.overview"), json!(null));
     assert_eq!(map(cy.settle(), "camera.cell"), before);
 }
 
@@ -59,7 +59,7 @@ fn holding_a_potions_button_describes_it_and_drinks_nothing() {
     let button = cy.button_point("Healing potion");
     cy.touch("touchStart", &[button]).wait_for("Drink");
     cy.lift_fingers();
-    assert_eq!(state(tap(&mut cy, "Close"), "dialog"), json!(null));
+    assert_eq!(tap(&mut cy, "Close").state("dialog"), json!(null));
     assert!(cy.text().contains("Healing potion") && !cy.text().contains("You drink"), "{}", cy.text());
 }
 
@@ -68,9 +68,9 @@ fn an_aim_is_previewed_by_one_tap_and_used_by_the_next() {
     let Some((_server, mut cy)) = phone_in(BRAWL) else { return };
     let button = cy.become_phone(SIDEWAYS).settle().button_point("Shove");
     assert_eq!(tap(&mut cy, "Shove").button_point("Shove"), button, "the button has moved");
-    assert_eq!(state(&mut cy, "marks.aimed"), json!([[3, 2]]));
+    assert_eq!(cy.state("marks.aimed"), json!([[3, 2]]));
     tap_near(&mut cy, (2, 1), (0.0, 0.0));
-    assert_eq!(state(&mut cy, "marks.cursor[0]"), json!([2, 1]));
+    assert_eq!(cy.state("marks.cursor[0]"), json!([2, 1]));
     tap_near(&mut cy, (3, 2), (0.0, 0.0));
     assert!(cy.text().contains("Confirm") && !cy.text().contains("You use"), "{}", cy.text());
     tap_near(&mut cy, (3, 2), (0.0, 0.0)).wait_for("You use Shove");

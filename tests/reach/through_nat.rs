@@ -209,7 +209,7 @@ fn a_run_moves_to_a_second_host_in_mid_fight_and_everyone_carries_on() {
     party.cy.send_keys("a");
     answer(&mut party.bo, "Someone asks to play Cy", "V");
     party.cy.wait_for("\nCy\n");
-    assert_eq!(party.cy.ask("(await pageModule('state')).state.party.heroes[0].name[0]"), "Cy");
+    assert_eq!(party.cy.state("party.heroes[0].name[0]"), "Cy");
     party.each(wait_for_return);
     assert!(Some(party.fight("again")) < health);
 }

@@ -42,6 +42,11 @@ pub(crate) trait Page {
         self
     }
 
+    /// A part of what the gateway has told the page, such as `marks.cursor`.
+    fn state(&mut self, path: &str) -> Value {
+        self.settle().ask(&format!("(await pageModule('state')).state.{path}"))
+    }
+
     /// The middle of the first button that says `words`, after scrolling to it.
     #[track_caller]
     fn button_point(&mut self, words: &str) -> Point {
