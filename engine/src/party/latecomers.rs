@@ -99,8 +99,8 @@ fn tire(game: &mut Game, id: Id, fatigue: Fatigue) {
 
 /// A hero who joins during a fight has no action until its next round, and brings their share of foes into it.
 fn enter_fight(game: &mut Game, id: Id) {
-    let is_fought = |hero: &Id| game.world.is_standing(*hero);
-    let foes = game.world.monsters.ids_where(|_, state| state.opponents.iter().any(is_fought));
+    let is_standing = |hero: &Id| game.world.is_standing(*hero);
+    let foes = game.world.monsters.ids_where(|_, state| state.opponents.iter().any(is_standing));
     let Some(&foe) = foes.first() else { return };
     let fighter = game.world.standing().find(|&hero| time::in_danger(game, hero)).unwrap_or(id);
     game.world.energy.set(id, 0);

@@ -149,7 +149,9 @@ fn begin_step(game: &mut Game, lesson: &Lesson, step: &Step) {
     lesson.cells_of(&step.opens).into_iter().for_each(|pos| ground::change_tile(game, pos, &"floor".into()));
     let (cells, heroes) = (lesson.cells_of(&step.brings), game.world.heroes.len());
     let spawns = floor_plan(game, lesson).into_iter().flat_map(|plan| plan.spawns);
-    spawns.filter(|it| cells.contains(&it.pos) && it.party_size <= heroes).for_each(|it| bring(game, it));
+    spawns
+        .filter(|it| cells.contains(&it.pos) && it.party_size <= heroes)
+        .for_each(|it| spawn_for_step(game, it));
     if let Some(companion) = step.companion.as_ref().filter(|_| game.lesson_companion().is_none()) {
         let cell = lesson.cells_of(&companion.at.to_string()).first().copied();
         let joined =
@@ -167,7 +169,7 @@ fn begin_step(game: &mut Game, lesson: &Lesson, step: &Step) {
     time::update_opponents(game);
 }
 
-fn bring(game: &mut Game, spawn: Spawn) {
+fn spawn_for_step(game: &mut Game, spawn: Spawn) {
     let Some(pos) = ground::nearest_free_cell(game, spawn.pos).filter(|_| !game.world.is_full()) else {
         return;
     };

@@ -194,7 +194,7 @@ fn rest_on_arrival(game: &mut Game, actor: Id, rests_fully: bool) {
         () => HEAL_PERCENT,
     };
     // A hero who stepped away from a fight that the party then fled is healed only as far as a fallen one.
-    let was_carried = game.world.presence(actor).is_some_and(Presence::left_mid_fight);
+    let left_mid_fight = game.world.presence(actor).is_some_and(Presence::left_mid_fight);
     game.world.heroes.edit(actor, |hero| {
         hero.wounds = if keeps_wounds { hero.wounds } else { 0 };
         hero.looted.clear();
@@ -207,6 +207,6 @@ fn rest_on_arrival(game: &mut Game, actor: Id, rests_fully: bool) {
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION_COST } else { 0 });
     levelling::change_sparks(game, actor, if is_cold { 0 } else { i32::MAX });
-    let had = if was_carried { health::hp(game, actor) } else { 0 };
+    let had = if left_mid_fight { health::hp(game, actor) } else { 0 };
     health::restore(game, actor, health::percent_of_max(game, actor, heal_percent).saturating_sub(had));
 }

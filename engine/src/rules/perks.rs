@@ -31,10 +31,10 @@ pub(crate) fn offer(game: &mut Game, id: Id) {
 fn subclasses_for(content: &Content, hero: &Hero, class: &Class) -> Vec<Kind> {
     let has_one = hero.perks.iter().any(|kind| content.subclasses.contains_key(kind));
     let ids = class.subclasses.iter().map(Ref::id).filter(|_| !has_one);
-    ids.filter(|kind| has_keys_for(content, hero, class, kind)).cloned().collect()
+    ids.filter(|kind| fits_ability_limit(content, hero, class, kind)).cloned().collect()
 }
 
-fn has_keys_for(content: &Content, hero: &Hero, class: &Class, kind: &Kind) -> bool {
+fn fits_ability_limit(content: &Content, hero: &Hero, class: &Class, kind: &Kind) -> bool {
     let taught = |kind| content.learnt_traits(kind).map_or(0, |traits| traits.abilities.len());
     let known = class.traits.abilities.len() + hero.perks.iter().map(taught).sum::<usize>();
     taught(kind) <= MAX_ABILITIES.saturating_sub(known)
@@ -50,7 +50,7 @@ fn draw_perks(game: &Game, hero: &Hero, class: &Class, level: u32) -> Vec<Kind> 
         class.perks.iter().chain(of_subclass).filter_map(|kind| Some((kind.id(), &**content.get(kind)?)));
     let mut deck: Vec<(&Kind, &Perk)> = perks
         .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
-        .filter(|(kind, _)| has_keys_for(content, hero, class, kind))
+        .filter(|(kind, _)| fits_ability_limit(content, hero, class, kind))
         .collect();
     Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut deck);
     let wanted = game.rungs().filter_map(|rung| rung.perks_on_offer).fold(PERKS_ON_OFFER, u32::min) as usize;

@@ -20,7 +20,7 @@ const CHEST_RADIUS: u32 = 5;
 pub struct ExploreMemory {
     visited: BTreeSet<Id>,
     /// Where creatures that block the way were last seen, so that paths avoid them even out of sight.
-    bystanders: BTreeMap<Id, Pos>,
+    blockers: BTreeMap<Id, Pos>,
     destination: Option<Id>,
 }
 
@@ -31,13 +31,13 @@ impl ExploreMemory {
         let underfoot =
             view.items().filter(|item| item.pos() == Some(here) && self.destination != Some(item.id));
         self.visited.extend(underfoot.map(|item| item.id));
-        self.bystanders.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
-        let npcs = view.monsters().filter(|it| is_immovable(view, it) || it.mood == Mood::Asleep);
-        self.bystanders.extend(npcs.map(|npc| (npc.id, npc.pos())));
+        self.blockers.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
+        let in_the_way = view.monsters().filter(|it| is_immovable(view, it) || it.mood == Mood::Asleep);
+        self.blockers.extend(in_the_way.map(|it| (it.id, it.pos())));
     }
 
-    pub(super) fn bystanders(&self) -> Vec<Pos> {
-        self.bystanders.values().copied().collect()
+    pub(super) fn blockers(&self) -> Vec<Pos> {
+        self.blockers.values().copied().collect()
     }
 
     pub(super) fn next_path(&mut self, finder: &Pathfinder<'_>, friends: &[Id]) -> PathResult {

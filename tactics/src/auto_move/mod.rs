@@ -150,7 +150,7 @@ impl AutoMove {
         let Some(me) = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing) else {
             return NextStep::Stop(StopReason::CannotAct);
         };
-        let finder = Pathfinder::new(view, me, predicted_pos.unwrap_or(me.pos()), memory.bystanders());
+        let finder = Pathfinder::new(view, me, predicted_pos.unwrap_or(me.pos()), memory.blockers());
         // Near a foe, send one step at a time, so that the hero can stop before being hit.
         if !me.ready || predicted_pos.is_some() && (me.danger || finder.foes_in_sight().next().is_some()) {
             return NextStep::Idle;

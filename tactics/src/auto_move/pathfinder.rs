@@ -24,14 +24,14 @@ pub(super) struct Pathfinder<'v> {
     pub from: Pos,
     sight: CellSet,
     /// Where creatures that block the way were last seen.
-    bystanders: Vec<Pos>,
+    blockers: Vec<Pos>,
 }
 
 impl<'v> Pathfinder<'v> {
-    pub(super) fn new(view: &'v View, me: &'v Hero, from: Pos, bystanders: Vec<Pos>) -> Self {
+    pub(super) fn new(view: &'v View, me: &'v Hero, from: Pos, blockers: Vec<Pos>) -> Self {
         let mut map = KnownMap::new(view);
         map.foes().for_each(|foe| map.block(foe.pos()));
-        Self { view, map, me, from, sight: view.sight_from(me.pos()), bystanders }
+        Self { view, map, me, from, sight: view.sight_from(me.pos()), blockers }
     }
 
     pub(super) fn foes_in_sight(&self) -> impl Iterator<Item = &'v Monster> {
@@ -76,7 +76,7 @@ impl<'v> Pathfinder<'v> {
         Ok(detour.flatten().filter(|detour| detour.len() <= path.len() + MAX_DETOUR).unwrap_or(path))
     }
 
-    /// The path goes round bystanders who are out of sight. If no such path exists, it leads up to one, so that the
+    /// The path goes round blockers who are out of sight. If no such path exists, it leads up to one, so that the
     /// hero stops where the player can see why.
     pub(super) fn search(
         &self,
@@ -89,8 +89,8 @@ impl<'v> Pathfinder<'v> {
             Some(distances.path_back(end?, self.from))
         };
         let shortest = search(&[])?;
-        let is_blocked = shortest.iter().any(|pos| self.bystanders.contains(pos));
-        is_blocked.then(|| search(&self.bystanders)).flatten().or(Some(shortest))
+        let is_blocked = shortest.iter().any(|pos| self.blockers.contains(pos));
+        is_blocked.then(|| search(&self.blockers)).flatten().or(Some(shortest))
     }
 
     /// Finds what blocks the way to a `wanted` cell, by searching again as if obstacles were passable.

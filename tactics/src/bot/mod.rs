@@ -6,12 +6,12 @@ mod gear_value;
 mod healing;
 mod inventory;
 mod perks;
+mod pseudo_random;
 mod reckless;
 mod tab;
 mod travel;
 mod turn_context;
 mod voting;
-mod whim;
 
 use action_planner::ActionPlanner;
 use protocol::{Action, HeroState, Id, Kind, Pos, Status, View};

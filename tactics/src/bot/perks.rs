@@ -3,11 +3,11 @@
 use protocol::{Action, Kind};
 
 use super::gear_value::Appraiser;
+use super::pseudo_random;
 use super::turn_context::{PlayStyle, TurnContext};
-use super::whim;
 
 /// A perk's value is scaled by a whim within this share either way, so that close choices go both ways.
-const WHIM_SHARE: f32 = 0.4;
+const JITTER: f32 = 0.4;
 
 /// Any subclass is as good as another to a bot, since their abilities are too different to weigh in advance.
 pub(super) fn choose(ctx: &TurnContext<'_>) -> Option<Action> {
@@ -15,12 +15,13 @@ pub(super) fn choose(ctx: &TurnContext<'_>) -> Option<Action> {
     let first = offer.first()?;
     let facts = [view.rev, ctx.me.id.0.into(), ctx.me.x as u64, ctx.me.y as u64];
     let perk = if view.look(first)?.subclass {
-        whim::pick(offer, facts)?
+        pseudo_random::pick(offer, facts)?
     } else if ctx.style == PlayStyle::Tab {
         first
     } else {
         let appraiser = Appraiser::new(view, ctx.me);
-        let scale = |nth| 1.0 + WHIM_SHARE * (2.0 * whim::fraction(facts.into_iter().chain([nth])) - 1.0);
+        let scale =
+            |nth| 1.0 + JITTER * (2.0 * pseudo_random::fraction(facts.into_iter().chain([nth])) - 1.0);
         let values = offer
             .iter()
             .zip(0..)

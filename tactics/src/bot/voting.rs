@@ -2,8 +2,8 @@
 
 use protocol::{Action, Kind, Way};
 
+use super::pseudo_random;
 use super::turn_context::TurnContext;
-use super::whim;
 
 /// A party with less than this percentage of its health passes a side floor by.
 const FIT_PERCENT: u64 = 50;
@@ -29,5 +29,5 @@ fn pick<'w>(ctx: &TurnContext<'_>, ways: &'w [Way]) -> Option<&'w Way> {
     let onward = ways.iter().find(|way| way.id.as_str() == Way::ONWARD);
     // Going on counts twice, so that a fit party takes one side floor in three.
     let choices: Vec<&Way> = ways.iter().chain(onward).collect();
-    onward.filter(|_| !is_fit).or(whim::pick(&choices, [ctx.view.rev]).copied())
+    onward.filter(|_| !is_fit).or(pseudo_random::pick(&choices, [ctx.view.rev]).copied())
 }

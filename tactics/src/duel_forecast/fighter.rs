@@ -17,7 +17,7 @@ pub struct Fighter<'v> {
     pub(super) roll: (u32, u32),
     pub(crate) mean_roll: f32,
     /// Scales the damage that the fighter deals, in percent.
-    might: u32,
+    damage_percent: u32,
     /// Actions per round.
     pub speed: f32,
     pub range: u32,
@@ -76,7 +76,7 @@ impl<'v> Fighter<'v> {
             .map(|base| rules::with_might(base.saturating_add_signed(bonus), might));
         let [least, most] = roll.map(|roll| roll.max(1) as f32 * (1.0 + ferocity as f32 / 100.0));
         (fighter.roll, fighter.mean_roll) = (roll.into(), (least + most) / 2.0);
-        fighter.might = 100_u32.saturating_add_signed(ferocity);
+        fighter.damage_percent = 100_u32.saturating_add_signed(ferocity);
         fighter.accuracy = i64::from(facts.accuracy) + sum(fighter.all_traits(), |traits| traits.accuracy);
         fighter.armour = sum(fighter.all_traits(), |traits| traits.armour).max(0) as u32;
         fighter.habits = Cow::Borrowed(&facts.habits);
@@ -109,7 +109,7 @@ impl<'v> Fighter<'v> {
             max_hp: max_hp.max(1) as f32,
             roll: (0, 0),
             mean_roll: 0.0,
-            might: 100,
+            damage_percent: 100,
             speed: (1.0 + speed as f32 / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
             frailty: if invulnerable { 0.0 } else { (1.0 + frailty as f32 / 100.0).max(0.0) },
@@ -178,7 +178,7 @@ impl<'v> Fighter<'v> {
     pub(super) fn exact_hit_on(&self, target: &Self, roll: u32, strength_percent: u32) -> u32 {
         let frailty = (target.frailty * 100.0).round() as u32;
         let damage = rules::hit_damage(roll, strength_percent, target.armour);
-        rules::scale_damage(damage, self.might, frailty).min(target.blow_limit)
+        rules::scale_damage(damage, self.damage_percent, frailty).min(target.blow_limit)
     }
 }
 

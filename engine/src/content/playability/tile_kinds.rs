@@ -39,9 +39,9 @@ fn possible_kinds<'a>(content: &'a Content, id: &Kind, stage: &'a Stage) -> BTre
     });
     let legends = vaults.map(|(_, vault)| &vault.legend).chain([&stage.legend]);
     let drawn = legends.flat_map(|legend| legend.values()).filter_map(|symbol| symbol.get_ref().tile());
-    let is_drawn = |mood: &&Arc<FloorMood>| stage.moods > 0 && mood.found.weight_at(habitat) > 0;
+    let can_be_dealt = |mood: &&Arc<FloorMood>| stage.moods > 0 && mood.found.weight_at(habitat) > 0;
     let moods =
-        content.moods.values().filter(is_drawn).chain(stage.mood.iter().filter_map(|id| content.get(id)));
+        content.moods.values().filter(can_be_dealt).chain(stage.mood.iter().filter_map(|id| content.get(id)));
     let laid = stage
         .patches
         .iter()

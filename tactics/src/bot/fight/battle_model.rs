@@ -6,7 +6,7 @@ use protocol::{
 };
 
 use super::combatants::{Foe, Friend, ME};
-use super::roles;
+use super::jobs;
 use crate::bot::turn_context::{PlayStyle, TurnContext};
 use crate::duel_forecast::Fighter;
 use crate::paths::Footing;
@@ -171,7 +171,7 @@ impl<'v> Battle<'v> {
             };
             harm[victim] += foe.stats.mean_round_on(&self.friends[victim].stats) * share;
         }
-        roles::add_area_harm(self, &place, &mut harm);
+        jobs::add_area_harm(self, &place, &mut harm);
         harm[ME] += self.hazard_damage(cell) * self.me().frailty;
         let value = |idx: usize, harm| self.health_value(idx, self.friends[idx].stats.hp, harm);
         let loss = |(idx, &harm)| if harm > 0.0 { value(idx, 0.0) - value(idx, harm) } else { 0.0 };
@@ -301,7 +301,7 @@ impl<'v> Battle<'v> {
         };
         let urgency = |foe: &Foe<'_>| foe.threat / (foe.effective_hp() + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
-        let twins = self.foes.iter().map(|foe| roles::twin_priority(&self.foes, foe, self.party_damage));
+        let twins = self.foes.iter().map(|foe| jobs::twin_priority(&self.foes, foe, self.party_damage));
         for (twin_priority, foe) in twins.collect::<Vec<_>>().into_iter().zip(&mut self.foes) {
             let priority = match foe {
                 _ if focus == Some(foe.stats.id) => 2.0,

@@ -3,9 +3,9 @@
 mod battle_model;
 mod best_action;
 mod combatants;
+mod jobs;
 mod planner;
 mod positioning;
-mod roles;
 mod scoring;
 mod status_scoring;
 

@@ -3,7 +3,7 @@ use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Look, Occasion, Pos, line};
 
 use super::battle_model::Battle;
 use super::combatants::ME;
-use super::roles;
+use super::jobs;
 use super::scoring::Scorer;
 use super::status_scoring::light_value;
 use crate::bot::travel::nearest_to_shut_stairs;
@@ -38,8 +38,8 @@ impl Objective {
                 let hit_value = foe.damage_value
                     * me.mean_hit_on(&foe.stats, 1.0).max(1.0).min(foe.stats.hp + 1.0)
                     * foe.light_factor
-                    * roles::share_from_me(battle, foe)
-                    + roles::interrupt_value(battle, foe);
+                    * jobs::share_from_me(battle, foe)
+                    + jobs::interrupt_value(battle, foe);
                 let steps = me.pos.steps_to(foe.pos).saturating_sub(me.range) as f32;
                 (idx, hit_value.max(0.1), hit_value.max(0.001) / (1.0 + 0.35 * steps))
             })
@@ -123,7 +123,7 @@ impl Objective {
         let vacant = |pos: &Pos| {
             battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == ME)
         };
-        let is_blocked = |pos: Pos| battle.would_block(idx, pos) || roles::should_go_round(battle, foe, pos);
+        let is_blocked = |pos: Pos| battle.would_block(idx, pos) || jobs::should_go_round(battle, foe, pos);
         let best = cells.iter().copied().filter(|pos| vacant(pos) && !is_blocked(*pos)).collect();
         let is_coming =
             foe.victim == ME || battle.friends[foe.victim].pos.steps_to(foe.pos) > 2 && me.range == 1;
@@ -160,7 +160,7 @@ impl Objective {
 
     fn take_up_job(battle: &Battle<'_>, idx: usize, hit_value: f32) -> Option<Self> {
         let (at, value) =
-            roles::cell_to_stand_by(battle).filter(|_| battle.impatience < 2.5 * MAX_AMBUSH_ROUNDS)?;
+            jobs::cell_to_stand_by(battle).filter(|_| battle.impatience < 2.5 * MAX_AMBUSH_ROUNDS)?;
         let cells = at.neighbours().filter(|&pos| is_vacant(battle, pos)).collect();
         let step_value = value.max(1.3 * hit_value.max(battle.friends[ME].damage * battle.damage_value));
         Self::towards(battle, cells, MAX_DETOUR_STEPS, step_value, None)

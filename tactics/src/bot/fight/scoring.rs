@@ -5,7 +5,7 @@ use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome,
 
 use super::battle_model::Battle;
 use super::combatants::ME;
-use super::roles;
+use super::jobs;
 use super::status_scoring::{can_inflict, light_value, status_on_foe, status_on_friend};
 use crate::duel_forecast::mean_damage;
 use crate::paths::Footing;
@@ -68,7 +68,7 @@ impl<'v> Scorer<'v> {
         let blocked = if alert && battle.would_block(idx, from) {
             0.15
         } else {
-            roles::share_past_shield(battle, foe, from)
+            jobs::share_past_shield(battle, foe, from)
         };
         let hit = self.score_damage(idx, me.mean_hit_on(&foe.stats, strength) * blocked);
         chance * (hit + self.outcomes(me.on(Occasion::Hit), &[foe.pos], Affects::Foes))
@@ -105,13 +105,13 @@ impl<'v> Scorer<'v> {
     fn score_damage(&mut self, idx: usize, damage: f32) -> f32 {
         let foe = &self.battle.foes[idx];
         let interrupts = damage > 0.0 && self.dealt[idx] == 0.0;
-        let damage = damage * roles::share_from_me(self.battle, foe);
+        let damage = damage * jobs::share_from_me(self.battle, foe);
         let (damage, left) = (damage * foe.light_factor, (foe.stats.hp - self.dealt[idx]).max(0.0));
         self.dealt[idx] += damage;
         // Damage rolls vary, so the bonus for a kill is scaled by its likelihood.
         let kill_chance = if left > 0.0 { ((damage / left - 0.7) / 0.5).clamp(0.0, 1.0) } else { 0.0 };
         damage.min(left) * foe.damage_value
-            + if interrupts { roles::interrupt_value(self.battle, foe) } else { 0.0 }
+            + if interrupts { jobs::interrupt_value(self.battle, foe) } else { 0.0 }
             + kill_chance * if foe.damage_value > 0.0 { foe.threat } else { 0.0 }
     }
 

@@ -8,8 +8,8 @@ use protocol::{
 use super::event_choices;
 use crate::bot::gear_value::Appraiser;
 use crate::bot::inventory::{MIN_GEAR_GAIN, NEARLY_FULL};
+use crate::bot::pseudo_random;
 use crate::bot::turn_context::TurnContext;
-use crate::bot::whim;
 
 /// Loot is shared only among friends within this many steps.
 const SHARING_RADIUS: u32 = 12;
@@ -148,8 +148,8 @@ fn score(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
         let carried = appraiser.relics();
         // The more relics a hero has, the less their claim, so that relics are spread through the party.
         let value = appraiser.passive_value(look).max(1.0) / (1 + carried) as f32;
-        let is_worth_it =
-            item.price.is_none() || value * 2.0 * whim::fraction([item.id.0.into()]) > MIN_GAIN_TO_BUY / 2.0;
+        let is_worth_it = item.price.is_none()
+            || value * 2.0 * pseudo_random::fraction([item.id.0.into()]) > MIN_GAIN_TO_BUY / 2.0;
         return (carried < MAX_RELICS && item_count <= NEARLY_FULL + 1 && is_worth_it).then_some(value);
     }
     if facts.group.is_gear() {
@@ -172,7 +172,7 @@ fn wants_curse(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
     let value =
         ctx.view.look(&prop.look).map_or(0.0, |look| Appraiser::new(ctx.view, ctx.me).passive_value(look));
     let doubt = MAX_CURSE_DOUBT
-        * whim::fraction([prop.id.0.into(), ctx.me.id.0.into(), prop.x as u64, prop.y as u64]);
+        * pseudo_random::fraction([prop.id.0.into(), ctx.me.id.0.into(), prop.x as u64, prop.y as u64]);
     !ctx.is_companion() && value > doubt
 }
 

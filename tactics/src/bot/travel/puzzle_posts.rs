@@ -13,7 +13,7 @@ use crate::bot::turn_context::{PlayStyle, TurnContext};
 /// The most actions that a bot spends on the posts of one floor without being asked.
 const MAX_ACTIONS: u32 = 120;
 /// A bot leaves a floor's posts alone once going for them has led into danger this often.
-const MAX_SCARES: u32 = 2;
+const MAX_INTERRUPTIONS: u32 = 2;
 const MAX_ROUTE_STEPS: u32 = 30;
 /// A companion starts to help when its person is this near to a post.
 const START_DISTANCE: u32 = 3;
@@ -38,7 +38,7 @@ impl Part {
 #[derive(Default)]
 pub(crate) struct PostPlanner {
     actions: u32,
-    scares: u32,
+    interruptions: u32,
     /// Whether the bot's last choice was to play a part.
     is_busy: bool,
     /// The most posts that have been held at once. A door that wants no more is open, even if out of sight.
@@ -77,12 +77,12 @@ impl PostPlanner {
         }
         self.request = None;
         let cooperates = !matches!(ctx.style, PlayStyle::Selfish | PlayStyle::Tab);
-        let has_given_up = self.actions >= MAX_ACTIONS || self.scares >= MAX_SCARES;
+        let has_given_up = self.actions >= MAX_ACTIONS || self.interruptions >= MAX_INTERRUPTIONS;
         if !cooperates || has_given_up || ctx.friends().next().is_none() {
             return None;
         }
         let in_danger = ctx.friends().chain([ctx.me]).any(|hero| hero.danger);
-        self.scares += u32::from(in_danger && self.is_busy);
+        self.interruptions += u32::from(in_danger && self.is_busy);
         let part = if in_danger { None } else { self.take_part(ctx, is_impatient) };
         self.actions += u32::from(matches!(part, Some(Part::Act(_))));
         self.is_busy = part.is_some();
