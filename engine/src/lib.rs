@@ -4,8 +4,8 @@
 //! and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
 //!
 //! The layers, from the top: `step`, `view`, `actions`, `party`. Below them `rules`, `ai`, `mapgen`,
-//! `itinerary`, `world` and `content` import each other, since an effect or a behaviour keeps its TOML keys and
-//! its rule in one file.
+//! `itinerary`, `world` and `content` import each other, since an effect or a behaviour keeps its TOML keys
+//! and its rule in one file.
 
 mod actions;
 mod ai;

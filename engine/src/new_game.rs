@@ -23,8 +23,8 @@ pub struct Setup {
     pub start_depth: Option<u32>,
     /// The id of the run's length. With `None`, an unknown id or a practice run, it is full length.
     pub length: Option<Kind>,
-    /// If the run starts beyond a fork, with no hearth to vote at, it takes the first of these regions that is
-    /// on offer. Failing that, it takes the fork's first.
+    /// If the run starts beyond a fork, with no hearth to vote at, it takes the first of these regions that
+    /// is on offer. Failing that, it takes the fork's first.
     pub regions: Vec<Kind>,
 }
 

@@ -7,7 +7,7 @@ use crate::rules::{levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
-/// Raise this when the same inputs would give a different game, so that old journals are not replayed.
+/// Raise this when the same inputs would give a different game. A save with a higher version is not opened.
 pub const RULES_VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +86,7 @@ impl Game {
         let lesson =
             self.lesson.iter().map(|lesson| &lesson.id).filter(|id| !content.lessons.contains_key(*id));
         let route = &self.party.route;
-        // Stored content from before routes forked has no lengths, and plays every run in full.
+        // The content of release 0.1.0 has no lengths, so the full length never counts as missing.
         let length = route
             .length
             .iter()

@@ -123,7 +123,8 @@ pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
     }
 }
 
-/// Shares only what the potion does to its drinker. A friend is safe from its harm, since this is not their turn.
+/// Shares only what the potion does to its drinker. A friend is safe from its harm, since this is not their
+/// turn.
 fn share_potion(game: &mut Game, hero: Id, potion: &ItemDef) {
     let Some(power) = potion.power.as_ref().filter(|power| power.range + power.radius == 0) else { return };
     let is_near = |&friend: &Id| {

@@ -1,6 +1,7 @@
 //! Deals a floor its vaults, mood, elites and event from decks, so that a run repeats none of them.
 //!
-//! The decks are not saved. Each deal first deals to the run's earlier stages again.
+//! The decks are not saved. To find which cards are left, each deal replays those of the run's earlier
+//! stages.
 
 use std::collections::BTreeSet;
 
@@ -83,7 +84,8 @@ impl<'a> Dealer<'a> {
         Hand { stop, drawing: 0, vaults, mood, elites, event, population: stage.population, awake }
     }
 
-    /// A vault is reused only if the floor would otherwise have none, or none of a deck that it drew from.
+    /// A vault is reused only if the floor would otherwise have none, or if one of the stage's `decks` has no
+    /// new vault left.
     fn deal_vaults(&mut self, stage: &'a Stage, habitat: Habitat<'_>) -> Vec<&'a Kind> {
         let (content, deck) = (self.content, &mut self.vaults);
         let mut hand: Vec<&Kind> = stage.landmarks.iter().map(Ref::id).collect();

@@ -4,8 +4,8 @@ use protocol::limits::HEROES;
 use super::spawn_roller::SpawnRoller;
 use crate::world::Spawn;
 
-/// Gives each elite trait to one foe, and to one more of the foes that each further hero brings. A boss or a foe
-/// that stays put is never chosen.
+/// Gives each elite trait to one foe, and to one more of the foes that each further hero brings. A boss or a
+/// foe that stays put is never chosen.
 pub(super) fn promote(spawns: &mut [Spawn], elites: &[&Kind], roller: &mut SpawnRoller) {
     let content = roller.content;
     let elites = elites.iter().filter_map(|&id| content.elites.get_key_value(id));

@@ -1,4 +1,4 @@
-//! Generates floors. A floor depends only on the seed, the route to it and the content.
+//! Generates floors. A floor depends only on the seed, the route to it, the rung and the content.
 //!
 //! In order: vaults take their plots, a generator digs around them, tunnels join the regions, patches of
 //! tiles are added, and monsters and items are placed.
@@ -57,7 +57,7 @@ pub(crate) fn make_floor_from(content: &Content, seed: &str, hand: &Hand) -> Opt
     })
 }
 
-/// A map maker very rarely leaves no place for the start and the stairs, and then digs again.
+/// A generator very rarely leaves no place for the start and the stairs, and then digs again.
 const MAX_DIGS: usize = 8;
 
 pub(crate) fn make_plan(content: &Content, seed: &str, hand: &Hand) -> Option<(FloorPlan, Vec<VaultSite>)> {

@@ -8,8 +8,8 @@ use crate::rng::Rng;
 
 pub(crate) const SCREEN: &str = "ice_fretwork";
 const OUTER_RADIUS: u32 = 39;
-/// The least number of steps between two openings, in a solid wall and in a screen. Screens have more, so that a
-/// foe who is seen through one soon arrives.
+/// The least number of steps between two openings, in a solid wall and in a screen. Screens have more, so
+/// that a foe who is seen through one soon arrives.
 const OPENING_SPACING: [u32; 2] = [15, 9];
 const PILLAR_TRIES: usize = 90;
 

@@ -97,7 +97,8 @@ fn tire(game: &mut Game, id: Id, fatigue: Fatigue) {
     }
 }
 
-/// A hero who joins during a fight has no action until its next round, and brings their share of foes into it.
+/// A hero who joins during a fight has no action until its next round, and brings their share of foes into
+/// it.
 fn enter_fight(game: &mut Game, id: Id) {
     let is_standing = |hero: &Id| game.world.is_standing(*hero);
     let foes = game.world.monsters.ids_where(|_, state| state.opponents.iter().any(is_standing));

@@ -74,7 +74,7 @@ pub(super) fn start(game: &mut Game) -> Option<()> {
     Some(())
 }
 
-/// Call once for each input, so that no step passes unread. Returns whether a new step has begun.
+/// Call only once for each input, so that players are shown every step. Returns whether a new step has begun.
 pub(crate) fn advance_if_done(game: &mut Game) -> bool {
     let is_ability = |event: &Event| matches!(*event, Event::Cast { by, .. } if is_pupil(game, by));
     let has_used_ability = game.is_in_lesson() && game.events.iter().any(is_ability);
@@ -90,7 +90,7 @@ pub(crate) fn advance_if_done(game: &mut Game) -> bool {
     is_due
 }
 
-/// One hero's deed ends a step for everyone, so the others are told why the text has changed.
+/// One hero's action ends a step for everyone, so the others are told why the text has changed.
 fn announce_step_done(game: &mut Game) {
     if let Some(title) = current(game).and_then(|(lesson, index)| Some(lesson.step(index)?.title.clone())) {
         log::note(game, &format!("The party has finished the step \"{title}\"."));

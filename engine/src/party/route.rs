@@ -64,8 +64,8 @@ pub(crate) fn next_floor(game: &mut Game, caller: Option<Id>) -> Option<Floor> {
     }
 }
 
-/// The way with the most votes. In a tie the caller's vote counts most, and then the seed decides. A side floor
-/// is never entered without a vote for it.
+/// The way with the most votes. In a tie the caller's vote counts most, and then the seed decides. A side
+/// floor is never entered without a vote for it.
 fn winner(game: &Game, fork: &OpenFork<'_>, caller: Option<Id>) -> Option<Kind> {
     let (votes, mut ways) = (&game.party.route.votes, way_ids(fork));
     Rng::new(&format!("{} vote {}", game.seed, fork.id), 0).shuffle(&mut ways);

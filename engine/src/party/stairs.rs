@@ -96,7 +96,8 @@ fn is_near_stairs(game: &Game, hero: Id) -> bool {
     Rect::around(pos, STAIRS_REACH).cells().any(|cell| game.tile(cell).stairs)
 }
 
-/// Call before a hero leaves the map. Without this delay, stepping away would be the quickest way to catch up.
+/// Call before a hero leaves the map. In the flight home, the stairs then stay shut for a while. Otherwise a
+/// hero who had fallen behind could step away, and the party could descend at once.
 pub(super) fn shut_for_straggler(game: &mut Game, hero: Id) {
     let has_company = game.world.standing().any(|friend| friend != hero);
     if game.floor.role == Role::Flight

@@ -5,8 +5,8 @@ use protocol::{Id, Kind};
 use super::{combat, levelling, log, teams, time, traits};
 use crate::world::Game;
 
-/// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes it
-/// catches, and a hero who set the combination up themselves gains nothing.
+/// Names the combination in the log, and rewards both heroes. An action is rewarded once, however many foes
+/// it catches, and a hero who set the combination up themselves gains nothing.
 pub(crate) fn finish(game: &mut Game, name: &str, target: Id, status: Option<&Kind>) {
     log::describe(game, &[target], |say| format!("{} caught by {name}!", say.does(target, ["are", "is"])));
     let given = game.world.conditions_of(target).find(|condition| Some(&condition.kind) == status);

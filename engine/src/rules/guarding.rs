@@ -10,8 +10,8 @@ use crate::world::Game;
 /// The victim always takes some of a blow, so that it still sets off their triggers.
 const MAX_PERCENT: i32 = 75;
 
-/// The hero who guards `victim` best, and their share of `damage`. A guard must be in the same round, since no
-/// one is harmed outside their own.
+/// The hero who guards `victim` best, and their share of `damage`. A guard must be in the same round, since
+/// no one is harmed outside their own.
 pub(super) fn share_of(game: &Game, victim: Id, damage: u32) -> Option<(Id, u32)> {
     game.world.heroes.get(victim)?;
     let is_near =

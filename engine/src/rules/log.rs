@@ -26,8 +26,8 @@ pub(crate) fn narrate(game: &mut Game, monster: Id, predicate: &str) {
     describe(game, &[monster], |say| format!("{} {predicate}", say.name(monster)));
 }
 
-/// Logs a sentence about `actors`, if the party sees the first. The player of each hero among them also gets it
-/// in the second person.
+/// Logs a sentence about `actors`, if the party sees the first. The player of each hero among them also gets
+/// it in the second person.
 pub(crate) fn describe(game: &mut Game, actors: &[Id], sentence: impl Fn(&Wording<'_>) -> String) {
     if !actors.first().is_some_and(|&actor| sight::is_seen(game, actor)) {
         return;

@@ -32,7 +32,7 @@ pub(crate) fn power_percent(game: &Game, marked: bool) -> u32 {
     }
 }
 
-/// An arena does not grow, so that a hero who has found nothing can still beat its boss by skill.
+/// Depth adds nothing in an arena, so that a hero who has found nothing can still beat its boss by skill.
 fn at_depth(game: &Game, percent: u32, per_floor: u32) -> u32 {
     let floors = if game.floor.role == Role::Arena { 0 } else { game.floor.depth.saturating_sub(1) };
     percent + per_floor * floors

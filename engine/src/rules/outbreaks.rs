@@ -7,7 +7,7 @@ use super::{ground, time};
 use crate::mapgen::Rect;
 use crate::world::{Fight, Game};
 
-/// An outbreak comes this near to a hero at most, so that it gives a round's warning.
+/// An outbreak starts at least this many steps from every hero, so that they have a round's warning.
 const MIN_STEPS: u32 = 2;
 const MAX_STEPS: i16 = 4;
 

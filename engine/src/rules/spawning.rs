@@ -60,7 +60,8 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     id
 }
 
-/// Makes a monster another kind of monster. It keeps its share of health, and forgets what its behaviours knew.
+/// Makes a monster another kind of monster. It keeps its share of health, and forgets what its behaviours
+/// knew.
 pub(crate) fn change_kind(game: &mut Game, monster: Id, kind: &Kind) {
     let (Some(old), Some(new)) = (game.breed(monster), game.content.breeds.get(kind).cloned()) else {
         return;

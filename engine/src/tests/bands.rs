@@ -30,7 +30,8 @@ fn each_act_has_at_least_three_bands_of_its_own() {
     }
 }
 
-/// Two heroes on an empty first floor, with two sleeping orcs of one band. The first is next to the first hero.
+/// Two heroes on an empty first floor, with two sleeping orcs of one band. The first is next to the first
+/// hero.
 fn with_a_band(hp: u32) -> (TestGame, [Id; 2], [Id; 2]) {
     let (mut play, heroes, far_troll) = with_a_troll();
     let near = ground::nearest_free_cell(&play.game, play.pos(heroes[0]).into()).unwrap();

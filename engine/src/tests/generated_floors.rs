@@ -11,7 +11,8 @@ use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::vaults::VaultSite;
 use crate::world::FloorPlan;
 
-/// On the first, a mine has no place for the start until it is dug again. On the second, a swarm fills every room.
+/// On the first, a mine has no place for the start until it is dug again. On the second, a swarm fills every
+/// room.
 const HARD_SEEDS: [u32; 2] = [948, 3557];
 
 pub(super) struct GeneratedFloor {
@@ -45,8 +46,8 @@ pub(super) fn floors_of_run(seed: &str) -> impl Iterator<Item = GeneratedFloor> 
     hands(seed).into_iter().map(move |hand| GeneratedFloor::new(seed, &hand))
 }
 
-/// Every generated stage, with the moods handed round so that each seed has every mood, and the next seed has it
-/// on another stage.
+/// Every generated stage, with the moods handed round so that each seed has every mood, and the next seed has
+/// it on another stage.
 fn floors_under_every_mood(seed: u32) -> impl Iterator<Item = GeneratedFloor> {
     let drawn = CONTENT.moods.iter().filter(|(_, mood)| mood.found.weight > 0).map(|(id, _)| Some(id));
     let (moods, mut hands): (Vec<_>, _) = (drawn.chain([None]).collect(), hands(&seed.to_string()));

@@ -66,8 +66,8 @@ fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     Arc::new(Scenario::parse(&TomlFile::new("test", &file.to_string()), &CONTENT).unwrap())
 }
 
-/// What a stage is dealt in a full run that goes through the stage's region. `stage` is an id, which a colon and
-/// the index of a drawing may follow. The first drawing is the default.
+/// What a stage is dealt in a full run that goes through the stage's region. `stage` is an id, which a colon
+/// and the index of a drawing may follow. The first drawing is the default.
 fn hand<'a>(content: &'a Content, seed: &str, stage: &str) -> Hand<'a> {
     let (id, drawing) = stage.split_once(':').map_or((stage, 0), |(id, nth)| (id, nth.parse().unwrap()));
     let (id, mut choices) = (Kind::from(id), RouteChoices::default());

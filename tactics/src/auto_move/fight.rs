@@ -87,7 +87,8 @@ impl AutoMove {
     }
 }
 
-/// Picks the foe to attack. One that only a friend can see comes after every awake foe in the hero's own sight.
+/// Picks the foe to attack. One that only a friend can see comes after every awake foe in the hero's own
+/// sight.
 fn best_foe<'v>(finder: &Pathfinder<'v>) -> Option<&'v Monster> {
     let foes = finder.map.foes().filter(|foe| !is_invulnerable(finder.view, foe));
     foes.min_by_key(|foe| {

@@ -76,7 +76,7 @@ impl<'v> Pathfinder<'v> {
         Ok(detour.flatten().filter(|detour| detour.len() <= path.len() + MAX_DETOUR).unwrap_or(path))
     }
 
-    /// The path goes round blockers who are out of sight. If no such path exists, it leads up to one, so that the
+    /// The path goes round the remembered `blockers`. If no such path exists, it leads up to one, so that the
     /// hero stops where the player can see why.
     pub(super) fn search(
         &self,

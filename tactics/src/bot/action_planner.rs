@@ -31,8 +31,8 @@ pub(super) struct ActionPlanner {
     has_asked_to_stay: bool,
     /// The view's hash when the inventory last needed no action. It is not rechecked until that changes.
     inventory_checked_hash: Option<u64>,
-    /// The view's hash when an act was last refused. The bot tries no healing until that changes, since a curse
-    /// may forbid it for good.
+    /// The view's hash when an act was last refused. The bot tries no healing until that changes, since a
+    /// curse may forbid it for good.
     refused_hash: Option<u64>,
 }
 
@@ -192,8 +192,8 @@ fn destination(ctx: &TurnContext<'_>, action: &Action) -> Option<Pos> {
     if let Action::Move { dir, .. } = action { Some(ctx.me.pos().step(*dir)) } else { None }
 }
 
-/// A bot on a harmful tile is refused every swap, so it must find a free cell instead. If it was thrown far in,
-/// it crosses more of the same tile.
+/// A bot on a harmful tile is refused every swap, so it must find a free cell instead. If it was thrown far
+/// in, it crosses more of the same tile.
 fn step_off_hazard(ctx: &TurnContext<'_>) -> Option<Action> {
     let here = Some(ctx.me.pos()).filter(|&here| ctx.map.footing(here) == Footing::PermanentHazard)?;
     let is_more_of_it =

@@ -6,7 +6,7 @@ use super::gear_value::Appraiser;
 use super::pseudo_random;
 use super::turn_context::{PlayStyle, TurnContext};
 
-/// A perk's value is scaled by a whim within this share either way, so that close choices go both ways.
+/// A perk's value varies at random by up to this fraction, so that close choices differ between runs.
 const JITTER: f32 = 0.4;
 
 /// Any subclass is as good as another to a bot, since their abilities are too different to weigh in advance.

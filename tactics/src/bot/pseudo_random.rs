@@ -1,5 +1,5 @@
-//! Varies a bot's choices from run to run. A bot is not told the seed, but facts such as the number of actions so
-//! far differ with it.
+//! Varies a bot's choices from run to run. A bot is not told the seed, but facts such as the number of
+//! actions so far differ with it.
 
 /// A number from 0 up to 1 that depends only on `facts`.
 pub(super) fn fraction(facts: impl IntoIterator<Item = u64>) -> f32 {

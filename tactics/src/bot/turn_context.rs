@@ -86,7 +86,8 @@ impl<'v> TurnContext<'v> {
         self.carried(hero).filter(|(.., facts)| facts.heals > 0).count()
     }
 
-    /// Whether a friend is fighting, or the bot has strayed from its leader, so that it should start no fight.
+    /// Whether a friend is fighting, or the bot has strayed from its leader, so that it should start no
+    /// fight.
     pub(super) fn is_needed_elsewhere(&self) -> bool {
         let is_far = |leader: &Hero| leader.pos().steps_to(self.me.pos()) > STRAYED_STEPS;
         self.friends().any(|friend| friend.danger) || self.leader().is_some_and(is_far)
@@ -107,7 +108,8 @@ impl<'v> TurnContext<'v> {
         !self.is_companion() && friend.id != self.me.id && unchosen + friend.wounds.min(1) > 1
     }
 
-    /// A fallen hero who lies in fire or gas is best left until it has cleared, or they would only fall again.
+    /// A fallen hero who lies in fire or gas is best left until it has cleared, or they would only fall
+    /// again.
     pub(super) fn is_worth_lifting(&self, hero: &Hero) -> bool {
         let in_a_cloud = self.view.hazards.cloud_at(hero.pos()).is_some() && !self.map.is_safe(hero.pos());
         hero.state == HeroState::Down && !in_a_cloud

@@ -10,7 +10,7 @@ pub(crate) struct DrainLife {
     status: Ref<StatusDef>,
     cells: u32,
     damage: (u32, u32),
-    /// The hit points that the monster regains with each turn of draining.
+    /// The most hit points that the monster regains with each turn of draining.
     mend: u32,
     rest: i32,
 }

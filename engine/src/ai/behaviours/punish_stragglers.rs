@@ -2,8 +2,8 @@ use super::*;
 use crate::ai::perception;
 use crate::rules::combat;
 
-/// Follows a hit with extra damage if its victim has no friend next to them. A lone hero is spared this, because
-/// they have no way to avoid it.
+/// Follows a hit with extra damage if its victim has no friend next to them. A lone hero is spared this,
+/// because they have no way to avoid it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PunishStragglers {

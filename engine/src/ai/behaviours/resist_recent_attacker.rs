@@ -2,8 +2,8 @@ use super::*;
 use crate::percent;
 use crate::rules::statuses;
 
-/// A hero's weapon hit gives that hero `status`. While they have it, the monster takes only `percent` percent of
-/// their weapon's damage.
+/// A hero's weapon hit gives that hero `status`. While they have it, the monster takes only `percent` percent
+/// of their weapon's damage.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ResistRecentAttacker {

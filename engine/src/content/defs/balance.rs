@@ -48,6 +48,7 @@ pub(crate) struct Scaling {
     pub boss_health: u32,
     /// The health of the other foes in an arena.
     pub servant_health: u32,
+    /// The damage of monsters' weapon attacks.
     pub swing: u32,
     /// The part of a spark that a kill gives each hero, in percent.
     pub sparks: u32,

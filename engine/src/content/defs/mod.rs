@@ -148,7 +148,7 @@ fn require_percentages(percentages: &[u32], context: &EntryContext) -> Result<()
     if in_range { Ok(()) } else { Err(context.error(message)) }
 }
 
-/// For traits that never wear off, and can fall on anyone.
+/// Rejects the flags that would stall a fight for ever, in traits that never wear off.
 fn require_no_lasting_flags(traits: &Traits, context: &EntryContext) -> Result<(), Diagnostic> {
     if [Flag::Invulnerable, Flag::Stunned, Flag::Rooted].iter().any(|flag| traits.flags.contains(flag)) {
         let message =

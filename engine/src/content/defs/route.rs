@@ -21,7 +21,7 @@ pub(crate) struct Region {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fork {
-    /// A run that began without forks takes the first.
+    /// A run that release 0.1.0 began is offered no choice, and takes the first.
     pub regions: Vec<Ref<Region>>,
     /// Whether the party may also take none of the regions.
     #[serde(default)]

@@ -2,7 +2,7 @@ use protocol::{RungFacts, RungSubject};
 
 use super::*;
 
-/// Bounds the traits that every creature is checked for.
+/// The ladder is limited, because each lookup of a creature's traits scans the run's rungs.
 const MAX_RUNGS: u32 = 100;
 
 /// One step of the ladder. A run on a rung has the rules of every lower rung too.

@@ -11,7 +11,7 @@ const MAX_RAMPS: usize = 6;
 const SHADES: usize = 4;
 /// The ramp that is made from the colour of whatever is drawn.
 const OWN_RAMP: &str = "own";
-/// Clear, ink and white.
+/// The pixels that need no ramp: transparent, ink and white.
 const PLAIN_PIXELS: [char; 3] = ['.', '#', '*'];
 
 /// Shades of one colour, from dark to light.
@@ -143,7 +143,8 @@ impl Sprite {
 }
 
 impl Content {
-    /// Gives each sprite that is like one of `bases` pixels of its own, so that a pack can redraw those alone.
+    /// Copies the pixels of each of `bases` into the sprites that are `like` it. A pack that redraws a base
+    /// then changes no other sprite.
     pub(in crate::content) fn detach_sprites_from(&mut self, bases: &BTreeSet<&Kind>) {
         let detach = |(id, sprite): (&Kind, &Arc<Sprite>)| {
             let base = self.sprites.get(sprite.base().filter(|base| bases.contains(base))?)?;

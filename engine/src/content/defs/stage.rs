@@ -68,7 +68,8 @@ pub(crate) struct Stage {
     /// The vaults (hand-drawn rooms) that the floor always has.
     #[serde(default)]
     pub landmarks: Vec<Ref<Vault>>,
-    /// For each deck of vaults, the percent chance that the floor has one from it. They count towards `vaults`.
+    /// For each deck of vaults, the percent chance that the floor has one from it. They count towards
+    /// `vaults`.
     #[serde(default)]
     pub decks: BTreeMap<Ref<VaultDeck>, u32>,
     /// The mood that the floor always has.

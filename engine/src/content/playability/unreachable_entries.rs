@@ -1,4 +1,4 @@
-//! Finds a pack's regions, forks and sprites that no run could reach, which is nearly always a slip.
+//! Finds a pack's regions, forks and sprites that no run could reach, which is nearly always a mistake.
 
 use std::collections::BTreeSet;
 

@@ -72,7 +72,7 @@ pub(crate) enum Effect {
     /// Summons a monster on the user's side. A hero's summon lasts for this many rounds.
     Summon(Ref<Breed>, u32),
 
-    /// Brings something into the game, on or near the cell. Foes come once for each lone hero's share.
+    /// Brings something into the game, on or near the cell. A larger party gets more copies of a foe.
     Place(Placed),
     Reveal,
     Identify,
@@ -127,7 +127,8 @@ impl Effect {
             Self::Chance { then, .. } | Self::Once { then, .. } | Self::Others(then) => {
                 then.iter().any(Self::deals_damage)
             }
-            // A combination does not count, or the hero with the fire could not use the ability at all.
+            // The hero who carries the fire may use nothing that deals damage. A combination's damage is left
+            // out, or that hero could not use the ability at all.
             Self::If { combination: Some(_), otherwise, .. } => otherwise.iter().any(Self::deals_damage),
             Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::deals_damage),
             Self::Around(power) | Self::Beside(power) | Self::Nearest(power) => power.is_attack(),

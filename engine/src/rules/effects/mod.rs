@@ -171,7 +171,8 @@ fn is_affected(game: &Game, source: &Source, power: &Power, actor: Id) -> bool {
     }
 }
 
-/// The nearest actor to `centre` that the power affects, other than the one on it. A hero comes before an ally.
+/// The nearest actor to `centre` that the power affects, other than the one on it. A hero comes before an
+/// ally.
 fn nearest_affected(game: &Game, source: &Source, power: &Power, centre: Pos) -> Option<Id> {
     let cells =
         cells_in_shape(game, power, (centre, centre), |_| false).into_iter().filter(|&pos| pos != centre);

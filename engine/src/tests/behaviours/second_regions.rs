@@ -1,4 +1,5 @@
-//! For each monster that lives in only one region, a fight that shows that the advice in its description works.
+//! For each monster that lives in only one region, a fight that shows that the advice in its description
+//! works.
 
 use std::collections::BTreeSet;
 

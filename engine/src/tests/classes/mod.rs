@@ -1,5 +1,5 @@
-//! Classes, and all that a hero can gain: abilities, perks, relics and more. Most tests play a short script twice on the same seeds,
-//! with and without the feature under test, and state what must differ.
+//! Classes, and all that a hero can gain: abilities, perks, relics and more. Most tests play a short script
+//! twice on the same seeds, with and without the feature under test, and state what must differ.
 
 mod abilities;
 mod affixes_and_curses;

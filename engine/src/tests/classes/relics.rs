@@ -35,7 +35,6 @@ const CASES: &[Case] = &[
     ("relic_rams_horn", "1.O", &[Walk(Dir::E)], &[More(MonsterHpLost)]),
 ];
 
-/// Without the relic, the hero carries a knife, so that both runs have as many items.
 fn carrying(kind: &str, map: &str, seed: u32) -> ScriptRun {
     let mut run = ScriptRun::new(["warden"; 2], map, seed);
     let me = run.id(Me);
@@ -49,6 +48,7 @@ fn carrying(kind: &str, map: &str, seed: u32) -> ScriptRun {
 fn each_relic_has_its_described_effect() {
     assert_covered(CASES, CONTENT.relic_ids().map(Kind::as_str));
     assert_cases(CASES, |&(id, map, script, _), carried, seed| {
+        // Without the relic, the hero carries a knife, so that both runs have as many items.
         carrying(if carried { id } else { "balanced_knife" }, map, seed).play_script(script.to_vec())
     });
 }

@@ -1,4 +1,5 @@
-//! The puzzles in floors that release 0.1.0 saved are solved by two heroes, and by a lone hero of every class.
+//! The puzzles in floors that release 0.1.0 saved are solved by two heroes, and by a lone hero of every
+//! class.
 
 use super::*;
 use crate::rules::effects::{Effect, Source};

@@ -1,4 +1,5 @@
-//! The jobs that some foes give a party: interrupt, pin, go round, free a friend, keep apart, finish together.
+//! The jobs that some foes give a party: interrupt, pin, go round, free a friend, keep apart, finish
+//! together.
 
 use protocol::rules::is_in_front;
 use protocol::{Flag, Habit, Occasion, Pos};
@@ -28,7 +29,8 @@ pub(super) fn should_go_round(battle: &Battle<'_>, foe: &Foe<'_>, from: Pos) -> 
     foe.hunting != Some(battle.me().id) && share_past_shield(battle, foe, from) < 1.0
 }
 
-/// The share of the bot's damage that the foe takes, which is less if the bot is its prey or has been studied.
+/// The share of the bot's damage that the foe takes, which is less if the bot is its prey or has been
+/// studied.
 pub(super) fn share_from_me(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
     let is_prey = foe.hunting == Some(battle.me().id) && battle.ctx.me.fight.is_some();
     let share = |habit: &Habit| match habit {

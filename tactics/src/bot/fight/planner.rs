@@ -51,7 +51,7 @@ impl FightPlanner {
         let in_hazard =
             ctx.map.footing(ctx.me.pos()) == Footing::TemporaryHazard && !navigator.ignores_hazards();
         if foes.is_empty() && !in_hazard {
-            // The count goes on while a foe that is out of sight still hunts the bot, or it could pace for ever.
+            // Keep counting stalls while an unseen foe hunts the bot, or the bot could pace for ever.
             self.stalls = if ctx.me.danger { self.stalls } else { 0 };
             return None;
         }

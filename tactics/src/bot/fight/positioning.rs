@@ -176,7 +176,7 @@ impl Objective {
             .or_else(|| bait_cells(battle, idx))
             .or_else(|| lure_cells(battle, idx))
             .or_else(|| lit_cells(battle, idx))?;
-        // A blow on a foe that resists it is worth little, but the step towards undoing that is not.
+        // A foe's resistance lowers `hit_value`. Divide it out, since these steps are meant to remove it.
         Self::towards(
             battle,
             cells,

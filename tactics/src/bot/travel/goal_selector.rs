@@ -110,7 +110,8 @@ impl GoalSelector {
         })
     }
 
-    /// Routes to the nearest goal, or to an unexplored cell if `explores`. Pings and fallen friends come first.
+    /// Routes to the nearest goal, or to an unexplored cell if `explores`. Pings and fallen friends come
+    /// first.
     fn plan(
         &mut self,
         ctx: &TurnContext<'_>,

@@ -15,8 +15,8 @@ use crate::bot::turn_context::TurnContext;
 const SHARING_RADIUS: u32 = 12;
 const MIN_GAIN_TO_BUY: f32 = 12.0;
 const MAX_POTIONS_TO_BUY: usize = 4;
-/// A bot takes a curse only if its value beats a doubt, which varies from 0 up to this.
-const MAX_CURSE_DOUBT: f32 = 40.0;
+/// A bot takes a curse only if its value is above a threshold, which varies at random from 0 up to this.
+const MAX_CURSE_THRESHOLD: f32 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum GoalKind {
@@ -171,9 +171,9 @@ fn is_a_curse(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
 fn wants_curse(ctx: &TurnContext<'_>, prop: &Prop) -> bool {
     let value =
         ctx.view.look(&prop.look).map_or(0.0, |look| Appraiser::new(ctx.view, ctx.me).passive_value(look));
-    let doubt = MAX_CURSE_DOUBT
+    let threshold = MAX_CURSE_THRESHOLD
         * pseudo_random::fraction([prop.id.0.into(), ctx.me.id.0.into(), prop.x as u64, prop.y as u64]);
-    !ctx.is_companion() && value > doubt
+    !ctx.is_companion() && value > threshold
 }
 
 /// Whether the prop has a price, or rules out other choices.

@@ -20,6 +20,7 @@ const START_DISTANCE: u32 = 3;
 /// A bot ignores the puzzle while its leader is further than this from every post.
 const STOP_DISTANCE: u32 = 8;
 
+/// What a bot does for the puzzle this turn.
 pub(crate) enum Part {
     Act(Action),
     /// Does not even wait, since a round would burn down a beacon.
