@@ -49,7 +49,7 @@ const TUNES = {
  * The notes of one playing of a tune, and the seconds until the next should start.
  * @param {string} name
  */
-export function score(name) {
+export function notesOf(name) {
   const { root, beatSeconds, beatsPerBar, wave, melody, bass } = TUNES[name];
   /** @type {(line: string, wave: OscillatorType, beats: number, ringing: number) => import("./sound.js").Note[]} */
   const notes = (line, wave, beats, ringing) =>

@@ -1,6 +1,6 @@
 /** Synthesises the sound effects and the music. */
 
-import { score } from "./music.js";
+import { notesOf } from "./music.js";
 
 /**
  * One sound. Its pitch (or for noise, its filter frequency) slides between `from` and `to`, in hertz.
@@ -87,7 +87,7 @@ export class Sound {
    * @param {{tune: string, output: GainNode, timer: number}} playing
    */
   #playTune(context, playing) {
-    const { notes, seconds } = score(playing.tune);
+    const { notes, seconds } = notesOf(playing.tune);
     playing.output.connect(context.destination);
     // A suspended context's clock stands still, so each playing would pile up on the last.
     if (!playing.timer || context.state === "running") for (const note of notes) this.#playNote(context, note, playing.output);

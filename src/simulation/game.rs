@@ -117,11 +117,11 @@ impl Simulation {
         let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
         self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
         self.cache.update(&self.game);
-        self.note_bosses();
+        self.record_bosses();
         Some(events)
     }
 
-    fn note_bosses(&mut self) {
+    fn record_bosses(&mut self) {
         let view = self.cache.view();
         let is_boss = |kind| view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|it| it.boss);
         for kind in view.monsters().map(|monster| &monster.look).filter(|&kind| is_boss(kind)) {

@@ -184,10 +184,10 @@ impl Tricks {
 }
 
 fn should_return(view: &View, me: &Hero) -> bool {
-    let is_fought_over = view.heroes().any(|hero| hero.danger);
-    let rides_on = view.party.role == Role::Flight && is_a_friend_on_the_stairs(view, me);
-    !rides_on
-        && (!is_fought_over
+    let is_party_in_danger = view.heroes().any(|hero| hero.danger);
+    let is_being_carried = view.party.role == Role::Flight && is_a_friend_on_the_stairs(view, me);
+    !is_being_carried
+        && (!is_party_in_danger
             || standing_friends(view, me).next().is_none()
             || !is_below(me.hp, me.max_hp, STEP_AWAY_BELOW))
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::tunnel_command::has_ended;
 use super::*;
 use crate::rig::home_network::{HOST_ADDRESS, HomeNetwork, OUTSIDE_ADDRESS, ROUTER_ADDRESS};
-use crate::rig::tunnel_service::{STRANGER, TunnelService};
+use crate::rig::tunnel_service::{TunnelService, UNLEASED_UPSTREAM};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
 const FIRST_URL: &str = "https://one.tunnel.test";
@@ -127,7 +127,10 @@ fn friends_play_on_after_the_tunnel_is_killed_and_after_its_address_changes() {
     // The old name passes to a stranger, who runs a server there and reads what Cy's browser has stored.
     let stolen = party.cy.evaluate("JSON.stringify(localStorage)");
     let (stranger_home, mut stranger) = (home(), world.network.service.command(BINARY));
-    stranger.args(["serve", "--listen", STRANGER, "--data"]).arg(stranger_home.path()).stdout(Stdio::piped());
+    stranger
+        .args(["serve", "--listen", UNLEASED_UPSTREAM, "--data"])
+        .arg(stranger_home.path())
+        .stdout(Stdio::piped());
     let mut stranger = KillOnDrop(stranger.stderr(Stdio::null()).spawn().unwrap());
     read_line(&mut stranger.0);
     party.cy.go_to("about:blank");

@@ -13,7 +13,7 @@ use super::home_network::{Machine, SERVICE_ADDRESS, mount_empty};
 use super::{KillOnDrop, poll_until, run_ok};
 
 /// A host name that is not leased to the tunnel goes to this port.
-pub(crate) const STRANGER: &str = "127.0.0.1:9000";
+pub(crate) const UNLEASED_UPSTREAM: &str = "127.0.0.1:9000";
 
 const NGINX: &str = r#"daemon off; master_process off; pid nginx.pid; error_log stderr crit; events {} http {
     access_log off;
@@ -22,7 +22,7 @@ const NGINX: &str = r#"daemon off; master_process off; pid nginx.pid; error_log 
         ssl_certificate cert.pem;
         ssl_certificate_key key.pem;
         location / {
-            set $upstream STRANGER;
+            set $upstream UNLEASED_UPSTREAM;
             if (-f HOME/leased-$host) { set $upstream 127.0.0.1:80; }
             proxy_pass http://$upstream;
             proxy_http_version 1.1;
@@ -63,7 +63,9 @@ impl TunnelService {
     pub(crate) fn start(machine: &Machine) -> Self {
         let home = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| {
-            let text = text.replace("HOME", &home.path().display().to_string()).replace("STRANGER", STRANGER);
+            let text = text
+                .replace("HOME", &home.path().display().to_string())
+                .replace("UNLEASED_UPSTREAM", UNLEASED_UPSTREAM);
             fs::write(home.path().join(name), text).unwrap()
         };
         write_certificate(home.path(), "*.tunnel.test");

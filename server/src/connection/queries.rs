@@ -64,7 +64,9 @@ impl QueryService {
                     self.player_of(token.ok_or_else(|| bad_message("A record needs `player_token`."))?);
                 return self.record(player.await?, None, skip).await.map(Answer::Record);
             }
-            Question::Absent { game, invite } => return self.absent(game, invite).await.map(Answer::Listing),
+            Question::Absent { game, invite } => {
+                return self.absent_heroes(game, invite).await.map(Answer::Listing);
+            }
             Question::SignIn(request) => {
                 check_token_length(&request.token)?;
                 let identity = self.store.call_for_client(move |store| sign_in(store, &request)).await?;
@@ -88,7 +90,7 @@ impl QueryService {
         Ok(Answer::Listing(listing))
     }
 
-    async fn absent(&self, game: String, invite: Option<String>) -> Result<Listing> {
+    async fn absent_heroes(&self, game: String, invite: Option<String>) -> Result<Listing> {
         let game = text::game_name(&game).map_err(|why| bad_message(format!("The game's name {why}.")))?;
         let selector = RunSelector::ByName(game.into());
         let read = move |store: &mut dyn Store| {
@@ -117,7 +119,7 @@ impl QueryService {
     }
 
     async fn is_in_record(&self, token: Option<String>, run: String) -> Result<bool> {
-        let Some(token) = token.filter(|_| is_run_id(&run)) else { return Ok(false) };
+        let Some(token) = token.filter(|_| could_be_run_id(&run)) else { return Ok(false) };
         let player = self.player_of(token).await?.to_hex();
         self.store.call_for_client(move |store| history::has(store, &player, &run)).await
     }
@@ -129,7 +131,7 @@ impl QueryService {
         party_run: Option<String>,
         skip: u32,
     ) -> Result<Box<PlayerRecord>> {
-        let (content, party_run) = (self.content.clone(), party_run.filter(|run| is_run_id(run)));
+        let (content, party_run) = (self.content.clone(), party_run.filter(|run| could_be_run_id(run)));
         let read = move |store: &mut dyn Store| {
             // In a cluster, the node that ran the game may not have added it yet. A failure only delays that.
             if let Some(run) = &party_run {
@@ -172,7 +174,7 @@ impl QueryService {
 }
 
 /// PostgreSQL rejects text that contains a NUL, so no run has such an id.
-fn is_run_id(text: &str) -> bool {
+fn could_be_run_id(text: &str) -> bool {
     !text.contains('\0')
 }
 

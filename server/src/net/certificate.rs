@@ -24,7 +24,7 @@ pub struct Certificate {
 struct Loaded {
     certified: Arc<CertifiedKey>,
     /// A hash of the files as they were last read, whether or not they could be used.
-    fingerprint: [u8; 32],
+    files_hash: [u8; 32],
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,16 +41,16 @@ impl Certificate {
     pub fn load(certificate: &Path, key: &Path) -> Result<Self, CertificateError> {
         let paths = [certificate.to_owned(), key.to_owned()];
         let files = paths.each_ref().map(fs::read);
-        let loaded = Loaded { fingerprint: fingerprint(&files), certified: parse(&paths, files)? };
+        let loaded = Loaded { files_hash: hash_files(&files), certified: parse(&paths, files)? };
         Ok(Self { paths: Arc::new(paths), loaded: Arc::new(Mutex::new(loaded)) })
     }
 
     /// Keeps the last good certificate while the files are unusable, as when only one of them is renewed yet.
     fn current(&self) -> Arc<CertifiedKey> {
         let files = self.paths.each_ref().map(fs::read);
-        let fingerprint = fingerprint(&files);
+        let files_hash = hash_files(&files);
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if std::mem::replace(&mut loaded.fingerprint, fingerprint) != fingerprint {
+        if std::mem::replace(&mut loaded.files_hash, files_hash) != files_hash {
             match parse(&self.paths, files) {
                 Ok(certified) => {
                     loaded.certified = certified;
@@ -63,7 +63,7 @@ impl Certificate {
     }
 }
 
-fn fingerprint(files: &[io::Result<Vec<u8>>; 2]) -> [u8; 32] {
+fn hash_files(files: &[io::Result<Vec<u8>>; 2]) -> [u8; 32] {
     files.iter().flatten().fold(Sha256::new(), Sha256::chain_update).finalize().into()
 }
 

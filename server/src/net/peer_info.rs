@@ -113,7 +113,7 @@ pub(super) fn forwarded_hops(headers: &HeaderMap) -> impl Iterator<Item = IpAddr
 }
 
 /// Whether a proxy says that the client did not use TLS.
-pub(super) fn is_called_plain(headers: &HeaderMap) -> bool {
+pub(super) fn is_forwarded_as_http(headers: &HeaderMap) -> bool {
     headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "http")
 }
 

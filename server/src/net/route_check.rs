@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::IntoResponse;
 use axum::routing::get;
 
-use super::peer_info::{FORWARDED_FOR, forwarded_hops, is_called_plain};
+use super::peer_info::{FORWARDED_FOR, forwarded_hops, is_forwarded_as_http};
 use super::websocket::{self, CloseCode};
 use crate::secret;
 
@@ -30,7 +30,7 @@ pub struct Arrival {
     /// The address that a proxy saw the request come from. `None` if no proxy reports one that can be believed.
     pub forwarded_for: Option<IpAddr>,
     /// Whether a proxy said that the request was plain HTTP, as the second of two proxies may.
-    pub(super) is_called_plain: bool,
+    pub(super) is_forwarded_as_http: bool,
 }
 
 #[derive(Clone, Default)]
@@ -58,7 +58,7 @@ impl RouteChecks {
             *arrival = Some(Arrival {
                 listener,
                 forwarded_for,
-                is_called_plain: is_called_plain(request.headers()),
+                is_forwarded_as_http: is_forwarded_as_http(request.headers()),
             });
             websocket::upgrade(request, websocket::MAX_FRAME_BYTES, async |mut socket| {
                 websocket::close(&mut socket, CloseCode::Normal).await

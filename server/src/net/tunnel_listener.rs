@@ -19,7 +19,7 @@ use tokio_util::sync::DropGuard;
 use transport::tls::{NESTED_TLS_ROUTE, SelfSignedCertificate, TUNNEL_KEY_HEADER, is_private_address};
 
 use super::http_server::{accept_loop, serve_http};
-use super::peer_info::{forwarded_hops, is_called_plain};
+use super::peer_info::{forwarded_hops, is_forwarded_as_http};
 use super::route_check::{Arrival, ListenerKind, RouteChecks};
 use super::{Listener, PeerInfo, TrustPolicy, api_routes, certificate, game_route, origin_of, websocket};
 use crate::connection::{ConnectionService, HANDSHAKE_TIMEOUT};
@@ -33,7 +33,7 @@ const UNKNOWN_ADDRESS: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 pub struct TunnelRoute {
     pub url: String,
     /// The test request shows which of the tunnel's headers can be believed.
-    test: Arrival,
+    test_request: Arrival,
 }
 
 /// It stops accepting connections when it is dropped.
@@ -89,7 +89,7 @@ impl TunnelListener {
     /// Lets visitors in at `url`, through which a test request has arrived, and tells the players.
     pub fn open(&self, url: String, arrival: Arrival) {
         let crossed_internet = arrival.forwarded_for.is_some_and(|address| !is_private_address(address));
-        self.route.send_replace(Some(TunnelRoute { url: url.clone(), test: arrival }));
+        self.route.send_replace(Some(TunnelRoute { url: url.clone(), test_request: arrival }));
         self.announced.send_replace(Tunnel::new(url, crossed_internet));
     }
 
@@ -118,7 +118,7 @@ async fn identify_visitor(
             .into_response();
     };
     let headers = request.headers_mut();
-    if is_called_plain(headers) && !route.test.is_called_plain {
+    if is_forwarded_as_http(headers) && !route.test_request.is_forwarded_as_http {
         return Redirect::temporary(&format!("{}{}", route.url, request.uri().path())).into_response();
     }
     // Only a page at the proved URL may connect, because a browser's identity is tied to that URL. The header
@@ -127,7 +127,7 @@ async fn identify_visitor(
         return (StatusCode::FORBIDDEN, "This link is out of date. Ask the host for the new one.\n")
             .into_response();
     }
-    let address = route.test.forwarded_for.and_then(|_| forwarded_hops(headers).next());
+    let address = route.test_request.forwarded_for.and_then(|_| forwarded_hops(headers).next());
     request.extensions_mut().insert(peer.through_tunnel(address.unwrap_or(UNKNOWN_ADDRESS)));
     request.extensions_mut().insert(route);
     next.run(request).await
