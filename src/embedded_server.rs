@@ -50,7 +50,7 @@ struct Hosting {
     listening_at: SocketAddr,
     tunnel_command: Option<TunnelCommand>,
     tunnel: Option<TunnelTask>,
-    /// Kept for the screen of the party's next run.
+    /// The latest status, which is reported again when the party's next run starts.
     tunnel_status: TunnelStatus,
     advert: Option<Mdns>,
 }
@@ -158,7 +158,7 @@ impl Platform for EmbeddedServer {
             .map_err(|error| format!("{error}. `torchbound replay --export FILE` writes elsewhere."))
     }
 
-    /// A network that has no multicast only leaves the list under Join empty, so errors of mDNS are dropped.
+    /// Errors from mDNS are ignored: without multicast, the game is just not listed under Join.
     async fn perform(&mut self, request: PlatformRequest) {
         match (request, &mut self.hosting) {
             (PlatformRequest::OpenTunnel, _) => self.open_tunnel().await,

@@ -10,7 +10,7 @@ use protocol::text;
 use transport::tls::{ServerKey, is_private_address};
 
 const SERVICE: &str = "_torchbound._tcp.local.";
-/// A DNS label has at most 63 bytes, and an instance's name ends in a suffix of its own.
+/// A DNS label has at most 63 bytes, and `advertise` adds a random id to the title.
 const MAX_TITLE_BYTES: usize = 50;
 /// A TXT entry has at most 255 bytes, and a game's name can take 256.
 const MAX_GAME_BYTES: usize = 250;
@@ -63,8 +63,8 @@ impl Mdns {
         Ok(mdns)
     }
 
-    /// Only IPv4 is used. If the answer over IPv6 came alone, a game would resolve to a link-local address that no
-    /// endpoint can hold, and would not be asked about again.
+    /// Only IPv4 is used. If an IPv6 answer came first, the game would resolve to a link-local address, which
+    /// an `Endpoint` cannot hold, and it would not be looked up again.
     fn start(uses: impl Fn(IpAddr) -> bool + Send + Sync + 'static) -> mdns_sd::Result<Self> {
         let mdns = Self(ServiceDaemon::new()?);
         let is_unused =

@@ -36,7 +36,7 @@ export function showReplay(run) {
   wasInReplay = !!run;
 }
 
-/** Adds one entry to the history while the game has a use for Back. */
+/** Adds one entry to the history while Back has something to close. */
 export function guardHistory() {
   if (state.mode.back && !history.state?.isGuard) history.pushState({ isGuard: true }, "", address);
 }

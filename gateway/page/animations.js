@@ -21,7 +21,7 @@ export class Animations {
    * @param {number} time
    */
   add(animations, time) {
-    this.isPlaying(time);
+    this.isPlaying(time); // Drops finished animations.
     for (const animation of animations) {
       const ms = isStill() ? STILL_MS : animation.type === "health" ? NUMBER_MS : animation.ms;
       this.#playing.push({ animation, start: time + (isStill() ? 0 : animation.delay_ms), ms });

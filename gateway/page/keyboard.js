@@ -25,7 +25,7 @@ export function listenToKeys(send, toggleSound) {
     if (event.key === MUTE_KEY) toggleSound();
     else if (!name || isForFocused(name, focused)) return;
     else {
-      // Until the gateway answers, it is not known what has the keys. They go to it as keys, so none is lost.
+      // This key may close the field, so later keys go to the gateway until it answers.
       if (focused instanceof HTMLElement && focused.matches("input")) focused.blur();
       send({ key: { name, is_held: event.repeat } });
     }

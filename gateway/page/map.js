@@ -12,7 +12,7 @@ import { CELL } from "./sprites.js";
 import { isSameCell, isStill, state } from "./state.js";
 import { Terrain } from "./terrain.js";
 
-/** Pixel art gains nothing from more canvas pixels for each CSS pixel, and a phone's battery loses. */
+/** More canvas pixels per CSS pixel would only drain a phone's battery. */
 const MAX_DENSITY = 2;
 
 export class MapView {
@@ -82,7 +82,7 @@ export class MapView {
     this.#isFrameRequested = false;
     const [ctx, camera, time, { figures, marks }] = [this.#ctx, this.camera, performance.now(), state];
     if (!figures || !marks || state.cutscene) return;
-    // What only decorates stands still with reduced motion.
+    // Reduced motion freezes decorative movement.
     const clock = isStill() ? 0 : time;
     const hero = this.#figures.position(figures.me[0], time) ?? this.myCell;
     const boss = figures.all.find(({ id }) => id === Object(state.boss?.target).entity)?.at;

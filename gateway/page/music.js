@@ -46,7 +46,7 @@ const TUNES = {
 };
 
 /**
- * The notes of one playing of a tune, and the seconds until the next should start.
+ * A tune's notes, and the seconds until it should start again.
  * @param {string} name
  */
 export function notesOf(name) {

@@ -89,7 +89,7 @@ export class Sound {
   #playTune(context, playing) {
     const { notes, seconds } = notesOf(playing.tune);
     playing.output.connect(context.destination);
-    // A suspended context's clock stands still, so each playing would pile up on the last.
+    // A suspended context's clock stands still, so repeats of the tune would pile up.
     if (!playing.timer || context.state === "running") for (const note of notes) this.#playNote(context, note, playing.output);
     playing.timer = setTimeout(() => this.#playTune(context, playing), 1000 * seconds);
   }

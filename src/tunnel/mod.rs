@@ -17,7 +17,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
 use url_finder::Candidates;
 
-/// The command is started again if no URL has worked for this long. A new host name can take a minute to resolve.
+/// The command is started again if no URL has worked for this long. A new host name can take a minute to
+/// resolve.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(90);
 const MIN_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_CHECK_INTERVAL: Duration = Duration::from_secs(4);
@@ -126,7 +127,7 @@ impl<R: Fn(TunnelStatus)> Supervisor<R> {
         self.check(url).await.is_ok()
     }
 
-    /// Tries every candidate at once, each again and again, so that a slow one does not hold up the right one.
+    /// Retries all the candidates concurrently, so that a slow one does not hold up the right one.
     async fn find_url(
         &self,
         candidates: &mut watch::Receiver<Candidates>,
@@ -163,7 +164,7 @@ impl<R: Fn(TunnelStatus)> Supervisor<R> {
         }
     }
 
-    /// At the main port, visitors would all have this machine's address.
+    /// Rejects a URL that leads to the main port, where every visitor would have this machine's address.
     async fn check(&self, url: &str) -> Result<Arrival, String> {
         let arrival = check_url(&self.server, url).await?;
         let wrong_port = || format!("{url} leads to the game's main port, but must lead to {{port}}.");

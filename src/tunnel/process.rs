@@ -62,9 +62,9 @@ fn lines(output: impl AsyncRead + Unpin) -> impl Stream<Item = String> {
     })
 }
 
-/// The session has no terminal, so ssh cannot prompt over the game's screen. If this process is killed outright,
-/// its end of the standard input closes, and the background `read` then ends the whole group. A subshell starts that
-/// job, so that a `wait` in the command does not wait for it.
+/// The session has no terminal, so ssh cannot prompt over the game's screen. If this process is killed
+/// outright, its end of the standard input closes, and the background `read` then ends the whole group. A
+/// subshell starts that job, so that a `wait` in the command does not wait for it.
 #[cfg(unix)]
 fn shell(line: &str) -> CommandWrap {
     const SCRIPT: &str = r#"exec 3<&0; ({ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); eval "$1""#;

@@ -7,7 +7,7 @@ const MAX_CANDIDATES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum UrlKind {
-    /// A preset's URL has no path. That spares the pages that its banner links to from test requests.
+    /// Only URLs with no path, as a preset's are. So no test request goes to the pages in its banner.
     BareHost,
     AnyPath,
 }

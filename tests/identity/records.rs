@@ -9,7 +9,8 @@ use tempfile::TempDir;
 use super::personal_links::{link_code, sign_in};
 use super::*;
 
-/// A length of run with one floor, whose stairs are a step from the first hero. A foe and a relic are in sight.
+/// A length of run with one floor, whose stairs are a step from the first hero. A foe and a relic are in
+/// sight.
 const STROLL: &str = r##"
 [length.stroll]
 name = "Stroll"

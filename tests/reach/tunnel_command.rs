@@ -1,4 +1,5 @@
-//! `serve --tunnel` on one machine. The tunnel's port takes TLS, so its own address can stand in for a tunnel's URL.
+//! `serve --tunnel` on one machine. The tunnel's port takes TLS, so its own address can stand in for a
+//! tunnel's URL.
 
 use rustix::process::{Pid, Signal, test_kill_process};
 

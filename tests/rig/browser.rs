@@ -119,7 +119,8 @@ impl Browser {
         self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
     }
 
-    /// `phase` is `touchStart`, `touchMove` or `touchEnd`, and `points` are the fingers that are down after it.
+    /// `phase` is `touchStart`, `touchMove` or `touchEnd`, and `points` are the fingers that are down after
+    /// it.
     pub(crate) fn touch(&mut self, phase: &str, points: &[Point]) -> &mut Self {
         let points: Vec<_> = points.iter().map(|(x, y)| json!({"x": x, "y": y})).collect();
         self.send("Input.dispatchTouchEvent", json!({"type": phase, "touchPoints": points}));

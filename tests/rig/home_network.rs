@@ -33,7 +33,8 @@ pub(crate) struct HomeNetwork {
 }
 
 impl HomeNetwork {
-    /// If this process is not in the network yet, builds it, reruns the calling test in it, and returns `None`.
+    /// If this process is not in the network yet, builds it, reruns the calling test in it, and returns
+    /// `None`.
     pub(crate) fn enter() -> Option<Self> {
         let Ok(names) = env::var(SIDE_VARIABLE) else { return build_and_rerun() };
         let names: Vec<_> = names.split(' ').map(|name| Machine(name.into())).collect();

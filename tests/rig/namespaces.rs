@@ -55,7 +55,8 @@ pub(crate) fn ip(arguments: &str) {
     assert!(Command::new("ip").args(arguments.split(' ')).status().unwrap().success(), "ip {arguments}");
 }
 
-/// The device gets no IPv6 address. One would appear a second later, and Chromium would then cancel its requests.
+/// The device gets no IPv6 address. One would appear a second later, and Chromium would then cancel its
+/// requests.
 pub(super) fn bring_up(namespace: &str, device: &str) {
     ip(&format!("-n {namespace} link set {device} addrgenmode none"));
     ip(&format!("-n {namespace} link set {device} up"));

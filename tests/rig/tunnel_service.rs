@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::home_network::{Machine, SERVICE_ADDRESS, mount_empty};
 use super::{KillOnDrop, poll_until, run_ok};
 
-/// A host name that is not leased to the tunnel goes to this port.
+/// Requests for a host name that is not leased to the tunnel go to this address.
 pub(crate) const UNLEASED_UPSTREAM: &str = "127.0.0.1:9000";
 
 const NGINX: &str = r#"daemon off; master_process off; pid nginx.pid; error_log stderr crit; events {} http {

@@ -55,7 +55,7 @@ fn render_the_readme_picture() {
     }
     // Bo's walk has used up his first round, and the foes have stopped it.
     ada.wait_for("Bo waits for you").send(".").wait_until("the next round", |text| !text.contains("waits"));
-    // A key that is repeated fast would be taken for a held one, so each takes turns with one that does the same.
+    // A key that is repeated fast counts as held, so alternate between keys that do the same thing.
     for (wait, bo_does) in [(" ", "l"), (".", "6"), (" ", "ff"), (".", "f\r"), (" ", "ff"), (".", "f\r")] {
         if ada.text().contains("prepares") {
             break;

@@ -26,7 +26,8 @@ const MAX_UNACKED_FRAMES: u64 = 12;
 pub(super) struct Browser {
     pub address: IpAddr,
     pub is_encrypted: bool,
-    /// Identifies the server's TLS key. `None` behind a proxy other than the tunnel, which hides it.
+    /// Identifies the server's TLS key. `None` behind a proxy, where clients see the proxy's key instead.
+    /// The tunnel is the exception, since terminals can nest TLS inside it.
     pub key: Option<ServerKey>,
     /// Set if the browser has come through the tunnel.
     pub tunnel_url: Option<String>,

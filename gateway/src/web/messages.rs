@@ -60,7 +60,7 @@ pub(super) enum PageAction {
         target: ClickTarget,
         label: Option<String>,
     },
-    /// Whether the player has changed to fingers, or else from them.
+    /// True if the player has switched to a touch screen, and false if to a mouse or keys.
     Touch(bool),
 }
 

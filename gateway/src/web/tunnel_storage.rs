@@ -1,5 +1,5 @@
-//! Ties what a browser stores to the tunnel's URL. Someone else may get that host name later, and can then read
-//! the storage, so nothing in it may be of use at any other address.
+//! Ties what a browser stores to the tunnel's URL. Someone else may get that host name later, and can then
+//! read the storage, so nothing in it may be of use at any other address.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use client::guest::{PrefChanges, PrefEntries};

@@ -49,7 +49,8 @@ impl AccessPolicy {
         self.only_local_creates_games && source == Source::Local
     }
 
-    /// Only a game that is hosted from the title screen is advertised, and only on its own network.
+    /// Whether the peer may ask the party to let it in. Only a game that is hosted from the title screen
+    /// allows that, and only from its own network.
     pub(super) fn may_apply(&self, peer: PeerKind) -> bool {
         // A port that is forwarded by ssh makes everyone come from loopback.
         let is_nearby = |address: IpAddr| {

@@ -173,7 +173,7 @@ impl QueryService {
     }
 }
 
-/// PostgreSQL rejects text that contains a NUL, so no run has such an id.
+/// No run's id has a NUL, and PostgreSQL would fail a query that contains one.
 fn could_be_run_id(text: &str) -> bool {
     !text.contains('\0')
 }

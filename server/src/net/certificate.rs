@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use tokio_rustls::TlsAcceptor;
 use transport::tls::{PINNED_KEY_ALPN, SelfSignedCertificate};
 
-/// The operator's certificate. Its files are compared at each handshake, so a renewal needs no restart.
+/// The operator's certificate. Its files are read again at each handshake, so a renewal needs no restart.
 #[derive(Clone, Debug)]
 pub struct Certificate {
     paths: Arc<[PathBuf; 2]>,

@@ -27,9 +27,9 @@ pub enum ListenerKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Arrival {
     pub listener: ListenerKind,
-    /// The address that a proxy saw the request come from. `None` if no proxy reports one that can be believed.
+    /// The sender's address, as the last proxy reports it. `None` if it reports none, or the forged one.
     pub forwarded_for: Option<IpAddr>,
-    /// Whether a proxy said that the request was plain HTTP, as the second of two proxies may.
+    /// Whether `X-Forwarded-Proto` was `http`. The second of two proxies may say so even of an HTTPS request.
     pub(super) is_forwarded_as_http: bool,
 }
 

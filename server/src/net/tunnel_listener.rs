@@ -1,4 +1,4 @@
-//! A loopback port for a tunnel alone. Every request to it is a visitor's, whatever its headers say.
+//! A loopback port that only a tunnel uses. Every request to it counts as remote, whatever its headers say.
 
 use std::future::ready;
 use std::io;

@@ -1,5 +1,5 @@
-//! A background task that adds finished runs to players' records, deletes old runs, and turns the journals left
-//! by crashes into snapshots.
+//! A background task that adds finished runs to players' records, deletes old runs, and turns the journals
+//! left by crashes into snapshots.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};

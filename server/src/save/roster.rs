@@ -36,7 +36,7 @@ pub(crate) struct Roster {
     pub patience: Option<Patience>,
     /// The highest rung that each hero's player had opened when they last joined.
     pub top_rungs: BTreeMap<Id, u32>,
-    /// Kept for each hero's player, so that they hold on any connection.
+    /// Each hero's quick slots. They are saved so that the player has them on any device.
     pub quick_slots: BTreeMap<Id, Vec<Option<Kind>>>,
     /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,

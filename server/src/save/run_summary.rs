@@ -34,7 +34,7 @@ pub(crate) fn build(id: &RunId, name: &str, Run { roster, score, .. }: &Run, vie
     StoredSummary { summary, private: roster.invite.is_some(), daily_entrants, players: roster.player_ids() }
 }
 
-/// A name for a game whose own is taken.
+/// Adds a number to a name that is taken, and shortens the name to make room for it.
 pub(crate) fn numbered_name(game: &str, number: u16) -> String {
     let suffix = format!(" {number}");
     game.chars().take(limits::GAME_CHARS - suffix.len()).chain(suffix.chars()).collect()

@@ -50,8 +50,8 @@ pub(super) fn points(run: &RunCard, visited: &[Stop], embers: u32) -> u32 {
     if run.assisted { points * ASSISTED_PERCENT / 100 } else { points }
 }
 
-/// A run of another length skips depths, and more of them on one way than on another, so it counts the floors
-/// that it reached. A side floor pays in loot, and counts in no run.
+/// A full run scores its depth. Other lengths skip depths, more on some routes than on others, so they score
+/// the number of floors reached. Side floors never count, since their reward is loot.
 fn floors(run: &RunCard, visited: &[Stop]) -> u32 {
     let counts = |stop: &&Stop| !stop.side && stop.role == Role::Floor;
     if run.length.is_none() { run.depth } else { visited.iter().filter(counts).count() as u32 }

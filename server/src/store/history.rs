@@ -1,6 +1,6 @@
 //! The `history` table, which has a row for each player of each finished run. Every store uses the same SQL.
 //!
-//! A row holds only what its run added to the player's collections, so those are the union of the player's rows.
+//! A row holds only the finds that were new in its run, so a collection is the union of the player's rows.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Access::{Read, Write};
 use super::{Result, RunId, Store, summaries};
 
-/// Everything that a player has found, as its sort and id.
+/// Everything that a player has found, each as its kind and id.
 pub(crate) type Finds = BTreeSet<(FindKind, String)>;
 
 /// Asks to add one player's finished runs to another's record.
@@ -168,7 +168,8 @@ pub(crate) fn mark_recorded(store: &mut dyn Store, run: &RunId) -> Result<()> {
     store.run_sql(Write, "UPDATE runs SET recorded = TRUE WHERE id = $1", &[Some(&run.0)]).map(drop)
 }
 
-/// Daily runs that were pruned before there were records. Of these alone, the store still knows who played.
+/// Each player and card of the daily runs that were pruned unrecorded, as in release 0.1.0. The `tries` table
+/// still names their players, which is true of no other pruned run.
 pub(crate) fn pruned_first_tries(store: &mut dyn Store) -> Result<Vec<(String, RunCard)>> {
     let sql = "SELECT player, face FROM tries JOIN cards ON cards.run = tries.run
                WHERE NOT kept AND NOT EXISTS (SELECT 1 FROM history WHERE history.run = tries.run) ORDER BY number";

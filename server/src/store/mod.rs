@@ -64,8 +64,8 @@ pub trait Store: TextTables + Send {
     /// Returns the summaries of at most `LISTED_RUNS` matching runs.
     fn list_runs(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
 
-    /// Deletes a run with its replay, its score and its entries in players' histories, even if a server has it
-    /// open. Its players keep what they found in it. Returns the game's name.
+    /// Deletes a run with its replay, its score and its entries in players' histories, even if a server has
+    /// it open. Its players keep what they found in it. Returns the game's name.
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;
 
     fn remote_owner(&mut self, _name: &str) -> Result<Option<PeerNode>> {

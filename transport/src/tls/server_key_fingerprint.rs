@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
 /// A plain HTTP response gives the server's key in this header, to show that the port also accepts TLS.
 pub const KEY_HEADER: &str = "torchbound-key";
-/// A response through a tunnel gives the server's key in this header, to show that `NESTED_TLS_ROUTE` is there.
+/// A response through a tunnel gives the server's key in this header, to show that it has `NESTED_TLS_ROUTE`.
 pub const TUNNEL_KEY_HEADER: &str = "torchbound-tunnel-key";
 /// A WebSocket that carries TLS under the server's own key, which a tunnel can neither read nor fake.
 pub const NESTED_TLS_ROUTE: &str = "tls";

@@ -23,7 +23,7 @@ pub(super) fn open(conns: &mut Connections, request: JoinRequest, now: Instant) 
     }
 }
 
-/// An admitted request goes back to those that are joining, for the caller to answer.
+/// An admitted request goes back into `conns.joining`, which the caller must then answer.
 pub(super) fn resolve(conns: &mut Connections, conn: ConnectionId, admitted: bool) {
     match conns.take_applicant(conn) {
         Some(request) if admitted => {

@@ -7,7 +7,7 @@ use protocol::{HeroState, Id, View};
 
 struct Hurry {
     wait: Wait,
-    /// The heroes who have stood since the hurry began, and have given no sign of life.
+    /// The heroes who have been standing and inactive ever since the hurry began.
     silent: BTreeSet<Id>,
 }
 

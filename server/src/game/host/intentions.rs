@@ -57,7 +57,7 @@ pub(super) fn broadcast_if_changed(view: &View, conns: &mut Connections) {
     }
 }
 
-/// Drops whatever the view has outdated, and returns what is left of the player's intention.
+/// Drops the parts of the player's intention that are out of date, and returns the rest.
 fn current(view: &View, player: &mut Player) -> Option<Intention> {
     if player.held.is_none() && player.intend == Intend::default() {
         return None;
@@ -72,7 +72,7 @@ fn current(view: &View, player: &mut Player) -> Option<Intention> {
     }
     let mut intention = Intention::default();
     (intention.aim, intention.path) = (player.intend.aim.clone(), path.clone());
-    // The rules check a held act only when it runs, so it may hold anything.
+    // A held act is not checked until it runs, so it may contain made-up text or cells.
     intention.held =
         player.held.as_ref().map(|held| &held.action).filter(|held| can_show(view, hero.id, held)).cloned();
     let is_empty = intention == Intention::default();

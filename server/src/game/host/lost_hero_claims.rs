@@ -54,8 +54,8 @@ pub(super) fn expire(run: &LiveRun, conns: &mut Connections, now: Instant) {
     }
 }
 
-/// The record of the hero's last player is copied too. `shared_with` limits that to the runs of one friend, so
-/// that no one can learn of a stranger's games by vouching for an accomplice.
+/// The record of the hero's last player is copied too. `shared_with` limits that to the runs of one friend,
+/// so that no one can learn of a stranger's games by vouching for an accomplice.
 fn grant(
     run: &mut LiveRun,
     conns: &mut Connections,

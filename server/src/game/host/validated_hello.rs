@@ -29,7 +29,7 @@ pub struct JoinRequest {
     pub(crate) previous_roster: Option<Arc<Roster>>,
     /// Whether the server runs inside this client's process.
     pub(crate) is_server_owner: bool,
-    /// Whether the client asks the party to let it in, and is in a place from which it may.
+    /// Whether the client asks the party to let it in, and `AccessPolicy::may_apply` allows that.
     pub(crate) is_applicant: bool,
     /// Whether a player has let the client in, so that it needs no invite code.
     pub(crate) is_admitted: bool,

@@ -16,7 +16,7 @@ pub(super) struct FinishedRun<'a> {
     pub is_practice: bool,
 }
 
-/// A player's totals, with the run that has just ended.
+/// A player's totals, including the run that has just ended.
 pub(super) struct Career<'a> {
     pub runs: u32,
     pub runs_together: u32,
@@ -24,7 +24,7 @@ pub(super) struct Career<'a> {
 }
 
 impl FinishedRun<'_> {
-    /// `None` if what is left of the run does not tell.
+    /// `None` if the measure needs the view or the hero, and that is missing.
     pub(super) fn measure(&self, measure: Measure, hero: Option<Id>, career: &Career<'_>) -> Option<u32> {
         let (card, view) = (self.card, self.view);
         let people = || card.heroes.iter().filter(|hero| !hero.companion);

@@ -1,7 +1,7 @@
 //! Each player's record: their finished runs, bestiary, relics, badges and rungs.
 //!
-//! A record is worked out from each run's last snapshot, so a run that an earlier release stored is added in the
-//! same way as one that has just ended.
+//! A record is worked out from each run's last snapshot, so a run that an earlier release stored is added in
+//! the same way as one that has just ended.
 
 mod measures;
 mod read;

@@ -11,7 +11,7 @@ use crate::save::journaled_run::Run;
 use crate::store::history::{self, Finds};
 use crate::store::{Audience, RunId, RunQuery, RunSelector, Store, StoreError};
 
-/// Adds a finished run to the record of each of its players. Does nothing if the run goes on, or has been added.
+/// Adds a run to the record of each of its players. Does nothing if it is unfinished, or already recorded.
 pub(crate) fn record_run(
     store: &mut dyn Store,
     content: &Arc<Content>,
@@ -26,7 +26,8 @@ pub(crate) fn record_run(
     let roster = Run::read_roster(&saved.snapshot).map_err(|error| StoreError::Damaged(error.to_string()))?;
     let cards = store.list_runs(&RunQuery::IdPrefix(id.to_string()), Audience::Local)?;
     if let Some(card) = cards.iter().find(|card| *card.run == *id.0) {
-        // The game may need a pack that has gone. A panic would end the store's thread, and with it every game.
+        // Loading fails if the game's content pack has gone. A panic is caught too, because it would end the
+        // store's thread, and with it every game.
         let load = || {
             Run::from_snapshot(content, &saved.snapshot)
                 .ok()

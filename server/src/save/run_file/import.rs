@@ -78,13 +78,14 @@ pub fn import(
         };
         (run.roster.owner, host) = (Some(hero.id), Some(hero.name.to_string()));
     }
-    // The day's board here is for another dungeon, or counts first tries that this store has not seen.
+    // This store's daily dungeon may be another one, and it cannot tell whether the run was a first try.
     if run.score.ranking == Ranking::Daily {
         run.score.ranking = Ranking::Unranked;
     }
 
     store.set_content(recovery::encode_content(content));
-    // Someone who plays here already gets no code, or an edited file could ask for a code to their heroes.
+    // A player whom this store already knows gets no code. Otherwise an edited file could name any player
+    // here, and the code would give their heroes away.
     let mut is_known = Vec::new();
     for (_, player) in &players {
         is_known.push(history::mentions_player(store, &player.to_hex())?);
@@ -175,7 +176,8 @@ fn merge(
     Ok(merged?)
 }
 
-/// Each has the latest snapshot, so an import that is cut short leaves a run that can be played.
+/// One checkpoint for each chunk. All hold the latest snapshot, so an import that is cut short leaves a run
+/// that can be played.
 fn checkpoints(run: &Run, chunks: &[Vec<u8>]) -> impl Iterator<Item = Checkpoint> {
     let snapshot = run.snapshot();
     chunks.iter().map(move |chunk| Checkpoint {

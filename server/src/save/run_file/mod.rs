@@ -18,7 +18,7 @@ pub const EXTENSION: &str = "run";
 pub const MAX_BYTES: usize = 32 * 1024 * 1024;
 const MAGIC: &[u8] = b"Torchbound run\n";
 
-/// Far above any real run's. The import writes the snapshot once for each chunk.
+/// Far more than any real run has. The limit matters because an import writes the snapshot once per chunk.
 const MAX_CHUNKS: usize = 20_000;
 const MAX_SNAPSHOT_BYTES: usize = 1024 * 1024;
 
@@ -70,8 +70,8 @@ impl From<OpenRunError> for RunFileError {
     }
 }
 
-/// After `MAGIC`, one envelope holds the header, the lengths of the blobs, and then the blobs, snapshot first.
-/// They are compressed already.
+/// After `MAGIC`, one envelope holds the header, the lengths of the blobs, and then the blobs, snapshot
+/// first. The envelope is not compressed, because each blob already is.
 impl RunFile {
     fn encode(&self) -> Result<Vec<u8>, RunFileError> {
         let blobs = || [&self.snapshot].into_iter().chain(&self.replay);

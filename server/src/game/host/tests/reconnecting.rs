@@ -1,4 +1,4 @@
-//! What a new connection gets back of the last.
+//! What a player gets back when they connect again.
 
 use protocol::{Kind, Welcome, limits};
 
