@@ -85,7 +85,7 @@ impl Profile {
     }
 
     /// The token that `credentials` would give, without saving a new one.
-    pub(crate) fn token_to_read_with(&self, server: &ServerLocation, name: &str) -> String {
+    pub(crate) fn peek_token(&self, server: &ServerLocation, name: &str) -> String {
         self.clone().credentials(server, name, None).token
     }
 

@@ -12,7 +12,7 @@ use crate::ui::{self, HARM, NIGHT, Theme};
 
 const NAME_COLUMNS: usize = 8;
 /// Each label searches the whole edge for a place, and more than this would hide the map.
-const MAX_FOE_LABELS: usize = 12;
+const MAX_DANGER_LABELS: usize = 12;
 
 pub(super) fn draw(canvas: &mut Canvas<'_>) {
     let Canvas { scene, viewport, .. } = *canvas;
@@ -54,7 +54,7 @@ fn labels(&Canvas { scene, theme, viewport, .. }: &Canvas<'_>) -> Vec<(Pos, Span
             let Figure::Hero(friend, _) = it.figure else { return None };
             Some((it.pos, friend_label(friend, scene.me, theme)))
         });
-    dangers.into_iter().take(MAX_FOE_LABELS).chain(friends).collect()
+    dangers.into_iter().take(MAX_DANGER_LABELS).chain(friends).collect()
 }
 
 pub(super) fn arrow(from: Pos, to: Pos) -> char {

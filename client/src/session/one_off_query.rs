@@ -66,7 +66,7 @@ impl Query {
         profile: &Profile,
     ) {
         login.set_verified(verified);
-        self.ask.player_token = Some(profile.token_to_read_with(&login.server, &login.name));
+        self.ask.player_token = Some(profile.peek_token(&login.server, &login.name));
         self.send(login, profile);
     }
 

@@ -23,10 +23,12 @@ impl ObviousAction {
             cx.me.state == HeroState::Standing && !cx.game.is_spectator && !cx.has_flag(Flag::Stunned);
         let here = prediction::expected_cell(cx).filter(|_| can_act)?;
         // In a fight, a door or a bystander is a distraction. A boss's arena is the exception: its tiles are weapons.
-        let has_time = !cx.is_threatened() || cx.boss().is_some();
+        let offers_adjacent = !cx.is_threatened() || cx.boss().is_some();
         within_reach(cx)
             .or_else(|| for_friends(cx))
-            .or_else(|| Dir::ALL.into_iter().filter(|_| has_time).find_map(|dir| adjacent(cx, here, dir)))
+            .or_else(|| {
+                Dir::ALL.into_iter().filter(|_| offers_adjacent).find_map(|dir| adjacent(cx, here, dir))
+            })
             .or_else(|| from_anywhere(cx))
     }
 
@@ -45,15 +47,15 @@ pub(super) fn simplest_command(cx: Context<'_>, command: Command) -> Command {
 }
 
 fn within_reach(cx: Context<'_>) -> Option<ObviousAction> {
-    let (mut options, menu) = (within_reach::options(cx), Intent::Menu(MenuId::WithinReach));
-    if options.len() > 1 {
+    let (mut choices, menu) = (within_reach::choices(cx), Intent::Menu(MenuId::WithinReach));
+    if choices.len() > 1 {
         return Some(ObviousAction {
-            words: format!("chooses among {} things", options.len()),
+            words: format!("chooses among {} things", choices.len()),
             verb: "choose",
             intent: menu,
         });
     }
-    let only = options.pop()?;
+    let only = choices.pop()?;
     Some(ObviousAction {
         words: only.words,
         verb: only.verb,

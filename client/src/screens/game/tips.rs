@@ -21,7 +21,7 @@ struct Tip {
 
 impl Tip {
     /// Only the first tip in the list is for a hero who is not standing.
-    fn is_true(&self, cx: Context<'_>) -> bool {
+    fn is_relevant(&self, cx: Context<'_>) -> bool {
         (cx.me.state == HeroState::Standing || self.name == TIPS[0].name) && (self.applies)(cx)
     }
 }
@@ -194,14 +194,14 @@ impl Tips {
             return self.shown = None;
         }
         if let Some(ShownTip { index, since_seq }) = self.shown {
-            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), TIPS[index].is_true(cx));
+            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), TIPS[index].is_relevant(cx));
             self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
             self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
         // Show no new tip while the hero is moving, or the steps would dismiss it unread.
         if game.pending_acts.is_empty() && !is_auto_moving {
             let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
-            let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && tip.is_true(cx));
+            let due = more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && tip.is_relevant(cx));
             self.shown = due.map(|index| ShownTip { index, since_seq: me.last_seq }).or(self.shown);
         }
     }

@@ -53,7 +53,7 @@ impl HearthSetup {
                 }
             }
             // A newcomer changes nothing in a game that someone else has made.
-            Self::FirstGame(actions) if session.view().is_some_and(is_untouched) => {
+            Self::FirstGame(actions) if session.view().is_some_and(is_new_game_with_lessons) => {
                 actions.into_iter().for_each(|action| _ = session.send_act(action));
             }
             Self::FirstGame(_) => {}
@@ -61,7 +61,7 @@ impl HearthSetup {
     }
 }
 
-fn is_untouched(view: &View) -> bool {
+fn is_new_game_with_lessons(view: &View) -> bool {
     !view.party.lessons.is_empty() && view.heroes().map(|hero| hero.last_seq).eq([0])
 }
 

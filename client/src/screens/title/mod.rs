@@ -145,7 +145,7 @@ impl TitleScreen {
         let (target, run) = (ended.target.clone(), ended.run.clone());
         match (result, ended.rejection.clone()) {
             (Ok(()), Some(_)) => return Some(TitleOutcome::RunHasEnded { run, name: target.hello.name }),
-            (Ok(()), None) => return self.watch(),
+            (Ok(()), None) => return self.open_fetched_replay(),
             (Err(failure), rejection) => {
                 self.go_back();
                 match rejection {
@@ -157,7 +157,7 @@ impl TitleScreen {
         None
     }
 
-    fn watch(&self) -> Option<TitleOutcome> {
+    fn open_fetched_replay(&self) -> Option<TitleOutcome> {
         let Some(Page::EndedRun(ended)) = self.pages.last() else { return None };
         Some(TitleOutcome::Watch(Box::new(ended.recording().ok()?)))
     }
@@ -349,7 +349,7 @@ impl TitleScreen {
             Choice::Resume(run) if run.is_exported => self.open_menu(menus::resume_exported(run)),
             Choice::Resume(run) => return Some(TitleOutcome::Join(JoinTarget::resumed(&run))),
             Choice::Forget(run) => return Some(TitleOutcome::Forget(run)),
-            Choice::WatchEndedRun => return self.watch(),
+            Choice::WatchEndedRun => return self.open_fetched_replay(),
             Choice::Quit => return Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(kind) => self.browse(kind),

@@ -233,7 +233,7 @@ fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {
 fn intent_on_arrival(cx: Context<'_>, target: Id) -> Option<Intent> {
     Some(match cx.view.entity(target)? {
         Entity::Hero(friend) if friend.state == HeroState::Down => Intent::Act(Action::Lift { target }),
-        Entity::Item(_) | Entity::Prop(_) if !within_reach::options(cx).is_empty() => {
+        Entity::Item(_) | Entity::Prop(_) if !within_reach::choices(cx).is_empty() => {
             Intent::Command(Command::Interact)
         }
         Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {

@@ -78,8 +78,8 @@ impl HearthScreen {
             (Key::Esc, _) => Intent::ShowHearth(false),
             (Key::Up, _) | (_, Some(Move(Dir::N))) => focus_on(index + rows.len() - 1),
             (Key::Down | Key::Tab, _) | (_, Some(Move(Dir::S))) => focus_on(index + 1),
-            (Key::Left, _) | (_, Some(Move(Dir::W))) => row.turn(-1),
-            (Key::Right, _) | (_, Some(Move(Dir::E))) => row.turn(1),
+            (Key::Left, _) | (_, Some(Move(Dir::W))) => row.cycle(-1),
+            (Key::Right, _) | (_, Some(Move(Dir::E))) => row.cycle(1),
             (Key::Enter, _) | (_, Some(Interact)) => match &row.control {
                 Control::Button(_, intent) => intent.clone(),
                 // The option is already in force, so all that is left is to get ready.

@@ -60,7 +60,7 @@ impl Row {
         }
     }
 
-    pub(super) fn turn(&self, by: isize) -> Intent {
+    pub(super) fn cycle(&self, by: isize) -> Intent {
         let Control::Switch { options, chosen } = &self.control else { return Intent::Nothing };
         self.choose((chosen + options.len()).saturating_add_signed(by) % options.len().max(1))
     }
@@ -78,7 +78,7 @@ impl Row {
         match &self.control {
             _ if self.key != Some(letter) => None,
             Control::Switch { .. } if self.label == RUNG => Some(Intent::Menu(MenuId::Ladder)),
-            Control::Switch { .. } => Some(self.turn(-1)),
+            Control::Switch { .. } => Some(self.cycle(-1)),
             Control::Button(_, intent) => Some(intent.clone()),
         }
     }

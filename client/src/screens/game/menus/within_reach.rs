@@ -23,7 +23,7 @@ pub(crate) struct Choice {
 }
 
 pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
-    let choices = options(cx);
+    let choices = choices(cx);
     let confirm_key = cx.key(Command::Interact).char().filter(|_| choices.len() == 1);
     choices.into_iter().fold(
         Menu::new("Here").show_all_details(),
@@ -37,7 +37,7 @@ pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
     )
 }
 
-pub(crate) fn options(cx: Context<'_>) -> Vec<Choice> {
+pub(crate) fn choices(cx: Context<'_>) -> Vec<Choice> {
     let Some(here) = prediction::expected_cell(cx) else { return Vec::new() };
     let command = |label, words, verb, command| Choice {
         label,

@@ -174,7 +174,7 @@ impl Overlays {
             Overlay::Menu(MenuId::Event(prop) | MenuId::EventFriend(prop) | MenuId::Curse(prop), _) => {
                 cx.view.entity(*prop).is_none()
             }
-            Overlay::Menu(MenuId::WithinReach, _) => menus::within_reach::options(cx).is_empty(),
+            Overlay::Menu(MenuId::WithinReach, _) => menus::within_reach::choices(cx).is_empty(),
             _ => false,
         });
     }

@@ -84,9 +84,9 @@ impl Details {
 }
 
 fn is_notable(cx: Context<'_>, cell: Pos) -> bool {
-    let has_news =
+    let has_notable_ground =
         cx.view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || cx.view.is_harmful(cell);
-    cell != cx.me.pos() && (has_news || cx.entities_on(cell).next().is_some())
+    cell != cx.me.pos() && (has_notable_ground || cx.entities_on(cell).next().is_some())
 }
 
 fn aim_section(cx: Context<'_>, cursor: &Cursor) -> Option<Section> {
