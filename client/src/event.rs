@@ -36,7 +36,7 @@ pub enum PlatformEvent {
         url: String,
         result: Result<(), String>,
     },
-    /// All that are advertised on the local network now.
+    /// Every game that is advertised on the local network. It replaces the previous list.
     NearbyGames(Vec<NearbyGame>),
     /// `result` has the new file's path.
     RunExported {

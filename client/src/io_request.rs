@@ -17,7 +17,7 @@ pub enum IoRequest {
     Shutdown,
 }
 
-/// Work that only a client on the player's own machine can have done.
+/// Work that needs the player's own machine, so a guest's platform ignores it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PlatformRequest {
     OpenTunnel,

@@ -6,7 +6,7 @@
 //!
 //! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` →
 //! `net`, `app` → `screens` → `render`, `web` → `map_scene` → `session` → `event`, `io_request`, `profile`,
-//! `settings` → `ui` → `input`, `address`, `sound`.
+//! `settings` → `ui` → `input`, `address`, `sound`, `clipboard`.
 
 mod address;
 mod app;

@@ -51,7 +51,7 @@ impl SshListener {
 }
 
 impl Reach {
-    /// The limit that the host name or IP address itself sets. `None` for a public one.
+    /// `Machine` or `Network`, if the host name or IP address is a private one. `None` for a public one.
     pub(crate) fn limit_of(endpoint: &Endpoint) -> Option<Self> {
         let name = endpoint.bare_host();
         match endpoint.ip() {

@@ -58,7 +58,7 @@ impl FromStr for Address {
 fn parse(text: &str) -> Result<Address, String> {
     // Players often paste the whole `torchbound join` command from an invitation.
     let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches(PUNCTUATION);
-    // A link with a fragment was not typed, so any space or border in it is from a window that has wrapped it.
+    // A link with a fragment was pasted, so a space or a border in it comes from a window that wrapped it.
     let text =
         if text.contains('#') { &text.replace(|c: char| c.is_whitespace() || c == '│', "") } else { text };
     let (text, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
@@ -160,7 +160,7 @@ pub fn split_replay_link(link: &str) -> Option<(&str, &str)> {
     })
 }
 
-/// A personal link without an address. It stands in for the link where the address may pass to a stranger.
+/// A personal link without an address. It is used behind a tunnel, whose address may pass to a stranger.
 pub fn format_personal_code(code: &str) -> String {
     format!("{PERSONAL_CODE_PREFIX}{code}")
 }

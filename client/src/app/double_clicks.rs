@@ -10,7 +10,7 @@ pub(super) struct DoubleClicks {
 }
 
 impl DoubleClicks {
-    /// Whether a click is the second of a pair. The first may have put something else under the pointer.
+    /// The second click of a pair is dropped, since the first may have put another button under the pointer.
     pub(super) fn is_second(&self, point: Position, now: Instant) -> bool {
         self.first.is_some_and(|(first, at)| {
             first.y == point.y && first.x.abs_diff(point.x) <= 1 && now - at < DOUBLE_CLICK_TIME

@@ -13,7 +13,7 @@ pub enum ClickTarget {
     Inside,
     /// A button that presses a key.
     Key(Key),
-    /// A button that presses a command's key, unless that would only type it.
+    /// A button for the command that is bound to this key. It never types the key into the chat.
     Command(Key),
     Row(usize),
     /// A row, and one of the options in it.
@@ -28,7 +28,7 @@ pub enum ClickTarget {
     Step(usize),
 }
 
-/// Where the player points. A page lays itself out, so it knows the target and a terminal does not.
+/// Where the player points. A terminal reports a position, and a page reports the target itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Point {
     Screen(Position),

@@ -10,7 +10,7 @@ pub(crate) struct Highlights {
     pub aimed: Vec<Pos>,
     pub pings: Vec<Ping>,
     pub marked: Vec<Pos>,
-    /// The cells from which a foe next to them blocks weapon attacks.
+    /// The cells beside a foe from which its shield blocks weapon attacks.
     pub shielded: Vec<Pos>,
     pub warning: Option<Pos>,
     /// The cells of the planned walk to mark with a dot. Cells where a dot would hide something are left out.

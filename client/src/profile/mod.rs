@@ -76,7 +76,7 @@ impl SavedRun {
         Self { port: Some(DEFAULT_PORT), ..Self::from_card(card, &ServerLocation::Local, name) }
     }
 
-    /// Whether a player named the game, so that its name is worth showing.
+    /// Whether a player named the game. A generated name is not worth showing.
     pub(crate) fn has_chosen_name(&self) -> bool {
         !is_generated_name(&self.game)
     }

@@ -13,7 +13,7 @@ pub(crate) const QUICK_SLOTS: usize = 4;
 pub(crate) enum Command {
     Move(Dir),
     Run(Dir),
-    /// Makes one diagonal step of the next two straight moves.
+    /// Combines the next two straight moves into one diagonal step.
     Diagonal,
     Explore,
     Fight,

@@ -51,7 +51,7 @@ pub struct Settings {
 /// The settings that only a browser has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct PageSettings {
-    /// Whether the player last used a finger. The page reports it, so it is no option.
+    /// Whether the player last used a finger. The page reports it, so the options do not list it.
     pub is_touch: bool,
     pub has_glyphs: bool,
     pub music: Volume,

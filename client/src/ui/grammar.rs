@@ -110,7 +110,7 @@ pub(crate) fn with_article(name: &str) -> String {
     }
 }
 
-/// Turns what a key does, as in "goes there", into an order for a button.
+/// Turns what a key does into a button's label: "goes there" becomes "go there".
 pub(crate) fn imperative(words: &str) -> String {
     let (verb, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
     let endings = [("goes", "go"), ("ies", "y"), ("s", "")];

@@ -25,7 +25,8 @@ impl QrCode {
         let code = qrcode::QrCode::with_error_correction_level(text, EcLevel::L).ok()?;
         let side = code.width() + 2 * QUIET_ZONE;
         let inside = |at: usize| at.checked_sub(QUIET_ZONE).filter(|&at| at < code.width());
-        // Blocks have the text's colour even with colours off, so they draw whichever modules have that shade.
+        // With colours off, a block has the text's colour. So blocks are the dark modules on a light
+        // background, and the light modules on a dark one.
         let is_block = |x, y| {
             let is_dark = inside(x).zip(inside(y)).is_some_and(|at| code[at] == Module::Dark);
             is_dark == (theme.background == Background::Light)

@@ -64,7 +64,7 @@ pub(crate) struct Row {
 pub(crate) enum Control {
     #[default]
     Button,
-    /// A button that stays in view, since it is the way on.
+    /// The button that completes the dialog. It stays in view while the rows scroll.
     MainButton,
     /// If `is_suggestion` is set, the first letter typed replaces the text.
     Field {
@@ -85,7 +85,7 @@ impl Dialog {
 }
 
 impl Block {
-    /// Only a paragraph in the accent colour can be a link, so that a player's name never is.
+    /// Only a URL in `FLAME` becomes a link, so that a player's name never does.
     pub(crate) fn paragraph(words: &str, color: Color) -> Self {
         let is_url = ["http://", "https://"].iter().any(|it| words.starts_with(it)) && !words.contains(' ');
         match is_url && color == FLAME {

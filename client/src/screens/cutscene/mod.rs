@@ -48,7 +48,7 @@ pub(crate) struct Cutscenes {
     /// The cutscene named in the previous view. `None` before the first view, `Some(None)` if it named none.
     last_scene: Option<Option<Kind>>,
     late_skips_until: Option<Instant>,
-    /// Set for a page that has only lost its connection, whose player has seen the story already.
+    /// Set when a page reconnects, since its player has already seen the story.
     pub skips_first: bool,
     hit_map: HitMap,
 }

@@ -25,7 +25,7 @@ pub(super) struct Actor<'a> {
     pub at: (i16, i16),
     /// The actor's picture, as pieces of coloured text that are drawn from left to right.
     pub parts: Vec<(&'a str, Color)>,
-    /// The colour that it flickers in, while that shows.
+    /// The colour that replaces its own while a flicker is lit.
     pub flash: Option<Rgb>,
 }
 

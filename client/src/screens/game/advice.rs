@@ -10,7 +10,7 @@ use crate::ui;
 use crate::ui::grammar::{bearing, the};
 
 const BADLY_HURT_PERCENT: u64 = 33;
-/// The only friend is offered as a leader from further off than this.
+/// If there is only one friend to follow, following is suggested once they are further off than this.
 const FAR_STEPS: u32 = 6;
 
 pub(super) struct Advice {

@@ -39,7 +39,7 @@ impl<'a> Context<'a> {
         self.settings.keys.key_for(command)
     }
 
-    /// Picks the words for the way in which the player plays.
+    /// Returns `touch` on a touch screen, and `keys` otherwise.
     pub(super) fn for_keys_or_touch<T>(self, keys: T, touch: T) -> T {
         if self.settings.is_touch() { touch } else { keys }
     }
@@ -57,13 +57,14 @@ impl<'a> Context<'a> {
         self.view.party.role == Role::Hearth
     }
 
-    /// Whether the hero is in a fight, or sees a foe that can be fought. The hearth has only a dummy.
+    /// Whether the hero sees a foe that can be fought, or is in danger from an unseen one. Never at the
+    /// hearth, whose only foe is a dummy.
     pub(super) fn is_threatened(self) -> bool {
         let is_foe_hidden = self.me.danger && self.monsters_in_sight(Team::Foe).is_empty();
         !self.is_at_hearth() && (is_foe_hidden || self.sees_foe_to_fight())
     }
 
-    /// A puzzle's sentry is a foe, but can never be hurt.
+    /// A foe that cannot be hurt, such as a puzzle's sentry, does not count.
     pub(super) fn sees_foe_to_fight(self) -> bool {
         self.monsters_in_sight(Team::Foe).iter().any(|foe| !is_invulnerable(self.view, foe))
     }

@@ -12,7 +12,7 @@ use crate::settings::keymap::Command;
 use crate::ui::{self, ColoredText, FAINT, FLAME, GOOD, HARM, TEXT};
 
 const MAX_PARAGRAPHS: usize = 500;
-/// Ends a paragraph that no round of the player's own would end, as when friends fight elsewhere.
+/// A paragraph ends with the player's round. This limit ends it while only friends are fighting.
 const MAX_SENTENCES: usize = 8;
 const LORE: Color = Color::Rgb(200, 175, 255);
 
@@ -40,9 +40,9 @@ pub(crate) struct Log {
     dropped: usize,
     /// Whether the last paragraph tells of a round that is still being played.
     is_round_open: bool,
-    /// As many of the latest lines as the server may send again.
+    /// The latest chat lines, so that those which the server repeats after a reconnect are not logged twice.
     seen_chat: Vec<Chat>,
-    /// The explanations that are given only once.
+    /// The texts that `add_once` has added.
     explained: BTreeSet<String>,
 }
 
@@ -60,7 +60,7 @@ impl Log {
         }
     }
 
-    /// If the last paragraph is just the same sentence, it only counts the repeat.
+    /// If the last paragraph is only this same sentence, its count goes up instead.
     fn start_paragraph(&mut self, sentence: Sentence) {
         match self.paragraphs.back_mut().map(Vec::as_mut_slice) {
             Some([(last, count)]) if *last == sentence && matches!(sentence, Sentence::Text(..)) => {
@@ -137,7 +137,7 @@ impl Log {
         }
     }
 
-    /// Adds the lines of `recent` that the player has not seen. The seen ones overlap its start.
+    /// Adds the lines of `recent` that the player has not seen. Any that they have seen are at its start.
     pub(super) fn add_missed_chat(&mut self, view: Option<&View>, recent: &[Chat]) {
         let seen = (0..=recent.len()).rfind(|&count| self.seen_chat.ends_with(&recent[..count])).unwrap_or(0);
         recent[seen..].iter().for_each(|chat| self.add_chat(view, chat));

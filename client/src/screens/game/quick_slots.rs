@@ -7,12 +7,12 @@ use crate::settings::keymap::QUICK_SLOTS;
 #[derive(Default)]
 pub(crate) struct QuickSlots {
     slots: [Option<(Id, Kind)>; QUICK_SLOTS],
-    /// What the server has of them.
+    /// The kinds that the server has stored for the slots.
     saved: [Option<Kind>; QUICK_SLOTS],
 }
 
 impl QuickSlots {
-    /// The next `update` finds an item of each kind in the pack.
+    /// The server stores only kinds, so each id is a placeholder until the next `update` finds the item.
     pub(super) fn restore(&mut self, saved: &[Option<Kind>]) {
         self.saved = std::array::from_fn(|slot| saved.get(slot).cloned().flatten());
         if self.slots.iter().all(Option::is_none) {

@@ -6,7 +6,7 @@ use protocol::{Entity, HeroState, ItemGroup, Mood, Role, Status, Team};
 
 use super::{Context, health_percent};
 
-/// The tip for a player who has never moved a hero. The lesson stands in for it.
+/// The tip for a player who has never moved a hero. Starting the lesson counts as seeing it.
 pub(crate) const FIRST_TIP: &str = "move";
 /// A tip stays on screen until the player has acted this many times, so that a fast player can read it.
 const ACTS_SHOWN: u64 = 4;

@@ -1,4 +1,5 @@
-//! Offers a guest the party's absent heroes. A browser knows nothing at a new address, so it may be a friend's.
+//! Offers a guest the party's absent heroes. A browser has no tokens at a new address, so a guest who
+//! seems new may own one of them.
 
 use protocol::Question;
 

@@ -300,7 +300,7 @@ impl TitleScreen {
         }
     }
 
-    /// An open game on a server with a lasting address is for strangers too, so its heroes are not offered.
+    /// Absent heroes are offered only in a private game or behind a tunnel, since strangers join other games.
     fn show_invitation(&mut self, target: JoinTarget) {
         self.invited_to = Some(target.clone().into());
         self.open_form(FormKind::JoinGame(target.clone().into()));

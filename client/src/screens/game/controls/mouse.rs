@@ -42,7 +42,7 @@ impl Mouse {
             // A phone has no Esc to close the chat with. The text is kept.
             (Click | Tap, _, Some(Overlay::Chat)) if cx.settings.is_touch() => Intent::Key(Key::Esc),
             (_, _, Some(Overlay::Chat)) => return None,
-            // The hearth's screen has other uses for some keys.
+            // Runs the command directly, since its key may mean something else on the hearth's screen.
             (Click, Some(ClickTarget::Command(key)), None | Some(Overlay::Overview)) => {
                 let (command, was_open) = (cx.settings.keys.command(key)?, overlay.take().is_some());
                 if was_open && matches!(command, Command::Overview | Command::Menu) {

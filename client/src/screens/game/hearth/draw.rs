@@ -14,7 +14,7 @@ use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HitMap, NIGHT, TEXT};
 
 const MAX_WIDTH: u16 = 110;
 const LABEL_COLUMNS: u16 = 14;
-/// The columns of a hero's glyph, class and state, and the least that their name gets.
+/// The columns that a hero's glyph, class and state take together, and the minimum for their name.
 const HERO_COLUMNS: (usize, usize) = (22, 7);
 const DETAIL_ROWS: usize = 8;
 const LOG_ROWS: usize = 2;
@@ -63,7 +63,7 @@ impl HearthScreen {
     }
 }
 
-/// Draws as many whole paragraphs as fit, under a rule if that cuts no line of the first.
+/// Draws as many whole paragraphs as fit. The heading is left out if the first paragraph needs its row.
 fn draw_detail(row: &Row, buffer: &mut Buffer, area: Rect) {
     let first = ui::paragraphs(row.detail.get(..1).unwrap_or_default(), area.width);
     let heading =

@@ -4,7 +4,7 @@ use crate::screens::game::Context;
 use crate::screens::game::intent::Intent;
 use crate::ui::{FAINT, GOOD, HARM, Menu};
 
-/// The cursor starts on leaving, since a curse is for good.
+/// The cursor starts on leaving, since a curse cannot be undone.
 pub(super) fn menu(cx: Context<'_>, prop: Id) -> Menu<Intent> {
     let look = cx.view.entity(prop).and_then(Entity::look).and_then(|kind| cx.view.look(kind));
     let Some((look, curse)) = look.and_then(|look| Some((look, look.curse.as_ref()?))) else {

@@ -8,7 +8,7 @@ use super::{Context, Intent, MenuId};
 use crate::ui::grammar::{capitalised, counted, with_article};
 use crate::ui::{self, Menu};
 
-/// The cursor starts on leaving, since every other choice is for good.
+/// The cursor starts on leaving, since no other choice can be undone.
 pub(crate) fn menu(cx: Context<'_>, event: Id) -> Menu<Intent> {
     let Some(Entity::Prop(prop)) = cx.view.entity(event) else { return Menu::new("It is gone") };
     let story = describe::about(cx.view.look(&prop.look));
@@ -29,7 +29,7 @@ pub(super) fn friend_menu(cx: Context<'_>, choice: Id) -> Menu<Intent> {
     Menu::new("For whom?").prose(describe::about(look)).list(standing_friends(cx).into_iter().map(entry))
 }
 
-/// A choice that seems out of reach is still sent, because the server has the last word and says why not.
+/// A choice that the hero seems unable to pay for is still sent. The server decides, and explains a refusal.
 fn entry(cx: Context<'_>, choice: &Prop) -> (String, Intent) {
     let (name, plain) = (capitalised(&choice.name), Intent::Act(Action::Use { item: choice.id }));
     let Some(facts) = cx.view.look(&choice.look).and_then(|look| look.choice.as_ref()) else {

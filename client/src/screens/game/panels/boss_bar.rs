@@ -6,7 +6,7 @@ use super::sidebar_rows::bar;
 use crate::screens::game::Context;
 use crate::ui::{self, FLAME, HARM, grammar};
 
-/// A map with at least this many rows can spare some for advice. So can one that is taller than the arena.
+/// Advice is shown if the map has this many rows, or has room for both the advice and the whole arena.
 const MIN_ROWS_FOR_ADVICE: u16 = 26;
 const ADVICE_ROWS: u16 = 3;
 

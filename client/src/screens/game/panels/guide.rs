@@ -41,7 +41,7 @@ impl Guide {
         })
     }
 
-    /// On a touch screen, a command is called what its button is.
+    /// `button_label` names each command, so that the text matches the page's buttons.
     pub(crate) fn to_web(&self, button_label: impl Fn(Command) -> String) -> web::Guide {
         let piece = |part: &Part| match *part {
             Part::Words(ref words) => Piece::Words(protocol::text::printable(words)),

@@ -25,7 +25,7 @@ pub(super) fn half_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static
     let (sign, hp) = (hero_sign(cx, hero), (hero.hp, hero.max_hp));
     let dot =
         if hero.fight.is_some() && hero.ready && hero.state == HeroState::Standing { "•" } else { " " };
-    // So few columns are left that an ellipsis would be a waste of one.
+    // The name is cut with no ellipsis, which would take one of its few columns.
     let columns = usize::from(width).saturating_sub(5);
     let start: String = hero.name.chars().take(columns).collect();
     let name = Span::styled(ui::fit(&start, columns), sign.style.not_bold());

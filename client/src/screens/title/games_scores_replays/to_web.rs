@@ -50,7 +50,8 @@ impl ServerBrowser {
         }
     }
 
-    /// The widest column is the label. There is no row of headings, so a bare number carries its own.
+    /// The first column with no fixed width is the label. A page has no row of headings, so a number is shown
+    /// after its column's heading.
     fn run_row(&self, index: usize, run: &RunCard) -> web::Row {
         let mut row = web::Row::default();
         for column in columns::for_list(self.kind) {

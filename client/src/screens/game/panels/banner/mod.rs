@@ -20,7 +20,7 @@ use crate::ui::grammar::{capitalised, imperative};
 use crate::ui::{self, BANNER, FLAME, HARM, HitMap, NIGHT, TEXT};
 use crate::web::{self, Button, Piece};
 
-/// How much a page's banner says.
+/// The most characters in a page's banner.
 const DESKTOP_CHARS: usize = 110;
 const PHONE_CHARS: usize = 72;
 
@@ -108,7 +108,7 @@ impl Banner<'_> {
         }
     }
 
-    /// A menu takes the keys, so they would not do what the top line says.
+    /// The message, without its buttons if a menu is open, since the menu would take their keys.
     fn usable_message(&self, width: usize) -> Message {
         let mut message = self.message(width);
         message.parts.retain(|part| {

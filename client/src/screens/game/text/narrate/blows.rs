@@ -7,8 +7,8 @@ use super::names::{Actors, Names};
 use crate::screens::game::Tone::{self, *};
 use crate::ui::grammar::{capitalised, the};
 
-/// The party's weapon blows on one foe, or one hero's on several. Friends act one by one, so the log adds to it
-/// until the round ends.
+/// The party's weapon blows on one foe, or one hero's on several. Friends' blows arrive in separate diffs, so
+/// the log merges them until the round ends.
 #[derive(Clone, PartialEq)]
 pub(crate) struct PartyBlows {
     by: Actors,

@@ -101,7 +101,7 @@ impl Names<'_> {
         Some(self.look(kind)?.item.as_ref()?.group)
     }
 
-    /// For example "a healing potion". There is only one of a relic or a piece of gear to speak of, so it has "the".
+    /// For example "a healing potion". A relic or a piece of gear takes "the".
     pub(super) fn item(&self, kind: &Kind) -> String {
         match self.item_group(kind) {
             None => "something".into(),
