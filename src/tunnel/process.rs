@@ -19,9 +19,9 @@ impl TunnelProcess {
     pub(super) fn spawn(line: &str) -> io::Result<Self> {
         let mut command = shell(line);
         command.command_mut().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // The command may be anyone's program, and has no need of the server's secrets.
-        for secret in ["TORCHBOUND_PASSWORD", "TORCHBOUND_ADMIN_TOKEN", "TORCHBOUND_DATABASE"] {
-            command.command_mut().env_remove(secret);
+        // The command may be anyone's program, and has no need of the game's or the database's secrets.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| may_hold_secret(&name.to_string_lossy())) {
+            command.command_mut().env_remove(name);
         }
         Ok(Self { child: command.wrap(KillOnDrop).spawn()? })
     }
@@ -62,6 +62,10 @@ fn lines(output: impl AsyncRead + Unpin) -> impl Stream<Item = String> {
     })
 }
 
+fn may_hold_secret(variable: &str) -> bool {
+    ["TORCHBOUND_", "PG"].iter().any(|prefix| variable.to_ascii_uppercase().starts_with(prefix))
+}
+
 /// The session has no terminal, so ssh cannot prompt over the game's screen. If this process is killed
 /// outright, its end of the standard input closes, and the background `read` then ends the whole group. A
 /// subshell starts that job, so that a `wait` in the command does not wait for it.
@@ -79,4 +83,16 @@ fn shell(line: &str) -> CommandWrap {
     let mut command = CommandWrap::with_new("cmd", |cmd| _ = cmd.raw_arg(format!("/S /C \"{line}\"")));
     command.wrap(process_wrap::tokio::JobObject);
     command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_gets_none_of_the_games_or_the_databases_variables() {
+        let variables =
+            ["PGPASSWORD", "TORCHBOUND_JOIN_PASSWORD", "TORCHBOUND_TOKEN", "PATH", "SSH_AUTH_SOCK"];
+        assert_eq!(variables.map(may_hold_secret), [true, true, true, false, false]);
+    }
 }
