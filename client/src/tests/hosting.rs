@@ -198,6 +198,13 @@ fn a_personal_code_is_never_sent_as_a_name() {
 }
 
 #[test]
+fn a_personal_code_never_names_a_hosted_game() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.keys("h").press(Key::Ctrl('u')).paste("secret-abcdefghij0123456789").press(Key::Enter);
+    client.assert_shows("That is a personal code.");
+}
+
+#[test]
 fn a_link_that_is_pasted_into_a_menu_goes_to_the_join_form() {
     let mut client = Client::at_title(TRUE_COLOUR);
     client.paste("https://a1.tunnel.example/join/crypt").press(Key::Enter);

@@ -195,6 +195,11 @@ impl Form {
         let bad_name = |problem| format!("The name {problem}.");
         let name = || text::player_name(field(NAME)).map(str::to_owned).map_err(bad_name);
         let password = Some(field(PASSWORD).to_owned()).filter(|password| !password.is_empty());
+        // These forms make a game's or a hero's name of the field, which would publish the code.
+        let is_only_a_name = matches!(self.kind, FormKind::Solo(_) | FormKind::Host(_) | FormKind::Import);
+        if is_only_a_name && parse_personal_code(field(NAME)).is_some() {
+            return Err("That is a personal code. Paste it under Join, to sign in.".into());
+        }
         let target = match &self.kind {
             FormKind::Solo(seed) => JoinTarget::new_local_game(&name()?, false).with_seed_choice(*seed),
             FormKind::Host(seed) => match self.server() {
