@@ -3,8 +3,7 @@ use std::rc::Rc;
 use std::time::Instant;
 use std::{env, fs};
 
-use engine::{Input, ViewDiffer};
-use protocol::Event;
+use engine::{Input, ViewCache};
 
 use crate::load_generator::{Load, MAX_WARM_UP, Sample};
 use crate::prepared_actions::{Recording, Script};
@@ -25,6 +24,7 @@ pub(crate) async fn run() {
             measure(Server::relay(), &scripts[0]).await,
             measure(Server::hall(), &scripts[1]).await,
             measure(Server::real(None, &[]), &scripts[2]).await,
+            measure(Server::hall().over_tls(), &scripts[1]).await,
         ]);
     }
     let median_of =
@@ -37,6 +37,12 @@ pub(crate) async fn run() {
         compare("p99 to a teammate", |it| it.p99_ms, "ms");
         compare("bytes per action", |it| it.bytes, "B");
     }
+    row(
+        "CPU per action, hall with TLS, beside without",
+        median_of(3, |it| it.cpu_us),
+        median_of(1, |it| it.cpu_us),
+        "us",
+    );
     row("engine step and diff, over whole runs", step_and_diff_us(), median_of(0, |it| it.cpu_us), "us");
 }
 
@@ -60,14 +66,10 @@ fn step_and_diff_us() -> f64 {
     let runs: Vec<_> = (0..FULL_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
     let steps = runs.iter().map(|run| run.orders.len()).sum::<usize>() as f64;
     let replay = |run: &Recording| {
-        let (mut game, mut differ) = (run.start.clone(), ViewDiffer::new(&run.start));
+        let (mut game, mut cache) = (run.start.clone(), ViewCache::new(&run.start));
         for (_, order) in &run.orders {
-            let events = game.step(&Input::Act(order.clone())).unwrap();
-            if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
-                differ = ViewDiffer::new(&game);
-            } else {
-                black_box(differ.next_diff(&game));
-            }
+            game.step(&Input::Act(order.clone())).unwrap();
+            black_box(cache.update(&game));
         }
     };
     median((0..3).map(|_| {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use engine::toml_file::TomlFile;
-use engine::{Game, Input, Scenario, Setup, ViewDiffer};
+use engine::{Game, Input, Scenario, Setup, ViewCache};
 use futures_util::{SinkExt, StreamExt};
 use protocol::{Action, Hello};
 use tokio::task::{JoinSet, spawn_local};
@@ -66,11 +66,11 @@ fn round_us(orcs: usize) -> f64 {
     let scenario = Scenario::parse(&TomlFile::new("horde", &horde_scenario(orcs, true)), &CONTENT).unwrap();
     let mut game = Game::new(CONTENT.clone(), &Setup { scenario: Some(scenario.into()), ..Setup::default() });
     (0..5).for_each(|seat| drop(game.step(&Input::Join { name: seat.to_string().into(), class: None })));
-    let (mut differ, hero) = (ViewDiffer::new(&game), game.view().heroes().last().unwrap().id);
+    let (mut cache, hero) = (ViewCache::new(&game), game.view().heroes().last().unwrap().id);
     median((1..=51).map(|seq| {
         let start = Instant::now();
         game.step(&Input::Act(game.request(hero, seq, None, Action::Wait))).unwrap();
-        differ.next_diff(&game);
+        cache.update(&game);
         start.elapsed().as_secs_f64() * 1e6
     }))
 }

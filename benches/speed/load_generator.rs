@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config};
 
 use crate::prepared_actions::{CLASSES, Script};
 use crate::quantile;
@@ -24,13 +24,19 @@ const ACT_INTERVAL: Duration = Duration::from_millis(50);
 /// Each party first plays up to this many acts, so that games do not all checkpoint at once.
 pub(crate) const MAX_WARM_UP: usize = 400;
 
-pub(crate) type Socket = WebSocketStream<TcpStream>;
+pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
+/// `address` is a host and a port. It has the prefix `wss://` for TLS.
 pub(crate) async fn connect(address: &str, path: &str) -> Socket {
+    let (scheme, address) = address.split_once("://").unwrap_or(("ws", address));
     let tcp = TcpStream::connect(address).await.unwrap();
     tcp.set_nodelay(true).unwrap();
     let config = WebSocketConfig::default().read_buffer_size(2048);
-    client_async_with_config(format!("ws://{address}{path}"), tcp, Some(config)).await.unwrap().0
+    let tls = (scheme == "wss").then(|| Connector::Rustls(transport::tls::client_config(|_| Ok(())).into()));
+    client_async_tls_with_config(format!("{scheme}://{address}{path}"), tcp, Some(config), tls)
+        .await
+        .unwrap()
+        .0
 }
 
 pub(crate) async fn join(address: &str, hello: Hello) -> Option<Socket> {
@@ -73,7 +79,8 @@ impl Load {
         let (mut load, mut parties) = (Self::default(), Vec::new());
         for (index, script) in scripts.iter().cycle().take(players / 4).enumerate() {
             let mut party = load.add_party(server, script).await.expect("a party was rejected");
-            party.play_fast(index * 37 % MAX_WARM_UP).await;
+            let warm_up = (0..=index * 37 % MAX_WARM_UP).rfind(|acts| !script.countdowns.contains(acts));
+            party.play_fast(warm_up.unwrap_or(0)).await;
             parties.push(party);
         }
         parties.into_iter().for_each(|party| load.spawn(party));

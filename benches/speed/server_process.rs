@@ -27,6 +27,12 @@ impl Server {
         Self::real(Some(HALL), &[])
     }
 
+    /// Makes the load connect with TLS, as a terminal on another machine does.
+    pub(crate) fn over_tls(mut self) -> Self {
+        self.address.insert_str(0, "wss://");
+        self
+    }
+
     /// The real server, with its per-address and per-connection limits lifted.
     pub(crate) fn real(scenario: Option<&str>, flags: &[&str]) -> Self {
         // Uses cargo's temporary folder, because the store must be on a real disk and `/tmp` may be in RAM.

@@ -6,9 +6,10 @@
 //!
 //! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` →
 //! `net`, `app` → `screens` → `render`, `web` → `map_scene` → `session` → `event`, `io_request`, `profile`,
-//! `settings` → `ui` → `input`, `address`, `sound`, `clipboard`.
+//! `settings` → `ui` → `ansi`, `input`, `address`, `sound`, `clipboard`.
 
 mod address;
+mod ansi;
 mod app;
 mod bot_client;
 mod clipboard;
@@ -32,6 +33,7 @@ mod ui;
 mod web;
 
 pub use address::{Address, AddressError, Endpoint, ServerLocation, format_personal_code, split_replay_link};
+pub use ansi::{AnsiEncoder, ScreenDiff, VirtualScreen};
 pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
 pub use clipboard::copy_sequence;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use protocol::{Action, Id, Kind, Pos};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::rules::sight;
 use crate::world::Game;
@@ -44,7 +44,7 @@ pub enum Input {
 }
 
 /// An action, and the situation in which it was chosen. If the situation changes, the action is refused.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct ActionRequest {
     pub hero: Id,
     pub seq: u64,
@@ -54,6 +54,15 @@ pub struct ActionRequest {
     /// The actor who stood in the cell that the action moves to or aims at.
     #[serde(rename = "met")]
     pub(crate) occupant: Option<Id>,
+}
+
+/// Nearly every journal row holds one, so the fields go by position. A new field must come last, with a
+/// default. The derived `Deserialize` also reads the named fields that release 0.1.0 wrote.
+impl Serialize for ActionRequest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { hero, seq, action, seen, from, occupant } = self;
+        (hero, seq, action, seen, from, occupant).serialize(serializer)
+    }
 }
 
 impl Game {

@@ -43,5 +43,5 @@ pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
 #[cfg(any(test, feature = "test-support"))]
 pub use turn_order_checker::{Promise, TurnOrderChecker, Violation};
-pub use view::{ViewCache, ViewDiffer};
+pub use view::ViewCache;
 pub use world::Game;

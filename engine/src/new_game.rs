@@ -9,7 +9,7 @@ use crate::party::difficulty::{self, Hardness};
 use crate::rng::Rng;
 use crate::rules::{identification, levelling, sight, spawning};
 use crate::scenario::Scenario;
-use crate::world::{Floor, Game, Mode, Party};
+use crate::world::{DistanceMaps, Floor, Game, Mode, Party, Touched};
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -64,6 +64,8 @@ impl Game {
             lesson: None,
             content,
             sight,
+            touched: Touched::default(),
+            distance_maps: DistanceMaps::default(),
             turn,
             events,
             budget,

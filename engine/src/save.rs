@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Kind, Length, Way};
 
 use crate::Content;
-use crate::rules::{levelling, sight};
+use crate::rules::{builds, levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
@@ -42,7 +42,9 @@ impl Game {
             return Err(LoadError::MissingContent(missing));
         }
         game.floor.terrain.resolve_tiles(&content);
+        game.floor.set_mood(game.floor.mood.clone(), &content);
         game.content = content;
+        builds::rebuild(&mut game);
         sight::rebuild(&mut game);
         Ok(game)
     }

@@ -12,11 +12,6 @@ impl StableHasher {
         self.0 = (self.0 ^ value).wrapping_mul(0x0100_0000_01b3);
     }
 
-    /// Ends with a zero, so that two texts in a row differ from the two joined.
-    pub(crate) fn add_text(&mut self, text: &str) {
-        text.bytes().chain([0]).for_each(|byte| self.add(byte.into()));
-    }
-
     pub(crate) fn finish(&self) -> u64 {
         self.0
     }

@@ -4,7 +4,7 @@ use crate::input::Input;
 use crate::party::{away_and_pause, difficulty, joining, lesson, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
-use crate::rules::{bands, downed, flight_home, monster_scaling, sight, time};
+use crate::rules::{bands, builds, downed, flight_home, monster_scaling, sight, time};
 use crate::work_budget::WorkKind;
 use crate::world::{Game, Mode};
 use crate::{actions, size_limits};
@@ -36,6 +36,8 @@ impl Game {
         self.party.chapter = self.scene().or(self.party.chapter.take());
         sight::end_step(self);
         self.rev += 1;
+        self.gather_touched(self.events.iter().any(|event| matches!(event, Event::Arrived { .. })));
+        debug_assert!(builds::are_current(self), "a hero was changed without `builds::edit`");
         size_limits::trim_events(&mut self.events);
         Ok(std::mem::take(&mut self.events))
     }

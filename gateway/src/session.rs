@@ -73,6 +73,7 @@ async fn event_loop<P: Presenter>(
 ) -> EndReason {
     let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
     let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
+    let mut answer_due: Option<Instant> = None;
     loop {
         // `flush` handles server messages, which may change the screen, so call it only if a redraw follows.
         if needs_redraw {
@@ -81,22 +82,28 @@ async fn event_loop<P: Presenter>(
         if let Some(exit) = guest.app().exit() {
             return EndReason::Exit(exit.clone());
         }
+        // The game is in this process, so an act's answer comes at once. Wait for it, and draw one frame for both.
+        let draw_at =
+            answer_due.filter(|_| guest.awaits_answer()).map_or(next_frame, |due| due.max(next_frame));
         let next_input = input_clock.checked_sub(INPUT_BURST).unwrap_or_else(Instant::now);
         tokio::select! {
             biased;
             () = &mut shutdown => return EndReason::ServerShutdown,
             // This fails once the connection has ended. The loop goes on until the queued input ends too.
-            Ok(slot) = not_before(next_frame, frames.reserve()), if needs_redraw => {
+            Ok(slot) = not_before(draw_at, frames.reserve()), if needs_redraw => {
                 if let Some(frame) = presenter.next_frame(&mut guest) {
                     slot.send(frame);
                 }
-                (needs_redraw, next_frame) = (false, Instant::now() + MIN_FRAME_INTERVAL);
+                (needs_redraw, answer_due, next_frame) = (false, None, Instant::now() + MIN_FRAME_INTERVAL);
                 continue;
             }
             input = not_before(next_input, inputs.recv()) => {
                 input_clock = input_clock.max(Instant::now()) + INPUT_INTERVAL;
                 match input {
-                    Some(Input::Message(message)) => presenter.handle(message, &mut guest),
+                    Some(Input::Message(message)) => {
+                        presenter.handle(message, &mut guest);
+                        answer_due.get_or_insert(Instant::now() + MIN_FRAME_INTERVAL);
+                    }
                     Some(Input::Closed) => {
                         guest.leave().await;
                         return EndReason::Disconnected;

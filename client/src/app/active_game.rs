@@ -109,7 +109,7 @@ impl ActiveGame {
         self.screen.session.server.clone_from(server);
         if !is_reconnect {
             let mut chosen = None;
-            let saved = player.store.update(&mut |profile| {
+            let saved = player.update(&mut |profile| {
                 let last_used = || profile.player_id_in(&hello.game, &hello.name).filter(|_| !hello.new);
                 let id = player_id.clone().or_else(last_used);
                 chosen = Some(profile.credentials(server, &hello.name, id.as_deref()));
@@ -145,7 +145,8 @@ impl ActiveGame {
             let server = self.screen.target.server.clone();
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
-        let Some(run) = self.screen.saved_run() else { return };
+        let is_stale = std::mem::take(&mut self.screen.saved_run_is_stale);
+        let Some(run) = is_stale.then(|| self.screen.saved_run()).flatten() else { return };
         // Forget a run only once it has ended. An error is not enough: a misconfigured server may be fixed.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
@@ -167,7 +168,7 @@ impl ActiveGame {
     }
 
     fn save(&mut self, player: &mut LocalPlayer, mut change: impl FnMut(&mut Profile)) {
-        if let Err(error) = player.store.update(&mut change) {
+        if let Err(error) = player.update(&mut change) {
             self.screen.game_screen.log.add(Tone::Bad, error.to_string());
         }
     }

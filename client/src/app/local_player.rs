@@ -9,7 +9,9 @@ use crate::screens::title::{GuestServer, SignedIn, TitleContext};
 use crate::session::JoinTarget;
 
 pub(super) struct LocalPlayer {
-    pub store: Box<dyn ProfileStore>,
+    store: Box<dyn ProfileStore>,
+    /// How many times the profile has been updated.
+    pub updates: u64,
     pub name: String,
     /// The runs that the local database held at startup.
     pub stored_runs: Vec<SavedRun>,
@@ -26,6 +28,7 @@ impl LocalPlayer {
         let name = name.unwrap_or_else(|| text::player_name(os_user).unwrap_or("Hero").to_owned());
         Ok(Self {
             store,
+            updates: 0,
             name,
             stored_runs: Vec::new(),
             default_length: None,
@@ -37,6 +40,11 @@ impl LocalPlayer {
 
     pub(super) fn profile(&self) -> Profile {
         self.store.load().unwrap_or_default()
+    }
+
+    pub(super) fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
+        self.updates += 1;
+        self.store.update(change)
     }
 
     pub(super) fn title_context(&self) -> TitleContext {
@@ -54,16 +62,16 @@ impl LocalPlayer {
 
     pub(super) fn sign_in(&mut self, SignedIn { identity, runs, .. }: &SignedIn) -> Result<(), ProfileError> {
         self.name.clone_from(&identity.name);
-        self.store.update(&mut |profile| profile.add_linked_identity(identity.clone(), runs.clone()))
+        self.update(&mut |profile| profile.add_linked_identity(identity.clone(), runs.clone()))
     }
 
     pub(super) fn forget_run(&mut self, run: &str, name: &str) {
         self.stored_runs.retain(|stored| stored.run != run);
-        _ = self.store.update(&mut |profile| profile.forget_run(run, name));
+        _ = self.update(&mut |profile| profile.forget_run(run, name));
     }
 
     pub(super) fn mark_exported(&mut self, run: &str) {
-        _ = self.store.update(&mut |profile| {
+        _ = self.update(&mut |profile| {
             profile
                 .runs
                 .iter_mut()
@@ -73,7 +81,7 @@ impl LocalPlayer {
     }
 
     pub(super) fn hide_run(&mut self, saved: &SavedRun) {
-        _ = self.store.update(&mut |profile| {
+        _ = self.update(&mut |profile| {
             profile.forget_run(&saved.run, &saved.name);
             profile.hidden_runs.extend((saved.server == ServerLocation::Local).then(|| saved.run.clone()));
         });

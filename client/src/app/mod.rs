@@ -226,6 +226,10 @@ impl App {
         self.player.profile()
     }
 
+    pub(crate) fn profile_updates(&self) -> u64 {
+        self.player.updates
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -260,7 +264,7 @@ impl App {
                 self.title.show_exported(&path);
             }
             Some(TitleOutcome::Imported { run, outcome }) => {
-                _ = self.player.store.update(&mut |profile| profile.remember_run(run.clone()));
+                _ = self.player.update(&mut |profile| profile.remember_run(run.clone()));
                 self.show_title();
                 self.title.show_imported(run, &outcome);
             }

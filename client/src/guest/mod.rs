@@ -57,8 +57,8 @@ pub struct Guest {
     driver: Driver<GuestPlatform>,
     guest_server: GuestServer,
     entries: PrefEntries,
-    /// The preferences last encoded into `entries`. Encoding is skipped while they are unchanged.
-    last_prefs: Option<GuestPrefs>,
+    /// The count of profile updates, and the settings, from which `entries` was last made.
+    prefs_source: Option<(u64, Settings)>,
 }
 
 impl Guest {
@@ -100,7 +100,7 @@ impl Guest {
         }
         let platform = GuestPlatform { site_url: address.endpoint.front_page(), connect: Box::new(connect) };
         app.open_personal_link(address, None);
-        Self { driver: Driver::new(app, platform), guest_server, entries, last_prefs: None }
+        Self { driver: Driver::new(app, platform), guest_server, entries, prefs_source: None }
     }
 
     pub fn app(&mut self) -> &mut App {
@@ -133,6 +133,12 @@ impl Guest {
         self.driver.app.game_screen().and_then(|screen| screen.session.view()).map_or(0, |view| view.rev)
     }
 
+    /// Whether the player has sent an act that the server has neither answered nor held.
+    pub fn awaits_answer(&self) -> bool {
+        let game = self.driver.app.game_screen().map(|screen| screen.session.state());
+        game.is_some_and(|game| !game.pending_acts.is_empty() && game.held_act().is_none())
+    }
+
     pub fn rejoin_info(&self) -> Option<RejoinInfo> {
         let screen = self.driver.app.game_screen()?;
         let ServerLocation::Remote(endpoint) = &self.guest_server.server else { return None };
@@ -148,13 +154,20 @@ impl Guest {
     /// The changes to store for the guest's next visit. Empty for an ssh guest who has not played yet.
     pub fn take_pref_changes(&mut self) -> PrefChanges {
         let app = &self.driver.app;
-        let current = GuestPrefs::new(app.profile(), app.settings(), &self.guest_server);
-        if self.last_prefs.as_ref() == Some(&current)
-            || self.guest_server.front_end != FrontEnd::Browser && !current.has_played()
+        let updates = app.profile_updates();
+        if self
+            .prefs_source
+            .as_ref()
+            .is_some_and(|(last, settings)| *last == updates && settings == app.settings())
         {
             return PrefChanges::new();
         }
-        let entries = self.last_prefs.insert(current).to_entries(&self.entries);
+        self.prefs_source = Some((updates, app.settings().clone()));
+        let current = GuestPrefs::new(app.profile(), app.settings(), &self.guest_server);
+        if self.guest_server.front_end != FrontEnd::Browser && !current.has_played() {
+            return PrefChanges::new();
+        }
+        let entries = current.to_entries(&self.entries);
         prefs::diff(&std::mem::replace(&mut self.entries, entries), &self.entries)
     }
 }

@@ -19,7 +19,8 @@ pub type Changes = BTreeMap<&'static str, Box<RawValue>>;
 
 #[derive(Default)]
 pub struct WebDiffer {
-    parts: Changes,
+    /// The JSON of each part, as it was last sent.
+    parts: BTreeMap<&'static str, String>,
     theme: Option<Theme>,
     tiles: Option<TileMap>,
     legend: Arc<Legend>,
@@ -57,8 +58,7 @@ impl WebDiffer {
     pub fn changes(&mut self, app: &App) -> Changes {
         let WebScreen { dialog, floor, map, panels, cutscene, replay, music, back, is_awaited } =
             app.to_web();
-        let (settings, map, panels, mut changes) =
-            (app.settings(), map.as_ref(), panels.as_ref(), Changes::new());
+        let (settings, map, panels) = (app.settings(), map.as_ref(), panels.as_ref());
         let mode = Mode {
             settings: settings.page,
             has_reduced_motion: settings.reduced_motion,
@@ -66,29 +66,24 @@ impl WebDiffer {
             back,
             is_awaited,
         };
-        for (name, value) in [
-            ("mode", json(&mode)),
-            ("dialog", json(&dialog)),
-            ("cutscene", json(&cutscene)),
-            ("replay", json(&replay)),
-            ("figures", json(&map.map(|it| &it.figures))),
-            ("light", json(&map.map(|it| &it.light))),
-            ("marks", json(&map.map(|it| &it.marks))),
-            ("steps", json(&map.map(|it| &it.steps))),
-            ("banner", json(&panels.map(|it| &it.banner))),
-            ("guide", json(&panels.map(|it| &it.guide))),
-            ("party", json(&panels.map(|it| &it.party))),
-            ("in_sight", json(&panels.map(|it| &it.in_sight))),
-            ("boss", json(&panels.map(|it| &it.boss))),
-            ("details", json(&panels.map(|it| &it.details))),
-            ("controls", json(&panels.map(|it| &it.controls))),
-            ("chat", json(&panels.map(|it| &it.chat))),
-        ] {
-            if self.parts.get(name).is_none_or(|old| old.get() != value.get()) {
-                self.parts.insert(name, value.clone());
-                changes.insert(name, value);
-            }
-        }
+        let mut parts = PartDiffer { sent: &mut self.parts, changes: Changes::new(), json: Vec::new() };
+        parts.add("mode", &mode);
+        parts.add("dialog", &dialog);
+        parts.add("cutscene", &cutscene);
+        parts.add("replay", &replay);
+        parts.add("figures", &map.map(|it| &it.figures));
+        parts.add("light", &map.map(|it| &it.light));
+        parts.add("marks", &map.map(|it| &it.marks));
+        parts.add("steps", &map.map(|it| &it.steps));
+        parts.add("banner", &panels.map(|it| &it.banner));
+        parts.add("guide", &panels.map(|it| &it.guide));
+        parts.add("party", &panels.map(|it| &it.party));
+        parts.add("in_sight", &panels.map(|it| &it.in_sight));
+        parts.add("boss", &panels.map(|it| &it.boss));
+        parts.add("details", &panels.map(|it| &it.details));
+        parts.add("controls", &panels.map(|it| &it.controls));
+        parts.add("chat", &panels.map(|it| &it.chat));
+        let mut changes = parts.changes;
         if self.theme.replace(settings.theme) != Some(settings.theme) {
             changes.insert("palette", json(&Palette::new(settings.theme)));
         }
@@ -150,6 +145,25 @@ impl WebDiffer {
             let old = std::mem::replace(&mut self.log, log.to_vec());
             json(&log.iter().map(|it| (it.0, (!old.contains(it)).then_some(&it.1))).collect::<Vec<_>>())
         })
+    }
+}
+
+struct PartDiffer<'a> {
+    sent: &'a mut BTreeMap<&'static str, String>,
+    changes: Changes,
+    /// Reused for each part, since most are found to be unchanged.
+    json: Vec<u8>,
+}
+
+impl PartDiffer<'_> {
+    fn add(&mut self, name: &'static str, part: &impl Serialize) {
+        self.json.clear();
+        serde_json::to_writer(&mut self.json, part).expect("a screen has no fallible fields");
+        if self.sent.get(name).is_none_or(|sent| sent.as_bytes() != self.json) {
+            let text = String::from_utf8(self.json.clone()).expect("JSON is UTF-8");
+            self.changes.insert(name, RawValue::from_string(text.clone()).expect("it has just been encoded"));
+            self.sent.insert(name, text);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-use protocol::{CellSet, Grid, HeroState, Kind, Pos, Rgb, View, cast_sight, limits};
+use protocol::{CellSet, Grid, HeroState, Kind, Pos, Rgb, TileLooks, View, limits};
 
 use super::entities::kind_and_conditions;
 
@@ -7,29 +7,43 @@ const MAX_RADIUS: u32 = limits::SIGHT_RADIUS.unsigned_abs();
 const BEARER_GLOW: Rgb = Rgb(255, 150, 40);
 const BEARER_GLOW_RADIUS: u32 = 5;
 
-/// Light strengths, each from 0 to 1.
+/// Light strengths, each from 0 to [`Light::FULL`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Light {
-    pub torch: f32,
+    pub torch: u8,
     /// Red, green and blue light from everything but the heroes' torches.
-    pub glow: [f32; 3],
+    pub glow: [u8; 3],
+}
+
+impl Light {
+    /// A page is sent each strength as one hex digit.
+    pub(crate) const FULL: u8 = 15;
 }
 
 pub(crate) struct LightMap(Grid<Light>);
 
 impl LightMap {
-    pub(super) fn new(view: &View) -> Self {
+    /// `own_sight` is the view from one cell, which need not be worked out again for a torch there.
+    pub(super) fn new(view: &View, tiles: &TileLooks<'_>, own_sight: (Pos, &CellSet)) -> Self {
         let mut map = Self(Grid::filled(view.size(), Light::default()));
         for hero in view.heroes().filter(|hero| hero.state != HeroState::Away).take(limits::HEROES) {
-            map.add_torch(view, hero.pos(), if hero.state == HeroState::Down { 0.5 } else { 1.0 });
-        }
-        for (pos, kind) in possible_sources(view) {
-            if let Some(look) = view.look(kind).filter(|look| look.light > 0) {
-                map.add_glow(view, pos, look.color, look.light.min(MAX_RADIUS));
+            let (at, brightness) = (hero.pos(), if hero.state == HeroState::Down { 0.5 } else { 1.0 });
+            match own_sight {
+                (from, lit) if from == at => map.add_torch(at, lit, brightness),
+                _ => map.add_torch(at, &lit_cells(view, tiles, at, view.sight_radius()), brightness),
             }
         }
-        if let Some(pos) = view.party.bearer.and_then(|bearer| view.entity(bearer)?.pos()) {
-            map.add_glow(view, pos, BEARER_GLOW, BEARER_GLOW_RADIUS);
+        let lamps =
+            tiles.cells_where(|look, _| look.light > 0).into_iter().filter(|&pos| view.shown.contains(pos));
+        let lamps = lamps.filter_map(|pos| Some((pos, tiles.at(pos)?)));
+        let glows =
+            lamps.chain(possible_sources(view).filter_map(|(pos, kind)| Some((pos, view.look(kind)?))));
+        let glows = glows.map(|(pos, look)| (pos, look.color, look.light.min(MAX_RADIUS)));
+        let bearer = view.party.bearer.and_then(|bearer| view.entity(bearer)?.pos());
+        for (pos, color, radius) in glows.chain(bearer.map(|pos| (pos, BEARER_GLOW, BEARER_GLOW_RADIUS))) {
+            if radius > 0 {
+                map.add_glow(pos, &lit_cells(view, tiles, pos, radius.cast_signed()), color, radius);
+            }
         }
         map
     }
@@ -38,40 +52,46 @@ impl LightMap {
         self.0.get(pos).unwrap_or_default()
     }
 
-    fn add_torch(&mut self, view: &View, source: Pos, brightness: f32) {
-        for (pos, distance) in lit_cells(view, source, view.sight_radius().unsigned_abs()) {
-            let (old, strength) =
-                (self.at(pos), brightness / (1.0 + (distance / TORCH_HALF_STRENGTH_CELLS).powi(3)));
-            self.0.set(pos, Light { torch: strength.max(old.torch), ..old });
-        }
+    fn add_torch(&mut self, source: Pos, lit: &CellSet, brightness: f32) {
+        lit.iter().for_each(|pos| {
+            let strength = brightness / (1.0 + (distance(pos, source) / TORCH_HALF_STRENGTH_CELLS).powi(3));
+            let old = self.at(pos);
+            self.0.set(pos, Light { torch: old.torch.max(level(strength)), ..old });
+        });
     }
 
-    fn add_glow(&mut self, view: &View, source: Pos, Rgb(red, green, blue): Rgb, radius: u32) {
+    fn add_glow(&mut self, source: Pos, lit: &CellSet, Rgb(red, green, blue): Rgb, radius: u32) {
         // Square each channel to make the colour more vivid, because a pale glow looks grey on dark ground.
         let color = [red, green, blue].map(|channel| (f32::from(channel) / 255.0).powi(2));
-        for (pos, distance) in lit_cells(view, source, radius) {
-            let (old, strength) = (self.at(pos), (1.0 - distance / (radius as f32 + 1.0)).max(0.0));
-            self.0.set(pos, Light { glow: [0, 1, 2].map(|i| old.glow[i].max(color[i] * strength)), ..old });
-        }
+        lit.iter().for_each(|pos| {
+            let (old, strength) = (self.at(pos), 1.0 - distance(pos, source) / (radius as f32 + 1.0));
+            self.0.set(
+                pos,
+                Light { glow: [0, 1, 2].map(|i| old.glow[i].max(level(color[i] * strength))), ..old },
+            );
+        });
     }
 }
 
+/// Everything but tiles that may give light.
 fn possible_sources(view: &View) -> impl Iterator<Item = (Pos, &Kind)> {
-    let tiles = view.shown.iter().filter_map(|pos| Some((pos, view.tiles.kind_at(pos)?)));
     let clouds = view.hazards.clouds.iter().map(|(pos, kind)| (*pos, kind));
     let entities = view.entities.iter().filter_map(|entity| Some((entity.pos()?, entity)));
     let entities =
         entities.flat_map(|(pos, entity)| kind_and_conditions(entity).map(move |kind| (pos, kind)));
     let worn = view.items().filter(|item| item.worn);
     let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
-    tiles.chain(clouds).chain(entities).chain(worn)
+    clouds.chain(entities).chain(worn)
 }
 
-fn lit_cells(view: &View, source: Pos, radius: u32) -> Vec<(Pos, f32)> {
-    let mut lit = CellSet::new(view.size());
-    if view.size().contains(source) {
-        let is_transparent = |pos| view.tile(pos).is_some_and(|tile| tile.transparent);
-        cast_sight(source, radius as i32, is_transparent, &mut lit);
-    }
-    lit.iter().map(|pos| (pos, (pos.distance_squared(source) as f32).sqrt())).collect()
+fn lit_cells(view: &View, tiles: &TileLooks<'_>, source: Pos, radius: i32) -> CellSet {
+    if view.size().contains(source) { tiles.sight_from(source, radius) } else { CellSet::new(view.size()) }
+}
+
+fn distance(a: Pos, b: Pos) -> f32 {
+    (a.distance_squared(b) as f32).sqrt()
+}
+
+fn level(strength: f32) -> u8 {
+    (strength * f32::from(Light::FULL) + 0.5) as u8
 }

@@ -14,7 +14,7 @@ use entities::{Figure, MapEntity};
 use highlights::{Highlights, MapCursor};
 use intentions::MapIntention;
 use light::LightMap;
-use protocol::{CellSet, Hero, Id, Intention, Kind, Look, Mark, Monster, Pos, Size, Team, View};
+use protocol::{CellSet, Hero, Id, Intention, Kind, Look, Mark, Monster, Pos, Size, Team, TileLooks, View};
 
 pub(crate) struct SceneInput<'a> {
     pub view: &'a View,
@@ -40,6 +40,7 @@ pub(crate) struct MapScene<'a> {
     pub intentions: Vec<MapIntention>,
     /// The scene borrows the view instead of copying its cells, so that off-screen cells cost no time.
     pub view: &'a View,
+    pub tiles: TileLooks<'a>,
     pub light: LightMap,
     /// What the player's own hero sees, without the help of friends.
     pub own_sight: CellSet,
@@ -48,6 +49,8 @@ pub(crate) struct MapScene<'a> {
 impl<'a> MapScene<'a> {
     pub(crate) fn new(input: &SceneInput<'a>) -> Self {
         let &SceneInput { view, me, .. } = input;
+        let tiles = TileLooks::new(view);
+        let own_sight = tiles.sight_from(me.pos(), view.sight_radius());
         Self {
             me,
             entities: entities::back_to_front(view, me.id),
@@ -55,8 +58,9 @@ impl<'a> MapScene<'a> {
             highlights: Highlights::new(input),
             intentions: input.intentions.iter().map(|(hero, it)| MapIntention::new(view, hero, it)).collect(),
             view,
-            light: LightMap::new(view),
-            own_sight: view.sight_from(me.pos()),
+            light: LightMap::new(view, &tiles, (me.pos(), &own_sight)),
+            tiles,
+            own_sight,
         }
     }
 
@@ -93,7 +97,7 @@ impl<'a> MapScene<'a> {
     /// How the cloud on the cell looks, or the tile if there is no cloud. `None` for an unexplored cell.
     pub(crate) fn ground(&self, pos: Pos) -> Option<&'a Look> {
         let cloud = self.view.hazards.cloud_at(pos).and_then(|kind| self.look(kind));
-        cloud.filter(|look| look.tile.is_some()).or(self.view.tile_look(pos))
+        cloud.filter(|look| look.tile.is_some()).or(self.tiles.at(pos))
     }
 
     pub(crate) fn is_in_sight(&self, pos: Pos) -> bool {

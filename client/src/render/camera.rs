@@ -34,8 +34,11 @@ struct Subject {
 /// The cell in the top left corner of a map of `columns` by `rows` cells. A panel that comes and goes may have
 /// taken some of the map's `usual_rows`, and then the camera moves only if it must.
 pub(super) fn top_left(scene: &MapScene<'_>, columns: u16, rows: u16, usual_rows: u16) -> Pos {
-    let cells: [Vec<Pos>; 3] =
-        [scene.explored_cells().collect(), scene.own_sight.iter().collect(), scene.fight_cells().collect()];
+    let cells: [Vec<Pos>; 3] = [
+        scene.view.tiles.row_ends().collect(),
+        scene.own_sight.iter().collect(),
+        scene.fight_cells().collect(),
+    ];
     let [across, down] = [|pos: Pos| pos.x, |pos: Pos| pos.y].map(|axis| {
         let hero = i32::from(axis(scene.me.pos()));
         let extend = |Span(first, last), at: i32| Span(first.min(at), last.max(at));

@@ -1,4 +1,7 @@
 //! The colours of a cell: warm in torchlight, and cold when out of sight.
+//!
+//! Light and texture come in a few steps. A terminal is sent only the cells whose colours change, and a
+//! smooth torch would change them all whenever the hero moves.
 
 use std::array::from_fn;
 
@@ -17,7 +20,10 @@ const TORCH: Channels = [0.95, 0.60, 0.16];
 const REMEMBERED: Channels = [0.36, 0.40, 0.66];
 /// How much of a light's colour is added to the ground, so that even black ground looks lit near a fire.
 const HAZE: f32 = 34.0;
-const TEXTURE_STRENGTH: f32 = 0.11;
+const TORCH_STEPS: u8 = 4;
+const GLOW_STEPS: u8 = 5;
+/// The factors by which the ground's brightness varies from cell to cell.
+const TEXTURE: [f32; 3] = [0.91, 1.0, 1.09];
 /// The highest RGB value of a background. On a terminal with few colours, more would look like a highlight.
 const MAX_BG: f32 = 127.0;
 /// The highest RGB value of ordinary ground. On a 256-colour terminal, more would look blotchy.
@@ -29,6 +35,7 @@ pub(super) fn lit_colors(
     look: &Look,
     tile: &TileFacts,
 ) -> (Color, Color) {
+    let (torch, glow) = (in_steps(torch, TORCH_STEPS), glow.map(|level| in_steps(level, GLOW_STEPS)));
     // Dim the torchlight where a coloured glow is strong, or it would wash out the glow's colour.
     let light: Channels = from_fn(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
     let (fg, bg, texture) = (channels(look.color), channels(tile.background), texture(pos));
@@ -56,11 +63,16 @@ pub(super) fn with_peak(color: Rgb, level: f32) -> Color {
     scale_down_to(255.0, color.map(|value| value * level / peak(color)))
 }
 
+/// A light's level as a strength from 0 to 1, rounded to one of `steps` equal steps.
+fn in_steps(level: u8, steps: u8) -> f32 {
+    f32::from((level * steps + Light::FULL / 2) / Light::FULL) / f32::from(steps)
+}
+
 /// A brightness factor near 1 that varies from cell to cell. It depends only on `pos`, so it never flickers.
 fn texture(pos: Pos) -> f32 {
     let hash = (pos.x as u32).wrapping_mul(0x9e37_79b1) ^ (pos.y as u32).wrapping_mul(0x85eb_ca6b);
     let noise = (hash ^ hash >> 15).wrapping_mul(0x2c1b_3c6d) >> 24;
-    1.0 + TEXTURE_STRENGTH * (noise as f32 / 127.5 - 1.0)
+    TEXTURE[noise as usize % TEXTURE.len()]
 }
 
 fn scale_down_to(max: f32, color: Channels) -> Color {

@@ -1,10 +1,11 @@
 //! Joins one game, keeps its view up to date, sends each action at most once, and reconnects.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use protocol::{
-    Act, Action, Applicant, Chat, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id,
+    Act, Action, Applicant, Chat, ClientMessage, Diff, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id,
     Intend, Ping, PlayerRecord, RefusalCode, Refused, ServerMessage, Status, Tunnel, View, Welcome,
 };
 
@@ -21,7 +22,7 @@ pub(super) const NOT_A_SERVER: &str = "What answers there is not a Torchbound se
 pub enum SessionEvent {
     /// `before` is `None` for the first view after joining or reconnecting.
     ViewChanged {
-        before: Option<Box<View>>,
+        before: Option<Arc<View>>,
         events: Vec<Event>,
     },
     ActDone(u64),
@@ -49,6 +50,9 @@ pub struct GameSession {
     waits_for_game: bool,
     backoff: Duration,
     welcome: Option<Welcome>,
+    /// The view before the current one, and the diff between them. The next view is built in its place, which
+    /// costs less than a copy.
+    spare_view: Option<(Arc<View>, Box<Diff>)>,
     intention_sender: IntentionSender,
     requests: VecDeque<IoRequest>,
 }
@@ -61,6 +65,7 @@ impl GameSession {
             waits_for_game: false,
             backoff: MIN_BACKOFF,
             welcome: None,
+            spare_view: None,
             intention_sender: IntentionSender::default(),
             requests: [IoRequest::Connect(server.clone())].into(),
             server,
@@ -123,14 +128,16 @@ impl GameSession {
         match ServerMessage::parse(frame) {
             Ok(ServerMessage::Welcome(welcome)) => self.handle_welcome(welcome),
             Ok(ServerMessage::Snapshot(snapshot)) => match View::from_snapshot(&snapshot) {
-                Ok(view) => return self.set_view(view, snapshot.events),
+                Ok(view) => return self.set_view(view, snapshot.events, None),
                 Err(error) => {
                     self.handle_disconnected(format!("The server's map makes no sense: {error}."), now)
                 }
             },
-            Ok(ServerMessage::Diff(diff)) => {
-                match self.state.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
-                    Some(Ok(view)) => return self.set_view(view, diff.events),
+            Ok(ServerMessage::Diff(mut diff)) => {
+                match self.copy_of_view().map(|mut view| view.apply(&diff).map(|()| view)) {
+                    Some(Ok(view)) => {
+                        return self.set_view(view, std::mem::take(&mut diff.events), Some(diff));
+                    }
                     _ => self.handle_disconnected("The server's news came out of order.".into(), now),
                 }
             }
@@ -293,11 +300,20 @@ impl GameSession {
         (self.hello.claim, self.hello.rewind, self.waits_for_game) = (false, false, false);
     }
 
-    fn set_view(&mut self, view: View, events: Vec<Event>) -> Vec<SessionEvent> {
+    fn copy_of_view(&mut self) -> Option<View> {
+        let caught_up = self.spare_view.take().and_then(|(view, diff)| {
+            let mut view = Arc::into_inner(view)?;
+            view.apply(&diff).ok().map(|()| view)
+        });
+        caught_up.or_else(|| self.state.view.clone())
+    }
+
+    fn set_view(&mut self, view: View, events: Vec<Event>, diff: Option<Box<Diff>>) -> Vec<SessionEvent> {
         if self.hello.spectate && self.state.hero.is_none_or(|hero| view.hero(hero).is_none()) {
             self.state.hero = view.heroes().next().map(|hero| hero.id);
         }
-        let before = self.state.view.replace(view).filter(|_| self.is_live()).map(Box::new);
+        let before = self.state.view.replace(view).filter(|_| self.is_live()).map(Arc::new);
+        self.spare_view = before.clone().zip(diff);
         let last_seq = self.me().map_or(0, |me| me.last_seq);
         let mut session_events = vec![SessionEvent::ViewChanged { before, events }];
         if self.is_live() {

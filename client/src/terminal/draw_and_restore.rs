@@ -1,23 +1,20 @@
 //! Draws to the terminal in raw mode, and restores the terminal on exit or panic.
 
-use std::cell::RefCell;
-use std::io::{self, Write};
-use std::rc::Rc;
+use std::io;
 use std::time::Duration;
 use std::{panic, thread};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{Command, QueueableCommand, cursor, style};
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
-use ratatui::layout::Rect;
+use ratatui::layout::Size;
 
 use super::os;
 use super::settings_autosave::Autosave;
 use super::writer::Writer;
+use crate::ansi::{AnsiEncoder, VirtualScreen};
 use crate::app::App;
 
 /// How long a terminal has to take the bytes that restore it.
@@ -27,9 +24,8 @@ const MAX_DISCARDS: u32 = 50;
 
 pub(super) struct TerminalOutput {
     writer: Writer,
-    terminal: Terminal<CrosstermBackend<FrameBuffer>>,
-    frame_buffer: FrameBuffer,
-    last_frame: (Vec<u8>, Rect),
+    screen: VirtualScreen,
+    encoder: AnsiEncoder,
     captures_mouse: bool,
 }
 
@@ -45,37 +41,27 @@ impl TerminalOutput {
             }
             previous(panic);
         }));
-        // Make crossterm ignore `NO_COLOR`. The theme handles it instead, so that settings can override it.
-        style::force_color_output(true);
-        let frame_buffer = FrameBuffer::default();
-        let terminal = Terminal::new(CrosstermBackend::new(frame_buffer.clone()))?;
-        let mut output =
-            Self { writer, terminal, frame_buffer, last_frame: Default::default(), captures_mouse: false };
+        let (screen, encoder) = (VirtualScreen::new(Size::ZERO), AnsiEncoder::default());
+        let mut output = Self { writer, screen, encoder, captures_mouse: false };
         output.enter().map(|()| output)
     }
 
     pub(super) fn draw(&mut self, app: &App, autosave: &Autosave) -> io::Result<()> {
         self.set_mouse_capture(app.settings().mouse);
-        let drawn = self.terminal.draw(|frame| {
+        self.screen.resize(terminal::size()?.into());
+        let codes = self.encoder.encode(self.screen.draw(|frame| {
             app.draw(frame);
             autosave.draw(frame);
-        });
-        let window = drawn?.area;
-        let bytes = self.frame_buffer.0.take();
-        // Skip an unchanged frame, for which ratatui only repeats the last frame's closing escape codes.
-        if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
-            self.writer.write(bytes.clone());
-            self.last_frame = (bytes, window);
+        }));
+        if !codes.is_empty() {
+            self.writer.write(codes.into());
         }
         Ok(())
     }
 
     /// Makes the next `draw` paint every cell.
-    pub(super) fn repaint(&mut self) -> io::Result<()> {
-        send(&self.writer, Clear(ClearType::All));
-        (self.terminal, self.last_frame) =
-            (Terminal::new(CrosstermBackend::new(self.frame_buffer.clone()))?, Default::default());
-        Ok(())
+    pub(super) fn repaint(&mut self) {
+        self.screen.repaint();
     }
 
     pub(super) fn ring_bell(&self) {
@@ -101,7 +87,8 @@ impl TerminalOutput {
             send(&self.writer, EnableBracketedPaste);
         }
         self.captures_mouse = false;
-        self.repaint()
+        self.repaint();
+        Ok(())
     }
 
     fn set_mouse_capture(&mut self, wanted: bool) {
@@ -123,6 +110,7 @@ pub(super) fn restore(writer: &Writer) -> bool {
     }
     send(writer, DisableMouseCapture);
     send(writer, DisableBracketedPaste);
+    send(writer, style::SetAttribute(style::Attribute::Reset));
     send(writer, LeaveAlternateScreen);
     send(writer, cursor::Show);
     let is_reading = writer.flush_within(RESTORE_TIMEOUT) && is_reading;
@@ -135,20 +123,6 @@ fn send(writer: &Writer, command: impl Command) {
     let mut bytes = Vec::new();
     bytes.queue(command).ok();
     writer.write(bytes);
-}
-
-/// Collects a frame's bytes, so that they can be written at once or skipped.
-#[derive(Clone, Default)]
-struct FrameBuffer(Rc<RefCell<Vec<u8>>>);
-
-impl Write for FrameBuffer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 #[cfg(all(test, unix))]
@@ -193,7 +167,7 @@ mod tests {
             drop(pair.slave);
             pair.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
             assert!(child.wait().unwrap().success(), "{output}");
-            assert_eq!(output.contains("\x1b[38;"), coloured, "{settings}");
+            assert_eq!(output.contains("38;2;"), coloured, "{settings}");
         }
     }
 

@@ -99,7 +99,7 @@ async fn event_loop(
                             autosave.error = None;
                         }
                         if input == UserInput::Key(Key::REPAINT) {
-                            output.repaint()?;
+                            output.repaint();
                         }
                         if input == UserInput::Key(Key::Ctrl('z')) {
                             output.while_restored(os::suspend)?;

@@ -187,8 +187,11 @@ fn light(scene: &MapScene<'_>) -> Vec<(Pos, String)> {
             strips.push((pos, String::new()));
         }
         let Light { torch, glow: [red, green, blue] } = scene.light.at(pos);
-        let digits = [torch, red, green, blue].map(|it| char::from_digit((it * 15.0).round() as u32, 16));
-        strips.last_mut().into_iter().for_each(|(_, all)| all.extend(digits.map(|it| it.unwrap_or('f'))));
+        let digits = [torch, red, green, blue].map(|level| char::from_digit(level.into(), 16).unwrap_or('f'));
+        strips
+            .last_mut()
+            .into_iter()
+            .for_each(|(_, all)| digits.into_iter().for_each(|digit| all.push(digit)));
     }
     strips
 }
@@ -229,9 +232,6 @@ fn tap_targets(scene: &MapScene<'_>) -> Vec<Pos> {
     };
     let mut targets: Vec<_> = scene.view.entities.iter().filter_map(|it| rank(it).zip(it.pos())).collect();
     targets.sort_by_key(|&(rank, _)| rank);
-    let is_stairs =
-        |kind| scene.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|tile| tile.stairs);
-    let stairs =
-        scene.view.tiles.cells_where(&scene.view.tiles.kinds().iter().map(is_stairs).collect::<Vec<_>>());
+    let stairs = scene.tiles.cells_where(|_, tile| tile.stairs);
     targets.into_iter().map(|(_, pos)| pos).chain(stairs).filter(|&pos| pos != scene.me.pos()).collect()
 }

@@ -9,7 +9,8 @@ use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Effect, Source};
 use crate::rules::{
-    combat, ground, health, identification, levelling, log, loot, relics_and_curses, sight, time, traits,
+    builds, combat, ground, health, identification, levelling, log, loot, relics_and_curses, sight, time,
+    traits,
 };
 use crate::world::{Game, Location};
 
@@ -153,7 +154,7 @@ pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn_item(game, hero, def.group));
     let verb = if old == Some(item) { ["put away", "puts away"] } else { ["ready", "readies"] };
     log::describe(game, &[hero], |say| format!("{} {}.", say.does(hero, verb), say.name(item)));
-    game.world.heroes.edit(hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
+    builds::edit(game, hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
     old.into_iter().for_each(|old| take_off(game, hero, old));
 }
 
@@ -168,7 +169,7 @@ pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
 /// Unequips the item, which may lower the hero's maximum sparks or stop them flying.
 fn take_off(game: &mut Game, hero: Id, item: Id) {
     let flew = traits::has(game, hero, Flag::Flying);
-    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
+    builds::edit(game, hero, |hero| hero.worn.retain(|&worn| worn != item));
     levelling::change_sparks(game, hero, 0);
     if flew {
         ground::land(game, hero);

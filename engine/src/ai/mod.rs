@@ -1,6 +1,7 @@
 pub(crate) mod behaviour_hooks;
 pub(crate) mod behaviour_state;
 mod behaviours;
+mod crowd_routes;
 mod movement;
 mod pathfinding;
 pub(crate) mod perception;

@@ -2,7 +2,7 @@
 
 use protocol::{Dir, Flag, Id, Pos, Team};
 
-use super::{behaviour_hooks, pathfinding, perception, target_memory};
+use super::{behaviour_hooks, crowd_routes, pathfinding, perception, target_memory};
 use crate::rules::{combat, ground, statuses, teams, traits};
 use crate::world::{Game, Hunt};
 
@@ -28,7 +28,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     game.world.monsters.edit(me, |state| state.hunt = trail);
 
     let goals: Vec<Pos> = targets.iter().filter_map(|&id| game.actor_pos(id)).collect();
-    let Some(route) = pathfinding::route(game, me, &goals) else {
+    let Some(route) = crowd_routes::route(game, me, &goals) else {
         attack_any_adjacent(game, me);
         return !targets.is_empty();
     };
@@ -88,7 +88,7 @@ pub(super) fn stagger(game: &mut Game, me: Id) {
     }
 }
 
-pub(super) fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
+fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
     ground::clouds::is_harmful(game, pos) || game.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 

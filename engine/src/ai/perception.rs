@@ -19,7 +19,6 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
 }
 
 pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
-    let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
     let (here, is_ally) = (game.actor_pos(me), teams::team(game, me) == Team::Ally);
     let noticed = |other: Id, there: Pos| {
@@ -29,15 +28,36 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
         let attackable = match teams::owning_hero(game, other) {
             Some(hero) => time::can_be_harmed(game, hero),
             None if is_ally => sleep::is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
-            None => berserk || next_to,
+            None if berserk => true,
+            None => {
+                next_to && (teams::team(game, other) == Team::Ally || traits::has(game, other, Flag::Berserk))
+            }
         };
         attackable
             && teams::are_hostile(game, me, other)
             && sees(game, me, other)
-            && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
+            && (next_to || !traits::has(game, me, Flag::Blind) && !traits::has(game, other, Flag::Invisible))
     };
-    let in_range = within(game, me, SIGHT_RADIUS as u32);
-    in_range.filter(|&(other, there)| noticed(other, there)).map(|(id, _)| id).collect()
+    let is_noticed = |&(other, there): &(Id, Pos)| noticed(other, there);
+    if is_ally || berserk {
+        return within(game, me, SIGHT_RADIUS as u32).filter(is_noticed).map(|(id, _)| id).collect();
+    }
+    let mut enemies: Vec<Id> = party_and_neighbours(game, me).filter(is_noticed).map(|(id, _)| id).collect();
+    enemies.sort_unstable();
+    enemies
+}
+
+/// All whom an ordinary foe may attack. In a crowd, that is far fewer than all who are in range.
+fn party_and_neighbours(game: &Game, me: Id) -> impl Iterator<Item = (Id, Pos)> {
+    let (world, here) = (&game.world, game.actor_pos(me));
+    let party = world.heroes.iter().map(|(id, _)| id).chain(world.allies.iter().map(|(id, _)| id));
+    let is_in_range = move |there| here.is_some_and(|here| here.steps_to(there) <= SIGHT_RADIUS as u32);
+    let party = party.filter_map(|id| Some((id, game.actor_pos(id)?)));
+    let columns =
+        [-1, 0, 1].into_iter().filter_map(move |dx| Some(here?.offset(dx, -1)..=here?.offset(dx, 1)));
+    let neighbours = columns.flat_map(|column| world.positions.between(column));
+    let neighbours = neighbours.filter(move |&(id, _)| id != me && teams::owning_hero(game, id).is_none());
+    game.budget.spend_per_item(party.chain(neighbours)).filter(move |&(_, at)| is_in_range(at))
 }
 
 pub(super) fn enemy_cells(game: &Game, me: Id) -> Vec<Pos> {

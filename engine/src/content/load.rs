@@ -36,6 +36,7 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
     let redrawn = pack_files.iter().flat_map(|parsed| parsed.sections.sprite.keys()).map(|id| id.get_ref());
     content.detach_sprites_from(&redrawn.collect());
     pack_files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    content.sort_entries();
     content.index_ladder();
     content.region_index = RegionIndex::new(&content, pack_files.iter().map(|it| &it.sections));
     index_entries(built_in_files, &mut errors);

@@ -15,13 +15,16 @@ use std::sync::Arc;
 pub(crate) use defs::*;
 pub use defs::{Badge, Measure};
 pub(crate) use entry_ref::Ref;
+use foldhash::fast::FixedState;
 use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
 use protocol::{ItemGroup, Kind, Legend, Look, Role, Team};
 pub use stored_sources::Sources;
 
 use crate::toml_file::{Diagnostic, TomlFile};
 
-pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
+/// Hashed, since the rules look entries up all the time. Loading sorts it by id, which fixes the order.
+pub(crate) type Table<T> = IndexMap<Kind, Arc<T>, FixedState>;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
@@ -58,6 +61,10 @@ macro_rules! sections {
         impl Content {
             fn add_entries(&mut self, file: &ContentFile) {
                 $(self.$table.extend(file.$section.iter().map(|(id, def)| (id.get_ref().clone(), def.clone())));)*
+            }
+
+            fn sort_entries(&mut self) {
+                $(self.$table = sorted(&self.$table);)*
             }
 
             pub(crate) fn has_id(&self, section: &str, id: &str) -> bool {
@@ -174,6 +181,13 @@ impl Content {
         let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
         floors.map(|stage| stage.depth).max().unwrap_or(0)
     }
+}
+
+/// Only the ids are sorted, so that the sort is not compiled again for each type of entry.
+fn sorted<T>(table: &Table<T>) -> Table<T> {
+    let mut ids: Vec<&Kind> = table.keys().collect();
+    ids.sort_unstable();
+    ids.into_iter().map(|id| (id.clone(), table[id].clone())).collect()
 }
 
 pub(crate) fn built_in_files() -> Vec<TomlFile> {

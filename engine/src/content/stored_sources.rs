@@ -38,6 +38,7 @@ impl Content {
             }
             files.push(parsed);
         }
+        content.sort_entries();
         content.index_ladder();
         content.region_index = RegionIndex::new(&content, files[sources.built_in.len()..].iter());
         content.sources = sources;

@@ -48,13 +48,10 @@ pub(crate) fn make_floor(content: &Content, seed: &str, choices: &RouteChoices, 
 
 pub(crate) fn make_floor_from(content: &Content, seed: &str, hand: &Hand) -> Option<Floor> {
     let ((plan, _), stage) = (make_plan(content, seed, hand)?, hand.stop.stage);
-    Some(Floor {
-        stage: Some(hand.stop.id.clone()),
-        drawing: hand.drawing,
-        mood: hand.mood.cloned(),
-        role: stage.role,
-        ..Floor::new(stage.depth, stage.name.clone(), plan)
-    })
+    let mut floor = Floor::new(stage.depth, stage.name.clone(), plan);
+    (floor.stage, floor.drawing, floor.role) = (Some(hand.stop.id.clone()), hand.drawing, stage.role);
+    floor.set_mood(hand.mood.cloned(), content);
+    Some(floor)
 }
 
 /// A generator very rarely leaves no place for the start and the stairs, and then digs again.

@@ -3,7 +3,7 @@
 use protocol::{Id, ItemGroup, Role};
 
 use super::classes;
-use crate::rules::{combat, ground, health, levelling, log, spawning};
+use crate::rules::{builds, combat, ground, health, levelling, log, spawning};
 use crate::world::{Game, Spawn};
 
 /// Call on arrival, once the heroes are on the map. `last_depth` is the depth of the floor that they left.
@@ -46,7 +46,7 @@ pub(super) fn equip(game: &mut Game, hero: Id, depth: u32) {
             let item = classes::put_in_pack(game, hero, kind, plus);
             // It stays with the hero, or dropping it before the stairs would bring another.
             game.world.items.edit(item, |item| item.keepsake = true);
-            game.world.heroes.edit(hero, |hero| hero.worn.push(item));
+            builds::edit(game, hero, |hero| hero.worn.push(item));
         }
     }
     for group in [ItemGroup::Weapon, ItemGroup::Armour] {

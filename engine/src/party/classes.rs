@@ -2,7 +2,7 @@ use protocol::{Id, Kind, Role};
 
 use crate::refusal::{Refusal, require};
 use crate::rules::traits::Traits;
-use crate::rules::{health, levelling, perks, relics_and_curses, sight, spawning};
+use crate::rules::{builds, health, levelling, perks, relics_and_curses, sight, spawning};
 use crate::world::{Game, Health, Location, Mode, Spawn};
 
 const LEVELS_PER_PLUS: u32 = 3;
@@ -47,7 +47,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
         .filter(|&old| group(old).is_some() && worn.iter().all(|&new| group(new) != group(old)))
         .collect();
     worn.extend(kept);
-    game.world.heroes.edit(id, |hero| {
+    builds::edit(game, id, |hero| {
         (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new());
         hero.passed_over.clear();
     });
@@ -104,7 +104,7 @@ impl OldValue {
 
     fn new(game: &Game, hero: Id, (now, max): (u32, u32), stat: fn(&Traits) -> i32) -> Self {
         let perks = game.world.heroes.get(hero).into_iter().flat_map(|hero| &hero.perks);
-        let bonuses = perks.filter_map(|kind| game.content.learnt_traits(kind)).map(stat);
+        let bonuses = perks.filter_map(|kind| game.content.learnt_traits(kind)).map(|it| stat(it));
         let from_perks: u32 = bonuses.map(|bonus| bonus.max(0).unsigned_abs()).sum();
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }

@@ -4,7 +4,7 @@ use protocol::{Event, Id, Kind, Pos, limits};
 
 use super::{catch_up, classes, latecomers, stairs};
 use crate::refusal::{Refusal, require};
-use crate::rules::{combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
+use crate::rules::{builds, combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Mode, Presence};
 
 pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
@@ -56,7 +56,7 @@ fn give_practice_kit(game: &mut Game, hero: Id) {
         game.world.items.edit(item, |item| item.keepsake = is_late);
         let group = game.item(item).map(|def| def.group).filter(|group| group.is_gear());
         if group.is_some_and(|group| combat::worn_item(game, hero, group).is_none()) {
-            game.world.heroes.edit(hero, |hero| hero.worn.push(item));
+            builds::edit(game, hero, |hero| hero.worn.push(item));
         }
     }
     if !game.world.is_down(hero) {

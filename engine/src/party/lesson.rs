@@ -12,19 +12,8 @@ use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::{self, ascii_map};
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
-use crate::rules::{ground, health, levelling, log, revival_embers, sight, spawning, teams, time};
+use crate::rules::{builds, ground, health, levelling, log, revival_embers, sight, spawning, teams, time};
 use crate::world::{Floor, FloorPlan, Game, Hero, LessonProgress, Presence, Spawn};
-
-impl Game {
-    pub fn is_in_lesson(&self) -> bool {
-        self.lesson.is_some()
-    }
-
-    /// The hero that a lesson has added to the party. A bot must play it.
-    pub fn lesson_companion(&self) -> Option<Id> {
-        self.lesson.as_ref()?.companion.filter(|&hero| self.world.heroes.has(hero))
-    }
-}
 
 pub(crate) fn is_on_offer(game: &Game) -> bool {
     route::may_set_length(game)
@@ -202,7 +191,7 @@ fn reset_hero(game: &mut Game, id: Id) {
     else {
         return;
     };
-    game.world.heroes.set(id, Hero { seat, presence, last_seq, alarm_rev, ..Hero::default() });
+    builds::edit(game, id, |hero| *hero = Hero { seat, presence, last_seq, alarm_rev, ..Hero::default() });
     classes::set_class(game, id, class);
     health::restore(game, id, u32::MAX);
     levelling::change_sparks(game, id, i32::MAX);

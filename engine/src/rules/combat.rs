@@ -56,10 +56,10 @@ pub(crate) fn worn_item(game: &Game, hero: Id, group: ItemGroup) -> Option<Id> {
 }
 
 pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
-    let plus = |group| {
-        worn_item(game, actor, group).and_then(|item| game.world.items.get(item)).map_or(0, |item| item.plus)
-    };
-    let weapon = worn_item(game, actor, ItemGroup::Weapon).and_then(|item| game.item(item));
+    let plus =
+        |item: Option<Id>| item.and_then(|item| game.world.items.get(item)).map_or(0, |item| item.plus);
+    let [wielded, worn] = [ItemGroup::Weapon, ItemGroup::Armour].map(|group| worn_item(game, actor, group));
+    let weapon = wielded.and_then(|item| game.item(item));
     let ((min, max), accuracy) = match game.breed(actor) {
         Some(breed) => (breed.damage, breed.accuracy),
         None => (weapon.as_ref().and_then(|w| w.damage).unwrap_or(UNARMED_DAMAGE), HERO_ACCURACY),
@@ -67,27 +67,24 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
     let levels_up =
         game.world.heroes.has(actor) || game.world.allies.get(actor).is_some_and(|ally| !ally.charmed);
     let skill = if levels_up { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
-    let with = |base: u32, stat| base.saturating_add_signed(traits::sum(game, actor, stat));
-    let bonus = skill.saturating_add(plus(ItemGroup::Weapon));
-    let might = might(game, actor);
-    let damage = |base| rules::with_might(with(bonus.saturating_add(base), |traits| traits.damage), might);
+    let [damage, accuracy_bonus, armour, range_bonus, might] = traits::sums(game, actor, |traits| {
+        [traits.damage, traits.accuracy, traits.armour, traits.range, might(game, traits)]
+    });
+    let bonus = skill.saturating_add(plus(wielded));
+    let damage = |base| rules::with_might(bonus.saturating_add(base).saturating_add_signed(damage), might);
     let range = weapon.map_or(1, |weapon| weapon.range);
     CombatStats {
         damage: (damage(min), damage(max)),
-        accuracy: with(accuracy, |traits| traits.accuracy),
-        armour: with(rules::armour_from_plus(plus(ItemGroup::Armour)), |traits| traits.armour),
-        range: with(range, |traits| traits.range).max(1),
+        accuracy: accuracy.saturating_add_signed(accuracy_bonus),
+        armour: rules::armour_from_plus(plus(worn)).saturating_add_signed(armour),
+        range: range.saturating_add_signed(range_bonus).max(1),
         weak_up_close: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
     }
 }
 
-fn might(game: &Game, actor: Id) -> i32 {
-    let of = |traits: &Traits| {
-        let is_miser = traits.flags.contains(&Flag::Miser);
-        traits.might
-            + if is_miser { (game.party.gold / GOLD_PER_MIGHT).min(MAX_MISER_MIGHT).cast_signed() } else { 0 }
-    };
-    traits::of(game, actor).map(of).sum()
+fn might(game: &Game, traits: &Traits) -> i32 {
+    let from_gold = (game.party.gold / GOLD_PER_MIGHT).min(MAX_MISER_MIGHT).cast_signed();
+    traits.might + if traits.flags.contains(&Flag::Miser) { from_gold } else { 0 }
 }
 
 pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {

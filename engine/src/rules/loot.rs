@@ -1,6 +1,6 @@
 use protocol::{Id, ItemGroup, Kind, Pos};
 
-use super::{ground, spawning, teams};
+use super::{builds, ground, spawning, teams};
 use crate::content::{Affix, Content, Habitat, ItemDef};
 use crate::percent;
 use crate::rng::Rng;
@@ -113,7 +113,7 @@ pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
 }
 
 pub(crate) fn drop_from_pack(game: &mut Game, hero: Id, item: Id, pos: Pos) {
-    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
+    builds::edit(game, hero, |hero| hero.worn.retain(|&worn| worn != item));
     put_down(game, item, pos);
     game.world.items.edit(item, |item| item.dropped = true);
 }

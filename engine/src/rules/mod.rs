@@ -1,5 +1,6 @@
 pub(crate) mod bands;
 pub(crate) mod bosses;
+pub(crate) mod builds;
 pub(crate) mod combat;
 pub(crate) mod combinations;
 pub(crate) mod downed;

@@ -2,7 +2,7 @@
 
 use protocol::{Id, Kind};
 
-use super::{health, levelling, log, sight};
+use super::{builds, health, levelling, log, sight};
 use crate::content::{Class, Content, Perk, Ref};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
@@ -83,7 +83,7 @@ pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusa
 pub(crate) fn learn(game: &mut Game, id: Id, kind: Kind) {
     let content = game.content.clone();
     let (Some(gained), Some(look)) = (content.learnt_traits(&kind), content.looks.get(&kind)) else { return };
-    game.world.heroes.edit(id, |hero| {
+    builds::edit(game, id, |hero| {
         let level = hero.perks.len() as u32 + 2;
         hero.passed_over.extend(hero.offer.drain(..).filter(|it| *it != kind).map(|it| (it, level)));
         hero.perks.push(kind.clone());

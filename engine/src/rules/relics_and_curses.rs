@@ -3,7 +3,7 @@
 use protocol::rules::MAX_RELICS;
 use protocol::{Id, ItemGroup, Kind};
 
-use super::{health, levelling, log};
+use super::{builds, health, levelling, log};
 use crate::content::{Content, Rarity};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
@@ -67,7 +67,7 @@ pub(crate) fn check_room(game: &Game, hero: Id, item: Id) -> Result<(), Refusal>
 /// Call when an item enters a hero's pack. A relic works from then on.
 pub(crate) fn wear_if_relic(game: &mut Game, hero: Id, item: Id) {
     if is_relic(game, item) {
-        game.world.heroes.edit(hero, |hero| hero.worn.push(item));
+        builds::edit(game, hero, |hero| hero.worn.push(item));
         levelling::change_sparks(game, hero, 0);
     }
 }
@@ -78,7 +78,7 @@ pub(crate) fn take_curse(game: &mut Game, hero: Id, prop: Id) {
     let curse = game.world.name(prop);
     log::describe(game, &[hero], |say| format!("{} the {curse}.", say.does(hero, ["take", "takes"])));
     game.world.despawn(prop);
-    game.world.heroes.edit(hero, |hero| hero.curses.push(kind));
+    builds::edit(game, hero, |hero| hero.curses.push(kind));
     health::restore(game, hero, health::max(game, hero).saturating_sub(old_max));
     levelling::change_sparks(game, hero, 0);
 }

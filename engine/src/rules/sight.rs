@@ -5,7 +5,7 @@ use protocol::{Alarm, CellSet, Event, Flag, Habit, Id, Kind, Look, Pos, Team, ca
 
 use super::{ground, identification, teams, traits};
 use crate::world::turn_trace_for_tests::trace;
-use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
+use crate::world::{FieldOfView, Floor, Game, Location, Sight, Spotted};
 
 pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
@@ -20,13 +20,14 @@ pub(crate) fn rebuild(game: &mut Game) {
     let (shown, legend) = (CellSet::new(game.floor.terrain.size()), Arc::new(looks.collect()));
     game.sight = Sight { shown, legend, ..Sight::default() };
     update(game);
+    game.sight.monsters = visible_monsters(game).map(|(id, _)| id).collect();
 }
 
 pub(crate) fn update(game: &mut Game) {
     let mut to_remember = std::mem::take(&mut game.sight.changed);
     if recompute_fov(game) {
         let mut shown = CellSet::new(game.floor.terrain.size());
-        let of_heroes = game.sight.fov.iter().filter(|&(id, _)| game.world.heroes.has(id));
+        let of_heroes = game.sight.fov.iter().filter(|&(&id, _)| game.world.heroes.has(id));
         of_heroes.for_each(|(_, fov)| shown.merge(&fov.cells));
         to_remember.extend(shown.without(&game.sight.shown));
         game.sight.shown = shown;
@@ -40,6 +41,7 @@ fn remember_tile(game: &mut Game, pos: Pos) {
     if game.floor.known_tiles.kind_at(pos) != Some(kind) {
         let kind = kind.clone();
         game.floor.known_tiles.set(pos, &kind);
+        game.sight.remembered.push(pos);
         add_to_legend(game, &kind);
     }
 }
@@ -78,21 +80,19 @@ pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
 
 /// Recomputes the party's fields of view. Returns whether any changed.
 fn recompute_fov(game: &mut Game) -> bool {
-    let (terrain, radius) = (&game.floor.terrain, radius(game));
-    let mut changed = false;
-    game.budget.spend(game.world.allies.len());
-    for hero in game.sight.fov.ids() {
-        if game.actor_pos(hero).is_none() {
-            changed |= game.sight.fov.remove(hero).is_some();
-        }
-    }
-    for hero in game.world.heroes.iter().map(|(id, _)| id).chain(game.world.allies.iter().map(|(id, _)| id)) {
-        let Some(pos) = game.actor_pos(hero) else { continue };
-        if game.sight.fov.get(hero).is_none_or(|fov| fov.from != Some(pos)) {
-            game.budget.spend(MAX_CELLS_IN_SIGHT);
-            let mut cells = CellSet::new(terrain.size());
-            cast_sight(pos, radius, |cell| terrain.tile(cell).transparent, &mut cells);
-            game.sight.fov.set(hero, FieldOfView { from: Some(pos), cells });
+    let (radius, Game { floor: Floor { terrain, .. }, world, sight, budget, .. }) = (radius(game), game);
+    budget.spend(world.allies.len());
+    let viewers = sight.fov.len();
+    sight.fov.retain(|&viewer, _| world.positions.get(viewer).is_some());
+    let mut changed = sight.fov.len() != viewers;
+    for viewer in world.heroes.iter().map(|(id, _)| id).chain(world.allies.iter().map(|(id, _)| id)) {
+        let Some(pos) = world.positions.get(viewer) else { continue };
+        let unseeing = || FieldOfView { from: None, cells: CellSet::new(terrain.size()) };
+        let fov = sight.fov.entry(viewer).or_insert_with(unseeing);
+        if fov.from.replace(pos) != Some(pos) {
+            budget.spend(MAX_CELLS_IN_SIGHT);
+            fov.cells.clear();
+            cast_sight(pos, radius, |cell| terrain.is_transparent(cell), &mut fov.cells);
             changed = true;
         }
     }
@@ -107,26 +107,45 @@ pub(crate) fn end_step(game: &mut Game) {
         spot(game, id);
     }
     let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
-    let mut kinds: Vec<Kind> = game.scene().into_iter().chain(game.floor.mood.clone()).collect();
-    for &(monster, _) in &monsters {
-        kinds.push(game.world.kind(monster));
-        kinds.extend(game.world.monsters.get(monster).and_then(|state| state.elite.clone()));
-        kinds.extend(game.world.conditions_of(monster).map(|condition| condition.kind.clone()));
-    }
-    let clouds = game.floor.clouds.iter().filter(|&(&pos, _)| game.sight.shows(pos));
-    kinds.extend(clouds.map(|(_, cloud)| cloud.kind.clone()));
-    kinds.iter().for_each(|kind| add_to_legend(game, kind));
+    record_visible(&mut game.sight, monsters.iter().map(|&(id, _)| id).collect());
+    add_seen_kinds_to_legend(game);
     monsters.retain(|&(monster, _)| teams::team(game, monster) == Team::Foe);
     for id in game.world.heroes.ids() {
-        let in_sight: Vec<Id> =
-            monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|&(id, _)| id).collect();
-        let Some(hero) = game.world.heroes.get_mut(id) else { continue };
-        let newcomer = in_sight.iter().any(|monster| !hero.monsters_in_sight.contains(monster));
-        hero.monsters_in_sight = in_sight;
+        let in_sight = monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|&(id, _)| id);
+        let before = game.world.heroes.get(id).map_or(&[][..], |hero| &hero.monsters_in_sight);
+        if in_sight.clone().eq(before.iter().copied()) {
+            continue;
+        }
+        let in_sight: Vec<Id> = in_sight.collect();
+        let newcomer = in_sight.iter().any(|monster| before.binary_search(monster).is_err());
+        game.world.heroes.edit(id, |hero| hero.monsters_in_sight = in_sight);
         if newcomer {
             alarm(game, id, Alarm::Monster);
         }
     }
+}
+
+fn record_visible(sight: &mut Sight, monsters: Vec<Id>) {
+    let before = std::mem::replace(&mut sight.monsters, monsters);
+    for (these, others) in [(&before, &sight.monsters), (&sight.monsters, &before)] {
+        sight.appeared_or_vanished.extend(these.iter().filter(|id| others.binary_search(id).is_err()));
+    }
+}
+
+fn add_seen_kinds_to_legend(game: &mut Game) {
+    let (world, scene) = (&game.world, game.scene());
+    let of_monster = |&monster: &Id| {
+        let elite = world.monsters.get(monster).and_then(|state| state.elite.as_ref());
+        let conditions = world.conditions_of(monster).map(|condition| &condition.kind);
+        world.kinds.get(monster).into_iter().chain(elite).chain(conditions)
+    };
+    let clouds = game.floor.clouds.iter().filter(|&(&pos, _)| game.sight.shows(pos));
+    let seen = (scene.iter().chain(&game.floor.mood))
+        .chain(game.sight.monsters.iter().flat_map(of_monster))
+        .chain(clouds.map(|(_, cloud)| &cloud.kind));
+    let mut new: Vec<Kind> = Vec::new();
+    seen.filter(|&kind| !game.party.known_kinds.contains(kind)).for_each(|kind| new.push(kind.clone()));
+    new.iter().for_each(|kind| add_to_legend(game, kind));
 }
 
 pub(crate) fn spot(game: &mut Game, id: Id) {

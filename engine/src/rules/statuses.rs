@@ -101,7 +101,10 @@ fn free_if_beside_a_friend(game: &mut Game, actor: Id) {
 pub(crate) fn tick(game: &mut Game, actor: Id) {
     free_if_beside_a_friend(game, actor);
     ground::apply_each_round(game, actor);
-    for condition in game.world.conditions.get(actor).cloned().unwrap_or_default() {
+    let Some(conditions) = game.world.conditions.get(actor).filter(|it| !it.is_empty()).cloned() else {
+        return;
+    };
+    for condition in conditions {
         if has(game, actor, &condition.kind)
             && let Some(status) = game.content.statuses.get(&condition.kind).cloned()
         {

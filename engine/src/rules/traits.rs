@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::effects::{self, Effect, Source};
 use super::teams;
 use crate::content::{Ability, Reactions, Ref, StatusDef};
-use crate::world::{Game, Hero};
+use crate::world::Game;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -70,33 +70,24 @@ pub(crate) struct Traits {
 
 pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
     let (world, content) = (&game.world, &*game.content);
-    let of_hero = world.heroes.get(actor).into_iter().flat_map(|hero| of_hero(game, hero));
-    let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
-    let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
     let mood = game.mood().filter(|mood| mood.gives_traits_to(teams::team(game, actor)));
+    let mood = mood.map(|mood| &mood.traits);
+    let (innate, gained) = match world.builds.get(actor) {
+        Some(build) => ([build.class.as_deref(), None, None, mood], &build.gained[..]),
+        None => {
+            let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
+            let phase = world.bosses.get(actor).and_then(|boss| breed?.phases.get(boss.phase?));
+            let elite = game.elite(actor).map(|elite| &elite.traits);
+            ([breed.map(|breed| &breed.traits), phase.map(|phase| &phase.traits), elite, mood], &[][..])
+        }
+    };
     let rungs = game.rungs().filter(move |rung| is_subject(game, actor, rung.affects));
     let conditions = world.conditions_of(actor).filter_map(|condition| content.statuses.get(&condition.kind));
-    let class = world.heroes.get(actor).and_then(|hero| content.classes.get(&hero.class));
-    (class.map(|class| &class.traits).into_iter().chain(breed.map(|breed| &breed.traits)))
-        .chain(phase.map(|phase| &phase.traits))
-        .chain(game.elite(actor).map(|elite| &elite.traits))
-        .chain(mood.map(|mood| &mood.traits))
+    (innate.into_iter().flatten())
         .chain(rungs.map(|rung| &rung.traits))
-        .chain(of_hero)
+        .chain(gained.iter().map(|traits| &**traits))
         .chain(conditions.map(|status| &status.traits))
         .inspect(|traits| game.budget.spend_on_scan(traits.flags.len() + traits.immune.len()))
-}
-
-/// What a hero has gained during the run.
-fn of_hero<'a>(game: &'a Game, hero: &'a Hero) -> impl Iterator<Item = &'a Traits> {
-    let (world, content) = (&game.world, &*game.content);
-    let perks = hero.perks.iter().filter_map(|perk| content.learnt_traits(perk));
-    let gear = hero.worn.iter().filter_map(|&item| content.items.get(world.kinds.get(item)?));
-    let affixes = hero.worn.iter().filter_map(|&item| game.affix(item));
-    let curses = hero.curses.iter().filter_map(|curse| content.curses.get(curse));
-    (perks.chain(gear.map(|item| &item.traits)))
-        .chain(affixes.map(|affix| &affix.traits))
-        .chain(curses.map(|curse| &curse.traits))
 }
 
 fn is_subject(game: &Game, actor: Id, subject: RungSubject) -> bool {
@@ -111,6 +102,11 @@ fn is_subject(game: &Game, actor: Id, subject: RungSubject) -> bool {
 
 pub(crate) fn sum(game: &Game, actor: Id, stat: fn(&Traits) -> i32) -> i32 {
     of(game, actor).map(stat).sum()
+}
+
+/// Several sums in one pass.
+pub(crate) fn sums<const N: usize>(game: &Game, actor: Id, stats: impl Fn(&Traits) -> [i32; N]) -> [i32; N] {
+    of(game, actor).map(stats).fold([0; N], |sums, stats| std::array::from_fn(|i| sums[i] + stats[i]))
 }
 
 pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {

@@ -23,6 +23,7 @@ impl TestGame {
     fn with_unusual_pack(map: &str) -> (Self, [Id; 1]) {
         let (mut play, heroes) = Self::new(map);
         play.game.content = load_pack(UNUSUAL_PACK).unwrap();
+        crate::rules::builds::rebuild(&mut play.game);
         (play, heroes)
     }
 

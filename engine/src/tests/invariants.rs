@@ -111,12 +111,14 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
             game.trace = Some(Vec::new());
             let Ok(events) = game.step(input) else { return game.clone() };
             let view = game.view();
-            view_cache.update(&game);
+            let cached_diff = view_cache.update(&game);
             assert!(*view_cache.view() == view, "a kept view fell behind after {input:?}");
             if !events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
-                let diff: Diff = serde_json::from_value(serde_json::json!(view.diff_since(&sent))).unwrap();
+                assert_eq!(cached_diff, Some(view.diff_since(&sent)), "after {input:?}");
+                let diff: Diff = serde_json::from_value(serde_json::json!(cached_diff)).unwrap();
                 received.apply(&diff).unwrap();
             } else {
+                assert_eq!(cached_diff, None);
                 let whole: Snapshot = serde_json::from_value(serde_json::json!(view.snapshot())).unwrap();
                 (received, ever_seen) = (View::from_snapshot(&whole).unwrap(), CellSet::new(view.size()));
             }

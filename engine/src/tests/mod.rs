@@ -85,9 +85,8 @@ fn floor_of(stage: &str, seed: &str) -> Floor {
 
 /// Each drawing of each stage, named as [`hand`] takes it.
 fn drawings_of(stages: &[&str]) -> Vec<String> {
-    let drawings =
-        |id| (0..CONTENT.stages[id].drawings().count().max(1)).map(move |nth| format!("{id}:{nth}"));
-    stages.iter().copied().flat_map(drawings).collect()
+    let drawings = |id: &str| CONTENT.stages[id].drawings().count().max(1);
+    stages.iter().flat_map(|id| (0..drawings(id)).map(move |nth| format!("{id}:{nth}"))).collect()
 }
 
 fn load_pack(pack: &str) -> Result<Arc<Content>, Vec<String>> {

@@ -6,7 +6,7 @@ use crate::rules::traits;
 
 fn with_mood<const HEROES: usize>(mood: &str, map: &str) -> (TestGame, [Id; HEROES]) {
     let (mut play, heroes) = TestGame::new(map);
-    play.game.floor.mood = Some(mood.into());
+    play.game.floor.set_mood(Some(mood.into()), &CONTENT);
     sight::rebuild(&mut play.game);
     sight::end_step(&mut play.game);
     (play, heroes)

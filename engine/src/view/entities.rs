@@ -1,9 +1,30 @@
-use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
+use protocol::{Condition, Entity, HeroState, Id, Mood, Pos, Team};
 
-use crate::rules::{health, identification, loot, time};
+use crate::rules::{health, identification, levelling, loot, sight, teams, time};
 use crate::world::{self, Game, Location, MonsterState, Presence};
 
-pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
+/// `None` if the entity is gone, or is not in the party's view.
+pub(super) fn entity_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Entity> {
+    let world = &game.world;
+    if let Some(hero) = world.heroes.get(id) {
+        Some(hero_view(game, id, hero))
+    } else if let Some(state) = world.monsters.get(id) {
+        game.actor_pos(id).filter(|_| sight::is_seen(game, id)).map(|pos| monster_view(game, id, pos, state))
+    } else if !world.spotted.has(id) {
+        None
+    } else if world.items.has(id) {
+        item_view(game, id, merchant_seen)
+    } else {
+        prop_view(game, id)
+    }
+}
+
+pub(super) fn is_merchant_among(game: &Game, mut monsters: impl Iterator<Item = Id>) -> bool {
+    monsters
+        .any(|id| teams::team(game, id) == Team::Neutral && game.breed(id).is_some_and(|breed| breed.buys))
+}
+
+fn hero_view(game: &Game, id: Id, hero: &world::Hero) -> Entity {
     let mut view = protocol::Hero::default();
     let on_map = game.actor_pos(id).unwrap_or_default();
     let (state, pos) = match hero.presence {
@@ -14,7 +35,7 @@ pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sp
     view.id = id;
     view.name = game.world.name(id);
     (view.x, view.y) = pos.into();
-    (view.hp, view.max_hp) = (game.world.health.get(id).map_or(0, |it| it.hp.min(max_hp)), max_hp);
+    (view.hp, view.max_hp) = health::hp_and_max(game, id);
     view.state = state;
     view.ready = time::is_ready(game, id);
     view.last_seq = hero.last_seq;
@@ -23,12 +44,12 @@ pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sp
     let fight = view.danger.then(|| time::fight_of(game, id)).filter(|fight| fight.len() > 1);
     view.fight = fight.and_then(|fight| fight.first().copied());
     view.wounds = hero.wounds;
-    (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
+    (view.sparks, view.max_sparks) = (hero.sparks, levelling::max_sparks(game, id));
     view.conditions = conditions_view(game, id);
     Entity::Hero(view)
 }
 
-pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) -> Entity {
+fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) -> Entity {
     let mut view = protocol::Monster::default();
     view.id = id;
     view.name = game.world.name(id);
@@ -49,7 +70,7 @@ pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) 
     Entity::Monster(view)
 }
 
-pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Entity> {
+fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Entity> {
     let (item, mut view) = (game.world.items.get(id)?, protocol::Item::default());
     match *game.world.locations.get(id)? {
         Location::Ground(pos) => (view.x, view.y) = (Some(pos.x), Some(pos.y)),
@@ -74,7 +95,7 @@ pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Enti
     Some(Entity::Item(view))
 }
 
-pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
+fn prop_view(game: &Game, id: Id) -> Option<Entity> {
     let mut view = protocol::Prop::default();
     view.id = id;
     view.name = game.world.name(id);

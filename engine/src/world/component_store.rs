@@ -8,16 +8,19 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub(crate) struct ComponentStore<T> {
     ids: Vec<Id>,
     components: Vec<T>,
+    /// The entities whose component may have changed since `take_touched`.
+    touched: Vec<Id>,
 }
 
 impl<T> Default for ComponentStore<T> {
     fn default() -> Self {
-        Self { ids: Vec::new(), components: Vec::new() }
+        Self { ids: Vec::new(), components: Vec::new(), touched: Vec::new() }
     }
 }
 
 impl<T> ComponentStore<T> {
     pub(crate) fn set(&mut self, id: Id, component: T) {
+        self.touch(id);
         match self.ids.binary_search(&id) {
             Ok(slot) => self.components[slot] = component,
             Err(slot) => {
@@ -32,7 +35,9 @@ impl<T> ComponentStore<T> {
     }
 
     pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
-        self.components.get_mut(self.ids.binary_search(&id).ok()?)
+        let slot = self.ids.binary_search(&id).ok()?;
+        self.touch(id);
+        self.components.get_mut(slot)
     }
 
     pub(crate) fn edit(&mut self, id: Id, change: impl FnOnce(&mut T)) {
@@ -45,6 +50,7 @@ impl<T> ComponentStore<T> {
 
     pub(crate) fn remove(&mut self, id: Id) -> Option<T> {
         let slot = self.ids.binary_search(&id).ok()?;
+        self.touch(id);
         self.ids.remove(slot);
         Some(self.components.remove(slot))
     }
@@ -58,6 +64,7 @@ impl<T> ComponentStore<T> {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut T)> {
+        self.touched.extend(&self.ids);
         self.ids.iter().copied().zip(&mut self.components)
     }
 
@@ -67,6 +74,23 @@ impl<T> ComponentStore<T> {
 
     pub(crate) fn ids_where(&self, wanted: impl Fn(Id, &T) -> bool) -> Vec<Id> {
         self.iter().filter(|&(id, component)| wanted(id, component)).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn is_touched(&self) -> bool {
+        !self.touched.is_empty()
+    }
+
+    /// Moves the touched ids to the end of `all`. An id may be repeated.
+    pub(crate) fn take_touched(&mut self, all: &mut Vec<Id>) {
+        if self.is_touched() {
+            all.append(&mut self.touched);
+        }
+    }
+
+    fn touch(&mut self, id: Id) {
+        if self.touched.last() != Some(&id) {
+            self.touched.push(id);
+        }
     }
 }
 
@@ -79,6 +103,6 @@ impl<T: Serialize> Serialize for ComponentStore<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for ComponentStore<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (ids, components) = BTreeMap::<Id, T>::deserialize(deserializer)?.into_iter().unzip();
-        Ok(Self { ids, components })
+        Ok(Self { ids, components, touched: Vec::new() })
     }
 }

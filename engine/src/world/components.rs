@@ -5,6 +5,7 @@ use protocol::{Id, Kind, Pos, Tally, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::effects::Power;
+use crate::rules::traits::Traits;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -40,6 +41,14 @@ pub(crate) struct Hero {
     pub looted: BTreeSet<Id>,
     pub has_acted: bool,
     pub tally: Tally,
+}
+
+/// A hero's lasting traits, looked up once because the rules read them many times in each step.
+#[derive(Clone, Debug)]
+pub(crate) struct Build {
+    pub class: Option<Arc<Traits>>,
+    /// From perks, gear, relics and curses.
+    pub gained: Vec<Arc<Traits>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

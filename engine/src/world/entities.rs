@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::positions::Positions;
 use super::{
-    Ally, Boss, ChoiceOf, ComponentStore, Condition, Health, Hero, Item, Location, Mark, MonsterState,
+    Ally, Boss, Build, ChoiceOf, ComponentStore, Condition, Health, Hero, Item, Location, Mark, MonsterState,
     Presence, Spotted,
 };
 use crate::size_limits;
@@ -25,6 +25,11 @@ macro_rules! world {
             pub(crate) fn despawn(&mut self, id: Id) {
                 $(self.$store.remove(id);)*
             }
+
+            /// Moves the ids that any store has marked as touched to the end of `all`.
+            pub(crate) fn take_touched(&mut self, all: &mut Vec<Id>) {
+                $(self.$store.take_touched(all);)*
+            }
         }
     };
 }
@@ -38,6 +43,8 @@ world! {
     health: ComponentStore<Health>,
     energy: ComponentStore<u32>,
     heroes: ComponentStore<Hero>,
+    #[serde(skip)]
+    builds: ComponentStore<Build>,
     #[serde(rename = "minds")]
     monsters: ComponentStore<MonsterState>,
     allies: ComponentStore<Ally>,

@@ -5,7 +5,7 @@ use protocol::{Id, Kind, Pos, Role, Team, TileMap};
 use serde::{Deserialize, Serialize};
 
 use super::Terrain;
-use crate::content::Content;
+use crate::content::{Content, FloorMood};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
@@ -16,6 +16,9 @@ pub(crate) struct Floor {
     pub drawing: usize,
     #[serde(default)]
     pub mood: Option<Kind>,
+    /// The content's entry for `mood`, which is read along with every actor's traits.
+    #[serde(skip)]
+    pub mood_def: Option<Arc<FloorMood>>,
     pub role: Role,
     pub depth: u32,
     pub name: Arc<str>,
@@ -91,11 +94,17 @@ impl Spawn {
 }
 
 impl Floor {
+    pub(crate) fn set_mood(&mut self, mood: Option<Kind>, content: &Content) {
+        self.mood_def = mood.as_ref().and_then(|mood| content.moods.get(mood)).cloned();
+        self.mood = mood;
+    }
+
     pub(crate) fn new(depth: u32, name: Arc<str>, FloorPlan { terrain, starts, spawns }: FloorPlan) -> Self {
         Self {
             stage: None,
             drawing: 0,
             mood: None,
+            mood_def: None,
             role: Role::Floor,
             depth,
             name,

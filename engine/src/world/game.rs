@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Floor, LessonProgress, Party, Sight, Turn, World};
+use super::{DistanceMaps, Floor, LessonProgress, Party, Sight, Touched, Turn, World};
 use crate::content::{
     Affix, Breed, Content, DifficultyDef, Elite, FloorMood, Habitat, ItemDef, Rung, Stage, Tile,
 };
@@ -30,6 +30,10 @@ pub struct Game {
     #[serde(skip)]
     pub(crate) sight: Sight,
     #[serde(skip)]
+    pub(crate) touched: Touched,
+    #[serde(skip)]
+    pub(crate) distance_maps: DistanceMaps,
+    #[serde(skip)]
     pub(crate) turn: Turn,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
@@ -52,6 +56,15 @@ pub(crate) enum Mode {
 }
 
 impl Game {
+    pub fn is_in_lesson(&self) -> bool {
+        self.lesson.is_some()
+    }
+
+    /// The hero that a lesson has added to the party. A bot must play it.
+    pub fn lesson_companion(&self) -> Option<Id> {
+        self.lesson.as_ref()?.companion.filter(|&hero| self.world.heroes.has(hero))
+    }
+
     pub(crate) fn spend_on_entity_scan(&self) {
         self.budget.spend_on_scan(self.world.names.len());
     }
@@ -77,7 +90,7 @@ impl Game {
     }
 
     pub(crate) fn mood(&self) -> Option<&Arc<FloorMood>> {
-        self.content.moods.get(self.floor.mood.as_ref()?)
+        self.floor.mood_def.as_ref()
     }
 
     pub(crate) fn affix(&self, item: Id) -> Option<&Affix> {

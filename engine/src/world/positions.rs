@@ -12,6 +12,8 @@ use super::ComponentStore;
 pub(crate) struct Positions {
     cells: ComponentStore<Pos>,
     occupants: BTreeMap<Pos, Id>,
+    /// Goes up whenever an actor arrives, moves or goes.
+    version: u64,
 }
 
 impl Positions {
@@ -24,7 +26,10 @@ impl Positions {
     }
 
     pub(crate) fn set(&mut self, actor: Id, pos: Pos) {
-        self.remove(actor);
+        if let Some(old) = self.get(actor) {
+            self.occupants.remove(&old);
+        }
+        self.version += 1;
         self.cells.set(actor, pos);
         let previous = self.occupants.insert(pos, actor);
         debug_assert_eq!(previous, None, "two actors on {pos:?}");
@@ -32,8 +37,17 @@ impl Positions {
 
     pub(crate) fn remove(&mut self, actor: Id) -> Option<Pos> {
         let pos = self.cells.remove(actor)?;
+        self.version += 1;
         self.occupants.remove(&pos);
         Some(pos)
+    }
+
+    pub(crate) fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub(crate) fn take_touched(&mut self, all: &mut Vec<Id>) {
+        self.cells.take_touched(all);
     }
 
     pub(crate) fn between(&self, range: RangeInclusive<Pos>) -> impl Iterator<Item = (Id, Pos)> {
@@ -47,7 +61,7 @@ impl Positions {
 
 impl From<ComponentStore<Pos>> for Positions {
     fn from(cells: ComponentStore<Pos>) -> Self {
-        Self { occupants: cells.iter().map(|(actor, &pos)| (pos, actor)).collect(), cells }
+        Self { occupants: cells.iter().map(|(actor, &pos)| (pos, actor)).collect(), cells, version: 0 }
     }
 }
 

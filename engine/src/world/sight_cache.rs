@@ -1,17 +1,23 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use protocol::{CellSet, Id, Legend, Pos, Size};
 
-use super::ComponentStore;
-
 /// A cache of what the party sees, computed from the terrain and the heroes' positions.
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
-    pub fov: ComponentStore<FieldOfView>,
+    /// For each hero and ally on the map.
+    pub fov: BTreeMap<Id, FieldOfView>,
     pub shown: CellSet,
     pub legend: Arc<Legend>,
     /// The cells whose tile has changed since the last update.
     pub changed: Vec<Pos>,
+    /// The monsters that the party saw at the end of the last step, in order of id.
+    pub monsters: Vec<Id>,
+    /// The monsters that have joined or left `monsters` in this step.
+    pub appeared_or_vanished: Vec<Id>,
+    /// The cells whose remembered tile has changed in this step.
+    pub remembered: Vec<Pos>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,8 +29,9 @@ pub(crate) struct FieldOfView {
 
 impl Default for Sight {
     fn default() -> Self {
+        let (fov, legend, changed, monsters, appeared_or_vanished, remembered) = Default::default();
         let shown = CellSet::new(Size::STANDARD);
-        Self { fov: ComponentStore::default(), shown, legend: Arc::default(), changed: Vec::new() }
+        Self { fov, shown, legend, changed, monsters, appeared_or_vanished, remembered }
     }
 }
 
@@ -35,13 +42,13 @@ impl Sight {
 
     /// Whether the hero sees `pos`. Sight is symmetric, so an actor there sees the hero too.
     pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
-        self.fov.get(hero).is_some_and(|fov| fov.cells.contains(pos))
+        self.fov.get(&hero).is_some_and(|fov| fov.cells.contains(pos))
     }
 
     pub(crate) fn tile_changed(&mut self, pos: Pos, transparency_too: bool) {
         self.changed.push(pos);
         if transparency_too {
-            self.fov.iter_mut().for_each(|(_, fov)| fov.from = None);
+            self.fov.values_mut().for_each(|fov| fov.from = None);
         }
     }
 }

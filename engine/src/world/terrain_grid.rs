@@ -21,11 +21,14 @@ pub(crate) struct Terrain {
     lamps: BTreeSet<Pos>,
     #[serde(skip)]
     counts: Vec<u32>,
+    /// For each entry of `palette`, whether it can be seen through. Sight reads this for every cell.
+    #[serde(skip)]
+    transparent: Vec<bool>,
 }
 
 impl Terrain {
     pub(crate) fn solid(size: Size, content: &Content) -> Self {
-        let (tiles, mechanisms, lamps, counts) = Default::default();
+        let (tiles, mechanisms, lamps, counts, transparent) = Default::default();
         let mut terrain = Self {
             palette: vec!["wall".into()],
             cells: Grid::filled(size, 0),
@@ -33,6 +36,7 @@ impl Terrain {
             mechanisms,
             lamps,
             counts,
+            transparent,
         };
         terrain.resolve_tiles(content);
         terrain
@@ -41,6 +45,7 @@ impl Terrain {
     pub(crate) fn resolve_tiles(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
+        self.transparent = self.tiles.iter().map(|tile| tile.transparent).collect();
         self.counts = vec![0; self.palette.len()];
         self.cells.rows().flatten().for_each(|&index| self.counts[usize::from(index)] += 1);
         let mechanisms = self.cells_where(|tile| !tile.shifts.is_empty());
@@ -85,6 +90,10 @@ impl Terrain {
         self.size().contains(pos) && self.tile(pos).walkable
     }
 
+    pub(crate) fn is_transparent(&self, pos: Pos) -> bool {
+        self.transparent[self.index(pos)]
+    }
+
     pub(crate) fn has(&self, kind: &Kind) -> bool {
         // Check every entry, since after `replace_tiles` the palette can hold a kind twice.
         self.palette.iter().zip(&self.counts).any(|(known, &count)| count > 0 && known == kind)
@@ -105,8 +114,10 @@ impl Terrain {
             return;
         }
         let index = known.unwrap_or_else(|| {
+            let tile = content.tiles.get(kind).cloned().unwrap_or_default();
             self.palette.push(kind.into());
-            self.tiles.push(content.tiles.get(kind).cloned().unwrap_or_default());
+            self.transparent.push(tile.transparent);
+            self.tiles.push(tile);
             self.counts.push(0);
             self.palette.len() - 1
         });
@@ -145,7 +156,7 @@ impl Terrain {
     /// Whether the straight line from `a` to `b`, or the one from `b` to `a`, has no opaque tile on it.
     pub(crate) fn is_clear_between(&self, a: Pos, b: Pos) -> bool {
         let clear =
-            |from: Pos, to| line(from, to).take_while(|&pos| pos != to).all(|pos| self.tile(pos).transparent);
+            |from: Pos, to| line(from, to).take_while(|&pos| pos != to).all(|pos| self.is_transparent(pos));
         clear(a, b) || clear(b, a)
     }
 

@@ -4,7 +4,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use client::guest::{FrontEnd, Guest, GuestConfig, PrefChanges, parse_prefs_row, update_prefs_row};
-use client::{Address, Decoder, Exit, InputContext, Key, Sound, Theme, UserInput, copy_sequence};
+use client::{
+    Address, AnsiEncoder, Decoder, Exit, InputContext, Key, ScreenDiff, Sound, Theme, UserInput,
+    VirtualScreen, copy_sequence,
+};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
@@ -15,10 +18,9 @@ use tokio::sync::mpsc;
 use tokio::time::{Duration, sleep, timeout};
 
 use super::Service;
-use super::ansi::{self, AnsiWriter};
 use super::latency::SentRevisions;
-use super::screen_diff::{ScreenDiff, VirtualScreen, saturating_size};
 use super::sign_in::OpenChannel;
+use super::terminal_modes::{self, clamped_size};
 use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT, Presenter};
 
 const THEME_VARIABLES: [&str; 6] = ["COLORTERM", "COLORFGBG", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
@@ -97,7 +99,8 @@ pub(super) async fn serve(
     let (prefs_tx, prefs_rx) = mpsc::unbounded_channel();
     guest_id.map(|id| tokio::spawn(save_prefs(server.clone(), id, prefs_rx)));
 
-    let (mut ansi, sent) = (AnsiWriter::default(), Mutex::new(SentRevisions::default()));
+    let (mut encoder, mut reports_mouse) = (AnsiEncoder::default(), false);
+    let sent = Mutex::new(SentRevisions::default());
     let sent = || sent.lock().unwrap_or_else(PoisonError::into_inner);
     let encode = |diff: ScreenDiff, guest: &mut Guest| {
         let changes = guest.take_pref_changes();
@@ -105,8 +108,11 @@ pub(super) async fn serve(
             prefs_tx.send(changes).ok();
         }
         sent().add(guest.revision(), Instant::now());
-        let mut bytes = ansi.write(&diff, guest.app().settings().mouse);
-        bytes.extend(guest.app().take_sounds().contains(&Sound::Bell).then_some(ansi::BELL));
+        let (mut bytes, mouse) = (encoder.encode(diff), guest.app().settings().mouse);
+        if std::mem::replace(&mut reports_mouse, mouse) != mouse {
+            bytes += terminal_modes::report_mouse(mouse);
+        }
+        bytes.extend(guest.app().take_sounds().contains(&Sound::Bell).then_some(terminal_modes::BELL));
         bytes.extend(guest.app().take_copied().map(|text| copy_sequence(&text)));
         Some(bytes).filter(|bytes| !bytes.is_empty())
     };
@@ -135,7 +141,7 @@ pub(super) async fn serve(
         }
         EndReason::Disconnected => Err("The line was too slow. The run is saved."),
     };
-    close(&writer, ansi::LEAVE, message).await;
+    close(&writer, terminal_modes::LEAVE, message).await;
 }
 
 /// Reads the ssh client's terminal settings. `None` if it has no terminal, or asks to run a command.
@@ -146,8 +152,7 @@ async fn read_requests(reader: &mut ChannelReadHalf) -> Option<(Theme, Size)> {
         match reader.wait().await? {
             ChannelMsg::RequestPty { term, col_width, row_height, .. } if term != "dumb" => {
                 variables.insert("TERM".into(), term);
-                size =
-                    Some(if col_width == 0 { DEFAULT_SIZE } else { saturating_size(col_width, row_height) });
+                size = Some(if col_width == 0 { DEFAULT_SIZE } else { clamped_size(col_width, row_height) });
             }
             ChannelMsg::SetEnv { variable_name: name, variable_value: value, .. }
                 if THEME_VARIABLES.contains(&&*name) =>
@@ -203,7 +208,7 @@ async fn read_input(
             message = reader.wait() => match message {
                 Some(ChannelMsg::Data { data }) => decoder.feed(&data),
                 Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => {
-                    inputs.send(Input::Message(FromTerminal::Resized(saturating_size(col_width, row_height)))).await.ok()?;
+                    inputs.send(Input::Message(FromTerminal::Resized(clamped_size(col_width, row_height)))).await.ok()?;
                     continue;
                 }
                 Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return inputs.send(Input::Closed).await.ok(),
@@ -222,7 +227,7 @@ async fn read_input(
 }
 
 async fn write_frames(writer: &Writer, mut frames: mpsc::Receiver<String>) -> Option<()> {
-    let mut bytes = ansi::ENTER.to_owned();
+    let mut bytes = terminal_modes::ENTER.to_owned();
     loop {
         timeout(PEER_TIMEOUT, writer.data_bytes(bytes)).await.ok()?.ok()?;
         bytes = frames.recv().await?;

@@ -1,11 +1,10 @@
 //! The ssh server. It offers only the game: no shell, command, subsystem or forwarding.
 
-mod ansi;
 mod guest_session;
 mod keepalive;
 mod latency;
-mod screen_diff;
 mod sign_in;
+mod terminal_modes;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

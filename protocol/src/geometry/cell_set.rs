@@ -83,6 +83,12 @@ impl CellSet {
     pub fn without(&self, other: &Self) -> impl Iterator<Item = Pos> {
         cells_of(self.size, self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & !theirs))
     }
+
+    /// The cells that have been added to an earlier set of the same floor, and those that have been removed.
+    #[doc(hidden)]
+    pub fn changes_since(&self, old: &Self) -> (Vec<Run>, Vec<Run>) {
+        if self == old { Default::default() } else { (runs(self.without(old)), runs(old.without(self))) }
+    }
 }
 
 fn cells_of(size: Size, words: impl Iterator<Item = u64>) -> impl Iterator<Item = Pos> {

@@ -40,7 +40,9 @@ impl Size {
     /// Whether the cell is within this width and height.
     #[inline]
     pub fn contains(self, pos: Pos) -> bool {
-        (0..self.width).contains(&pos.x) && (0..self.height).contains(&pos.y)
+        // A negative coordinate wraps round to a large one, which saves two comparisons.
+        pos.x.cast_unsigned() < self.width.cast_unsigned()
+            && pos.y.cast_unsigned() < self.height.cast_unsigned()
     }
 
     /// Every cell, row by row.

@@ -39,19 +39,21 @@ impl<F: Fn(Pos) -> bool> Quadrant<'_, F> {
         if depth > self.radius {
             return;
         }
-        let first = (2 * depth * low.across + low.out).div_euclid(2 * low.out);
-        let last = -(high.out - 2 * depth * high.across).div_euclid(2 * high.out);
-        let mut was_open = None;
-        for column in first..=last {
-            let pos = self.cell(depth, column);
+        // The `+ 1` smooths the circle, which would otherwise have one cell sticking out on each axis.
+        let reach = ((self.radius * (self.radius + 1) - depth * depth) as u32).isqrt().cast_signed();
+        let first = (2 * depth * low.across + low.out).div_euclid(2 * low.out).max(-reach);
+        let last = (-(high.out - 2 * depth * high.across).div_euclid(2 * high.out)).min(reach);
+        // Only the centre of a row's first or last cell can lie outside the slopes.
+        let first_lit = first + i32::from(first * low.out < depth * low.across);
+        let last_lit = last - i32::from(last * high.out > depth * high.across);
+        let (mut was_open, mut pos) = (None, self.cell(depth, first));
+        let (dy, dx) = (self.outward.0 as i16, self.outward.1 as i16);
+        for column in first..last + 1 {
             let open = (self.transparent)(pos);
-            let centre_lit =
-                column * low.out >= depth * low.across && column * high.out <= depth * high.across;
-            // The `+ 1` smooths the circle, which would otherwise have one cell sticking out on each axis.
-            let in_range = depth * depth + column * column <= self.radius * (self.radius + 1);
-            if in_range && (centre_lit || !open) {
+            if !open || first_lit <= column && column <= last_lit {
                 self.seen.insert(pos);
             }
+            pos = Pos::new(pos.x.wrapping_add(dx), pos.y.wrapping_add(dy));
             match (was_open, open) {
                 (Some(false), true) => low = Slope::of_left_edge(depth, column),
                 (Some(true), false) => self.scan(depth + 1, low, Slope::of_left_edge(depth, column)),

@@ -140,6 +140,7 @@ impl View {
     /// The changes since an earlier view of the same floor. The diff's list of events is empty.
     pub fn diff_since(&self, old: &Self) -> Diff {
         let (entities, gone) = entity_changes(&old.entities, &self.entities);
+        let (shown, hidden) = self.shown.changes_since(&old.shown);
         Diff {
             rev: self.rev,
             status: (self.status != old.status).then_some(self.status),
@@ -147,8 +148,8 @@ impl View {
             route: (self.route != old.route).then(|| self.route.clone()),
             legend: legend_changes(&old.legend, &self.legend),
             tiles: self.tiles.changes_since(&old.tiles),
-            shown: runs(self.shown.without(&old.shown)),
-            hidden: runs(old.shown.without(&self.shown)),
+            shown,
+            hidden,
             hazards: (self.hazards != old.hazards).then(|| self.hazards.clone()),
             gone,
             entities,
@@ -176,7 +177,11 @@ impl View {
         if !diff.legend.is_empty() {
             Arc::make_mut(&mut self.legend).extend(diff.legend.clone());
         }
-        self.entities.retain(|entity| !diff.gone.contains(&entity.id()));
+        for &id in &diff.gone {
+            if let Ok(slot) = self.slot(id) {
+                self.entities.remove(slot);
+            }
+        }
         self.upsert(&diff.entities);
         Ok(())
     }

@@ -10,6 +10,7 @@ mod lesson;
 mod party;
 mod route;
 mod story_scene;
+mod tile_looks;
 mod tiles;
 mod triggers_and_effects;
 
@@ -28,10 +29,11 @@ pub use lesson::{Lesson, LessonStep};
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use route::{Fork, Leg, Length, Route, Stop, Way};
 pub use story_scene::{Cue, Scene};
+pub use tile_looks::TileLooks;
 pub use tiles::{TileMap, TileRun};
 pub use triggers_and_effects::{Effect, Occasion, Outcome};
 
-use crate::geometry::{Aim, CellSet, Pos, Size, cast_sight};
+use crate::geometry::{Aim, CellSet, Pos, Size};
 use crate::id_and_kind::{Id, Kind};
 use crate::limits::SIGHT_RADIUS;
 
@@ -158,9 +160,7 @@ impl View {
 
     /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
-        let mut seen = CellSet::new(self.size());
-        cast_sight(origin, self.sight_radius(), |pos| self.is_transparent(pos), &mut seen);
-        seen
+        TileLooks::new(self).sight_from(origin, self.sight_radius())
     }
 
     /// How far heroes and monsters see on this floor.

@@ -16,7 +16,7 @@ impl TileRun {
 }
 
 /// The kind of tile on each known cell of a floor, at one byte a cell.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TileMap {
     palette: Vec<Kind>,
     /// Each cell's index into the list of tile kinds, `palette`, plus one. 0 means an undiscovered cell.
@@ -60,6 +60,18 @@ impl TileMap {
         cells.filter(|(_, code)| codes.contains(code)).map(|(pos, _)| pos).collect()
     }
 
+    /// The first and the last discovered cell of each row that has any.
+    #[doc(hidden)]
+    pub fn row_ends(&self) -> impl Iterator<Item = Pos> {
+        let ends = (0..).zip(self.cells.rows()).filter_map(|(y, row)| {
+            // The maximum of a row is found many bytes at a time, and most rows have nothing.
+            row.iter().fold(0, |most, &code| code.max(most)).checked_sub(1)?;
+            let ends = [row.iter().position(|&code| code != 0)?, row.iter().rposition(|&code| code != 0)?];
+            Some(ends.map(|x| Pos::new(x as i16, y)))
+        });
+        ends.flatten()
+    }
+
     /// Every kind of tile that this map has held, including kinds that no cell has any more.
     pub fn kinds(&self) -> &[Kind] {
         &self.palette
@@ -84,8 +96,14 @@ impl TileMap {
         }
         let rows = (0..).zip(self.cells.rows().zip(old.cells.rows()));
         let changed_rows = rows.filter(|(_, (new, old))| !same_codes || new != old).map(|(y, _)| y);
+        self.changes_at(old, changed_rows.flat_map(|y| Run(0, y, self.size().width()).cells()))
+    }
+
+    /// Those of `cells` that are discovered and differ from `old`. They must come row by row.
+    #[doc(hidden)]
+    pub fn changes_at(&self, old: &Self, cells: impl Iterator<Item = Pos>) -> Vec<TileRun> {
         let mut runs: Vec<(Run, &Kind)> = Vec::new();
-        for pos in changed_rows.flat_map(|y| Run(0, y, self.size().width()).cells()) {
+        for pos in cells {
             let Some(kind) = self.kind_at(pos).filter(|&kind| Some(kind) != old.kind_at(pos)) else {
                 continue;
             };
@@ -94,22 +112,6 @@ impl TileMap {
             }
         }
         runs.into_iter().map(|(Run(x, y, length), kind)| TileRun(x, y, length, kind.clone())).collect()
-    }
-}
-
-impl Clone for TileMap {
-    fn clone(&self) -> Self {
-        Self { palette: self.palette.clone(), cells: self.cells.clone() }
-    }
-
-    /// Copies each field only if it differs. Usually the two maps are already equal.
-    fn clone_from(&mut self, source: &Self) {
-        if self.palette != source.palette {
-            self.palette.clone_from(&source.palette);
-        }
-        if self.cells != source.cells {
-            self.cells.clone_from(&source.cells);
-        }
     }
 }
 

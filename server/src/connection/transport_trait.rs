@@ -5,14 +5,18 @@ use transport::Pipe;
 use crate::game::ParseResult;
 use crate::save::replay_recorder::Frame;
 
-/// `send` and `ping` return false if the peer has disconnected.
+/// `send`, `send_all` and `ping` return false if the peer has disconnected.
 pub(crate) trait Transport: Send {
     const NEEDS_PINGS: bool;
 
     fn recv(&mut self) -> impl Future<Output = Incoming> + Send;
-    fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send;
+    fn send_all(&mut self, frames: Vec<Frame>) -> impl Future<Output = bool> + Send;
     fn ping(&mut self) -> impl Future<Output = bool> + Send;
     fn close(&mut self, code: CloseCode) -> impl Future<Output = ()> + Send;
+
+    fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send {
+        self.send_all(vec![frame])
+    }
 }
 
 pub(crate) enum Incoming {
@@ -59,8 +63,13 @@ impl Transport for Pipe {
         frame.map_or(Incoming::Closed(CloseReason::Disconnected), |frame| Incoming::parse(&frame))
     }
 
-    async fn send(&mut self, frame: Frame) -> bool {
-        self.outgoing.send(frame.as_str().to_owned()).await.is_ok()
+    async fn send_all(&mut self, frames: Vec<Frame>) -> bool {
+        for frame in frames {
+            if self.outgoing.send(frame.as_str().to_owned()).await.is_err() {
+                return false;
+            }
+        }
+        true
     }
 
     async fn ping(&mut self) -> bool {

@@ -72,10 +72,11 @@ impl<'a, T: Transport> Forwarder<'a, T> {
             // Sending has priority over receiving, so a client that stops reading gets no more service.
             let alive = tokio::select! {
                 biased;
-                next = outgoing.frames.recv() => match next {
+                next = outgoing.recv() => match next {
                     Some(Outgoing::Frame(frame)) => {
                         self.welcomed = true;
-                        timeout_at(send_deadline(), outgoing.write(self.transport.send(frame))).await == Ok(true)
+                        let send = self.transport.send_all(outgoing.batch_from(frame));
+                        timeout_at(send_deadline(), outgoing.write(send)).await == Ok(true)
                     }
                     Some(Outgoing::Close(error)) => return Some(CloseReason::Error(*error)),
                     Some(Outgoing::Redirect) | None if !self.welcomed => return None,
@@ -86,7 +87,7 @@ impl<'a, T: Transport> Forwarder<'a, T> {
                 },
                 // If the game's task ended without answering the `Join`, look the game up again.
                 () = mailbox.closed(), if !self.welcomed => {
-                    if outgoing.frames.is_empty() {
+                    if outgoing.is_empty() {
                         return None;
                     }
                     true

@@ -24,6 +24,7 @@ use crate::connection::transport_trait::{CloseReason, Incoming, Transport};
 use crate::save::replay_recorder::Frame;
 
 const BUFFER_BYTES: usize = 1024;
+const MAX_HEADER_BYTES: usize = 10;
 /// A frame over this size closes the connection. One that is only over the message limit gets an error reply.
 pub(super) const MAX_FRAME_BYTES: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -83,11 +84,8 @@ impl Transport for Socket {
         })
     }
 
-    async fn send(&mut self, frame: Frame) -> bool {
-        if frame.len() > BUFFER_BYTES {
-            return send_unbuffered(self, frame).await.is_ok();
-        }
-        SinkExt::send(self, Message::Text(frame)).await.is_ok()
+    async fn send_all(&mut self, frames: Vec<Frame>) -> bool {
+        write_frames(self, frames).await.is_ok()
     }
 
     async fn ping(&mut self) -> bool {
@@ -99,13 +97,17 @@ impl Transport for Socket {
     }
 }
 
-/// Bypasses tungstenite's write buffer, which never shrinks, and would stay as large as the largest snapshot.
-async fn send_unbuffered(socket: &mut Socket, frame: Frame) -> Result<(), Error> {
+/// Sends the frames in one write. It bypasses tungstenite's write buffer, which never shrinks, and would stay
+/// as large as the largest snapshot.
+async fn write_frames(socket: &mut Socket, frames: Vec<Frame>) -> Result<(), Error> {
+    // A pong may be partly written.
     socket.flush().await?;
-    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
-    let mut bytes = Vec::with_capacity(header.len(frame.len() as u64) + frame.len());
-    header.format(frame.len() as u64, &mut bytes)?;
-    bytes.extend(frame.as_bytes());
+    let mut bytes = Vec::with_capacity(frames.iter().map(|frame| MAX_HEADER_BYTES + frame.len()).sum());
+    for frame in frames {
+        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+        header.format(frame.len() as u64, &mut bytes)?;
+        bytes.extend(frame.as_bytes());
+    }
     socket.get_mut().write_all(&bytes).await?;
     Ok(socket.get_mut().flush().await?)
 }

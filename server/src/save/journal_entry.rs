@@ -7,6 +7,8 @@ use super::roster::Patience;
 use crate::secret::SecretHash;
 use crate::store::{JournalRow, envelope};
 
+const USUAL_ROW_BYTES: usize = 96;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
@@ -44,10 +46,17 @@ impl Entry {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct CheckedEntry<E = Entry> {
-    pub entry: E,
+/// Written as a pair. Release 0.1.0 wrote it with named fields.
+#[derive(Deserialize)]
+pub(super) struct CheckedEntry {
+    pub entry: Entry,
     pub check: u32,
+}
+
+pub(super) fn encode(entry: &Entry, check: u32) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(USUAL_ROW_BYTES);
+    rmp_serde::encode::write_named(&mut bytes, &(entry, check)).expect("an entry has no fallible fields");
+    envelope::encode(&bytes)
 }
 
 /// Decodes the rows that follow position `after`. A row gives `None` if its checksum is right but it does not

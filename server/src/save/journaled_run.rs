@@ -5,7 +5,7 @@ use protocol::Event;
 use serde::{Deserialize, Serialize};
 
 use super::error::OpenRunError;
-use super::journal_entry::{CheckedEntry, Entry};
+use super::journal_entry::{self, Entry};
 use super::roster::Roster;
 use super::score::ScoreState;
 use crate::secret::SecretHash;
@@ -83,9 +83,7 @@ impl Run {
 
     /// `entry` must be the entry that was applied last.
     pub(crate) fn journal_row(&self, entry: &Entry) -> JournalRow {
-        let bytes = rmp_serde::to_vec_named(&CheckedEntry { entry, check: self.game.check_value() });
-        let blob = envelope::encode(&bytes.expect("an entry has no fallible fields"));
-        JournalRow { position: self.position, blob }
+        JournalRow { position: self.position, blob: journal_entry::encode(entry, self.game.check_value()) }
     }
 
     pub(crate) fn snapshot(&self) -> Vec<u8> {

@@ -1,10 +1,10 @@
 //! A replay is the snapshots and diffs that the party saw, one per line, so playing it needs no game rules.
 //! Each chunk starts with a snapshot, and can be read alone.
 
-use engine::ViewDiffer;
+use engine::ViewCache;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
-use super::journaled_run::{Run, enters_floor};
+use super::journaled_run::Run;
 use crate::store::envelope;
 
 /// An encoded message. Clones share their bytes.
@@ -13,9 +13,14 @@ pub(crate) type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 /// Lines are compressed once this many bytes are buffered, to keep each game's memory small.
 const MAX_BUFFERED_BYTES: usize = 16 * 1024;
 
+pub(crate) struct RecordedStep {
+    pub frame: Frame,
+    pub changed_party: bool,
+}
+
 /// Encodes each engine step as the message that is broadcast to the party, and adds it to the replay.
 pub(crate) struct ReplayRecorder {
-    differ: ViewDiffer,
+    cache: ViewCache,
     /// A daily run's seed is hidden, since other parties have yet to play that dungeon. It also offers no other
     /// length, since each length has a daily dungeon of its own.
     is_daily: bool,
@@ -26,7 +31,7 @@ pub(crate) struct ReplayRecorder {
 impl ReplayRecorder {
     pub(crate) fn new(run: &Run) -> Self {
         let mut recorder = Self {
-            differ: ViewDiffer::new(&run.game),
+            cache: ViewCache::new(&run.game),
             is_daily: run.score.ranking == Ranking::Daily,
             compressed: Vec::new(),
             buffer: String::new(),
@@ -36,33 +41,34 @@ impl ReplayRecorder {
     }
 
     pub(crate) fn view(&self) -> &View {
-        self.differ.view()
+        self.cache.view()
     }
 
     pub(crate) fn snapshot(&self) -> Frame {
         self.snapshot_with(Vec::new())
     }
 
-    pub(crate) fn record_step(&mut self, run: &Run, events: Vec<Event>) -> Frame {
-        let frame = if enters_floor(&events) {
-            self.differ = ViewDiffer::new(&run.game);
-            self.snapshot_with(events)
-        } else {
-            let mut diff = self.differ.next_diff(&run.game);
-            diff.events = events;
-            if self.is_daily {
-                diff.party.iter_mut().for_each(|party| party.seed = None);
-                diff.route.iter_mut().for_each(|route| route.lengths.clear());
+    pub(crate) fn record_step(&mut self, run: &Run, events: Vec<Event>) -> RecordedStep {
+        let diff = self.cache.update(&run.game);
+        let changed_party = diff.as_ref().is_none_or(|diff| diff.party.is_some() || diff.status.is_some());
+        let frame = match diff {
+            None => self.snapshot_with(events),
+            Some(mut diff) => {
+                diff.events = events;
+                if self.is_daily {
+                    diff.party.iter_mut().for_each(|party| party.seed = None);
+                    diff.route.iter_mut().for_each(|route| route.lengths.clear());
+                }
+                ServerMessage::Diff(Box::new(diff)).encode().into()
             }
-            ServerMessage::Diff(Box::new(diff)).encode().into()
         };
         self.append_line(&frame);
-        frame
+        RecordedStep { frame, changed_party }
     }
 
     /// Records a fresh snapshot. Call this when the game has changed other than by an engine step.
     pub(crate) fn reset(&mut self, run: &Run) {
-        self.differ = ViewDiffer::new(&run.game);
+        self.cache = ViewCache::new(&run.game);
         self.append_line(&self.snapshot());
     }
 

@@ -5,7 +5,7 @@ use protocol::Status;
 
 use super::StoredSummary;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RunId(pub Arc<str>);
 
 impl From<String> for RunId {
@@ -38,7 +38,7 @@ impl RunSelector {
 }
 
 /// The right to write to one run. `epoch` starts at 0, and rises each time a server takes over the run.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RunLease {
     pub run: RunId,
     pub epoch: u64,

@@ -1,11 +1,12 @@
 //! The read-only state that is passed to every part of the game screen, with lookups about the player's hero.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 use std::time::Instant;
 
 use protocol::{
     Action, Entity, Flag, Fork, Hero, HeroState, Id, Intention, Item, ItemFacts, ItemGroup, Monster, Pos,
-    Prop, Role, Sheet, Team, View,
+    Prop, Role, Sheet, Team, TileLooks, View,
 };
 use tactics::{Fighter, is_invulnerable};
 
@@ -105,13 +106,13 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn friends_in_sight(self) -> Vec<&'a Hero> {
-        let sight = self.view.sight_from(self.me.pos());
+        let sight = LazyCell::new(|| self.view.sight_from(self.me.pos()));
         self.friends().filter(|hero| hero.state != HeroState::Away && sight.contains(hero.pos())).collect()
     }
 
     /// The nearest monster comes first.
     pub(super) fn monsters_in_sight(self, team: Team) -> Vec<&'a Monster> {
-        let sight = self.view.sight_from(self.me.pos());
+        let sight = LazyCell::new(|| self.view.sight_from(self.me.pos()));
         let mut seen: Vec<_> =
             self.view.monsters().filter(|it| it.team == team && sight.contains(it.pos())).collect();
         seen.sort_by_key(|monster| monster.pos().distance_squared(self.me.pos()));
@@ -135,7 +136,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn stairs(self) -> Option<Pos> {
-        self.view.size().cells().find(|&pos| self.is_stairs(pos))
+        TileLooks::new(self.view).cells_where(|_, tile| tile.stairs).first().copied()
     }
 
     pub(super) fn boss(self) -> Option<&'a Monster> {

@@ -42,6 +42,9 @@ pub(crate) struct LiveGameScreen {
     pub platform_requests: Vec<PlatformRequest>,
     /// Whether to remind the player to save the link that signs them back in. Set for guests with no ssh key.
     pub offers_personal_link: bool,
+    /// Whether `saved_run` may have changed since the profile was last updated.
+    pub saved_run_is_stale: bool,
+    sharing_is_stale: bool,
     last_alive_at: Option<Instant>,
 }
 
@@ -58,6 +61,8 @@ impl LiveGameScreen {
             links: Links::default(),
             platform_requests: Vec::new(),
             offers_personal_link: false,
+            saved_run_is_stale: true,
+            sharing_is_stale: true,
             last_alive_at: None,
         }
     }
@@ -87,6 +92,9 @@ impl LiveGameScreen {
 
     pub(crate) fn handle_event(&mut self, event: Event, now: Instant) -> Option<Ending> {
         let after_message = matches!(event, Event::Received(_));
+        if !after_message {
+            self.mark_details_stale();
+        }
         match event {
             Event::Terminate if self.session.view().is_none() => return Some(Ending::Quit),
             Event::Terminate => return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit)),
@@ -125,6 +133,7 @@ impl LiveGameScreen {
             PlatformRequest::CheckUrl(url) => self.links.url_test = Some((url.clone(), Reach::Testing)),
             _ => {}
         }
+        self.sharing_is_stale = true;
         self.platform_requests.push(request);
     }
 
@@ -190,9 +199,12 @@ impl LiveGameScreen {
     /// Calls into the game screen and carries out its outputs. Does nothing until the first view has arrived.
     fn drive(&mut self, now: Instant, call: impl FnOnce(&mut GameScreen, Context<'_>)) -> Option<Ending> {
         let cx = Context::new(self.session.state(), &self.settings, now)?;
-        self.game_screen.sharing = self.sharing();
+        if std::mem::take(&mut self.sharing_is_stale) {
+            self.game_screen.sharing = self.sharing();
+        }
         call(&mut self.game_screen, cx);
         for output in self.game_screen.take_outputs() {
+            self.sharing_is_stale |= !matches!(output, Output::Act(_) | Output::Sound(_));
             match output {
                 Output::Act(action) => _ = self.session.send_act(action),
                 Output::Send(message) => {
@@ -216,7 +228,11 @@ impl LiveGameScreen {
 
     fn handle_frame(&mut self, frame: &str, now: Instant) {
         let was_joining = self.session.view().is_none();
-        for event in self.session.handle_frame(frame, now) {
+        let events = self.session.handle_frame(frame, now);
+        if !self.is_ordinary_step(events.first()) {
+            self.mark_details_stale();
+        }
+        for event in events {
             match &event {
                 SessionEvent::PersonalCode(code) => self.links.personal_code = Some(code.clone()),
                 SessionEvent::Record(record) => {
@@ -241,6 +257,21 @@ impl LiveGameScreen {
         if was_joining && self.session.me().is_some() {
             self.handle_joined(now);
         }
+    }
+
+    /// Whether a message only moved the game on, with the same heroes on the same floor.
+    fn is_ordinary_step(&self, first_event: Option<&SessionEvent>) -> bool {
+        let (Some(SessionEvent::ViewChanged { before: Some(before), .. }), Some(view)) =
+            (first_event, self.session.view())
+        else {
+            return false;
+        };
+        (before.status, before.depth) == (view.status, view.depth)
+            && before.heroes().map(|hero| hero.id).eq(view.heroes().map(|hero| hero.id))
+    }
+
+    fn mark_details_stale(&mut self) {
+        (self.sharing_is_stale, self.saved_run_is_stale) = (true, true);
     }
 
     fn handle_joined(&mut self, now: Instant) {

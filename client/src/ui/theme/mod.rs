@@ -9,6 +9,7 @@ mod quantize;
 use std::collections::HashMap;
 
 use color_math::{Srgb, contrast, max_channel, to_srgb, with_contrast};
+use foldhash::fast::FixedState;
 use protocol::{Look, Rgb, text};
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier};
@@ -55,7 +56,7 @@ pub(crate) enum Palette {
 #[derive(Default)]
 pub(crate) struct ColorCache {
     theme: Option<Theme>,
-    pairs: HashMap<(Srgb, Srgb), (Color, Color)>,
+    pairs: HashMap<(Srgb, Srgb), (Color, Color), FixedState>,
 }
 
 /// The theme settings that the player chose. A field that is `None` keeps the detected value.

@@ -35,7 +35,7 @@ impl Behaviour for RestoreTiles {
             for pos in original.terrain.cells_of(kind) {
                 if original.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
                     // A leftover fire would burn the restored tile at once.
-                    game.floor.clouds.remove(&pos);
+                    ground::clouds::remove(game, pos);
                     ground::change_tile(game, pos, kind);
                 }
             }

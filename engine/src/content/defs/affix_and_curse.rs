@@ -14,7 +14,7 @@ pub(crate) struct Affix {
     /// Added to the item's price.
     #[serde(default)]
     pub price: u32,
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -59,7 +59,7 @@ pub(crate) struct Curse {
     /// Whether the curse never turns up for a lone hero.
     #[serde(default)]
     pub needs_friends: bool,
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
 }
 
 impl Def for Curse {

@@ -22,7 +22,7 @@ pub(crate) struct Class {
     #[serde(default)]
     pub subclasses: Vec<Ref<Subclass>>,
     #[serde(default)]
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
 }
 
 impl Def for Class {
@@ -59,7 +59,7 @@ impl Class {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Subclass {
     pub look: Appearance,
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
     /// Shuffled in with the perks of the class.
     #[serde(default)]
     pub perks: Vec<Ref<Perk>>,
@@ -83,7 +83,7 @@ impl Content {
     }
 
     /// The traits of a perk or a subclass.
-    pub(crate) fn learnt_traits(&self, kind: &Kind) -> Option<&Traits> {
+    pub(crate) fn learnt_traits(&self, kind: &Kind) -> Option<&Arc<Traits>> {
         let perk = self.perks.get(kind).map(|perk| &perk.traits);
         perk.or_else(|| self.subclasses.get(kind).map(|subclass| &subclass.traits))
     }
@@ -117,7 +117,7 @@ pub(crate) struct Perk {
     pub level: u32,
     #[serde(default)]
     pub repeats: bool,
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
 }
 
 impl Def for Perk {

@@ -20,7 +20,7 @@ pub(crate) struct ItemDef {
     #[serde(default = "default_range")]
     pub range: u32,
     #[serde(default)]
-    pub traits: Traits,
+    pub traits: Arc<Traits>,
     /// Cast on use, which consumes the item or one charge. A treasure's power is cast when it is picked up.
     pub power: Option<Power>,
     /// The power cast when the item is thrown. Throwing destroys the item, unless it is a missile.

@@ -29,6 +29,7 @@ pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
         return;
     };
     let before = game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds });
+    game.distance_maps.clear();
     if cloud.harmful {
         wake_occupant(game, pos);
     }
@@ -40,6 +41,11 @@ pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
     for element in displaced.into_iter().chain(game.tile(pos).element) {
         touch_cell(game, &source, pos, element);
     }
+}
+
+pub(crate) fn remove(game: &mut Game, pos: Pos) {
+    game.floor.clouds.remove(&pos);
+    game.distance_maps.clear();
 }
 
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
@@ -54,9 +60,9 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
 fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
     let Some(cloud) = game.content.clouds.get(&kind).cloned() else { return };
     match rounds {
-        0 | 1 => game.floor.clouds.remove(&pos),
-        _ => game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
-    };
+        0 | 1 => remove(game, pos),
+        _ => _ = game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
+    }
     if !game.budget.try_spend(SPREAD_COST) {
         return;
     }

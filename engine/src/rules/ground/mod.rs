@@ -55,6 +55,7 @@ pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     let was_transparent = game.tile(pos).transparent;
     game.floor.terrain.set(pos, kind.as_str(), &game.content);
     game.floor.tile_ages.remove(&pos);
+    game.distance_maps.clear();
     game.sight.tile_changed(pos, was_transparent != game.tile(pos).transparent);
 }
 

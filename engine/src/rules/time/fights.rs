@@ -9,18 +9,16 @@ use crate::world::turn_trace_for_tests::trace;
 use crate::world::{Fight, Game, MonsterState};
 
 pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
-    let mut fight = Fight::from([hero]);
-    loop {
-        let before = fight.len();
-        for (_, state) in game.world.monsters.iter() {
-            if state.opponents.iter().any(|hero| fight.contains(hero)) {
+    let (mut fight, mut size) = (Fight::from([hero]), 0);
+    while size < fight.len() && fight.len() < game.world.heroes.len() {
+        size = fight.len();
+        for (_, state) in game.world.monsters.iter().filter(|(_, state)| state.opponents.len() > 1) {
+            if !state.opponents.is_disjoint(&fight) && !state.opponents.is_subset(&fight) {
                 fight.extend(standing_opponents(game, state));
             }
         }
-        if fight.len() == before {
-            return fight;
-        }
     }
+    fight
 }
 
 pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
@@ -74,10 +72,11 @@ pub(super) fn update_opponents_of(game: &mut Game, monster: Id) {
 
 fn add_opponents(game: &mut Game, monster: Id) {
     let seen = heroes_noticed_by(game, monster);
-    if let Some(&first) = seen.first() {
+    let (Some(&first), Some(state)) = (seen.first(), game.world.monsters.get(monster)) else { return };
+    if !seen.iter().all(|hero| state.opponents.contains(hero)) {
         game.world.monsters.edit(monster, |state| state.opponents.extend(seen));
-        target_memory::start_if_idle(game, monster, first);
     }
+    target_memory::start_if_idle(game, monster, first);
 }
 
 /// Wakes `monster` and makes it fight its attacker, `by`. If a hero owns `by`, it fights that hero.

@@ -69,6 +69,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         trace!(game, MonsterInRound(monster));
         take_monster_turns(game, monster);
     }
+    game.distance_maps.clear();
     game.budget.switch_to(WorkKind::Upkeep);
     let in_play = |game: &Game, actor: Id| !game.world.heroes.has(actor) || game.world.is_standing(actor);
     for &actor in monsters.iter().chain(&fight) {

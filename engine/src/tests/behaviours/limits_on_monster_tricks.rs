@@ -13,7 +13,7 @@ fn a_thief_takes_only_what_is_loose_and_its_death_gives_it_back() {
     let (mut play, ada, thief) = start_solo(encounter(&["goblin_cutpurse"], "1A......"));
     let potion = play.give_item(ada, "healing");
     let sword = play.give_item(ada, "sword");
-    play.game.world.heroes.edit(ada, |hero| hero.worn = vec![sword]);
+    crate::rules::builds::edit(&mut play.game, ada, |hero| hero.worn = vec![sword]);
     play.wait(ada, 12);
     assert_eq!(play.game.world.items_at(Location::Pack(thief)).collect::<Vec<_>>(), [potion]);
     assert!(play.view().entities.iter().all(|entity| entity.id() != potion));

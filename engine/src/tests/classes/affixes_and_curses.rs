@@ -71,7 +71,7 @@ fn each_affix_has_its_described_effect() {
         );
         let item = spawning::spawn(&mut run.play.game, &spawn);
         run.play.game.world.locations.set(item, Location::Pack(me));
-        run.play.game.world.heroes.edit(me, |hero| hero.worn = vec![item]);
+        crate::rules::builds::edit(&mut run.play.game, me, |hero| hero.worn = vec![item]);
         run.play_script(script.to_vec())
     });
 }

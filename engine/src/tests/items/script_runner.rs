@@ -121,7 +121,7 @@ impl ScriptRun {
         let heroes: Vec<Id> =
             [me].into_iter().chain(map.contains('2').then(|| play.join().unwrap())).collect();
         let weapon = combat::worn_item(&play.game, me, ItemGroup::Weapon);
-        play.game.world.heroes.edit(me, |hero| hero.worn = weapon.into_iter().collect());
+        crate::rules::builds::edit(&mut play.game, me, |hero| hero.worn = weapon.into_iter().collect());
         let (item, foes) = (item.map(|kind| play.give_item(me, kind)), play.game.world.monsters.ids());
         let mut run = Self { play, heroes, foes };
         script.iter().for_each(|&step| run.play_step(step, item));

@@ -22,11 +22,13 @@ pub(super) struct LiveRun {
     pub journal: JournalWriter,
     /// Whether the run's summary for the lobby may have changed since the last commit.
     summary_is_stale: bool,
+    /// Whether the roster, the party's shared state or the run's status has changed since the host last looked.
+    pub party_has_changed: bool,
 }
 
 impl LiveRun {
     pub(super) fn new(state: Run, recorder: ReplayRecorder, journal: JournalWriter) -> Self {
-        Self { state, recorder, journal, summary_is_stale: true }
+        Self { state, recorder, journal, summary_is_stale: true, party_has_changed: true }
     }
 
     pub(super) fn id(&self) -> &RunId {
@@ -73,12 +75,15 @@ impl LiveRun {
         let events = self.state.apply(entry)?;
         self.journal.append(self.state.journal_row(entry), &mut conns.outbox, now);
         // A hero's act may change the summary only on a safe floor (a hearth). Other entries always may.
-        self.summary_is_stale |=
-            !matches!(entry, Entry::Play(Input::Act(_))) || self.view().party.role == Role::Hearth;
+        let is_act = matches!(entry, Entry::Play(Input::Act(_)));
+        self.summary_is_stale |= !is_act || self.view().party.role == Role::Hearth;
+        self.party_has_changed |= !is_act;
         before_broadcast(conns);
         if let Some(events) = events {
             let new_floor = enters_floor(&events);
-            conns.broadcast_state(&self.recorder.record_step(&self.state, events));
+            let step = self.recorder.record_step(&self.state, events);
+            conns.broadcast_state(&step.frame);
+            self.party_has_changed |= step.changed_party;
             if self.is_over() || new_floor {
                 self.journal.checkpoint_requested = true;
                 conns.players.values_mut().for_each(|player| player.intend = Intend::default());

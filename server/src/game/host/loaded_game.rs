@@ -2,8 +2,8 @@ use std::time::{Duration, Instant};
 
 use engine::Input;
 use protocol::{
-    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Kind, Ping, Role, ServerMessage, View, limits,
-    text,
+    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Kind, Ping, Role, ServerMessage, Table, View,
+    limits, text,
 };
 
 use super::acts::{self, ActRunner};
@@ -136,6 +136,24 @@ impl LoadedGame {
         self.run.apply(conns, &Entry::Play(Input::Remove { hero }), now).is_ok()
     }
 
+    /// Whether an act can have changed anything that `update` looks after. Most cannot: the party is as it was,
+    /// everyone is connected, and no one waits for anyone or shows an intention.
+    pub(super) fn needs_update_after_act(&self, conns: &Connections) -> bool {
+        let is_quiet = |table: &Table| {
+            table.offline.is_empty()
+                && table.holding.is_empty()
+                && table.awaited.is_empty()
+                && table.hurrying.is_empty()
+        };
+        let needs_update = self.run.party_has_changed
+            || self.timers.is_waiting_for_a_hero()
+            || conns.players_holding_acts().next().is_some()
+            || !conns.last_table.as_ref().is_some_and(|(table, _)| is_quiet(table))
+            || !conns.intentions.heroes.is_empty();
+        debug_assert!(needs_update || party_status::is_current(&self.run, &self.timers, conns));
+        needs_update
+    }
+
     pub(super) fn update(&mut self, game_name: &str, conns: &mut Connections, now: Instant) {
         let Self { run, timers, .. } = self;
         let is_removed =
@@ -165,6 +183,7 @@ impl LoadedGame {
                 break;
             }
         }
+        run.party_has_changed = false;
         party_status::broadcast_if_changed(run, timers, conns, now);
         intentions::broadcast_if_changed(run.view(), conns);
         self.empty_since = conns.is_empty().then(|| self.empty_since.unwrap_or(now));

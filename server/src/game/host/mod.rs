@@ -77,6 +77,14 @@ enum Phase {
     Done,
 }
 
+/// The two commonest events seldom or never change the timers, the table or the companions.
+#[derive(Clone, Copy)]
+enum EventKind {
+    Act,
+    Committed,
+    Other,
+}
+
 impl Host {
     pub fn new(name: Arc<str>, settings: Arc<GameSettings>, now: Instant) -> Self {
         Self {
@@ -97,16 +105,20 @@ impl Host {
     }
 
     pub fn handle_message(&mut self, conn: ConnectionId, message: ParseResult, now: Instant) {
-        self.process(now, |Self { conns, phase, .. }| match (conns.validate(conn, message, now), phase) {
-            (Some(message), Phase::Open(game)) => {
-                if let Err(error) = game.handle_message(conns, conn, message, now) {
-                    conns.outbox.send_error(conn, error);
+        let kind =
+            if matches!(message, Ok(ClientMessage::Act(_))) { EventKind::Act } else { EventKind::Other };
+        self.process_as(kind, now, |Self { conns, phase, .. }| {
+            match (conns.validate(conn, message, now), phase) {
+                (Some(message), Phase::Open(game)) => {
+                    if let Err(error) = game.handle_message(conns, conn, message, now) {
+                        conns.outbox.send_error(conn, error);
+                    }
                 }
+                (Some(message), Phase::Reloading { cause, .. }) => {
+                    conns.answer_unavailable(conn, &message, cause)
+                }
+                _ => {}
             }
-            (Some(message), Phase::Reloading { cause, .. }) => {
-                conns.answer_unavailable(conn, &message, cause)
-            }
-            _ => {}
         });
     }
 
@@ -119,7 +131,9 @@ impl Host {
         if self.store_deadline.take().is_none() {
             return;
         }
-        self.process(now, |host| match (reply, &mut host.phase) {
+        let kind =
+            if matches!(reply, Reply::Committed(Ok(()))) { EventKind::Committed } else { EventKind::Other };
+        self.process_as(kind, now, |host| match (reply, &mut host.phase) {
             (Reply::Acquired(Ok(saved)), _) => host.open(saved, now),
             (Reply::Committed(Ok(())), Phase::Open(game)) => game.run.journal.confirm(&mut host.conns.outbox),
             (Reply::Committed(Ok(())), _) => {}
@@ -266,25 +280,34 @@ impl Host {
         std::mem::take(&mut self.conns.outbox.refusals)
     }
 
-    /// Handles one event and its consequences. After a panic, the game is reloaded from the store.
     fn process(&mut self, now: Instant, event: impl FnOnce(&mut Self)) {
+        self.process_as(EventKind::Other, now, event);
+    }
+
+    /// Handles one event and its consequences. After a panic, the game is reloaded from the store.
+    fn process_as(&mut self, kind: EventKind, now: Instant, event: impl FnOnce(&mut Self)) {
         let result = catch_unwind(AssertUnwindSafe(|| {
             event(self);
-            self.advance(now);
+            self.advance(kind, now);
         }));
         if result.is_err() {
             self.reload_after_failure(StoreError::Failed("the game met an internal error".into()), now);
         }
     }
 
-    fn advance(&mut self, now: Instant) {
+    fn advance(&mut self, kind: EventKind, now: Instant) {
         let Phase::Open(game) = &mut self.phase else {
             if self.stopping || self.conns.is_empty() && self.store_deadline.is_none() {
                 self.finish(&shutting_down());
             }
             return;
         };
-        if !self.stopping {
+        let needs_update = match kind {
+            EventKind::Act => game.needs_update_after_act(&self.conns),
+            EventKind::Committed => false,
+            EventKind::Other => true,
+        };
+        if needs_update && !self.stopping {
             game.update(&self.name, &mut self.conns, now);
         }
         if self.store_deadline.is_some() {

@@ -8,12 +8,16 @@ use super::join::offline_heroes;
 use super::{Connections, LiveRun, Timers};
 
 pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut Connections, now: Instant) {
-    // Compare using the time of the last broadcast, so that a running countdown does not count as a change.
-    if conns.last_table.as_ref().is_none_or(|(last, sent_at)| build(run, timers, conns, *sent_at) != *last) {
+    if !is_current(run, timers, conns) {
         let table = build(run, timers, conns, now);
         conns.broadcast_state(&ServerMessage::Table(table.clone()).encode().into());
         conns.last_table = Some((table, now));
     }
+}
+
+pub(super) fn is_current(run: &LiveRun, timers: &Timers, conns: &Connections) -> bool {
+    // Compare using the time of the last broadcast, so that a running countdown does not count as a change.
+    conns.last_table.as_ref().is_some_and(|(last, sent_at)| build(run, timers, conns, *sent_at) == *last)
 }
 
 fn build(run: &LiveRun, timers: &Timers, conns: &Connections, at: Instant) -> Table {

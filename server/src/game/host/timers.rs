@@ -107,6 +107,10 @@ impl Timers {
         self.stairs.take_if(|timer| timer.is_expired(now)).map(|_| Input::Depart)
     }
 
+    pub(super) fn is_waiting_for_a_hero(&self) -> bool {
+        !self.patience.is_empty() || self.hurries.hurrying().next().is_some()
+    }
+
     pub(super) fn deadline(&self) -> Option<Instant> {
         let timers = self.patience.values().chain(self.offline.values()).chain(&self.stairs);
         timers.filter_map(Timer::expires_at).min()

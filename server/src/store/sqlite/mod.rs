@@ -7,6 +7,7 @@ mod files;
 mod full_disk_guard;
 mod game_content;
 pub(super) mod journal;
+mod lease_cache;
 mod live_processes;
 mod prune_and_repair;
 mod read_only;
@@ -26,6 +27,7 @@ use backups::BackupThread;
 pub use backups::{RestoreError, Restored, back_up, restore};
 pub use error::OpenStoreError;
 use files::DATABASE_FILE;
+use lease_cache::LeaseCache;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, params, params_from_iter};
 use write_transaction::{WriteKind, Writer};
@@ -43,6 +45,7 @@ pub enum Durability {
 pub struct SqliteStore {
     _backups: Option<BackupThread>,
     db: Connection,
+    leases: LeaseCache,
     /// `None` if the store is read-only.
     writer: Option<Writer>,
 }
@@ -51,7 +54,7 @@ impl SqliteStore {
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
         let backups = BackupThread::start(folder, writer.watch.ids.clone());
-        Ok(Self { _backups: Some(backups), db, writer: Some(writer) })
+        Ok(Self { _backups: Some(backups), db, leases: LeaseCache::default(), writer: Some(writer) })
     }
 
     /// Every write fails, and the folder is never changed. A missing store reads as empty.
@@ -65,7 +68,7 @@ impl SqliteStore {
         if version < schema::VERSION {
             schema::add_missing_tables_in_memory(&db).map_err(failed)?;
         }
-        Ok(Self { _backups: None, db, writer: None })
+        Ok(Self { _backups: None, db, leases: LeaseCache::default(), writer: None })
     }
 
     pub fn open_or_read_only(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
@@ -109,6 +112,7 @@ impl SqliteStore {
         kind: WriteKind,
         work: impl FnOnce(&Connection, &Writer) -> Result<T>,
     ) -> Result<T> {
+        self.leases = LeaseCache::default();
         self.writer.as_mut().ok_or_else(read_only_error)?.transact(&mut self.db, kind, work)
     }
 }
@@ -139,11 +143,17 @@ impl Store for SqliteStore {
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>> {
         let only_appends = batch.iter().all(|commit| matches!(commit.change, Change::Append(_)));
         let kind = if only_appends { WriteKind::Append } else { WriteKind::Change };
+        // Commits change no lease, so this is the one write that keeps the cache, and only if it succeeds.
+        let mut leases = std::mem::take(&mut self.leases);
         let results = self.write(kind, |db, writer| {
-            batch.iter().map(|commit| run_leases_and_commits::apply_commit(db, writer, commit)).collect()
+            leases.clear_if_others_have_written(db)?;
+            batch.iter().map(|it| run_leases_and_commits::apply_commit(db, writer, &mut leases, it)).collect()
         });
         match results {
-            Ok(results) => results,
+            Ok(results) => {
+                self.leases = leases;
+                results
+            }
             // Retry each commit alone, so that one game's corrupt page does not fail the others.
             Err(StoreError::Damaged(_)) if batch.len() > 1 => {
                 batch.chunks(1).flat_map(|one| self.commit(one)).collect()

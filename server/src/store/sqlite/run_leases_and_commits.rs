@@ -1,6 +1,7 @@
 use protocol::Status;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::lease_cache::LeaseCache;
 use super::write_transaction::Writer;
 use super::{game_content, journal, summaries};
 use crate::store::{
@@ -77,7 +78,12 @@ pub(super) fn release(db: &Connection, lease: &RunLease) -> rusqlite::Result<()>
 }
 
 /// The outer error aborts the whole transaction. The inner error fails only this commit, which wrote nothing.
-pub(super) fn apply_commit(db: &Connection, writer: &Writer, commit: &Commit) -> Result<Result<()>> {
+pub(super) fn apply_commit(
+    db: &Connection,
+    writer: &Writer,
+    leases: &mut LeaseCache,
+    commit: &Commit,
+) -> Result<Result<()>> {
     let Commit { lease, change, card } = commit;
     if let Change::Create { name, .. } = change {
         let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
@@ -85,13 +91,7 @@ pub(super) fn apply_commit(db: &Connection, writer: &Writer, commit: &Commit) ->
             return Ok(Err(StoreError::Taken));
         }
     }
-    let mut query =
-        db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
-    let Some(key) =
-        query.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
-    else {
-        return Ok(Err(StoreError::Taken));
-    };
+    let Some(key) = leases.key_if_current(db, lease)? else { return Ok(Err(StoreError::Taken)) };
     match change {
         Change::Append(rows) => journal::append(db, key, rows, writer.max_recent_rows())?,
         Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) => {

@@ -33,6 +33,17 @@ fn two_processes_share_a_folder_and_never_a_game() {
 }
 
 #[test]
+fn a_lease_that_has_been_used_fails_as_soon_as_another_process_takes_the_run() {
+    let (mut store, folder) = new_store();
+    commit_ok(&mut store, create("a", "crypt"));
+    commit_ok(&mut store, append(lease("a", 0), &[1]));
+    let other = Connection::open(folder.path().join(DATABASE_FILE)).unwrap();
+    other.execute("UPDATE runs SET epoch = 1", []).unwrap();
+    assert_eq!(store.commit(&[append(lease("a", 0), &[2])]), [Err(StoreError::Taken)]);
+    assert_eq!(other.query_row("SELECT count(*) FROM recent", [], |row| row.get(0)), Ok(1));
+}
+
+#[test]
 fn a_newer_or_unreleased_schema_is_rejected_untouched() {
     for (version, expected) in [(999, "newer release"), (1, "before 0.1.0"), (3, "before 0.1.0")] {
         let folder = tempdir().unwrap();

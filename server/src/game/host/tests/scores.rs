@@ -20,6 +20,7 @@ impl Rig {
         let ada = rig.join(hello("Ada"));
         let Some(Host { phase: super::super::Phase::Open(game), .. }) = &mut rig.host else { panic!() };
         game.run.state.score.ranking = ranking;
+        game.run.party_has_changed = true;
         game.run.recorder = crate::save::replay_recorder::ReplayRecorder::new(&game.run.state);
         rig.act(ada, Action::step(Dir::E));
         (rig, ada)

@@ -9,21 +9,18 @@ use ratatui::style::{Color, Modifier};
 use ratatui::{Frame, Terminal};
 use unicode_width::UnicodeWidthStr;
 
-/// The largest screen a guest can have. It fits a whole dungeon floor; more cells would waste CPU and memory.
-const MAX_SIZE: Size = Size::new(240, 80);
-
-pub(crate) struct VirtualScreen(Terminal<DiffBackend>);
+pub struct VirtualScreen(Terminal<DiffBackend>);
 
 #[derive(Default)]
-pub(crate) struct ScreenDiff {
+pub struct ScreenDiff {
     /// If set, the receiver must clear its screen and resize it to this size before drawing the changes.
-    pub cleared: Option<Size>,
-    pub spans: Vec<Span>,
-    pub cursor: Option<Position>,
+    pub(super) cleared: Option<Size>,
+    pub(super) spans: Vec<Span>,
+    pub(super) cursor: Option<Position>,
 }
 
 /// Adjacent cells in one row that share a style.
-pub(crate) struct Span {
+pub(super) struct Span {
     pub at: Position,
     pub style: CellStyle,
     pub text: String,
@@ -33,38 +30,33 @@ pub(crate) struct Span {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct CellStyle {
+pub(super) struct CellStyle {
     pub fg: Color,
     pub bg: Color,
     pub modifier: Modifier,
 }
 
 impl VirtualScreen {
-    pub(crate) fn new(size: Size) -> Self {
+    pub fn new(size: Size) -> Self {
         let Ok(terminal) = Terminal::new(DiffBackend::default());
         let mut screen = Self(terminal);
         screen.resize(size);
         screen
     }
 
-    pub(crate) fn resize(&mut self, Size { width, height }: Size) {
-        self.0.backend_mut().size =
-            Size::new(width.clamp(1, MAX_SIZE.width), height.clamp(1, MAX_SIZE.height));
+    pub fn resize(&mut self, size: Size) {
+        self.0.backend_mut().size = size;
     }
 
     /// Makes the next `draw` report every cell.
-    pub(crate) fn repaint(&mut self) {
+    pub fn repaint(&mut self) {
         let Ok(()) = self.0.clear();
     }
 
-    pub(crate) fn draw(&mut self, render: impl FnOnce(&mut Frame<'_>)) -> ScreenDiff {
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame<'_>)) -> ScreenDiff {
         let Ok(_) = self.0.draw(render);
         std::mem::take(&mut self.0.backend_mut().diff)
     }
-}
-
-pub(crate) fn saturating_size(columns: u32, rows: u32) -> Size {
-    Size::new(columns.try_into().unwrap_or(u16::MAX), rows.try_into().unwrap_or(u16::MAX))
 }
 
 #[derive(Default)]
@@ -150,18 +142,9 @@ mod tests {
 
     #[test]
     fn only_changed_cells_are_reported_and_a_wide_glyph_stands_alone() {
-        let mut screen = VirtualScreen::new(saturating_size(20, 1));
+        let mut screen = VirtualScreen::new(Size::new(20, 1));
         assert_eq!(changed(&mut screen, "ab火cd"), [(0, "ab".into()), (2, "火".into()), (4, "cd".into())]);
         assert_eq!(changed(&mut screen, "ab火xy"), [(4, "xy".into())]);
         assert_eq!(changed(&mut screen, "ab火xy"), []);
-    }
-
-    #[test]
-    fn a_window_of_any_size_is_clamped() {
-        for (claimed, granted) in
-            [(saturating_size(0, 0), Size::new(1, 1)), (saturating_size(u32::MAX, 70_000), MAX_SIZE)]
-        {
-            assert_eq!(VirtualScreen::new(claimed).draw(|_| {}).cleared, Some(granted));
-        }
     }
 }

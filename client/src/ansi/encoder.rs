@@ -1,4 +1,5 @@
-//! Encodes screen diffs as ANSI escapes, by hand: crossterm would apply the server's `NO_COLOR` to guests.
+//! Encodes screen diffs as ANSI escapes, by hand: crossterm sends both colours whenever either changes, and
+//! would apply a server's `NO_COLOR` to its guests.
 
 use std::fmt::Write;
 
@@ -6,13 +7,10 @@ use ratatui::layout::Position;
 use ratatui::style::Color::{self, *};
 use ratatui::style::Modifier;
 
-use super::screen_diff::{CellStyle, ScreenDiff};
+use super::screen_diff::{CellStyle, ScreenDiff, Span};
 
-/// Sent when a session starts: turns on the terminal's alternate screen and bracketed paste mode.
-pub(super) const ENTER: &str = "\x1b[?1049h\x1b[?2004h";
-pub(super) const LEAVE: &str = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[m\x1b[?1049l\x1b[?25h";
-pub(super) const BELL: char = '\x07';
-
+/// The widest that a cell of the map can be.
+const MAP_CELL_COLUMNS: u16 = 2;
 const MODIFIERS: [(Modifier, u8); 6] = [
     (Modifier::BOLD, 1),
     (Modifier::DIM, 2),
@@ -25,21 +23,17 @@ const NORMAL: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray
 const BRIGHT: [Color; 8] =
     [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
 
-/// Remembers the style, cursor and mouse mode of the guest's terminal, so that only changes are sent.
+/// Remembers the terminal's style and cursor, so that only changes are sent.
 #[derive(Default)]
-pub(super) struct AnsiWriter {
+pub struct AnsiEncoder {
     style: Option<CellStyle>,
     cursor: Option<Position>,
-    reports_mouse: bool,
 }
 
-impl AnsiWriter {
-    pub(super) fn write(&mut self, diff: &ScreenDiff, mouse: bool) -> String {
+impl AnsiEncoder {
+    /// Empty if nothing has changed.
+    pub fn encode(&mut self, diff: ScreenDiff) -> String {
         let mut out = String::new();
-        if std::mem::replace(&mut self.reports_mouse, mouse) != mouse {
-            let switch = if mouse { 'h' } else { 'l' };
-            _ = write!(out, "\x1b[?1000{switch}\x1b[?1003{switch}\x1b[?1006{switch}");
-        }
         if diff.cleared.is_none() && diff.spans.is_empty() && diff.cursor == self.cursor {
             return out;
         }
@@ -51,7 +45,7 @@ impl AnsiWriter {
             self.style = None;
         }
         let mut next = None;
-        for span in &diff.spans {
+        for span in in_sending_order(diff.spans) {
             if next != Some(span.at) {
                 move_to(&mut out, span.at);
             }
@@ -91,6 +85,23 @@ impl AnsiWriter {
     }
 }
 
+/// Text keeps its reading order. The map's scattered cells come after it, grouped by colour, because a change
+/// of colour takes twice the bytes of a move of the cursor.
+fn in_sending_order(mut spans: Vec<Span>) -> Vec<Span> {
+    // Terminals disagree on the width of some glyphs, and only what is drawn after one can cover its excess.
+    if spans.iter().all(|span| span.is_narrow) {
+        let key = |color| match color {
+            Rgb(red, green, blue) => [red, green, blue],
+            Indexed(index) => [index, 0, 0],
+            _ => [0; 3],
+        };
+        spans.sort_by_key(|span| {
+            (span.columns <= MAP_CELL_COLUMNS).then(|| (key(span.style.fg), key(span.style.bg)))
+        });
+    }
+    spans
+}
+
 fn move_to(out: &mut String, Position { x, y }: Position) {
     _ = write!(out, "\x1b[{};{}H", y + 1, x + 1);
 }
@@ -108,19 +119,30 @@ fn write_color(out: &mut String, color: Color, base: usize) {
 
 #[cfg(test)]
 mod tests {
+    use ratatui::layout::Size;
     use ratatui::style::Stylize;
     use ratatui::text::Line;
     use vt100::Color::{Default, Idx, Rgb};
 
     use super::*;
-    use crate::ssh::screen_diff::{VirtualScreen, saturating_size};
+    use crate::ansi::VirtualScreen;
+
+    #[test]
+    fn scattered_cells_of_one_colour_share_its_code_and_come_after_text() {
+        let [warm, cold] = [Color::Rgb(90, 60, 30), Color::Rgb(30, 60, 90)];
+        let line = Line::from(vec![".".bg(warm), ".".bg(cold), ".".bg(warm), "Ada".red(), ".".bg(cold)]);
+        let diff = VirtualScreen::new(Size::new(7, 1)).draw(|frame| frame.render_widget(line, frame.area()));
+        let codes = AnsiEncoder::default().encode(diff);
+        assert_eq!(codes.matches("48;2;").count(), 2, "{codes:?}");
+        assert!(codes.find("Ada") < codes.find('.'), "{codes:?}");
+    }
 
     #[test]
     fn a_terminal_shows_what_was_drawn_and_an_idle_one_gets_nothing() {
-        let (mut screen, mut writer, mut parser) =
-            (VirtualScreen::new(saturating_size(9, 1)), AnsiWriter::default(), vt100::Parser::new(1, 9, 0));
+        let (mut screen, mut encoder, mut parser) =
+            (VirtualScreen::new(Size::new(9, 1)), AnsiEncoder::default(), vt100::Parser::new(1, 9, 0));
         let mut show = |line: Line<'_>| {
-            let bytes = writer.write(&screen.draw(|frame| frame.render_widget(line, frame.area())), true);
+            let bytes = encoder.encode(screen.draw(|frame| frame.render_widget(line, frame.area())));
             parser.process(bytes.as_bytes());
             let style = |x| {
                 parser.screen().cell(0, x).map(|cell| (cell.fgcolor(), cell.bgcolor(), cell.bold())).unwrap()
