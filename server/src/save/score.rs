@@ -54,7 +54,14 @@ pub(super) fn points(run: &RunCard, visited: &[Stop], embers: u32) -> u32 {
 /// the number of floors reached. Side floors never count, since their reward is loot.
 fn floors(run: &RunCard, visited: &[Stop]) -> u32 {
     let counts = |stop: &&Stop| !stop.side && stop.role == Role::Floor;
-    if run.length.is_none() { run.depth } else { visited.iter().filter(counts).count() as u32 }
+    match run.length {
+        Some(_) => visited.iter().filter(counts).count() as u32,
+        // The run's depth is then the side floor's, which the party may have reached on no other floor.
+        None if visited.last().is_some_and(|stop| stop.side) => {
+            visited.iter().filter(|stop| !stop.side).map(|stop| stop.depth).max().unwrap_or(0)
+        }
+        None => run.depth,
+    }
 }
 
 #[cfg(test)]
@@ -75,6 +82,14 @@ mod tests {
             let run = serde_json::from_str(&format!("{{{card}}}")).unwrap();
             assert_eq!(points(&run, &[], 2), expected, "{card}");
         }
+    }
+
+    #[test]
+    fn a_full_run_that_ends_on_a_side_floor_scores_nothing_for_it() {
+        let visited = r#"[{"depth":1}, {"depth":2}, {"depth":3,"side":true}]"#;
+        let visited: Vec<Stop> = serde_json::from_str(visited).unwrap();
+        let card = serde_json::from_str(r#"{"depth":3,"level":2,"status":"defeat"}"#).unwrap();
+        assert_eq!(points(&card, &visited, 2), 220);
     }
 
     #[test]
