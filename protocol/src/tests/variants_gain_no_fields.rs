@@ -20,6 +20,9 @@ fn action(action: &Action) -> bool {
             | Action::Become { class: _ }
             | Action::SetDifficulty { difficulty: _ }
             | Action::SetLength { length: _ }
+            | Action::SetCustomDifficulty { difficulty: _ }
+            | Action::SetChallenge { challenge: _ }
+            | Action::SetLesson { lesson: _ }
             | Action::Vote { way: _ }
             | Action::Drop { item: _ }
             | Action::Give { item: _, to: _ }
@@ -38,11 +41,20 @@ fn message(message: &ClientMessage) -> bool {
             | ClientMessage::AddCompanion { class: _ }
             | ClientMessage::DismissCompanion { hero: _ }
             | ClientMessage::Patience { ms: _ }
+            | ClientMessage::Record { run: _, skip: _ }
+            | ClientMessage::QuickSlots { slots: _ }
+            | ClientMessage::Admit { id: _, yes: _ }
     )
 }
 
 fn question(question: &Question) -> bool {
-    matches!(question, Question::Daily { day: _ } | Question::Replay { run: _ })
+    matches!(
+        question,
+        Question::Daily { day: _ }
+            | Question::Replay { run: _ }
+            | Question::Record { skip: _ }
+            | Question::Absent { game: _, invite: _ }
+    )
 }
 
 fn event(event: &Event) -> bool {
@@ -78,6 +90,7 @@ fn event(event: &Event) -> bool {
             | Event::Arrived { depth: _ }
             | Event::Paused { by: _ }
             | Event::Unpaused { by: _ }
+            | Event::PersonalNote { hero: _, text: _ }
             | Event::Alarm { hero: _, cause: _ }
     )
 }
@@ -99,6 +112,7 @@ fn effect(effect: &Effect) -> bool {
             | Effect::Summon { rounds: _ }
             | Effect::Touch { element: _ }
             | Effect::Tile { look: _ }
+            | Effect::Sting { percent: _ }
             | Effect::Cloud { look: _, rounds: _ }
     )
 }
@@ -110,5 +124,14 @@ fn habit(habit: &Habit) -> bool {
             | Habit::Shrouded { percent: _ }
             | Habit::Parries { look: _ }
             | Habit::Rolls { look: _ }
+            | Habit::Faces { percent: _ }
+            | Habit::Twinned { turns: _ }
+            | Habit::Channels { look: _, damage: _ }
+            | Habit::Drains { look: _ }
+            | Habit::Fixates { percent: _ }
+            | Habit::Bombards { damage: _ }
+            | Habit::Guards { cells: _ }
+            | Habit::Sweeps { cells: _ }
+            | Habit::Studies { look: _, percent: _ }
     )
 }
