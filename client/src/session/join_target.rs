@@ -84,7 +84,7 @@ impl JoinTarget {
         self
     }
 
-    /// The server ignores the length if the game already exists. `None` is a full run.
+    /// The server ignores the length if the game already exists. With `None`, the player's default applies.
     pub fn with_length(mut self, length: Option<String>) -> Self {
         self.hello.length = length;
         self

@@ -60,7 +60,8 @@ impl EndedRun {
         }
         let audience =
             Audience::of(self.target.server != ServerLocation::Local, self.target.hello.invite.is_some());
-        let again = self.target.clone().next_run(&self.run).with_length(recording.card.length.clone());
+        let length = recording.card.length.clone().unwrap_or_else(|| protocol::Length::FULL.into());
+        let again = self.target.clone().next_run(&self.run).with_length(Some(length));
         Ok(run_summary::menu(&view, recording.card.ranking, audience, None)
             .choice('A', "Again, with each friend who chooses this", Choice::Join(again))
             .choice('w', "Watch the replay", Choice::WatchEndedRun)
