@@ -13,10 +13,9 @@ use server::{Listener, Server, Settings};
 use tokio::sync::mpsc;
 use transport::Pipe;
 
-use crate::commands::export::export_bytes;
-use crate::commands::import::import_file;
 use crate::file_io::{typed_path, write_numbered};
 use crate::mdns::{Advert, Mdns};
+use crate::run_files::{export_bytes, import_file};
 use crate::tunnel::{TunnelCommand, TunnelTask, check_url};
 use crate::{bind_and_lan_address, companions};
 

@@ -8,6 +8,7 @@ mod data_folder;
 mod embedded_server;
 mod file_io;
 mod mdns;
+mod run_files;
 mod simulation;
 mod stop_signal;
 mod tunnel;

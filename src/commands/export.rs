@@ -1,13 +1,12 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use engine::Content;
 use server::run_file;
-use server::store::Store;
 
 use crate::config::StorageArgs;
 use crate::file_io::{print, write_new_or_explain};
+use crate::run_files::export_bytes;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,9 +29,4 @@ pub(crate) fn run(Args { file, game, storage }: Args) -> Result<()> {
     let heroes: Vec<_> = card.heroes.iter().map(|hero| protocol::text::printable(&hero.name)).collect();
     let (heroes, path) = (heroes.join(", "), file.display());
     print(format!("The run of {heroes} is in {path}. Its next host runs: torchbound import {path}\n"))
-}
-
-pub(crate) fn export_bytes(store: &mut dyn Store, content: Arc<Content>, run: &str) -> Result<Vec<u8>> {
-    run_file::export(store, content, &run.to_owned().into())
-        .map_err(|why| anyhow!("Cannot export the run: {why}."))
 }

@@ -1,17 +1,15 @@
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use client::ProfileFile;
-use engine::Content;
 use protocol::text::printable;
-use server::run_file::{self, Imported, NewHost};
-use server::store::Store;
+use server::run_file::{Imported, NewHost};
 
 use crate::config::StorageArgs;
 use crate::content_pack::load_content;
-use crate::file_io::{print, read_limited};
+use crate::file_io::print;
+use crate::run_files::import_file;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,15 +57,4 @@ pub(crate) fn run(args: Args) -> Result<()> {
         writeln!(report, "{}  {}", client::format_personal_code(&code), printable(&name))?;
     }
     print(report)
-}
-
-pub(crate) fn import_file(
-    store: &mut dyn Store,
-    content: &Arc<Content>,
-    path: &Path,
-    new_host: NewHost<'_>,
-) -> Result<Imported> {
-    let bytes = read_limited(path, run_file::MAX_BYTES)?;
-    run_file::import(store, content, &bytes, new_host)
-        .map_err(|why| anyhow!("Cannot import {}: {why}.", path.display()))
 }

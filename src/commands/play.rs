@@ -37,10 +37,10 @@ pub(crate) struct ClientArgs {
     /// Make any new run an unranked one in the dungeon of this seed
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
-    /// How long any new run is at first: full, short, or a content pack's [default: full]
+    /// The length that a new run starts with: full, short, or one from a content pack [default: full]
     #[arg(long, value_name = "ID", conflicts_with = "start_depth")]
     length: Option<String>,
-    /// Announce a hosted game on the local network, and list others' under Join
+    /// Announce a hosted game on the local network, and list other hosts' games under Join
     #[arg(long, env = "TORCHBOUND_MDNS", value_name = "BOOL", default_value = "true", action = ArgAction::Set)]
     #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     mdns: bool,
@@ -48,7 +48,7 @@ pub(crate) struct ClientArgs {
 
 #[derive(Default, clap::Args)]
 pub(crate) struct HostingArgs {
-    /// The tunnel that opens a hosted game to the internet when you ask: cloudflared, localhost.run, or a command with {port} in it [default: auto]
+    /// The tunnel that opens a hosted game to the internet when you ask: auto, cloudflared, localhost.run, or a command with {port} in it [default: auto]
     #[arg(long, env = "TORCHBOUND_TUNNEL", value_name = "COMMAND")]
     tunnel: Option<String>,
     /// The port to host friends on; 0 picks a free one [default: 4747, or the one that the run had]

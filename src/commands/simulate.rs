@@ -42,7 +42,7 @@ pub(crate) struct Args {
     /// How long a run is: full, short, or a length from the content
     #[arg(long, value_name = "ID", default_value = Length::FULL)]
     length: String,
-    /// Regions that the bots take wherever they are offered, or `onward` to pass side floors by [default: they
+    /// Regions that the bots take wherever they are offered, or `onward` to skip side floors [default: they
     /// vote by the seed]
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
     route: Vec<String>,
@@ -68,7 +68,7 @@ pub(crate) enum Style {
     Selfish,
     /// Only walks into monsters and goes down the stairs
     Reckless,
-    /// Explores, attacks the nearest foe, drinks when low and lifts, with no ability, dodge or plan
+    /// Plays as the Tab key does: explores, attacks the nearest foe, heals and lifts, but never uses an ability or dodges
     Tab,
 }
 
