@@ -79,8 +79,7 @@ impl Load {
         let (mut load, mut parties) = (Self::default(), Vec::new());
         for (index, script) in scripts.iter().cycle().take(players / 4).enumerate() {
             let mut party = load.add_party(server, script).await.expect("a party was rejected");
-            let warm_up = (0..=index * 37 % MAX_WARM_UP).rfind(|acts| !script.countdowns.contains(acts));
-            party.play_fast(warm_up.unwrap_or(0)).await;
+            party.play_fast(index * 37 % MAX_WARM_UP).await;
             parties.push(party);
         }
         parties.into_iter().for_each(|party| load.spawn(party));
@@ -212,7 +211,7 @@ impl Reader {
     fn handle(&self, text: &str) {
         let (mut stats, head) = (self.stats.borrow_mut(), &text[..text.floor_char_boundary(48)]);
         stats.bytes += text.len() + if text.len() < 126 { 2 } else { 4 };
-        if head.contains("refused") || head.contains("held") {
+        if head.starts_with(r#"{"type":"refused""#) || head.starts_with(r#"{"type":"held""#) {
             stats.refused += 1;
             self.confirm.send_replace(usize::MAX);
         }

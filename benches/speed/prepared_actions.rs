@@ -1,6 +1,5 @@
 //! Lists of players' acts, prepared in advance so that the load generator need not wait for replies.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
@@ -13,36 +12,37 @@ pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built
 /// When recording bots at play, stop once they have all been polled this many times in a row without acting.
 const MAX_IDLE_PASSES: u32 = 8;
 
-#[derive(Default)]
 pub(crate) struct Script {
     pub hello: Hello,
     /// The index of the sending player, and the encoded frame, for each act.
     pub acts: Vec<(usize, String)>,
     /// Whether an act must be confirmed before a different player sends the next.
     pub order_matters: bool,
-    /// After this many acts, a countdown to the stairs is running, so a long pause would change the game.
-    pub countdowns: BTreeSet<usize>,
 }
 
 impl Script {
     pub(crate) fn relay(length: usize) -> Rc<Self> {
         let acts = (0..length).map(|nth| (nth % 4, format!(r#"{{"seq":{nth},"dx":1,"dy":0}}"#)));
-        Rc::new(Self { acts: acts.collect(), ..Self::default() })
+        Rc::new(Self { hello: Hello::default(), acts: acts.collect(), order_matters: false })
     }
 
     pub(crate) fn walking(length: usize) -> Rc<Self> {
         let act =
             |nth: usize| (nth % 4, frame(nth, Action::step(if nth % 32 < 16 { Dir::E } else { Dir::W })));
-        Rc::new(Self { hello: Hello::new("", ""), acts: (0..length).map(act).collect(), ..Self::default() })
+        Rc::new(Self {
+            hello: Hello::new("", ""),
+            acts: (0..length).map(act).collect(),
+            order_matters: false,
+        })
     }
 
     /// Makes `count` scripts of `length` acts by recording bots, which start on floors 1 to 12 in turn.
     pub(crate) fn dungeon(count: usize, length: usize) -> Vec<Rc<Self>> {
         let runs = (0..).map(|seed| Recording::new(seed, Some(1 + seed % 12), length));
-        let script = |Recording { hello, orders, countdowns, .. }| {
+        let script = |Recording { hello, orders, .. }| {
             let acts =
                 orders.into_iter().enumerate().map(|(nth, (seat, order))| (seat, frame(nth, order.action)));
-            Rc::new(Self { hello, acts: acts.collect(), order_matters: true, countdowns })
+            Rc::new(Self { hello, acts: acts.collect(), order_matters: true })
         };
         runs.filter(|run| run.orders.len() == length).take(count).map(script).collect()
     }
@@ -56,7 +56,6 @@ pub(crate) struct Recording {
     hello: Hello,
     pub start: Game,
     pub orders: Vec<(usize, engine::ActionRequest)>,
-    countdowns: BTreeSet<usize>,
 }
 
 impl Recording {
@@ -70,7 +69,6 @@ impl Recording {
                 .unwrap();
         }
         let (start, mut cache, mut orders, mut idle) = (game.clone(), ViewCache::new(&game), Vec::new(), 0);
-        let mut countdowns = BTreeSet::new();
         let mut bots: Vec<_> =
             cache.view().heroes().map(|it| (it.id, Bot::new(it.id, PlayStyle::Careful))).collect();
         while orders.len() < max_acts && idle < MAX_IDLE_PASSES && cache.view().status == Status::Playing {
@@ -87,11 +85,10 @@ impl Recording {
                 }
                 cache.update(&game);
                 orders.push((seat, order));
-                countdowns.extend(cache.view().party.call.is_some().then_some(orders.len()));
                 idle = 0;
             }
         }
         orders.truncate(max_acts);
-        Self { hello, start, orders, countdowns }
+        Self { hello, start, orders }
     }
 }
