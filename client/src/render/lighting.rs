@@ -1,6 +1,6 @@
 //! The colours of a cell: warm in torchlight, and cold when out of sight.
 //!
-//! Light and texture come in a few steps. A terminal is sent only the cells whose colours change, and a
+//! Torchlight and texture come in a few steps. A terminal is sent only the cells whose colours change, and a
 //! smooth torch would change them all whenever the hero moves.
 
 use std::array::from_fn;
@@ -21,7 +21,6 @@ const REMEMBERED: Channels = [0.36, 0.40, 0.66];
 /// How much of a light's colour is added to the ground, so that even black ground looks lit near a fire.
 const HAZE: f32 = 34.0;
 const TORCH_STEPS: u8 = 4;
-const GLOW_STEPS: u8 = 5;
 /// The factors by which the ground's brightness varies from cell to cell.
 const TEXTURE: [f32; 3] = [0.91, 1.0, 1.09];
 /// The highest RGB value of a background. On a terminal with few colours, more would look like a highlight.
@@ -35,7 +34,8 @@ pub(super) fn lit_colors(
     look: &Look,
     tile: &TileFacts,
 ) -> (Color, Color) {
-    let (torch, glow) = (in_steps(torch, TORCH_STEPS), glow.map(|level| in_steps(level, GLOW_STEPS)));
+    // A glow keeps every level: it seldom moves, and coarse steps in each channel would change its hue.
+    let (torch, glow) = (in_steps(torch, TORCH_STEPS), glow.map(|level| in_steps(level, Light::FULL)));
     // Dim the torchlight where a coloured glow is strong, or it would wash out the glow's colour.
     let light: Channels = from_fn(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
     let (fg, bg, texture) = (channels(look.color), channels(tile.background), texture(pos));
