@@ -14,7 +14,7 @@ pub(super) const MAX_COST: u32 = 60;
 /// The cost of a cell with an actor, fire or gas on it. A plain cell costs 1.
 const OBSTACLE_COST: u32 = 7;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Route {
     pub first_step: Pos,
     pub goal: Pos,
@@ -30,13 +30,14 @@ struct Candidate {
 }
 
 pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
-    search(game, game.actor_pos(me)?, goals, traits::has(game, me, Flag::Flying)).0
+    let from = game.actor_pos(me).filter(|&from| !is_surrounded(game, from, goals))?;
+    search(game, from, goals, traits::has(game, me, Flag::Flying)).0
 }
 
 /// Also returns how many cells were searched.
 pub(super) fn search(game: &Game, from: Pos, goals: &[Pos], flies: bool) -> (Option<Route>, usize) {
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
-    let Some((estimate, tie_break)) = nearest(from).filter(|_| !is_surrounded(game, from, goals)) else {
+    let Some((estimate, tie_break)) = nearest(from) else {
         return (None, 0);
     };
     game.budget.spend_on_scan(game.floor.terrain.size().area() / 32);

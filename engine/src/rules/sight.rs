@@ -143,8 +143,7 @@ fn add_seen_kinds_to_legend(game: &mut Game) {
     let seen = (scene.iter().chain(&game.floor.mood))
         .chain(game.sight.monsters.iter().flat_map(of_monster))
         .chain(clouds.map(|(_, cloud)| &cloud.kind));
-    let mut new: Vec<Kind> = Vec::new();
-    seen.filter(|&kind| !game.party.known_kinds.contains(kind)).for_each(|kind| new.push(kind.clone()));
+    let new: Vec<Kind> = seen.filter(|&kind| !game.party.known_kinds.contains(kind)).cloned().collect();
     new.iter().for_each(|kind| add_to_legend(game, kind));
 }
 

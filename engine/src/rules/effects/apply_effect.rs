@@ -24,7 +24,7 @@ impl Effect {
             Self::Cover(kind) if is_bare(game, pos) => place_tile(game, pos, kind),
             Self::Cover(_) => {}
             Self::Cloud(kind, rounds) => clouds::place(game, pos, kind, *rounds),
-            Self::Clear => ground::clouds::remove(game, pos),
+            Self::Clear => clouds::remove(game, pos),
             Self::Element(element) => {
                 victim.into_iter().for_each(|actor| ground::touch_actor(game, source, actor, *element));
                 ground::touch_cell(game, source, pos, *element);
