@@ -1,7 +1,7 @@
 use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
-use super::{Plan, items};
-use crate::content::Ability;
+use super::Plan;
+use crate::content::{Ability, ItemDef};
 use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Effect, Power};
@@ -83,8 +83,13 @@ pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos)
     }
 }
 
-pub(super) fn plan_throw(game: &Game, request: &ActionRequest, item: Id, at: Pos) -> Result<Plan, Refusal> {
-    let def = items::can_part_with(game, request.hero, item)?;
+pub(super) fn plan_throw(
+    game: &Game,
+    request: &ActionRequest,
+    item: Id,
+    def: &ItemDef,
+    at: Pos,
+) -> Result<Plan, Refusal> {
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // All unidentified potions are aimed alike, so that a refusal does not identify the potion.
     if identification::is_unknown(game, item) {

@@ -1,11 +1,11 @@
-use protocol::{Event, Flag, Id, Pos, Team};
+use protocol::{Event, Id, Pos, Team};
 
-use super::{Plan, walk};
+use super::Plan;
 use crate::ai::behaviour_state;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
 use crate::rules::ground::mechanisms::{self, Trigger};
-use crate::rules::{ground, log, teams, traits};
+use crate::rules::{ground, log, teams};
 use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
@@ -35,13 +35,6 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
     }
     effects::apply_at(game, &Source::passive(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
     mechanisms::trigger(game, pos, Trigger::Bump);
-}
-
-pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
-    mechanisms::roll(game, from, to);
-    if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
-        walk::step(game, hero, from);
-    }
 }
 
 pub(super) fn talk_to(game: &mut Game, hero: Id, person: Id) {

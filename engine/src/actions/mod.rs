@@ -117,7 +117,9 @@ fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
             .unwrap_or_else(|| items::plan_use(game, request, item, None)),
         Action::UseAt { item, at, .. } => props::plan_use(game, hero, item, Some(at))
             .unwrap_or_else(|| items::plan_use(game, request, item, Some(at))),
-        Action::Throw { item, at, .. } => aimed::plan_throw(game, request, item, at),
+        Action::Throw { item, at, .. } => {
+            aimed::plan_throw(game, request, item, &*items::can_part_with(game, hero, item)?, at)
+        }
         Action::Shoot { at, .. } => aimed::plan_shoot(game, request, at),
         Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, request, ability, at),
         Action::PassFire { to } => flight_home::can_pass_fire(game, hero, to).map(|()| Plan::PassFire(to)),
@@ -159,7 +161,7 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::PickUp(item) => items::pick_up(game, hero, item),
         Plan::Talk(person) => interact::talk_to(game, hero, person),
         Plan::Bump(pos) => interact::bump(game, hero, pos),
-        Plan::PushTile { from, to } => interact::push_tile(game, hero, from, to),
+        Plan::PushTile { from, to } => walk::push_tile(game, hero, from, to),
         Plan::Ability(ability, at) => aimed::use_ability(game, hero, &ability, at),
         Plan::Use(item, at) => items::use_item(game, hero, item, at),
         Plan::UseProp { prop, friend } => props::use_prop(game, hero, prop, friend),

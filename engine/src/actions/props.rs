@@ -8,7 +8,7 @@ use crate::content::Price;
 use crate::refusal::{Refusal, require};
 use crate::rules::effects::{self, Source};
 use crate::rules::{combat, health, log, loot};
-use crate::world::Game;
+use crate::world::{Game, Paid};
 
 /// `None` if `prop` is no prop. `friend_at` is the cell of the friend whom the player picked.
 pub(super) fn plan_use(
@@ -83,8 +83,8 @@ fn can_pay(game: &Game, hero: Id, price: &Price) -> Result<(), Refusal> {
     let means = Means {
         gold: game.party.gold,
         embers: game.party.embers,
-        // The price comes off the hero's own health, and never off what gear or perks add.
-        vigour: game.world.health.get(hero).map_or(0, |health| health.max),
+        // The price must fit in the health that is shown, and in the hero's own, without gear or perks.
+        vigour: game.world.health.get(hero).map_or(0, |own| own.max.min(health::max(game, hero))),
         weapon: plus(ItemGroup::Weapon),
         armour: plus(ItemGroup::Armour),
         has_item: item_to_pay(game, hero, price).is_some(),
@@ -112,6 +112,8 @@ fn item_to_pay(game: &Game, hero: Id, price: &Price) -> Option<Id> {
 fn pay(game: &mut Game, hero: Id, price: &Price) {
     game.party.gold -= price.gold;
     game.party.embers -= price.embers;
+    let paid = Paid { vigour: price.vigour, weapon: price.weapon, armour: price.armour };
+    game.world.heroes.edit(hero, |hero| hero.paid.add(paid));
     if price.vigour > 0 {
         health::pay_vigour(game, hero, price.vigour);
     }

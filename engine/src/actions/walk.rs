@@ -6,6 +6,7 @@ use protocol::{Dir, Event, Flag, Id, Pos, Team};
 use super::{Plan, interact, items};
 use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
+use crate::rules::ground::mechanisms;
 use crate::rules::{ground, health, sight, teams, time, traits};
 use crate::world::Game;
 
@@ -66,5 +67,12 @@ fn finish_step(game: &mut Game, hero: Id) {
     items::auto_pick_up(game, hero);
     if game.world.is_standing(hero) {
         traits::trigger_on(game, hero, hero, |traits| &traits.on_step);
+    }
+}
+
+pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
+    mechanisms::roll(game, from, to);
+    if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
+        step(game, hero, from);
     }
 }

@@ -4,7 +4,6 @@ use protocol::{Grid, Pos, Size};
 
 use super::Rect;
 use super::plot_grid::Plot;
-use super::vaults::{VaultSite, free_plots};
 
 pub(super) const SIZE: Size = Size::STANDARD;
 pub(super) const INTERIOR: Rect = Rect::sized(Pos::new(1, 1), 78, 43);
@@ -52,9 +51,9 @@ pub(super) struct Blueprint {
 }
 
 impl Blueprint {
-    pub(super) fn around(sites: &[VaultSite]) -> Self {
-        let mut grid = Self { cells: Grid::filled(SIZE, Cell::Rock), plots: free_plots(sites).collect() };
-        sites.iter().for_each(|site| grid.fill(site.bounds, Cell::Vault));
+    pub(super) fn around(vaults: impl Iterator<Item = Rect>, free_plots: Vec<Plot>) -> Self {
+        let mut grid = Self { cells: Grid::filled(SIZE, Cell::Rock), plots: free_plots };
+        vaults.for_each(|bounds| grid.fill(bounds, Cell::Vault));
         grid
     }
 

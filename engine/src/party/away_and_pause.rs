@@ -1,7 +1,7 @@
 use protocol::{Event, Id, Pos};
 
 use super::joining::rally_point;
-use super::stairs;
+use super::stragglers;
 use crate::refusal::{Refusal, require};
 use crate::rules::{downed, ground};
 use crate::world::{Absence, Game, Presence};
@@ -9,7 +9,7 @@ use crate::world::{Absence, Game, Presence};
 pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     require(game.world.is_standing(hero), "Only a standing hero can step away.")?;
     let left_mid_fight = downed::anyone_down_or_in_danger(game);
-    stairs::shut_for_straggler(game, hero);
+    stragglers::shut_stairs(game, hero);
     let cell = game.world.positions.remove(hero).unwrap_or_default();
     let absence = Absence { cell, same_floor: true, left_mid_fight };
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Away(absence));
@@ -44,7 +44,7 @@ fn come_back(game: &mut Game, hero: Id, near: Pos) -> Result<(), Refusal> {
     let pos =
         ground::nearest_free_cell(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
-    stairs::reopen_if_all_are_back(game);
+    stragglers::reopen_stairs_if_all_are_back(game);
     game.events.push(Event::Returned { hero });
     ground::enter(game, hero, pos);
     Ok(())

@@ -34,7 +34,8 @@ pub(super) fn raise_level(game: &mut Game) -> Option<u32> {
     })
 }
 
-/// Fills the hero's empty slots from the practice kit, and enchants their gear to match the party's level.
+/// Fills the hero's empty slots from the practice kit, and enchants their gear to match the party's level,
+/// less what they have paid for good.
 pub(super) fn equip(game: &mut Game, hero: Id, depth: u32) {
     let (plus, (_, old_max)) = (classes::plus_for_level(game), health::hp_and_max(game, hero));
     for kind in game.content.clone().practice_kit(depth) {
@@ -49,9 +50,10 @@ pub(super) fn equip(game: &mut Game, hero: Id, depth: u32) {
             builds::edit(game, hero, |hero| hero.worn.push(item));
         }
     }
-    for group in [ItemGroup::Weapon, ItemGroup::Armour] {
+    let paid = game.world.heroes.get(hero).map(|hero| hero.paid).unwrap_or_default();
+    for (group, paid) in [(ItemGroup::Weapon, paid.weapon), (ItemGroup::Armour, paid.armour)] {
         if let Some(item) = combat::worn_item(game, hero, group) {
-            game.world.items.edit(item, |item| item.plus = item.plus.max(plus));
+            game.world.items.edit(item, |item| item.plus = item.plus.max(plus.saturating_sub(paid)));
         }
     }
     if !game.world.is_down(hero) {

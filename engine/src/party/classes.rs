@@ -51,7 +51,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
         (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new());
         hero.passed_over.clear();
     });
-    let paid = game.world.heroes.get(id).map_or(0, |hero| hero.vigour_paid);
+    let paid = game.world.heroes.get(id).map_or(0, |hero| hero.paid.vigour);
     let max = match game.mode {
         Mode::Scenario { hero_hp: Some(hp) } => hp,
         _ => (class.hp + class.hp_per_level * (game.party.level - 1)).saturating_sub(paid).max(1),

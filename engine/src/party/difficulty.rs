@@ -2,7 +2,6 @@
 
 use protocol::{Difficulty, Kind};
 
-use super::stairs;
 use crate::content::Content;
 use crate::refusal::{Refusal, require};
 use crate::rules::{revival_embers, sight};
@@ -52,7 +51,7 @@ impl Hardness {
 }
 
 pub(crate) fn can_change_setup(game: &Game) -> Result<(), Refusal> {
-    require(stairs::is_at_first_hearth(game), "That is settled at the hearth, before the run begins.")
+    require(game.is_at_first_hearth(), "That is settled at the hearth, before the run begins.")
 }
 
 pub(crate) fn can_set(game: &Game, hardness: &Hardness) -> Result<(), Refusal> {
@@ -76,7 +75,7 @@ pub(crate) fn lower_rung(game: &mut Game, to: u32) -> Result<(), Refusal> {
 
 /// Describes the run's rungs and difficulty to clients. At the hearth, describes all that can be chosen.
 pub(crate) fn add_to_legend(game: &mut Game) {
-    let (content, can_choose) = (game.content.clone(), stairs::is_at_first_hearth(game));
+    let (content, can_choose) = (game.content.clone(), game.is_at_first_hearth());
     let rungs = content.rungs_up_to(if can_choose { u32::MAX } else { game.party.route.challenge });
     let chosen = game.party.custom_difficulty.clone();
     let customs = content.custom_difficulty_ids().filter(|&id| can_choose || Some(id) == chosen.as_ref());

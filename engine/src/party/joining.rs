@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{catch_up, classes, latecomers, stairs};
+use super::{catch_up, classes, latecomers, stragglers};
 use crate::refusal::{Refusal, require};
 use crate::rules::{builds, combat, ground, health, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Mode, Presence};
@@ -80,7 +80,7 @@ pub(super) fn take_out(game: &mut Game, hero: Id) {
     let leaver = game.world.heroes.get(hero);
     game.floor.looted_by_seat.extend(leaver.map(|leaver| (leaver.seat, leaver.looted.clone())));
     let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
-    stairs::shut_for_straggler(game, hero);
+    stragglers::shut_stairs(game, hero);
     latecomers::remember_removed(game, hero);
     classes::discard_keepsakes(game, hero, |_| true);
     for item in game.world.pack(hero) {

@@ -10,9 +10,9 @@ use crate::world::{Fatigue, Game, Mode, Spawn};
 /// Call once the new hero is on the map, and before the monsters that they bring are spawned.
 pub(super) fn admit(game: &mut Game, id: Id) {
     let Some(late) = would_be_late(game) else { return };
-    game.world.heroes.edit(id, |hero| hero.late = late);
-    let owed = std::mem::take(&mut game.party.removed_vigour_paid);
-    health::pay_vigour(game, id, owed);
+    let owed = std::mem::take(&mut game.party.removed_paid);
+    game.world.heroes.edit(id, |hero| (hero.late, hero.paid) = (late, owed));
+    health::pay_vigour(game, id, owed.vigour);
     let others = game.world.heroes.ids().into_iter().filter(|&other| other != id);
     tire(game, id, others.map(|other| fatigue(game, other)).fold(game.party.removed_fatigue, worst));
     if game.floor.actions > 0 {
@@ -38,7 +38,7 @@ pub(super) fn remember_removed(game: &mut Game, id: Id) {
     let mut left = fatigue(game, id);
     left.wounds += u32::from(game.world.is_down(id));
     game.party.removed_fatigue = worst(game.party.removed_fatigue, left);
-    game.party.removed_vigour_paid += game.world.heroes.get(id).map_or(0, |hero| hero.vigour_paid);
+    game.party.removed_paid.add(game.world.heroes.get(id).map(|hero| hero.paid).unwrap_or_default());
     for item in game.world.pack(id) {
         if let Some(kit) = game.world.items.get(item).filter(|item| item.keepsake) {
             game.party.removed_kit.insert(game.world.kind(item), kit.plus);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::{Difficulty, Event, Id, Kind, Team};
 
 use super::difficulty::Hardness;
-use super::{classes, joining, route, stairs};
+use super::{arrival, classes, joining, route};
 use crate::ai::sleep;
 use crate::content::{Goal, Lesson, Step};
 use crate::mapgen::spawn_roller::SpawnRoller;
@@ -58,7 +58,7 @@ pub(super) fn start(game: &mut Game) -> Option<()> {
         party_before,
     }));
     Hardness::from(Difficulty::Easy).apply_to(&mut game.party, &game.content);
-    stairs::arrive(game, Floor::new(0, lesson.name.clone(), plan));
+    arrival::arrive(game, Floor::new(0, lesson.name.clone(), plan));
     begin_step(game, &lesson, lesson.step(0)?);
     Some(())
 }
@@ -179,7 +179,7 @@ pub(super) fn finish(game: &mut Game) {
         game.world.despawn(id);
     }
     if let Some(hearth) = mapgen::make_floor(&game.content, &game.seed, &game.party.route, &progress.hearth) {
-        stairs::arrive(game, hearth);
+        arrival::arrive(game, hearth);
     }
     game.world.heroes.ids().into_iter().for_each(|hero| reset_hero(game, hero));
     revival_embers::reset(game);

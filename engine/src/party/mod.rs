@@ -1,5 +1,6 @@
 //! Changes to the party: joining, leaving, choosing a class and a route, and taking the stairs.
 
+pub(crate) mod arrival;
 pub(crate) mod away_and_pause;
 mod catch_up;
 pub(crate) mod classes;
@@ -9,3 +10,4 @@ mod latecomers;
 pub(crate) mod lesson;
 pub(crate) mod route;
 pub(crate) mod stairs;
+mod stragglers;

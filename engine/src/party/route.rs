@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use protocol::{Id, Kind, Way};
 
-use super::{difficulty, stairs};
+use super::difficulty;
 use crate::itinerary::{Itinerary, Leg, OpenFork, Stop};
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
@@ -13,7 +13,7 @@ use crate::world::{Floor, Game};
 
 /// A practice run is always full length.
 pub(crate) fn may_set_length(game: &Game) -> bool {
-    stairs::is_at_first_hearth(game) && game.party.start_depth <= 1
+    game.is_at_first_hearth() && game.party.start_depth <= 1
 }
 
 pub(crate) fn can_set_length(game: &Game, length: &Kind) -> Result<(), Refusal> {
@@ -32,7 +32,7 @@ pub(crate) fn set_length(game: &mut Game, length: Kind) {
 /// What is left of the run after the current floor.
 pub(crate) fn legs_ahead<'i, 'a>(game: &Game, itinerary: &'i Itinerary<'a>) -> &'i [Leg<'a>] {
     match game.floor.stage.as_ref().and_then(|stage| Stop::of(&game.content, stage)) {
-        Some(_) if stairs::is_at_first_hearth(game) => itinerary.legs_from(game.party.start_depth),
+        Some(_) if game.is_at_first_hearth() => itinerary.legs_from(game.party.start_depth),
         Some(here) => itinerary.legs_after(here),
         None => &[],
     }

@@ -40,7 +40,6 @@ pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {
 
 /// Lowers a hero's full health for good, but never below 1.
 pub(crate) fn pay_vigour(game: &mut Game, hero: Id, amount: u32) {
-    game.world.heroes.edit(hero, |hero| hero.vigour_paid = hero.vigour_paid.saturating_add(amount));
     game.world.health.edit(hero, |health| health.max = health.max.saturating_sub(amount).max(1));
     let left = hp(game, hero);
     game.world.health.edit(hero, |health| health.hp = left);

@@ -4,7 +4,7 @@ use protocol::{Entity, ItemGroup};
 
 use super::*;
 use crate::content::{PropDef, Ref};
-use crate::rules::combat;
+use crate::rules::{combat, health};
 
 /// The first hero is next to the event. The third is further from it than the second.
 const ROOM: &str = "
@@ -90,12 +90,22 @@ fn a_choice_that_cannot_be_paid_for_or_has_no_friend_is_refused_and_stays() {
 }
 
 #[test]
+fn a_price_in_health_must_fit_in_what_the_hero_is_shown_to_have() {
+    let (mut play, [ada]) = at_event("tallow_saint");
+    play.game.world.health.edit(ada, |health| health.max = 10);
+    play.game.world.heroes.edit(ada, |hero| hero.wounds = 3);
+    assert_eq!(health::max(&play.game, ada), 6);
+    assert!(choose(&mut play, ada, "tallow_saint_wick").unwrap_err().contains("too little health"));
+}
+
+#[test]
 fn a_price_in_steel_or_from_the_pack_is_taken() {
     let (mut play, heroes) = at_event::<2>("hungry_forge");
     let weapons = heroes.map(|hero| combat::worn_item(&play.game, hero, ItemGroup::Weapon).unwrap());
     play.game.world.items.edit(weapons[0], |item| item.plus = 1);
     choose(&mut play, heroes[0], "hungry_forge_steel").unwrap();
     assert_eq!(weapons.map(|it| play.game.world.items.get(it).unwrap().plus), [0, 2]);
+    assert_eq!(play.game.world.heroes.get(heroes[0]).unwrap().paid.weapon, 1);
 
     let (mut play, [ada]) = at_event("mourners_bowl");
     let potion = play.give_item(ada, "healing");

@@ -4,7 +4,7 @@ use protocol::{Difficulty, Role, Status};
 
 use super::*;
 use crate::Hardness;
-use crate::party::stairs;
+use crate::party::arrival;
 use crate::rules::levelling;
 
 fn on_rung<const HEROES: usize>(rung: u32, map: &str, settings: &str) -> (TestGame, [Id; HEROES]) {
@@ -58,7 +58,7 @@ fn rungs_3_and_5_keep_wounds_and_spent_sparks_until_a_boss_is_dead() {
         let (mut play, [ada]) = on_rung(rung, "1.", "");
         play.game.floor.role = role;
         play.game.world.heroes.edit(ada, |hero| (hero.wounds, hero.sparks) = (1, 0));
-        stairs::arrive(&mut play.game, floor_of("gatehouse", "seed"));
+        arrival::arrive(&mut play.game, floor_of("gatehouse", "seed"));
         (play.hero(ada).wounds, play.hero(ada).sparks)
     };
     assert_eq!([2, 3, 4, 5].map(|rung| after_stairs(rung, Role::Floor)), [(0, 4), (1, 4), (1, 4), (1, 0)]);
@@ -73,7 +73,7 @@ fn removing_a_hero_and_joining_again_does_not_escape_rungs_3_and_5() {
         play.wait(ada, 1);
         play.game.world.heroes.edit(bo, |hero| (hero.wounds, hero.sparks) = (1, 0));
         play.input(Input::Remove { hero: bo }).unwrap();
-        stairs::arrive(&mut play.game, floor_of("barracks", "seed"));
+        arrival::arrive(&mut play.game, floor_of("barracks", "seed"));
         let cy = play.join().unwrap();
         (play.hero(cy).wounds, play.hero(cy).sparks > 1)
     };

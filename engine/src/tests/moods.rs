@@ -1,7 +1,7 @@
 //! Floor moods.
 
 use super::*;
-use crate::party::stairs;
+use crate::party::arrival;
 use crate::rules::traits;
 
 fn with_mood<const HEROES: usize>(mood: &str, map: &str) -> (TestGame, [Id; HEROES]) {
@@ -21,7 +21,7 @@ fn barracks(mood: Option<&str>) -> Floor {
 fn a_mood_is_named_on_arrival_and_stays_on_the_route() {
     let (mut play, [_]) = TestGame::start(&Setup::default());
     play.game.party.route.ways.insert("act_one".into(), "garrison".into());
-    stairs::arrive(&mut play.game, barracks(Some("high_water")));
+    arrival::arrive(&mut play.game, barracks(Some("high_water")));
     sight::end_step(&mut play.game);
     assert!(play.game.events.iter().any(
         |event| matches!(event, Event::Note { text } if text.starts_with("This floor's mood is Flooded. "))

@@ -4,7 +4,7 @@ use protocol::{HeroState, ItemGroup};
 
 use super::party_size_scaling::with_a_troll;
 use super::*;
-use crate::party::stairs;
+use crate::party::arrival;
 use crate::rules::effects::Source;
 use crate::rules::{combat, ground};
 use crate::world::Turn;
@@ -37,7 +37,7 @@ fn fell(play: &mut TestGame, hero: Id) {
 }
 
 fn take_stairs(play: &mut TestGame, stage: &str) {
-    stairs::arrive(&mut play.game, floor_of(stage, ""));
+    arrival::arrive(&mut play.game, floor_of(stage, ""));
     play.game.rev += 1;
 }
 

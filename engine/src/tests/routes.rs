@@ -216,6 +216,19 @@ fn a_short_run_has_five_floors_two_bosses_and_the_flight_and_can_go_through_any_
 }
 
 #[test]
+fn catching_up_does_not_refund_an_enchantment_that_was_paid_for_good() {
+    let (mut play, heroes) = run::<2>(0, "short");
+    play.game.world.heroes.edit(heroes[0], |hero| hero.paid.weapon = 1);
+    while play.game.floor.depth < 7 {
+        play.descend();
+    }
+    let weapon =
+        |hero| crate::rules::combat::worn_item(&play.game, hero, protocol::ItemGroup::Weapon).unwrap();
+    let [ada, bo] = heroes.map(|hero| play.game.world.items.get(weapon(hero)).unwrap().plus);
+    assert_eq!(ada + 1, bo);
+}
+
+#[test]
 fn a_party_that_skips_floors_arrives_with_levels_gear_and_a_chest_to_match() {
     let (mut play, [ada, _]) = run(0, "short");
     while play.game.floor.depth < 7 {

@@ -1,7 +1,7 @@
 use protocol::{Fork, Kind, Length, Route, Way};
 
 use crate::itinerary::{Leg, OpenFork, Stop};
-use crate::party::{route, stairs};
+use crate::party::route;
 use crate::world::Game;
 
 pub(super) fn route_view(game: &Game) -> Route {
@@ -14,7 +14,7 @@ pub(super) fn route_view(game: &Game) -> Route {
     if route::may_set_length(game) {
         view.lengths = game.content.lengths.iter().map(|(id, length)| length_view(id, length)).collect();
     }
-    if !stairs::is_at_first_hearth(game) {
+    if !game.is_at_first_hearth() {
         let earlier = itinerary.stops_before(here, Some(game.party.start_depth));
         view.visited = earlier.iter().map(|stop| stop_view(stop, choices.moods.get(stop.id))).collect();
         let here = Stop { side: itinerary.is_side_floor(here.id), ..here };

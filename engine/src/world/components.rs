@@ -7,6 +7,22 @@ use serde::{Deserialize, Serialize};
 use crate::rules::effects::Power;
 use crate::rules::traits::Traits;
 
+/// What a hero has paid to props for good, in full health and in points of enchantment.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Paid {
+    pub vigour: u32,
+    pub weapon: u32,
+    pub armour: u32,
+}
+
+impl Paid {
+    pub(crate) fn add(&mut self, more: Self) {
+        self.vigour = self.vigour.saturating_add(more.vigour);
+        self.weapon = self.weapon.saturating_add(more.weapon);
+        self.armour = self.armour.saturating_add(more.armour);
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Hero {
@@ -26,8 +42,7 @@ pub(crate) struct Hero {
     pub spark_progress: u32,
     /// The hero joined in the middle of a floor, and has not yet arrived on another in person.
     pub late: bool,
-    /// The full health that the hero has paid to props.
-    pub vigour_paid: u32,
+    pub paid: Paid,
     pub worn: Vec<Id>,
     /// What the hero has learnt at each level, which includes their subclass.
     pub perks: Vec<Kind>,

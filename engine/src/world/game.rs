@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protocol::{Event, Id, Kind, Pos, Status};
+use protocol::{Event, Id, Kind, Pos, Role, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{DistanceMaps, Floor, LessonProgress, Party, Sight, Touched, Turn, World};
@@ -58,6 +58,15 @@ pub(crate) enum Mode {
 impl Game {
     pub fn is_in_lesson(&self) -> bool {
         self.lesson.is_some()
+    }
+
+    /// Whether the party has left the first hearth, other than for a lesson.
+    pub fn has_set_out(&self) -> bool {
+        !self.is_at_first_hearth() && !self.is_in_lesson()
+    }
+
+    pub(crate) fn is_at_first_hearth(&self) -> bool {
+        self.floor.role == Role::Hearth && !self.party.started
     }
 
     /// The hero that a lesson has added to the party. A bot must play it.

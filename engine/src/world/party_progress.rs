@@ -3,6 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use protocol::{Difficulty, Id, Kind};
 use serde::{Deserialize, Serialize};
 
+use super::Paid;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Party {
@@ -34,8 +36,8 @@ pub(crate) struct Party {
     pub given_practice_kit: BTreeSet<u8>,
     /// The worst state in which any hero was lately removed. The stairs heal it, as they would the hero.
     pub removed_fatigue: Fatigue,
-    /// The full health that removed heroes had paid to props, which the next hero to join lacks too.
-    pub removed_vigour_paid: u32,
+    /// What removed heroes had paid to props, which the next hero to join lacks too.
+    pub removed_paid: Paid,
     /// The enchantment of each starting item that a removed hero had.
     pub removed_kit: BTreeMap<Kind, u32>,
     /// The kinds of thing that the party has seen. Clients are sent descriptions of only these.

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use protocol::Role;
 
 use super::*;
-use crate::party::stairs;
+use crate::party::arrival;
 use crate::rules::combat;
 use crate::turn_order_checker::TurnOrderChecker;
 use scripted_hero::Skills;
@@ -42,7 +42,7 @@ impl TestGame {
         for (hero, class) in heroes.into_iter().zip(classes) {
             play.act(hero, Action::Become { class: class.into() });
         }
-        stairs::arrive(&mut play.game, floor_of(stage, ""));
+        arrival::arrive(&mut play.game, floor_of(stage, ""));
         crate::rules::monster_scaling::rescale_monsters(&mut play.game);
         sight::end_step(&mut play.game);
         play.game.rev += 1;

@@ -19,7 +19,7 @@ use self::Change::*;
 use self::Measure::*;
 use self::Step::*;
 use self::Who::*;
-use crate::party::stairs;
+use crate::party::arrival;
 use protocol::Kind;
 
 use super::*;
@@ -163,7 +163,7 @@ impl ScriptRun {
             }
             SetFullHealth(hp) => self.play.game.world.health.set(self.id(Me), crate::world::Health::full(hp)),
             Gold(gold) => self.play.game.party.gold = gold,
-            Stairs => stairs::arrive(&mut self.play.game, floor_of("gatehouse", "seed")),
+            Stairs => arrival::arrive(&mut self.play.game, floor_of("gatehouse", "seed")),
         }
     }
 
