@@ -1,4 +1,3 @@
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +9,8 @@ use crate::config::StorageArgs;
 use crate::content_pack::load_content;
 use crate::file_io::print;
 use crate::run_files::import_file;
+
+const HOW_TO_USE_CODES: &str = "Send each player who is new here their own code. They paste it as their name when they come to this server.";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,22 +40,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
             Some(args.name.or(profile.name()?).context("Name your own hero with --name, or give --server.")?)
         }
     };
-    let new_host = name.as_deref().map_or(NewHost::Server, NewHost::Player);
-    let Imported { card, outcome, host, codes } =
-        import_file(&mut *config.open_store_for_command()?, &content, &args.file, new_host)?;
+    let mut codes = String::new();
+    let mut add_code = |name: &str, code: &str| {
+        codes += &format!("{}  {}\n", client::format_personal_code(code), printable(name))
+    };
+    let new_host = name.as_deref().map_or(NewHost::Server(&mut add_code), NewHost::Player);
+    let imported = import_file(&mut *config.open_store_for_command()?, &content, &args.file, new_host);
 
-    let mut report = format!("{outcome} Its game is called {:?}.\n", card.game);
-    if let Some(host) = host {
-        profile.add_hosted_run(&card, &host)?;
-        writeln!(report, "To host it, run torchbound and choose Continue.")?;
-    } else if !codes.is_empty() {
-        writeln!(
-            report,
-            "Send each player who is new here their own code. They paste it as their name when they come to this server."
-        )?;
+    if let Ok(Imported { card, outcome, host }) = &imported {
+        print(format!("{outcome} Its game is called {:?}.\n", card.game))?;
+        if let Some(host) = host {
+            profile.add_hosted_run(card, host)?;
+            print("To host it, run torchbound and choose Continue.\n")?;
+        }
     }
-    for (name, code) in codes {
-        writeln!(report, "{}  {}", client::format_personal_code(&code), printable(&name))?;
+    // An import that fails halfway has made its codes, and a second try makes no more.
+    if !codes.is_empty() {
+        print(format!("{HOW_TO_USE_CODES}\n{codes}"))?;
     }
-    print(report)
+    imported.map(drop)
 }

@@ -59,7 +59,7 @@ pub(crate) fn win(server: &Server, names: &[&str], change: fn(&mut Hello)) -> St
     party[0].welcome.run.clone()
 }
 
-fn ask(server: &Server, question: Question, name: Option<&str>) -> ServerMessage {
+pub(crate) fn ask(server: &Server, question: Question, name: Option<&str>) -> ServerMessage {
     let (mut socket, mut ask) = (Socket::open(&server.address), Ask::new(question, None));
     ask.player_token = name.and_then(|name| hello(name, "").token);
     socket.send(&ClientMessage::Ask(ask));

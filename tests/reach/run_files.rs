@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use protocol::{Action, Dir};
+use protocol::{Action, Dir, Question, ServerMessage};
 
 use super::*;
 use crate::identity::personal_links::sign_in;
-use crate::identity::records::{record_of, start, stroll, win};
+use crate::identity::records::{ask, record_of, start, stroll, win};
 
 fn command(server: &Server, arguments: &[&str]) -> Command {
     let mut command = torchbound(server.home());
@@ -89,6 +89,48 @@ fn a_run_that_comes_back_updates_an_untouched_copy_and_never_replaces_one_that_w
     assert!(
         run_failing(&mut command(&first, &["import", &forked, "--server"])).contains("has this game open")
     );
+}
+
+#[test]
+fn a_later_export_of_a_run_in_play_continues_an_earlier_one() {
+    let [first, second] = [(); 2].map(|()| Server::start(Some(ROOM), &[]));
+    let mut ada = first.join("Ada", "crypt");
+    let [earlier, later] = ["1.run", "2.run"].map(|name| {
+        ada.act(Action::step(Dir::E));
+        export(&first, name)
+    });
+    import(&second, &earlier);
+    assert!(import(&second, &later).contains("up to date"));
+    for file in [earlier, later] {
+        assert!(import(&second, &file).contains("which is no older"));
+    }
+    assert_eq!(second.join("Ada", "crypt").hero().pos(), ada.hero().pos());
+}
+
+fn check_forged_record(flags: &[&str]) {
+    let ((mut forger, _pack), (server, pack)) = (start(&[]), start(flags));
+    let private = win(&server, &["Ada"], |hello| hello.invite = Some("c0de".into()));
+    win(&forger, &["Cy"], |_| {});
+    poll_until("the win is recorded", || record_of(&forger, "Cy").runs == 1);
+    forger.join_with(stroll("Cy", "crypt", |_| {})).act(Action::step(Dir::S));
+    forger.stop_with(rustix::process::Signal::TERM);
+    let db = rusqlite::Connection::open(forger.data().join("games.sqlite")).unwrap();
+    assert_eq!(db.execute("UPDATE history SET run = ?", [&private]), Ok(1));
+
+    let file = export(&forger, "crypt.run");
+    run_ok(command(&server, &["import", &file, "--server", "--content"]).arg(pack.path()).args(flags));
+    let record = record_of(&server, "Cy");
+    assert_eq!((record.runs, record.history[0].has_replay), (1, false));
+    let replay = ask(&server, Question::Replay { run: private }, Some("Cy"));
+    assert!(matches!(replay, ServerMessage::Error(_)));
+}
+
+#[test]
+fn a_record_in_a_file_opens_no_private_replay() {
+    check_forged_record(&[]);
+    if let Some(postgres) = Postgres::start() {
+        check_forged_record(&["--database", &postgres.url]);
+    }
 }
 
 #[test]

@@ -4,9 +4,8 @@
 
 use std::time::Duration;
 
-use protocol::{ErrorCode, Failure, Identity, PersonalLink, PlayerRecord, SignIn, limits};
+use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
-use super::QueryService;
 use crate::client_errors::{Result, not_allowed};
 use crate::game::JoinRequest;
 use crate::limits::{AddressLimiter, Source};
@@ -22,9 +21,9 @@ type StoreResult<T> = Result<Result<T>, StoreError>;
 #[derive(Clone)]
 pub(super) struct Device {
     token: String,
-    player: SecretHash,
+    pub player: SecretHash,
     name: String,
-    source: Source,
+    pub source: Source,
 }
 
 pub(super) fn linked_player(
@@ -67,16 +66,6 @@ impl Device {
         limiter.charge_query(self.source)?;
         let device = self.clone();
         store.call_for_client(move |store| device.link_code(store, revoke)).await?.map(PersonalLink::new)
-    }
-
-    pub(super) async fn record(
-        &self,
-        queries: &QueryService,
-        run: String,
-        skip: u32,
-    ) -> Result<Box<PlayerRecord>> {
-        queries.access.limiter.charge_query(self.source)?;
-        queries.record(self.player, Some(run), skip).await
     }
 
     fn is_revoked(&self, store: &mut dyn Store) -> Result<bool, StoreError> {

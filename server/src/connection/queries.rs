@@ -11,7 +11,7 @@ use protocol::{
 };
 
 use super::access_policy::{AccessPolicy, check_token_length};
-use super::personal_link::{linked_player, sign_in};
+use super::personal_link::{Device, linked_player, sign_in};
 use crate::client_errors::{DAILY_SPOILER, Result, bad_message, needs_invite, not_allowed};
 use crate::game::GameRegistry;
 use crate::limits::Source;
@@ -121,11 +121,21 @@ impl QueryService {
     async fn is_in_record(&self, token: Option<String>, run: String) -> Result<bool> {
         let Some(token) = token.filter(|_| could_be_run_id(&run)) else { return Ok(false) };
         let player = self.player_of(token).await?.to_hex();
-        self.store.call_for_client(move |store| history::has(store, &player, &run)).await
+        self.store.call_for_client(move |store| history::has_finished(store, &player, &run)).await
+    }
+
+    pub(super) async fn record_in_game(
+        &self,
+        device: &Device,
+        run: String,
+        skip: u32,
+    ) -> Result<Box<PlayerRecord>> {
+        self.access.limiter.charge_query(device.source)?;
+        self.record(device.player, Some(run), skip).await
     }
 
     /// `party_run` is the run whose party the player is in, if they ask from inside a game.
-    pub(super) async fn record(
+    async fn record(
         &self,
         player: SecretHash,
         party_run: Option<String>,

@@ -117,8 +117,9 @@ impl<'a, T: Transport> Forwarder<'a, T> {
     }
 
     async fn send_record(&mut self, device: &Device, run: String, skip: u32) {
-        let answer = device
-            .record(self.queries, run, skip)
+        let answer = self
+            .queries
+            .record_in_game(device, run, skip)
             .await
             .map_or_else(ServerMessage::Error, ServerMessage::Record);
         timeout(PEER_TIMEOUT, self.transport.send(answer.encode().into())).await.ok();

@@ -30,6 +30,13 @@ pub(crate) struct Row {
     finds: Finds,
     /// `None` once the run has been deleted.
     entry: Option<PastRun>,
+    /// The row came from a run file. A file can name any run, so such a row gives no access to the run.
+    #[serde(skip, default = "is_imported")]
+    imported: bool,
+}
+
+fn is_imported() -> bool {
+    true
 }
 
 const FINISHED_AND_UNRECORDED: &str = "status <> 'playing' AND NOT recorded";
@@ -44,21 +51,21 @@ fn count(store: &mut dyn Store, rows: &str, params: &[&str]) -> Result<u32> {
     Ok(counts.first().and_then(|count| count.parse().ok()).unwrap_or(0))
 }
 
-/// Does nothing if the player has a row for the run already.
 pub(crate) fn add(store: &mut dyn Store, player: &str, entry: &PastRun) -> Result<()> {
     let finds = entry.news.iter().map(|find| (find.kind, find.id.clone())).collect();
-    insert(
-        store,
-        player,
-        &Row { run: entry.card.run.clone(), day: entry.card.day, finds, entry: Some(entry.clone()) },
-    )
+    let (run, day) = (entry.card.run.clone(), entry.card.day);
+    insert(store, player, &Row { run, day, finds, entry: Some(entry.clone()), imported: false })
 }
 
-/// Does nothing if the player has a row for the run already.
+/// Keeps a row that the player already has for the run, unless that row is imported and this one is not.
 pub(crate) fn insert(store: &mut dyn Store, player: &str, row: &Row) -> Result<()> {
     let won = row.entry.as_ref().is_some_and(|entry| entry.card.status == Status::Victory);
     let sql = format!(
-        "INSERT INTO history SELECT $1, $2, $3, count(*), {won}, $4, $5 FROM history WHERE player = $1 ON CONFLICT DO NOTHING"
+        "INSERT INTO history SELECT $1, $2, $3, count(*), {won}, $4, $5, {} FROM history WHERE player = $1
+         ON CONFLICT (player, run) DO UPDATE
+         SET won = excluded.won, finds = excluded.finds, entry = excluded.entry, imported = FALSE
+         WHERE history.imported AND NOT excluded.imported",
+        row.imported
     );
     let (day, finds, entry) = (row.day.to_string(), to_json(&row.finds), row.entry.as_ref().map(to_json));
     store
@@ -68,11 +75,13 @@ pub(crate) fn insert(store: &mut dyn Store, player: &str, row: &Row) -> Result<(
 
 /// The player's whole record, oldest first.
 pub(crate) fn rows(store: &mut dyn Store, player: &str) -> Result<Vec<Row>> {
-    let sql = "SELECT run, day, finds, entry FROM history WHERE player = $1 ORDER BY day, position";
+    let sql = "SELECT run, day, finds, entry, CASE WHEN imported THEN 'yes' END FROM history
+               WHERE player = $1 ORDER BY day, position";
     let parse = |row: Vec<Option<String>>| {
-        let [run, day, finds, entry] = row.try_into().ok()?;
+        let [run, day, finds, entry, imported] = row.try_into().ok()?;
         let entry = entry.as_deref().and_then(from_json);
-        Some(Row { run: run?, day: day?.parse().ok()?, finds: from_json(&finds?)?, entry })
+        let (day, finds) = (day?.parse().ok()?, from_json(&finds?)?);
+        Some(Row { run: run?, day, finds, entry, imported: imported.is_some() })
     };
     Ok(store.run_sql(Read, sql, &[Some(player)])?.into_iter().filter_map(parse).collect())
 }
@@ -104,8 +113,8 @@ pub(crate) fn finds(store: &mut dyn Store, player: &str) -> Result<Finds> {
 /// The player's latest runs, after the first `skip`.
 pub(crate) fn page(store: &mut dyn Store, player: &str, skip: u32) -> Result<Vec<PastRun>> {
     let sql = format!(
-        "SELECT entry, (SELECT id FROM runs WHERE id = run) FROM history WHERE player = $1 AND entry IS NOT NULL
-         ORDER BY day DESC, position DESC LIMIT {} OFFSET CAST(CAST($2 AS TEXT) AS BIGINT)",
+        "SELECT entry, (SELECT id FROM runs WHERE id = run AND NOT imported) FROM history
+         WHERE player = $1 AND entry IS NOT NULL ORDER BY day DESC, position DESC LIMIT {} OFFSET CAST(CAST($2 AS TEXT) AS BIGINT)",
         limits::LISTED_RUNS
     );
     let rows = store.run_sql(Read, &sql, &[Some(player), Some(&skip.to_string())])?;
@@ -122,8 +131,9 @@ pub(crate) fn runs_and_wins(store: &mut dyn Store, player: &str) -> Result<(u32,
     Ok((runs, count(store, "history WHERE player = $1 AND entry IS NOT NULL AND won", &[player])?))
 }
 
-pub(crate) fn has(store: &mut dyn Store, player: &str, run: &str) -> Result<bool> {
-    Ok(count(store, "history WHERE player = $1 AND run = $2", &[player, run])? > 0)
+/// Whether this store has seen the player finish the run.
+pub(crate) fn has_finished(store: &mut dyn Store, player: &str, run: &str) -> Result<bool> {
+    Ok(count(store, "history WHERE player = $1 AND run = $2 AND NOT imported", &[player, run])? > 0)
 }
 
 /// The ids of the runs that both players have finished.
@@ -136,7 +146,8 @@ pub(crate) fn shared_runs(store: &mut dyn Store, player: &str, friend: &str) -> 
 pub(crate) fn players_of(store: &mut dyn Store, run: &str) -> Result<Vec<String>> {
     column(
         store,
-        "SELECT player FROM players WHERE run = $1 UNION SELECT player FROM history WHERE run = $1",
+        "SELECT player FROM players WHERE run = $1
+         UNION SELECT player FROM history WHERE run = $1 AND NOT imported",
         &[run],
     )
 }

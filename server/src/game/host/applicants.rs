@@ -1,16 +1,12 @@
 //! Lets someone on the host's network join a private game without its invite code, if a player agrees.
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
-use protocol::{Applicant, ErrorCode, Failure, ServerMessage};
+use protocol::{ErrorCode, Failure};
 
 use super::{ANSWER_TIMEOUT, ConnectionId, Connections, JoinRequest};
 
 const MAX_WAITING: usize = 8;
-
-/// Each waiting request, with the time at which it expires.
-pub(super) type Applicants = BTreeMap<ConnectionId, (JoinRequest, Instant)>;
 
 pub(super) fn open(conns: &mut Connections, request: JoinRequest, now: Instant) {
     if !conns.has_humans() {
@@ -18,7 +14,7 @@ pub(super) fn open(conns: &mut Connections, request: JoinRequest, now: Instant) 
     } else if conns.applicants.len() >= MAX_WAITING {
         reject(conns, request.conn, "Too many are waiting to be let in. Ask again in a minute.");
     } else {
-        conns.broadcast(message(&request, true));
+        conns.broadcast(request.applicant_message(true));
         conns.applicants.insert(request.conn, (request, now + ANSWER_TIMEOUT));
     }
 }
@@ -38,10 +34,6 @@ pub(super) fn expire(conns: &mut Connections, now: Instant) {
     while let Some((&conn, _)) = conns.applicants.iter().find(|(_, (_, expires_at))| *expires_at <= now) {
         resolve(conns, conn, false);
     }
-}
-
-pub(super) fn message(request: &JoinRequest, open: bool) -> ServerMessage {
-    ServerMessage::Applicant(Applicant::new(request.conn.0, request.hello.name.clone(), open))
 }
 
 /// `BadPassword` counts as a guess, which throttles someone who keeps asking.

@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use protocol::{Chat, Claim, ClientMessage, ErrorCode, Failure, Id, Intentions, ServerMessage, Table, View};
 
-use super::applicants::{self, Applicants};
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
 use super::recent_chat::RecentChat;
 use super::spectator_message_filter::Spectator;
@@ -22,7 +21,8 @@ pub(super) struct Connections {
     pub joining: BTreeMap<ConnectionId, JoinRequest>,
     /// Pending requests to take over a hero, each with its expiry time. Each needs a player to vouch for it.
     pub claims: BTreeMap<Id, (JoinRequest, Instant)>,
-    pub applicants: Applicants,
+    /// Requests to join without the invite code, each with its expiry time.
+    pub applicants: BTreeMap<ConnectionId, (JoinRequest, Instant)>,
     /// One for each claim that has been granted, until the store is asked to make it.
     pub record_copies: VecDeque<RecordCopy>,
     pub players: BTreeMap<ConnectionId, Player>,
@@ -141,7 +141,7 @@ impl Connections {
 
     pub(super) fn take_applicant(&mut self, conn: ConnectionId) -> Option<JoinRequest> {
         let (request, _) = self.applicants.remove(&conn)?;
-        self.broadcast(applicants::message(&request, false));
+        self.broadcast(request.applicant_message(false));
         Some(request)
     }
 

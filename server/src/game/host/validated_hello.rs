@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use engine::{Content, Hardness};
-use protocol::{Day, Hello, Id};
+use protocol::{Applicant, Day, Hello, Id, ServerMessage};
 
 use super::ConnectionId;
 use crate::client_errors::{Result, bad_message, not_allowed};
@@ -36,6 +36,10 @@ pub struct JoinRequest {
 }
 
 impl JoinRequest {
+    pub(super) fn applicant_message(&self, is_waiting: bool) -> ServerMessage {
+        ServerMessage::Applicant(Applicant::new(self.conn.0, self.hello.name.clone(), is_waiting))
+    }
+
     pub fn new(
         conn: ConnectionId,
         hello: Hello,

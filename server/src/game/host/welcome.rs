@@ -1,10 +1,10 @@
 use std::time::Instant;
 
 use engine::Input;
-use protocol::{ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
+use protocol::{Claim, ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
 
 use super::spectator_message_filter::Spectator;
-use super::{Connections, JoinRequest, LiveRun, Outgoing, Player, companions};
+use super::{ConnectionId, Connections, JoinRequest, LiveRun, Outgoing, Player, companions};
 use crate::save::journal_entry::Entry;
 
 pub(super) fn player(
@@ -32,8 +32,22 @@ pub(super) fn player(
     if state == HeroState::Away && !stay_away {
         run.apply(conns, &Entry::Play(Input::Resume { hero }), now).ok();
     }
-    conns.players.insert(request.conn, Player::new(&request, hero, last_seq, conns));
+    let conn = request.conn;
+    conns.players.insert(conn, Player::new(&request, hero, last_seq, conns));
     send_welcome(run, conns, request, hero);
+    if !is_companion {
+        send_open_requests(run, conns, conn, hero);
+    }
+}
+
+/// Tells the player who was already waiting to be let in, or to be handed a hero.
+fn send_open_requests(run: &LiveRun, conns: &mut Connections, conn: ConnectionId, hero: Id) {
+    for (request, _) in conns.applicants.values() {
+        conns.outbox.send(conn, request.applicant_message(true));
+    }
+    for &claimed in conns.claims.keys().filter(|&&it| it != hero && run.roster().have_met(hero, it)) {
+        conns.outbox.send(conn, ServerMessage::Claim(Claim::new(claimed, true)));
+    }
 }
 
 pub(super) fn spectator(run: &LiveRun, conns: &mut Connections, request: JoinRequest) {
@@ -63,7 +77,8 @@ fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, he
     // Ignore an invite code made only of dots, because URLs drop the path segments `.` and `..`.
     let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
     welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
-    welcome.accepts = ["intend", "hurry", "record", "quick_slots", "admit"].map(String::from).into();
+    welcome.accepts =
+        ["intend", "hurry", "record", "quick_slots", "admit", "personal_link"].map(String::from).into();
     welcome.recent_chat = conns.recent_chat.for_hero(hero);
     welcome.quick_slots = run.roster().quick_slots.get(&hero).cloned().unwrap_or_default();
     conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));

@@ -11,18 +11,19 @@ use crate::save::run_summary::numbered_name;
 use crate::save::{recovery, run_summary};
 use crate::secret::{self, SecretHash};
 use crate::store::{
-    Change, Checkpoint, Commit, Credential, RunId, RunLease, RunSelector, Store, StoreError, StoredSummary,
-    history,
+    Access, Change, Checkpoint, Commit, Credential, RunId, RunLease, RunSelector, Store, StoreError,
+    StoredSummary, envelope, history,
 };
 
 const RUN_ID_CHARS: usize = 32;
+const DELETE_LAST_CHUNK: &str = "DELETE FROM replays WHERE number = (SELECT max(number) FROM replays JOIN runs ON run = key WHERE id = $1)";
 
-#[derive(Clone, Copy)]
 pub enum NewHost<'a> {
     /// The player of the hero with this name, who hosts from the title screen and vouches for the others.
     Player(&'a str),
-    /// A dedicated server. No one is there to vouch, so each player gets a personal code.
-    Server,
+    /// A dedicated server. No one is there to vouch, so each player who is new to it gets a personal code.
+    /// The function is called with the hero's name and the code.
+    Server(&'a mut dyn FnMut(&str, &str)),
 }
 
 pub struct Imported {
@@ -30,8 +31,6 @@ pub struct Imported {
     pub outcome: ImportOutcome,
     /// The new host's hero's name, as the run spells it.
     pub host: Option<String>,
-    /// For a dedicated server, the name and personal code of each player who is new to it.
-    pub codes: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,31 +83,36 @@ pub fn import(
     }
 
     store.set_content(recovery::encode_content(content));
-    // A player whom this store already knows gets no code. Otherwise an edited file could name any player
-    // here, and the code would give their heroes away.
-    let mut is_known = Vec::new();
-    for (_, player) in &players {
-        is_known.push(history::mentions_player(store, &player.to_hex())?);
+    // The codes come first: once any of the run is written, a second try would find its players known.
+    if let NewHost::Server(on_code) = new_host {
+        players
+            .iter()
+            .try_for_each(|(hero, player)| issue_code(store, &hero.name, player.to_hex(), on_code))?;
     }
     let (card, outcome) = write_run(store, &file, &run, &view)?;
-    let mut codes = Vec::new();
-    for ((hero, player), is_known) in players.into_iter().zip(is_known) {
-        let player = player.to_hex();
-        file.header
-            .records
-            .get(&player)
-            .into_iter()
-            .flatten()
-            .try_for_each(|row| history::insert(store, &player, row))?;
-        if host.is_none() && !is_known {
-            let (salt, name) = (secret::random(), hero.name.to_string());
-            let code = secret::personal_code(&salt, &secret::random());
-            let hash = SecretHash::of(&code).to_hex();
-            store.add_credential(&Credential { hash, player, name: name.clone(), salt: Some(salt) })?;
-            codes.push((name, code));
-        }
+    for player in players.iter().map(|(_, player)| player.to_hex()) {
+        let mut rows = file.header.records.get(&player).into_iter().flatten();
+        rows.try_for_each(|row| history::insert(store, &player, row))?;
     }
-    Ok(Imported { card, outcome, host, codes })
+    Ok(Imported { card, outcome, host })
+}
+
+/// A player whom this store already knows gets no code. Otherwise an edited file could name any player here,
+/// and the code would give their heroes away.
+fn issue_code(
+    store: &mut dyn Store,
+    name: &str,
+    player: String,
+    on_code: &mut dyn FnMut(&str, &str),
+) -> Result<(), StoreError> {
+    if !history::mentions_player(store, &player)? {
+        let salt = secret::random();
+        let code = secret::personal_code(&salt, &secret::random());
+        let hash = SecretHash::of(&code).to_hex();
+        store.add_credential(&Credential { hash, player, name: name.into(), salt: Some(salt) })?;
+        on_code(name, &code);
+    }
+    Ok(())
 }
 
 /// The file is someone else's, so a state that makes the engine panic counts as damage.
@@ -148,7 +152,6 @@ fn write_run(
     Ok((card, added))
 }
 
-/// Two states of a run are compared by their replays: a later state's replay starts with an earlier one's.
 /// `None` if the stored run has gone another way, or has been pruned.
 fn merge(
     store: &mut dyn Store,
@@ -161,12 +164,17 @@ fn merge(
     // Holding the lease keeps a server from playing the run while it is compared.
     let saved = store.acquire(&RunSelector::ById(id.clone()))?.ok_or(StoreError::Taken)?;
     let merged = store.replay(id).and_then(|replay| {
-        if replay.starts_with(&file.replay) {
+        if starts_with(&replay, &file.replay) {
             return Ok(Some((stored, ImportOutcome::AlreadyHere)));
         }
-        let Some(newer) = file.replay.strip_prefix(&replay[..]).filter(|_| saved.journal.is_empty()) else {
+        if !saved.journal.is_empty() || !starts_with(&file.replay, &replay) {
             return Ok(None);
-        };
+        }
+        let same = replay.iter().zip(&file.replay).take_while(|(ours, theirs)| ours == theirs).count();
+        if same < replay.len() {
+            store.run_sql(Access::Write, DELETE_LAST_CHUNK, &[Some(&id.0)])?;
+        }
+        let newer = &file.replay[same..];
         let summary = run_summary::build(id, &stored.game, run, view);
         let card = summary.summary.clone();
         commit(store, &saved.lease, checkpoints(run, newer).map(Change::Checkpoint), summary)?;
@@ -174,6 +182,15 @@ fn merge(
     });
     store.release(&saved.lease)?;
     Ok(merged?)
+}
+
+/// Two states of a run are compared by their replays: a later state's replay starts with an earlier one's.
+/// A run that was exported during play ends with only the first lines of a chunk.
+fn starts_with(later: &[Vec<u8>], earlier: &[Vec<u8>]) -> bool {
+    let Some((last, whole)) = earlier.split_last() else { return true };
+    let lines = |chunk| envelope::decode_compressed(chunk).ok();
+    let next = later.strip_prefix(whole).and_then(<[_]>::first);
+    next.and_then(|next| lines(next).zip(lines(last))).is_some_and(|(next, last)| next.starts_with(&last))
 }
 
 /// One checkpoint for each chunk. All hold the latest snapshot, so an import that is cut short leaves a run

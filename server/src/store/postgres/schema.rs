@@ -60,6 +60,7 @@ const MIGRATIONS: &[&str] = &[
         won boolean NOT NULL,
         finds text NOT NULL,
         entry text,
+        imported boolean NOT NULL,
         PRIMARY KEY (player, run)
     );
     CREATE INDEX history_by_run ON history (run);

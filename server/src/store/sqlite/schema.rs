@@ -71,6 +71,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
         won INTEGER NOT NULL,
         finds TEXT NOT NULL,
         entry TEXT,
+        imported INTEGER NOT NULL,
         PRIMARY KEY (player, run)
     );
     CREATE INDEX history_by_run ON history (run);

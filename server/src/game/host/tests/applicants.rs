@@ -38,6 +38,14 @@ fn an_applicant_learns_nothing_until_a_player_admits_them() {
 }
 
 #[test]
+fn a_player_who_reconnects_is_told_who_is_waiting() {
+    let (mut rig, ..) = private_game();
+    let cy = apply(&mut rig, "Cy");
+    let ada = rig.join(hello("Ada"));
+    assert!(was_told(&rig, ada, cy, true));
+}
+
+#[test]
 fn an_applicant_is_turned_away_by_a_no_or_by_silence() {
     let endings: [fn(&mut Rig, ConnectionId, u64); 2] =
         [|rig, ada, id| rig.send(ada, ClientMessage::Admit { id, yes: false }), |rig, _, _| rig.advance(61)];
