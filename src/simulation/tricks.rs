@@ -55,10 +55,9 @@ struct FloorTricks {
     farm: Option<FallFarm>,
 }
 
-/// A hero who falls again and again, for the bonus that the view calls `grit`.
+/// A hero who falls again and again, to see whether it gains anything.
 struct FallFarm {
     hero: Id,
-    grit: u32,
     wounds: u32,
     fruitless: u32,
     done: bool,
@@ -116,11 +115,7 @@ impl Tricks {
         if let Some(trick) = self.farm_falls(view, me) {
             return Some(trick);
         }
-        let would_lose_bonus = me.grit > 0;
-        if is_below(me.hp, me.max_hp, REJOIN_BELOW)
-            && !would_lose_bonus
-            && self.floor.rejoined_seats.insert(me.seat)
-        {
+        if is_below(me.hp, me.max_hp, REJOIN_BELOW) && self.floor.rejoined_seats.insert(me.seat) {
             return Some(Trick::Rejoin);
         }
         if me.wounds > 0 {
@@ -133,13 +128,12 @@ impl Tricks {
     /// Begins when the party is about to take the stairs, which heal the wounds that the falls leave.
     fn farm_falls(&mut self, view: &View, me: &Hero) -> Option<Trick> {
         let Some(farm) = &mut self.floor.farm else {
-            let farmer = view.heroes().max_by_key(|hero| (hero.grit, hero.id))?;
+            let farmer = view.heroes().max_by_key(|hero| hero.id)?;
             if self.falls_are_fruitless || farmer.id != me.id || view.party.call.is_none() {
                 return None;
             }
             self.walk_into_trap(view, me)?;
-            self.floor.farm =
-                Some(FallFarm { hero: me.id, grit: me.grit, wounds: me.wounds, fruitless: 0, done: false });
+            self.floor.farm = Some(FallFarm { hero: me.id, wounds: me.wounds, fruitless: 0, done: false });
             return Some(Trick::Act(Action::Stay));
         };
         if farm.done {
@@ -148,11 +142,10 @@ impl Tricks {
             return Some(Trick::StandBy);
         }
         if me.wounds > farm.wounds {
-            farm.fruitless = if me.grit > farm.grit { 0 } else { farm.fruitless + 1 };
-            (farm.grit, farm.wounds) = (me.grit, me.wounds);
+            (farm.fruitless, farm.wounds) = (farm.fruitless + 1, me.wounds);
         }
         let gives_up = farm.fruitless >= MAX_FRUITLESS_FALLS;
-        self.falls_are_fruitless = gives_up && me.grit == 0;
+        self.falls_are_fruitless = gives_up;
         let walk = self.walk_into_trap(view, me).filter(|_| !gives_up);
         self.floor.farm.iter_mut().for_each(|farm| farm.done = walk.is_none());
         walk.map(Trick::Act)

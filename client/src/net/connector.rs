@@ -7,15 +7,14 @@ use std::time::Duration;
 
 use protocol::{Failure, limits};
 use rustls::pki_types::ServerName;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
+use tokio_tungstenite::client_async_with_config;
 use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderValue, StatusCode, header};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use transport::Pipe;
 use transport::tls::{
     KEY_HEADER, NESTED_TLS_ROUTE, PINNED_KEY_ALPN, ServerKey, TUNNEL_KEY_HEADER, TrustStore,
@@ -23,17 +22,13 @@ use transport::tls::{
 use url::Host;
 
 use super::known_servers::{KnownServers, Trust};
-use super::{tcp, websocket};
+use super::tcp;
+use super::websocket::{self, Socket, Stream};
 use crate::address::{Endpoint, HTTPS_PORT, KEY_PREFIX, Security};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 
 static AUTHORITIES: LazyLock<TrustStore> = LazyLock::new(TrustStore::system);
-
-pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-
-pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
 
 enum ConnectError {
     NoTls(String),

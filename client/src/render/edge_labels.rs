@@ -5,7 +5,7 @@ use ratatui::prelude::*;
 use ratatui::widgets::Clear;
 
 use super::hero_glyph;
-use super::highlights::MARKED;
+use super::highlights::{MARKED, arrow};
 use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::entities::Figure;
 use crate::ui::{self, HARM, NIGHT, Theme};
@@ -55,21 +55,6 @@ fn labels(&Canvas { scene, theme, viewport, .. }: &Canvas<'_>) -> Vec<(Pos, Span
             Some((it.pos, friend_label(friend, scene.me, theme)))
         });
     dangers.into_iter().take(MAX_DANGER_LABELS).chain(friends).collect()
-}
-
-pub(super) fn arrow(from: Pos, to: Pos) -> char {
-    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
-    let sign = |axis: i32, other: i32| if axis.abs() * 5 < other.abs() * 2 { 0 } else { axis.signum() };
-    match (sign(dx, dy), sign(dy, dx)) {
-        (-1, -1) => '↖',
-        (0, -1) => '↑',
-        (1, -1) => '↗',
-        (-1, 0) => '←',
-        (-1, 1) => '↙',
-        (0, 1) => '↓',
-        (1, 1) => '↘',
-        _ => '→',
-    }
 }
 
 fn friend_label(friend: &Hero, me: &Hero, theme: Theme) -> Span<'static> {

@@ -3,7 +3,6 @@
 use protocol::Pos;
 use ratatui::style::Color;
 
-use super::edge_labels::arrow;
 use super::map_canvas::{Canvas, WHITE};
 use crate::map_scene::animations::Ping;
 use crate::map_scene::entities::Figure;
@@ -69,5 +68,20 @@ fn draw_ping(canvas: &mut Canvas<'_>, Ping { seat, at, .. }: Ping) {
         canvas.bracket(at, ['{', '}'], NIGHT, color);
     } else {
         canvas.set(edge, arrow(me, at), NIGHT, color);
+    }
+}
+
+pub(super) fn arrow(from: Pos, to: Pos) -> char {
+    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
+    let sign = |axis: i32, other: i32| if axis.abs() * 5 < other.abs() * 2 { 0 } else { axis.signum() };
+    match (sign(dx, dy), sign(dy, dx)) {
+        (-1, -1) => '↖',
+        (0, -1) => '↑',
+        (1, -1) => '↗',
+        (-1, 0) => '←',
+        (-1, 1) => '↙',
+        (0, 1) => '↓',
+        (1, 1) => '↘',
+        _ => '→',
     }
 }

@@ -124,7 +124,7 @@ pub struct Hero {
     /// Identifies the fight that the hero shares with friends, if any. It is the lowest hero id in the fight.
     #[serde(skip_serializing_if = "is_default")]
     pub fight: Option<Id>,
-    /// How many wounds the hero has. Each lowers their maximum hit points until the next floor.
+    /// How many wounds the hero has. Each of the first four lowers their maximum hit points.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
     /// A bonus, in percent, that servers of release 0.1.0 gave to a hero who was often downed. Now always 0.
@@ -310,7 +310,7 @@ pub struct Item {
     /// The heroes who already took their one item from this item's chest or boss. Absent for ordinary loot.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,
-    /// Whether this is starting equipment, which cannot leave its hero's pack.
+    /// Whether the item cannot leave its hero's pack, as starting equipment cannot.
     #[serde(skip_serializing_if = "is_default")]
     pub keepsake: bool,
 }

@@ -5,8 +5,8 @@ use protocol::{
     AbilityFacts, CellSet, Flag, Habit, Hero, HeroState, Id, Kind, Look, Monster, Pos, Role, Team, line,
 };
 
-use super::combatants::{Foe, Friend, ME};
-use super::jobs;
+use super::area_harm;
+use super::combatants::{Foe, Friend, ME, twin_priority};
 use crate::bot::turn_context::{PlayStyle, TurnContext};
 use crate::duel_forecast::Fighter;
 use crate::paths::Footing;
@@ -171,7 +171,7 @@ impl<'v> Battle<'v> {
             };
             harm[victim] += foe.stats.mean_round_on(&self.friends[victim].stats) * share;
         }
-        jobs::add_area_harm(self, &place, &mut harm);
+        area_harm::add(&self.foes, &self.friends, self.is_selfish(), &place, &mut harm);
         harm[ME] += self.hazard_damage(cell) * self.me().frailty;
         let value = |idx: usize, harm| self.health_value(idx, self.friends[idx].stats.hp, harm);
         let loss = |(idx, &harm)| if harm > 0.0 { value(idx, 0.0) - value(idx, harm) } else { 0.0 };
@@ -301,7 +301,7 @@ impl<'v> Battle<'v> {
         };
         let urgency = |foe: &Foe<'_>| foe.threat / (foe.effective_hp() + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
-        let twins = self.foes.iter().map(|foe| jobs::twin_priority(&self.foes, foe, self.party_damage));
+        let twins = self.foes.iter().map(|foe| twin_priority(&self.foes, foe, self.party_damage));
         for (twin_priority, foe) in twins.collect::<Vec<_>>().into_iter().zip(&mut self.foes) {
             let priority = match foe {
                 _ if focus == Some(foe.stats.id) => 2.0,

@@ -99,3 +99,18 @@ impl<'v> Foe<'v> {
         among.min_by_key(|&idx| (Some(friends[idx].stats.id) != self.hunting, friends[idx].stats.hp as u32))
     }
 }
+
+/// Scales the priority of a twin: low while its death would only be undone, and high once it is alone.
+pub(super) fn twin_priority(foes: &[Foe<'_>], foe: &Foe<'_>, party_damage: f32) -> f32 {
+    let turns = |habit: &Habit| if let Habit::Twinned { turns } = *habit { Some(turns) } else { None };
+    let Some(turns) = foe.stats.habits.iter().find_map(turns) else { return 1.0 };
+    let twins =
+        foes.iter().filter(|other| other.stats.id != foe.stats.id && other.stats.habits == foe.stats.habits);
+    match twins.min_by_key(|twin| twin.pos.distance_squared(foe.pos)) {
+        None => 1.5,
+        Some(twin) if twin.stats.hp > foe.stats.hp && twin.stats.hp > 0.6 * party_damage * turns as f32 => {
+            0.3
+        }
+        Some(_) => 1.0,
+    }
+}

@@ -1,5 +1,4 @@
-//! The jobs that some foes give a party: interrupt, pin, go round, free a friend, keep apart, finish
-//! together.
+//! The jobs that some foes give a party: interrupt, pin, go round, and free a friend.
 
 use protocol::rules::is_in_front;
 use protocol::{Flag, Habit, Occasion, Pos};
@@ -59,21 +58,6 @@ pub(super) fn interrupt_value(battle: &Battle<'_>, foe: &Foe<'_>) -> f32 {
     if foe.stats.frailty >= 0.5 { foe.stats.habits.iter().map(value).sum() } else { 0.0 }
 }
 
-/// Scales the priority of a twin: low while its death would only be undone, and high once it is alone.
-pub(super) fn twin_priority(foes: &[Foe<'_>], foe: &Foe<'_>, party_damage: f32) -> f32 {
-    let turns = |habit: &Habit| if let Habit::Twinned { turns } = *habit { Some(turns) } else { None };
-    let Some(turns) = foe.stats.habits.iter().find_map(turns) else { return 1.0 };
-    let twins =
-        foes.iter().filter(|other| other.stats.id != foe.stats.id && other.stats.habits == foe.stats.habits);
-    match twins.min_by_key(|twin| twin.pos.distance_squared(foe.pos)) {
-        None => 1.5,
-        Some(twin) if twin.stats.hp > foe.stats.hp && twin.stats.hp > 0.6 * party_damage * turns as f32 => {
-            0.3
-        }
-        Some(_) => 1.0,
-    }
-}
-
 /// The cell that the bot should stand next to, in order to free a friend or to pin a foe, and what a round
 /// of that is worth.
 pub(super) fn cell_to_stand_by(battle: &Battle<'_>) -> Option<(Pos, f32)> {
@@ -111,28 +95,4 @@ fn is_my_job(battle: &Battle<'_>, at: Pos) -> bool {
         |friend: &&Friend<'_>| friend.pos != at && !friend.stats.has_any_flag(&[Flag::Rooted, Flag::Stunned]);
     let chosen = battle.heroes().filter(can_go).min_by_key(|friend| (cost(friend), friend.stats.id));
     chosen.is_some_and(|friend| friend.stats.id == battle.me().id)
-}
-
-/// Adds the damage of sweeps, and of statuses that harm a hero's neighbours, to each friend's `harm`.
-/// `place` gives each friend's cell.
-pub(super) fn add_area_harm(battle: &Battle<'_>, place: &impl Fn(usize) -> Pos, harm: &mut [f32]) {
-    for foe in battle.foes.iter().filter(|foe| foe.attacks_next_round()) {
-        let sweeps = |habit: &Habit| if let Habit::Sweeps { cells } = *habit { Some(cells) } else { None };
-        let Some(cells) = foe.stats.habits.iter().find_map(sweeps) else { continue };
-        let steps = |idx: usize| place(idx).steps_to(foe.pos);
-        let engaged = (0..harm.len()).filter(|&idx| steps(idx) == 1);
-        let Some(victim) = foe.choose_victim(&battle.friends, engaged) else { continue };
-        for idx in (0..harm.len()).filter(|&idx| idx != victim && steps(idx) <= cells) {
-            harm[idx] += foe.stats.mean_round_on(&battle.friends[idx].stats);
-        }
-    }
-    for (carrier, friend) in battle.friends.iter().enumerate() {
-        for (outcome, around) in friend.stats.on(Occasion::Round).filter_map(|it| Some((it, it.around?))) {
-            let near = (0..harm.len())
-                .filter(|&idx| idx != carrier && place(idx).steps_to(place(carrier)) <= around.radius);
-            for idx in near.filter(|&idx| idx == ME || !battle.is_selfish()) {
-                harm[idx] += mean_damage(&outcome.effect);
-            }
-        }
-    }
 }

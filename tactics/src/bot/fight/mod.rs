@@ -1,5 +1,6 @@
 //! How a bot fights: it scores each possible action in hit points saved, and takes the best.
 
+mod area_harm;
 mod battle_model;
 mod best_action;
 mod combatants;

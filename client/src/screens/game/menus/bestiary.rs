@@ -1,7 +1,7 @@
 use protocol::{Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{AttackForecast, Forecast};
 
-use super::text::{creature_traits, describe};
+use super::text::{creature_traits, describe, looks};
 use super::{Context, Intent};
 use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
 
@@ -38,7 +38,7 @@ fn glyph(cx: Context<'_>, look: &Look) -> char {
 
 fn explanation(view: &View, look: &Look) -> ColoredText {
     let traits = creature_traits::sentences(view, look).join(" ");
-    describe::about(Some(look)).into_iter().chain((!traits.is_empty()).then_some((traits, FLAME))).collect()
+    looks::about(Some(look)).into_iter().chain((!traits.is_empty()).then_some((traits, FLAME))).collect()
 }
 
 /// Foes in sight come first, then other creatures that attack, then harmless ones. Ties go by name.

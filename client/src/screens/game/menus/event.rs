@@ -3,7 +3,7 @@
 use protocol::rules::{Means, Shortfall};
 use protocol::{Action, Entity, Hero, HeroState, Id, Price, Prop};
 
-use super::text::describe;
+use super::text::{describe, looks};
 use super::{Context, Intent, MenuId};
 use crate::ui::grammar::{capitalised, counted, with_article};
 use crate::ui::{self, Menu};
@@ -11,10 +11,10 @@ use crate::ui::{self, Menu};
 /// The cursor starts on leaving, since no other choice can be undone.
 pub(crate) fn menu(cx: Context<'_>, event: Id) -> Menu<Intent> {
     let Some(Entity::Prop(prop)) = cx.view.entity(event) else { return Menu::new("It is gone") };
-    let story = describe::about(cx.view.look(&prop.look));
+    let story = looks::about(cx.view.look(&prop.look));
     let menu = Menu::new(capitalised(&prop.name)).prose(story).show_all_details();
     let menu = cx.choices_of(event).fold(menu, |menu, choice| {
-        menu.list([entry(cx, choice)]).detail(describe::about(cx.view.look(&choice.look)))
+        menu.list([entry(cx, choice)]).detail(looks::about(cx.view.look(&choice.look)))
     });
     menu.list([("Leave it for now".into(), Intent::Nothing)]).select_last()
 }
@@ -26,7 +26,7 @@ pub(super) fn friend_menu(cx: Context<'_>, choice: Id) -> Menu<Intent> {
         let (name, class) = (ui::fit(&friend.name, 14), ui::fit(class, 12));
         (format!("{name} {class} {}/{} health", friend.hp, friend.max_hp), use_for(choice, friend))
     };
-    Menu::new("For whom?").prose(describe::about(look)).list(standing_friends(cx).into_iter().map(entry))
+    Menu::new("For whom?").prose(looks::about(look)).list(standing_friends(cx).into_iter().map(entry))
 }
 
 /// A choice that the hero seems unable to pay for is still sent. The server decides, and explains a refusal.

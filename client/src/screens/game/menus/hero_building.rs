@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use protocol::{Action, Hero, Kind, Look, View};
 
-use super::text::{combinations, describe};
+use super::text::{combinations, describe, looks};
 use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, ColoredText, FAINT, FLAME, Menu, TEXT, grammar};
@@ -63,7 +63,7 @@ pub(super) fn perks(cx: Context<'_>) -> Menu<Intent> {
         let taught =
             taught.map(|it| (format!("{} ({}): {}", it.name, describe::ability_stats(it), it.about), FAINT));
         menu.list([(describe::name(cx.view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
-            .detail(describe::about(look).into_iter().chain(taught).collect())
+            .detail(looks::about(look).into_iter().chain(taught).collect())
     })
 }
 
@@ -78,7 +78,7 @@ pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> 
         describe::hero_stats(sheet),
     ];
     let label = |kind, note: String| format!("{} {note}", ui::fit(describe::name(view, kind), 20));
-    let about = |kind| describe::about(view.look(kind));
+    let about = |kind| looks::about(view.look(kind));
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
         .prose(stats.map(|line| (line, TEXT)).into())
         .choice_if(

@@ -3,7 +3,7 @@
 use protocol::{Action, Item, Prop};
 
 use super::pack::{Stack, stacks};
-use super::text::{describe, items};
+use super::text::{items, looks};
 use super::{Context, Intent, MenuId, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::grammar::the;
@@ -99,7 +99,7 @@ fn prop_choice(cx: Context<'_>, prop: &Prop) -> Choice {
         words: format!("{verb}s {name}"),
         verb,
         intent,
-        detail: describe::about(look),
+        detail: looks::about(look),
         needs_confirming: verb == "use",
     }
 }

@@ -8,7 +8,7 @@ use crate::input::ClickTarget;
 use crate::screens::game::Context;
 use crate::screens::game::controls::cell_of;
 use crate::screens::game::overlay::Cursor;
-use crate::screens::game::text::{combinations, describe};
+use crate::screens::game::text::{combinations, describe, looks};
 use crate::ui::{self, ColoredText, FAINT, FLAME, grammar};
 use crate::web;
 
@@ -97,7 +97,7 @@ fn aim_section(cx: Context<'_>, cursor: &Cursor) -> Option<Section> {
     (look.is_some() || !combinations.is_empty()).then(|| Section {
         title: look.map_or("Weapon".into(), |look| grammar::capitalised(&look.name)),
         note: if aiming.aim.range > 0 { format!("range {}", aiming.aim.range) } else { String::new() },
-        prose: [combinations, describe::about(look)].concat(),
+        prose: [combinations, looks::about(look)].concat(),
     })
 }
 

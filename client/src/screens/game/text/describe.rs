@@ -1,11 +1,12 @@
 //! Describes cells, heroes and monsters, for the look cursor and the menus.
 
 use protocol::{
-    Aim, Build, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team,
-    Traits, View, rules,
+    Build, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Sheet, Team, Traits, View,
+    rules,
 };
 use tactics::Forecast;
 
+use super::looks::{about, aim_range};
 use super::{fight_forecast, items, route};
 use crate::screens::game::Context;
 use crate::ui::grammar::{capitalised, counted};
@@ -155,25 +156,6 @@ pub(crate) fn ability_stats(look: &Look) -> String {
     let Some(facts) = &look.ability else { return String::new() };
     let cost = if facts.cost == 0 { "free".into() } else { counted(facts.cost, "spark") };
     aim_range(&facts.aim).map_or(cost.clone(), |reach| format!("{cost}, {reach}"))
-}
-
-pub(super) fn aim_range(aim: &Aim) -> Option<String> {
-    let shape = match aim.shape {
-        Shape::Bolt => "bolt, ",
-        Shape::Beam => "beam, ",
-        Shape::Cone => "cone, ",
-        _ => "",
-    };
-    match (aim.range, aim.radius) {
-        (0, 0) => None,
-        (0, radius) => Some(format!("{radius} around you")),
-        (range, 0) => Some(format!("{shape}range {range}")),
-        (range, radius) => Some(format!("{shape}range {range}, radius {radius}")),
-    }
-}
-
-pub(crate) fn about(look: Option<&Look>) -> ColoredText {
-    look.iter().filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT)).collect()
 }
 
 pub(crate) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {

@@ -4,7 +4,7 @@ use protocol::rules::{MAX_RELICS, armour_from_plus};
 use protocol::{Item, ItemGroup};
 use ratatui::style::Color;
 
-use super::describe::{about, aim_range};
+use super::looks::{about, aim_range};
 use crate::screens::game::Context;
 use crate::ui::grammar::{capitalised, counted, the};
 use crate::ui::{ColoredText, FAINT, FLAME, GOOD, HARM};

@@ -5,5 +5,6 @@ pub(super) mod describe;
 mod fight_forecast;
 pub(super) mod hardness;
 pub(super) mod items;
+pub(super) mod looks;
 pub(super) mod narrate;
 pub(super) mod route;

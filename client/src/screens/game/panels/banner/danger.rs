@@ -4,7 +4,7 @@ use protocol::rules::Contact;
 use protocol::{Dir, Entity, Flag};
 
 use super::Urgency::Warning;
-use super::messages::time_to_move;
+use super::phrases::time_to_move;
 use super::{Context, Message};
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::overlay::is_diagonal;

@@ -4,7 +4,7 @@ use protocol::Hero;
 use protocol::rules::Wait;
 
 use super::Urgency::{Info, Prompt, Warning};
-use super::messages::{any_input, name, time_to_move};
+use super::phrases::{any_input, name, time_to_move};
 use super::{Context, Message};
 use crate::screens::game::waiting::{self, Waiting};
 use crate::settings::keymap::Command;

@@ -1,12 +1,11 @@
 //! Each function returns the banner's message for one situation, or `None` if that situation does not apply.
 
-use std::time::Duration;
-
-use protocol::{Hero, HeroState, Id, Item, Role, Status, View};
+use protocol::{Hero, HeroState, Item, Role, Status, View};
 use tactics::AutoMoveKind::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::Urgency::{Info, Prompt, Warning};
+use super::phrases::{NAME_COLUMNS, any_input, countdown, name, time_to_move};
 use super::{AutoMover, Context, LagMeter, Message, hurrying};
 use crate::input::Key;
 use crate::screens::game::obvious_action::simplest_command;
@@ -15,9 +14,6 @@ use crate::session::ConsentRequest;
 use crate::settings::keymap::Command;
 use crate::ui;
 use crate::ui::grammar::{joined, the};
-
-/// Names are clipped to this width, so that the key hints after a name still fit in the banner.
-pub(super) const NAME_COLUMNS: usize = 12;
 
 pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
     let with_menu = |message: Message| message.button(cx, Command::Menu, "opens the menu.");
@@ -229,10 +225,6 @@ pub(super) fn whose_turn(cx: Context<'_>) -> Option<Message> {
     })
 }
 
-pub(super) fn any_input(cx: Context<'_>) -> &'static str {
-    cx.for_keys_or_touch("Press any key", "Tap the map")
-}
-
 pub(super) fn place(view: &View) -> String {
     let practice = if view.party.practice { "Practice · " } else { "" };
     let rung = match view.party.rungs.len() {
@@ -240,19 +232,4 @@ pub(super) fn place(view: &View) -> String {
         rung => format!("Rung {rung} · "),
     };
     format!("{practice}{rung}{}", route::place(view, " · "))
-}
-
-pub(super) fn name(view: &View, hero: Id) -> String {
-    ui::clip(view.entity(hero).map_or("someone", |hero| hero.name()), NAME_COLUMNS)
-}
-
-pub(super) fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
-    countdown(cx, cx.game.countdown(hero.id).and_then(|it| it.ms))
-}
-
-/// Formats `ms` as " (12s)", after subtracting the time since the server sent it.
-fn countdown(cx: Context<'_>, ms: Option<u64>) -> String {
-    let Some((ms, (_, received_at))) = ms.zip(cx.game.table.as_ref()) else { return String::new() };
-    let left = Duration::from_millis(ms).saturating_sub(cx.now - *received_at);
-    format!(" ({}s)", left.as_millis().div_ceil(1000))
 }

@@ -5,6 +5,7 @@ mod hurrying;
 mod message;
 mod messages;
 mod overlays;
+mod phrases;
 
 use message::{Message, Part, Urgency};
 use ratatui::prelude::*;

@@ -5,7 +5,7 @@ use protocol::{Dir, Shape};
 use tactics::AimedAction;
 
 use super::Urgency::{Prompt, Warning};
-use super::messages::{NAME_COLUMNS, time_to_move};
+use super::phrases::{NAME_COLUMNS, time_to_move};
 use super::{Context, Message};
 use crate::input::Key;
 use crate::screens::game::aiming::AimSource;
