@@ -1,35 +1,24 @@
-use std::net::{Ipv6Addr, SocketAddr};
+//! What the client needs of the machine that it runs on: a server in the same process, files, and mDNS.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::anyhow;
 use client::{Connector, HostingInfo, ImportedRun, Platform, PlatformEvent, PlatformRequest, TunnelStatus};
 use engine::Content;
 use tokio::task::spawn_blocking;
 
-use server::run_file::{self, Imported, NewHost};
+use server::run_file::{Imported, NewHost};
 use server::store::{Durability, SqliteStore};
-use server::{Listener, Server, Settings};
+use server::{Server, Settings};
 use tokio::sync::mpsc;
 use transport::Pipe;
 
+use crate::companions;
 use crate::file_io::{typed_path, write_numbered};
-use crate::mdns::{Advert, Mdns};
-use crate::run_files::{export_bytes, import_file};
-use crate::tunnel::{TunnelCommand, TunnelTask, check_url};
-use crate::{bind_and_lan_address, companions};
-
-/// How many following ports to try when the requested port is in use.
-const FALLBACK_PORTS: u16 = 20;
-
-pub(crate) struct NetworkOptions {
-    /// Overrides the port that the client asks for.
-    pub port: Option<u16>,
-    pub ssh: Option<SocketAddr>,
-    /// As `--tunnel` takes it. `None` is `auto`.
-    pub tunnel: Option<String>,
-    pub mdns: bool,
-}
+use crate::hosting::{Hosting, NetworkOptions};
+use crate::mdns::Mdns;
+use crate::run_files::{export_to_new_file, import_file};
+use crate::tunnel::check_url;
 
 pub(crate) struct EmbeddedServer {
     data: PathBuf,
@@ -41,17 +30,6 @@ pub(crate) struct EmbeddedServer {
     hosting: Option<Hosting>,
     mdns_browser: Option<Mdns>,
     events: (mpsc::UnboundedSender<PlatformEvent>, mpsc::UnboundedReceiver<PlatformEvent>),
-}
-
-/// What lasts only while the server is open to friends.
-struct Hosting {
-    info: HostingInfo,
-    listening_at: SocketAddr,
-    tunnel_command: Option<TunnelCommand>,
-    tunnel: Option<TunnelTask>,
-    /// The latest status, which is reported again when the party's next run starts.
-    tunnel_status: TunnelStatus,
-    advert: Option<Mdns>,
 }
 
 impl EmbeddedServer {
@@ -72,18 +50,6 @@ impl EmbeddedServer {
     fn reporter<T>(&self, event: fn(T) -> PlatformEvent) -> impl Fn(T) + Send + Sync + use<T> {
         let sender = self.events.0.clone();
         move |value| _ = sender.send(event(value))
-    }
-
-    async fn open_tunnel(&mut self) {
-        let report = self.reporter(PlatformEvent::Tunnel);
-        let (Some(server), Some(hosting)) = (&self.server, &mut self.hosting) else { return };
-        let Some(command) = hosting.tunnel_command.clone().filter(|_| hosting.tunnel.is_none()) else {
-            return;
-        };
-        match TunnelTask::start(server.clone(), command, report).await {
-            Ok(tunnel) => hosting.tunnel = Some(tunnel),
-            Err(failure) => self.reporter(PlatformEvent::Tunnel)(TunnelStatus::Retrying(failure.message)),
-        }
     }
 
     /// Runs on another thread, because a panic on this one restores the terminal, even if it is caught.
@@ -126,29 +92,7 @@ impl Platform for EmbeddedServer {
             self.reporter(PlatformEvent::Tunnel)(hosting.tunnel_status.clone());
             return Ok(hosting.info.clone());
         }
-        let port = self.options.port.unwrap_or(port);
-        let bind = |port| Listener::bind((Ipv6Addr::UNSPECIFIED, port).into(), None);
-        let fallback =
-            |error| (1..=FALLBACK_PORTS).find_map(|n| bind(port.checked_add(n)?).ok()).ok_or(error);
-        let listener = bind(port)
-            .or_else(fallback)
-            .map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
-        let address = SocketAddr::new(bind_and_lan_address::lan_address(), listener.address().port());
-        let ssh = self.options.ssh.map(|address| bind_and_lan_address::bind(address, None, "--ssh"));
-        let ssh = ssh.transpose().map_err(|error| error.to_string())?;
-        let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
-        let (url, listening_at) = (listener.url(), listener.address());
-        let key = server.listen(listener, gateway::routes(server.clone())).await;
-        let key = key.map_err(|failure| failure.message)?;
-        if let Some(ssh) = ssh {
-            gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;
-        }
-        let tunnel_command = self.options.tunnel.as_deref().unwrap_or("auto").parse::<TunnelCommand>().ok();
-        let tunnel_service = tunnel_command.as_ref().map(|command| command.service.into());
-        let info = HostingInfo { address, ssh: ssh_address, key, tunnel_service };
-        let tunnel_status = TunnelStatus::Closed;
-        let hosting =
-            Hosting { info, listening_at, tunnel_command, tunnel: None, tunnel_status, advert: None };
+        let hosting = Hosting::start(self.server()?, port, &self.options).await?;
         Ok(self.hosting.insert(hosting).info.clone())
     }
 
@@ -159,20 +103,19 @@ impl Platform for EmbeddedServer {
 
     /// Errors from mDNS are ignored: without multicast, the game is just not listed under Join.
     async fn perform(&mut self, request: PlatformRequest) {
+        let report_tunnel = self.reporter(PlatformEvent::Tunnel);
         match (request, &mut self.hosting) {
-            (PlatformRequest::OpenTunnel, _) => self.open_tunnel().await,
+            (PlatformRequest::OpenTunnel, Some(hosting)) => hosting.open_tunnel(report_tunnel),
             (PlatformRequest::CloseTunnel, Some(hosting)) => {
-                hosting.tunnel = None;
-                self.reporter(PlatformEvent::Tunnel)(TunnelStatus::Closed);
+                hosting.close_tunnel();
+                report_tunnel(TunnelStatus::Closed);
             }
             (PlatformRequest::CheckUrl(url), _) if let Some(server) = self.server.clone() => {
                 let report = self.reporter(|(url, result)| PlatformEvent::UrlChecked { url, result });
                 tokio::spawn(async move { report((url.clone(), check_url(&server, &url).await.map(drop))) });
             }
             (PlatformRequest::Advertise { game, host }, Some(hosting)) if self.options.mdns => {
-                let (title, listening_at, key) =
-                    (&format!("{host}'s game"), hosting.listening_at, hosting.info.key);
-                hosting.advert = Mdns::advertise(Advert { title, game: Some(&game), listening_at, key }).ok();
+                hosting.advertise(&game, &host)
             }
             (PlatformRequest::StartBrowsing, _) if self.options.mdns => {
                 self.mdns_browser = Mdns::browse(self.reporter(PlatformEvent::NearbyGames)).ok()
@@ -180,7 +123,8 @@ impl Platform for EmbeddedServer {
             (PlatformRequest::StopBrowsing, _) => self.mdns_browser = None,
             (PlatformRequest::ExportRun { run }, _) => {
                 let id = run.clone();
-                let result = self.with_store(move |store, content| export_run(store, content, &id)).await;
+                let result =
+                    self.with_store(move |store, content| export_to_new_file(store, content, &id)).await;
                 self.events.0.send(PlatformEvent::RunExported { run, result }).ok();
             }
             (PlatformRequest::ImportRun { path, name }, _) => {
@@ -216,11 +160,4 @@ impl Platform for EmbeddedServer {
         }
         self.hosting = None;
     }
-}
-
-fn export_run(store: &mut SqliteStore, content: Arc<Content>, run: &str) -> anyhow::Result<String> {
-    let file = export_bytes(store, content, run)?;
-    let name = format!("torchbound-{}.{}", &run[..run.floor_char_boundary(8)], run_file::EXTENSION);
-    write_numbered(&name, &file)
-        .map_err(|error| anyhow!("{error}. `torchbound export FILE` writes elsewhere."))
 }

@@ -7,6 +7,7 @@ mod content_pack;
 mod data_folder;
 mod embedded_server;
 mod file_io;
+mod hosting;
 mod mdns;
 mod run_files;
 mod simulation;

@@ -12,7 +12,8 @@ use server::store::SqliteStore;
 use crate::config::ListenAddr;
 use crate::content_pack::load_content;
 use crate::data_folder::DataFolder;
-use crate::embedded_server::{EmbeddedServer, NetworkOptions};
+use crate::embedded_server::EmbeddedServer;
+use crate::hosting::NetworkOptions;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -66,10 +66,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     if let Some(Err(error)) = &advert {
         tracing::warn!(%error, "the server is not announced on the local network");
     }
-    let _tunnel = match tunnel {
-        Some(command) => Some(start_tunnel(&server, command).await?),
-        None => None,
-    };
+    let _tunnel = tunnel.map(|command| start_tunnel(&server, command));
 
     stop.await;
     tracing::info!("saving every game, and stopping");
@@ -77,14 +74,14 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-async fn start_tunnel(server: &Server, command: TunnelCommand) -> Result<TunnelTask> {
+fn start_tunnel(server: &Server, command: TunnelCommand) -> TunnelTask {
     tracing::info!("opening a tunnel through {}, which can see the traffic", command.service);
     let report = |status| match status {
         TunnelStatus::Open(url) => _ = writeln!(io::stdout(), "reachable at {url}"),
         TunnelStatus::Retrying(why) => tracing::warn!("{why} Trying again."),
         TunnelStatus::Opening | TunnelStatus::Closed => tracing::info!("waiting for a URL that leads here"),
     };
-    Ok(TunnelTask::start(server.clone(), command, report).await?)
+    TunnelTask::start(server.clone(), command, report)
 }
 
 /// Each socket counts as an open file, and one core can serve far more than the default limit of 1,024.

@@ -25,6 +25,7 @@ const MAX_CHECK_INTERVAL: Duration = Duration::from_secs(4);
 const RECHECK_INTERVAL: Duration = Duration::from_secs(15);
 /// One lost test request does not close a tunnel. A second one, this much later, does.
 const SECOND_CHECK_DELAY: Duration = Duration::from_secs(1);
+const LISTEN_RETRY_DELAY: Duration = Duration::from_secs(5);
 const MIN_RESTART_DELAY: Duration = Duration::from_secs(1);
 const MAX_RESTART_DELAY: Duration = Duration::from_secs(60);
 
@@ -34,14 +35,22 @@ pub(crate) struct TunnelTask {
 }
 
 impl TunnelTask {
-    pub(crate) async fn start(
+    pub(crate) fn start(
         server: Server,
         command: TunnelCommand,
         report: impl Fn(TunnelStatus) + Send + Sync + 'static,
-    ) -> Result<Self, protocol::Failure> {
-        let listener = server.listen_for_tunnel(gateway::routes(server.clone())).await?;
-        let supervisor = Supervisor { server, command, listener, report };
-        Ok(Self { _task: AbortOnDropHandle::new(tokio::spawn(supervisor.run())) })
+    ) -> Self {
+        let task = tokio::spawn(async move {
+            let listener = loop {
+                match server.listen_for_tunnel(gateway::routes(server.clone())).await {
+                    Ok(listener) => break listener,
+                    Err(failure) => report(TunnelStatus::Retrying(failure.message)),
+                }
+                sleep(LISTEN_RETRY_DELAY).await;
+            };
+            Supervisor { server, command, listener, report }.run().await
+        });
+        Self { _task: AbortOnDropHandle::new(task) }
     }
 }
 

@@ -26,6 +26,8 @@ pub enum Key {
     Backspace,
     Delete,
     Esc,
+    /// Stands for a command whose keys the player has given to other commands. No keyboard sends it.
+    Unbound,
 }
 
 impl Key {
@@ -109,6 +111,7 @@ impl fmt::Display for Key {
             Self::Ctrl(c) => write!(f, "Ctrl-{}", c.to_ascii_uppercase()),
             Self::Function(number) => write!(f, "F{number}"),
             Self::Shifted(dir) => write!(f, "Shift-{}", Self::for_dir(*dir)),
+            Self::Unbound => f.write_str("(no key)"),
             named => write!(f, "{named:?}"),
         }
     }

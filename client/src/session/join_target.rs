@@ -19,7 +19,7 @@ pub(crate) enum Visibility {
 }
 
 /// Which game to join, on which server, and as whom.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct JoinTarget {
     pub(crate) server: ServerLocation,
     pub(crate) hello: Hello,

@@ -51,7 +51,7 @@ impl Keymap {
     }
 
     pub(crate) fn key_for(&self, command: Command) -> Key {
-        self.keys(command).next().unwrap_or(Key::Esc)
+        self.keys(command).next().unwrap_or(Key::Unbound)
     }
 
     pub(crate) fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
@@ -95,6 +95,13 @@ fn commands() -> impl Iterator<Item = Command> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_command_that_has_lost_its_key_is_not_given_another_commands() {
+        let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('m'), Command::Overview)]).unwrap();
+        let key = keymap.key_for(Command::Route);
+        assert_eq!((key.label().as_str(), keymap.command(key)), ("(no key)", None));
+    }
 
     #[test]
     fn in_each_preset_every_command_has_keys_and_no_key_has_two_meanings() {

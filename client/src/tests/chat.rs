@@ -74,6 +74,15 @@ fn no_editing_key_closes_the_chat_and_turns_the_rest_into_moves() {
 }
 
 #[test]
+fn a_player_who_comes_back_to_a_finished_run_gets_its_chat() {
+    let (mut welcome, mut ended) = (welcome("r", ADA), room());
+    (welcome["recent_chat"], ended["status"]) =
+        (json!([{"from": "Bo", "text": "well fought"}]), "defeat".into());
+    let mut client = Client::at_title(TRUE_COLOUR).joining();
+    client.receive(welcome).receive(ended).after(1000).press(Key::Esc).assert_logged("well fought");
+}
+
+#[test]
 fn a_new_connection_brings_back_the_chat_but_repeats_no_line() {
     let with_chat = |lines: &[&str]| {
         let mut welcome = welcome("r", ADA);

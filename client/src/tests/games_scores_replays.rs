@@ -169,6 +169,14 @@ fn a_missing_password_leads_back_to_its_field_and_the_right_one_goes_with_the_he
 }
 
 #[test]
+fn a_pasted_password_that_looks_like_a_link_stays_hidden() {
+    let mut client = Client::loading_lobby(TRUE_COLOUR);
+    client.answer(json!({"type": "error", "code": "bad_password", "message": "It needs a password."}));
+    client.paste("open://sesame").assert_hides("sesame");
+    assert_eq!(client.press(Key::Enter).asks().password.as_deref(), Some("open://sesame"));
+}
+
+#[test]
 fn the_daily_board_goes_back_through_the_days_and_no_further_on_than_today() {
     let mut client = Client::at_title(TRUE_COLOUR);
     client.keys("s").answer(scores()).click_on("Daily").answer(scores());

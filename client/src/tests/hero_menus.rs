@@ -35,6 +35,16 @@ fn one_thing_underfoot_is_taken_and_several_are_a_choice() {
 }
 
 #[test]
+fn an_open_menu_keeps_its_letters_when_a_friend_takes_an_item() {
+    let things =
+        [item(20, "axe", json!({})), item(21, "wand", json!({})), item(22, "axe", json!({"plus": 1}))];
+    let taken =
+        |key| standing_on(&things).keys("g").receive_diff(json!({"gone": [20]})).keys(key).acts_json();
+    assert_eq!(taken("a"), json!([]));
+    assert_eq!(taken("b"), standing_on(&things).keys("gb").acts_json());
+}
+
+#[test]
 fn an_item_with_a_price_or_a_pick_is_shown_before_it_is_taken() {
     for (terms, advice) in
         [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")]

@@ -72,6 +72,10 @@ impl FormWidget {
         }
     }
 
+    pub(crate) fn has_focus(&self, label: &str) -> bool {
+        self.position(label) == Some(self.focus)
+    }
+
     /// Returns whether the focus has moved.
     pub(crate) fn focus_on(&mut self, label: &str) -> bool {
         self.position(label).is_some_and(|i| std::mem::replace(&mut self.focus, i) != i)

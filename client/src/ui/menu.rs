@@ -43,6 +43,8 @@ pub(crate) struct Choice<T> {
     /// What a page draws beside the label.
     pub icon: Option<Kind>,
     pub key: Option<char>,
+    /// Whether the key is just the next free letter, as in a list.
+    is_lettered: bool,
     pub label: String,
     pub value: T,
     pub detail: ColoredText,
@@ -113,6 +115,7 @@ impl<T: Clone> Menu<T> {
             heading: None,
             icon: None,
             key,
+            is_lettered: false,
             label: label.into(),
             value,
             detail: Vec::new(),
@@ -155,6 +158,27 @@ impl<T: Clone> Menu<T> {
         Self { cursor, scroll: old.scroll.clone(), hit_map: old.hit_map.clone(), ..self }
     }
 
+    /// Keeps the letters that choices had in `old`, and gives a new choice a letter that `old` did not use. A key
+    /// that was pressed just as the list changed then never picks something else.
+    pub(crate) fn with_letters_of(mut self, old: &Self) -> Self
+    where
+        T: PartialEq,
+    {
+        let fixed: Vec<char> =
+            self.choices.iter().filter(|it| !it.is_lettered).filter_map(|it| it.key).collect();
+        let is_free = |key: &char| !fixed.contains(key);
+        let mut unmatched: Vec<_> = old.choices.iter().filter(|it| it.is_lettered).collect();
+        let mut unused =
+            ('a'..='z').filter(is_free).filter(|&key| old.choices.iter().all(|it| it.key != Some(key)));
+        for choice in self.choices.iter_mut().filter(|it| it.is_lettered) {
+            let same_value = unmatched.iter().position(|it| it.value == choice.value);
+            let same = same_value.or_else(|| unmatched.iter().position(|it| it.label == choice.label));
+            choice.key =
+                same.and_then(|index| unmatched.remove(index).key).filter(is_free).or_else(|| unused.next());
+        }
+        self
+    }
+
     pub(crate) fn choice_if(self, condition: bool, key: char, label: impl Into<String>, value: T) -> Self {
         if condition { self.choice(key, label, value) } else { self }
     }
@@ -163,7 +187,7 @@ impl<T: Clone> Menu<T> {
     pub(crate) fn list(mut self, choices: impl IntoIterator<Item = (String, T)>) -> Self {
         for (label, value) in choices {
             let key = ('a'..='z').find(|&key| self.choices.iter().all(|choice| choice.key != Some(key)));
-            self = self.entry(key, label, value);
+            self = self.entry(key, label, value).change_last(|choice| choice.is_lettered = true);
         }
         self
     }

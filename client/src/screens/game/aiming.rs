@@ -16,7 +16,7 @@ pub(crate) enum AimSource {
     Fire,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Aiming {
     pub what: AimSource,
     pub aim: Aim,

@@ -211,7 +211,8 @@ impl GameScreen {
     /// Keeps an open menu true to the game, as when a friend gives the hero an item.
     pub(crate) fn rebuild_menu(&mut self, cx: Context<'_>) {
         if let Some(Overlay::Menu(id, old)) = &self.overlays.open {
-            self.overlays.open = Some(Overlay::Menu(*id, self.build_menu(cx, *id).with_position_of(old)));
+            let menu = self.build_menu(cx, *id).with_position_of(old).with_letters_of(old);
+            self.overlays.open = Some(Overlay::Menu(*id, menu));
         }
     }
 

@@ -9,7 +9,7 @@ use crate::settings::Settings;
 use crate::settings::keymap::Command;
 
 /// What a key, a click or a menu choice asks the game screen to do.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Intent {
     Nothing,
     Key(Key),
@@ -62,7 +62,7 @@ pub(crate) enum Intent {
 }
 
 /// A warning that a step would enter a hazard. The player confirms the step by pressing the key again.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct StepWarning {
     pub cell: Pos,
     pub hazard: String,

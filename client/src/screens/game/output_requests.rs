@@ -19,7 +19,7 @@ pub(crate) enum Output {
     Close(Ending),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Ending {
     Rejected(Failure),
     Rematch,

@@ -239,16 +239,14 @@ impl LiveGameScreen {
                     let run = record.history.iter().find(|it| Some(&*it.card.run) == self.session.run_id());
                     self.game_screen.finished_run = run.cloned().or(self.game_screen.finished_run.take());
                 }
-                SessionEvent::ViewChanged { .. }
-                    if self.session.view().is_some_and(|it| it.status != Status::Playing) =>
-                {
-                    self.session.request_record(0)
+                SessionEvent::ViewChanged { before, .. } => {
+                    if let Some(welcome) = self.session.welcome().filter(|_| before.is_none()) {
+                        self.game_screen.restore(self.session.state(), welcome);
+                    }
+                    if self.session.view().is_some_and(|it| it.status != Status::Playing) {
+                        self.session.request_record(0);
+                    }
                 }
-                SessionEvent::ViewChanged { before: None, .. } => self
-                    .session
-                    .welcome()
-                    .into_iter()
-                    .for_each(|welcome| self.game_screen.restore(self.session.state(), welcome)),
                 SessionEvent::Chat(chat) if was_joining => self.game_screen.log.add_chat(None, chat),
                 _ => {}
             }

@@ -3,8 +3,10 @@
 mod absent_heroes;
 mod context;
 mod ended_run;
+mod events;
 mod game_setup_forms;
 mod games_scores_replays;
+mod input_dispatch;
 mod logo;
 mod menus;
 mod own_record;
@@ -16,7 +18,6 @@ pub use context::FrontEnd;
 pub(crate) use context::{GuestServer, TitleContext};
 use ended_run::EndedRun;
 use game_setup_forms::{Form, FormKind};
-use own_record::OwnRecord;
 use page::{Choice, Page};
 
 pub(crate) use games_scores_replays::ListKind;
@@ -26,17 +27,13 @@ pub(crate) use personal_link_sign_in::{PersonalLink, SignedIn};
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
 
-use super::options::OptionsScreen;
 use super::replay::Recording;
-use crate::address::{Endpoint, parse_personal_code};
-use crate::event::{Event, PlatformEvent};
-use crate::input::{ClickTarget, Gesture, Key, Point, UserInput};
+use crate::address::Endpoint;
 use crate::io_request::{IoRequest, PlatformRequest};
 use crate::profile::{Profile, ProfileError, SavedRun};
-use crate::screens::record::RecordRequest;
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
-use crate::ui::{Menu, Pick};
+use crate::ui::Menu;
 use crate::web::WebScreen;
 
 pub(crate) enum TitleOutcome {
@@ -85,76 +82,8 @@ impl TitleScreen {
         }
     }
 
-    pub(crate) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {
-        if let Event::Platform(event) = event {
-            return self.handle_platform_event(event);
-        }
-        match self.pages.last_mut()? {
-            Page::AbsentHeroes(absent) => {
-                let (names, target) = (absent.handle_event(event)?, absent.target.clone());
-                self.go_back();
-                if !names.is_empty() {
-                    self.open_menu(absent_heroes::menu(&target, &names));
-                }
-            }
-            Page::ServerBrowser(list) => match list.handle_event(event) {
-                Ok(recording) => return Some(TitleOutcome::Watch(Box::new(recording?))),
-                Err(failure) => self.handle_lobby_failure(failure),
-            },
-            Page::Record(record) => return record.handle_event(event),
-            Page::EndedRun(ended) => {
-                let result = ended.handle_event(event)?;
-                return self.handle_ended_run(result);
-            }
-            Page::SignIn(sign_in) => match (sign_in.handle_event(event)?, sign_in.link.clone()) {
-                (Ok(signed_in), _) => return Some(TitleOutcome::SignedIn(Box::new(signed_in))),
-                (Err(failure), link) => self.handle_sign_in_failure(failure, link),
-            },
-            _ => {}
-        }
-        None
-    }
-
-    fn handle_platform_event(&mut self, event: PlatformEvent) -> Option<TitleOutcome> {
-        match (event, self.pages.last_mut()?) {
-            (PlatformEvent::NearbyGames(games), Page::Form(form)) => form.set_nearby_games(games),
-            (PlatformEvent::RunImported(Ok(imported)), _) => {
-                let run = SavedRun::hosted_here(&imported.card, &imported.name);
-                return Some(TitleOutcome::Imported { run, outcome: imported.outcome });
-            }
-            (PlatformEvent::RunImported(Err(why)), Page::Form(form)) => {
-                form.show_failure(Failure::new(ErrorCode::BadSave, why))
-            }
-            (PlatformEvent::RunExported { run, result: Ok(path) }, _) => {
-                return Some(TitleOutcome::Exported { run, path });
-            }
-            (PlatformEvent::RunExported { result: Err(why), .. }, _) => {
-                self.open_menu(menus::failure_notice(&Failure::new(ErrorCode::BadSave, why)))
-            }
-            _ => {}
-        }
-        None
-    }
-
     pub(crate) fn lists_nearby_games(&self) -> bool {
         matches!(self.pages.last(), Some(Page::Form(form)) if form.lists_nearby_games())
-    }
-
-    fn handle_ended_run(&mut self, result: Result<(), Failure>) -> Option<TitleOutcome> {
-        let Some(Page::EndedRun(ended)) = self.pages.last() else { return None };
-        let (target, run) = (ended.target.clone(), ended.run.clone());
-        match (result, ended.rejection.clone()) {
-            (Ok(()), Some(_)) => return Some(TitleOutcome::RunHasEnded { run, name: target.hello.name }),
-            (Ok(()), None) => return self.open_fetched_replay(),
-            (Err(failure), rejection) => {
-                self.go_back();
-                match rejection {
-                    Some(rejection) => self.explain_rejection(target, &rejection),
-                    None => self.open_menu(menus::failure_notice(&failure)),
-                }
-            }
-        }
-        None
     }
 
     fn open_fetched_replay(&self) -> Option<TitleOutcome> {
@@ -168,82 +97,6 @@ impl TitleScreen {
 
     pub(crate) fn is_typing(&self) -> bool {
         matches!(self.pages.last(), Some(Page::Form(_)))
-    }
-
-    fn handle_sign_in_failure(&mut self, failure: Failure, link: PersonalLink) {
-        self.go_back();
-        self.open(match failure.code {
-            ErrorCode::BadPassword => Page::Form(
-                Form::new(FormKind::SignInPassword(link), &self.context).with_error(&failure.message),
-            ),
-            _ => Page::Menu(menus::failure_notice(&failure)),
-        });
-    }
-
-    pub(crate) fn handle_input(
-        &mut self,
-        input: &UserInput,
-        settings: &mut Settings,
-    ) -> Option<TitleOutcome> {
-        if let (UserInput::Paste(text) | UserInput::Edit { text, is_pasted: true, .. }, Some(_)) =
-            (input, &self.context.guest_server)
-            && let Some(code) = parse_personal_code(text)
-        {
-            let link = PersonalLink { login: self.context.login(), code, then: self.invited_to.clone() };
-            return self.choose(Choice::SignIn(link), settings);
-        }
-        // A link that is pasted into any menu is one to join.
-        if input.is_pasted_link()
-            && self.context.guest_server.is_none()
-            && matches!(self.pages.last(), Some(Page::Menu(_)))
-        {
-            self.open_form(FormKind::Address);
-        }
-        let choice = match self.pages.last_mut()? {
-            Page::Menu(menu) => match (input, menu.selected()) {
-                (UserInput::Mouse(Gesture::Click, Point::Target(ClickTarget::Choice(row, _))), _) => {
-                    let Choice::Resume(run) = &menu.choices.get(*row)?.value else { return None };
-                    Choice::ConfirmForget(run.clone())
-                }
-                (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
-                    Choice::ConfirmForget(run.clone())
-                }
-                _ => match menu.handle_input(input) {
-                    Pick::Chosen(choice) => choice,
-                    Pick::Closed => Choice::Back,
-                    Pick::Undecided => return None,
-                },
-            },
-            Page::EndedRun(ended) => match ended.menu.handle_input(input) {
-                Pick::Chosen(Choice::Back) | Pick::Closed => return Some(TitleOutcome::Reset),
-                Pick::Chosen(choice) => choice,
-                Pick::Undecided => return None,
-            },
-            Page::Form(form) => form.handle_input(input)?,
-            Page::ServerBrowser(list) => list.handle_input(input)?,
-            Page::Options(options) => (!options.handle_input(input, settings)).then_some(Choice::Back)?,
-            Page::Record(record) => {
-                match record.screen.handle_input(input).and_then(|request| record.fetch(request))? {
-                    RecordRequest::Copy(text) => return Some(TitleOutcome::Copy(text)),
-                    _ => Choice::Back,
-                }
-            }
-            Page::SignIn(_) | Page::AbsentHeroes(_) => {
-                (*input == UserInput::Key(Key::Esc)).then_some(Choice::Back)?
-            }
-        };
-        self.choose(choice, settings)
-    }
-
-    fn handle_lobby_failure(&mut self, failure: Failure) {
-        self.go_back();
-        if let Some(Page::Form(form)) = self.pages.last_mut() {
-            form.show_failure(failure)
-        } else if failure.code == ErrorCode::BadPassword {
-            self.open_form(FormKind::LobbyPassword(self.context.login()))
-        } else {
-            self.open_menu(menus::failure_notice(&failure))
-        }
     }
 
     pub(crate) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
@@ -338,51 +191,6 @@ impl TitleScreen {
 
     pub(crate) fn to_web(&self) -> WebScreen {
         self.pages.last().and_then(Page::to_web).map(WebScreen::from).unwrap_or_default()
-    }
-
-    fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<TitleOutcome> {
-        match choice {
-            Choice::JoinFromLobby(target) if self.context.guest_server.is_some() => {
-                self.open_form(FormKind::JoinGame(target.into()))
-            }
-            Choice::Join(target) | Choice::JoinFromLobby(target) => return Some(TitleOutcome::Join(target)),
-            Choice::Resume(run) if run.is_exported => self.open_menu(menus::resume_exported(run)),
-            Choice::Resume(run) => return Some(TitleOutcome::Join(JoinTarget::resumed(&run))),
-            Choice::Forget(run) => return Some(TitleOutcome::Forget(run)),
-            Choice::WatchEndedRun => return self.open_fetched_replay(),
-            Choice::Quit => return Some(TitleOutcome::Quit),
-            Choice::Back => self.go_back(),
-            Choice::Browse(kind) => self.browse(kind),
-            Choice::ListRecords => match &self.context.record_logins()[..] {
-                [only] => return self.choose(Choice::Record(only.clone()), settings),
-                several => self.open_menu(menus::records(several)),
-            },
-            Choice::Record(login) if self.context.needs_password() && login.password.is_none() => {
-                self.open_form(FormKind::LobbyPassword(login))
-            }
-            Choice::Record(login) => self.open(Page::Record(Box::new(OwnRecord::new(login)))),
-            Choice::ListMovableRuns => self.open_menu(menus::movable_runs(&self.context)),
-            Choice::Request(request) => return Some(TitleOutcome::Request(request)),
-            Choice::ListRuns => self.open_menu(menus::runs(&self.context)),
-            Choice::Daily => self.open_menu(menus::daily()),
-            Choice::Options => self.open(Page::Options(OptionsScreen::new(settings))),
-            Choice::ConfirmSignIn(link) => self.open_menu(personal_link_sign_in::confirmation(link)),
-            Choice::SignIn(link) => {
-                self.pages.pop_if(|page| matches!(page, Page::Form(_)));
-                self.open(Page::SignIn(SignIn::new(link)))
-            }
-            Choice::OpenLobby(login) => {
-                self.context.guest_server.iter_mut().for_each(|it| it.password.clone_from(&login.password));
-                self.open_list(login, ListKind::Games)
-            }
-            Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
-            Choice::OpenForm(kind) => self.open_form(kind),
-            Choice::Rename(target) => {
-                let error = "Type a name that no one in the game has.";
-                self.open(Page::Form(Form::for_retry(&target, &self.context).with_error(error)))
-            }
-        }
-        None
     }
 
     pub(crate) fn browse(&mut self, kind: ListKind) {

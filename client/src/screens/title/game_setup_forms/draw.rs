@@ -32,7 +32,9 @@ impl Form {
             FormKind::Import => "Import a run",
             FormKind::NewGame { .. } => "New game",
             FormKind::JoinGame(target) => &format!("Join {}", ui::clip(&target.hello.game, 40)),
-            FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "Welcome",
+            FormKind::LobbyPassword(_) | FormKind::RecordPassword(_) | FormKind::SignInPassword(_) => {
+                "Welcome"
+            }
         };
         let length = match self.lengths.get(self.widget.chosen(LENGTH)) {
             Some(length) if length == Length::SHORT => " A short run takes about half an hour.",
@@ -71,7 +73,9 @@ impl Form {
             FormKind::JoinGame(_) => {
                 "Every step is saved. Come back under the same name, and your hero is there."
             }
-            FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "This server needs its password.",
+            FormKind::LobbyPassword(_) | FormKind::RecordPassword(_) | FormKind::SignInPassword(_) => {
+                "This server needs its password."
+            }
         }
     }
 }

@@ -38,6 +38,7 @@ pub(super) enum FormKind {
     /// Asks for the player's name when the game is already chosen: for a guest, or after a rejected join.
     JoinGame(Box<JoinTarget>),
     LobbyPassword(ServerLogin),
+    RecordPassword(ServerLogin),
     SignInPassword(PersonalLink),
     Import,
 }
@@ -89,7 +90,9 @@ impl Form {
                     password(&target.hello.password),
                 )
                 .switch(ROLE, choices(["play", "watch"]), target.hello.spectate.into()),
-            FormKind::LobbyPassword(login) | FormKind::SignInPassword(PersonalLink { login, .. }) => {
+            FormKind::LobbyPassword(login)
+            | FormKind::RecordPassword(login)
+            | FormKind::SignInPassword(PersonalLink { login, .. }) => {
                 FormWidget::default().field(PASSWORD, password(&login.password))
             }
         };
@@ -170,8 +173,8 @@ impl Form {
     }
 
     pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
-        // A pasted link is an address, whichever field has the cursor.
-        if input.is_pasted_link() {
+        // A pasted link is an address, unless it goes into the password, which must stay hidden.
+        if input.is_pasted_link() && !self.widget.has_focus(PASSWORD) {
             self.widget.focus_on(ADDRESS);
         }
         match self.widget.handle_input(input) {
@@ -230,6 +233,9 @@ impl Form {
             }
             FormKind::LobbyPassword(login) => {
                 return Ok(Choice::OpenLobby(ServerLogin { password, ..login.clone() }));
+            }
+            FormKind::RecordPassword(login) => {
+                return Ok(Choice::Record(ServerLogin { password, ..login.clone() }));
             }
             FormKind::SignInPassword(link) => {
                 let login = ServerLogin { password, ..link.login.clone() };
