@@ -1,12 +1,15 @@
-//! The bounded queue from a game to one client's connection.
+//! The bounded queue from a game to one client's connection. It is not a Tokio channel, because an empty one of
+//! those takes 1.8 KiB, and gives its messages out one at a time.
 
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
 
-use tokio::sync::mpsc::{self, error::TrySendError};
-use tokio::task::coop::unconstrained;
+use futures_util::task::AtomicWaker;
+use tokio::task::coop::{cooperative, unconstrained};
 
 use super::Outgoing;
 use crate::save::replay_recorder::Frame;
@@ -17,71 +20,100 @@ const MAX_UNREAD_FRAMES: usize = 1024;
 const MAX_FRAMES: usize = 16 * MAX_UNREAD_FRAMES;
 /// No further frame is added to a write that has reached this size.
 const MAX_WRITE_BYTES: usize = 16 * 1024;
+/// The room that an empty queue keeps after a burst.
+const IDLE_CAPACITY: usize = 16;
 
 pub(crate) struct QueueFull;
 
-pub(crate) struct QueueSender {
-    frames: mpsc::Sender<Outgoing>,
-    is_blocked: Arc<AtomicBool>,
+pub(crate) struct QueueSender(Arc<Shared>);
+
+pub(crate) struct QueueReceiver(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    receiver: AtomicWaker,
+    is_blocked: AtomicBool,
 }
 
-pub(crate) struct QueueReceiver {
-    frames: mpsc::Receiver<Outgoing>,
-    /// What ended the last batch of frames, and comes next.
-    peeked: Option<Outgoing>,
-    is_blocked: Arc<AtomicBool>,
+#[derive(Default)]
+struct Queue {
+    messages: VecDeque<Outgoing>,
+    /// Either end has been dropped.
+    is_closed: bool,
 }
 
 pub(crate) fn send_queue() -> (QueueSender, QueueReceiver) {
-    let ((sender, receiver), is_blocked) = (mpsc::channel(MAX_FRAMES), Arc::<AtomicBool>::default());
-    let sender = QueueSender { frames: sender, is_blocked: is_blocked.clone() };
-    (sender, QueueReceiver { frames: receiver, peeked: None, is_blocked })
+    let shared = Arc::<Shared>::default();
+    (QueueSender(shared.clone()), QueueReceiver(shared))
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl QueueSender {
     /// A closed connection is not an error, because its last messages may still wait in the game's mailbox.
     /// Its `GameMsg::Disconnect` comes after them.
     pub(crate) fn try_send(&self, outgoing: Outgoing) -> Result<(), QueueFull> {
-        let queued = MAX_FRAMES - self.frames.capacity();
-        if queued >= MAX_UNREAD_FRAMES && self.is_blocked.load(Ordering::Relaxed) {
-            return Err(QueueFull);
+        let limit = if self.0.is_blocked.load(Ordering::Relaxed) { MAX_UNREAD_FRAMES } else { MAX_FRAMES };
+        match &mut *self.0.lock() {
+            Queue { is_closed: true, .. } => {}
+            Queue { messages, .. } if messages.len() >= limit => return Err(QueueFull),
+            Queue { messages, .. } => messages.push_back(outgoing),
         }
-        match self.frames.try_send(outgoing) {
-            Ok(()) | Err(TrySendError::Closed(_)) => Ok(()),
-            Err(TrySendError::Full(_)) => Err(QueueFull),
-        }
+        self.0.receiver.wake();
+        Ok(())
+    }
+}
+
+impl Drop for QueueSender {
+    fn drop(&mut self) {
+        self.0.lock().is_closed = true;
+        self.0.receiver.wake();
+    }
+}
+
+impl Drop for QueueReceiver {
+    fn drop(&mut self) {
+        self.0.lock().is_closed = true;
     }
 }
 
 impl QueueReceiver {
-    /// Safe to cancel.
+    /// `None` once the sender is gone and the queue is empty. Safe to cancel.
     pub(crate) async fn recv(&mut self) -> Option<Outgoing> {
-        match self.peeked.take() {
-            None => self.frames.recv().await,
-            peeked => peeked,
-        }
+        cooperative(poll_fn(|context| {
+            self.0.receiver.register(context.waker());
+            let mut queue = self.0.lock();
+            match queue.messages.pop_front() {
+                None if !queue.is_closed => {
+                    queue.messages.shrink_to(IDLE_CAPACITY);
+                    Poll::Pending
+                }
+                next => Poll::Ready(next),
+            }
+        }))
+        .await
     }
 
     /// `first`, and the frames that are queued straight behind it.
     pub(crate) fn batch_from(&mut self, first: Frame) -> Vec<Frame> {
-        let (mut bytes, mut batch) = (first.len(), vec![first]);
-        while bytes < MAX_WRITE_BYTES {
-            match self.frames.try_recv().ok() {
-                Some(Outgoing::Frame(frame)) => {
-                    bytes += frame.len();
-                    batch.push(frame);
-                }
-                other => {
-                    self.peeked = other;
-                    break;
-                }
-            }
+        let (mut bytes, mut batch, mut queue) = (first.len(), vec![first], self.0.lock());
+        while bytes < MAX_WRITE_BYTES
+            && let Some(Outgoing::Frame(frame)) =
+                queue.messages.pop_front_if(|it| matches!(it, Outgoing::Frame(_)))
+        {
+            bytes += frame.len();
+            batch.push(frame);
         }
         batch
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.peeked.is_none() && self.frames.is_empty()
+        self.0.lock().messages.is_empty()
     }
 
     /// Runs a write to the client's socket, and lets the sender see whether it is blocked.
@@ -90,7 +122,7 @@ impl QueueReceiver {
         let mut write = pin!(unconstrained(write));
         poll_fn(|context| {
             let poll = write.as_mut().poll(context);
-            self.is_blocked.store(poll.is_pending(), Ordering::Relaxed);
+            self.0.is_blocked.store(poll.is_pending(), Ordering::Relaxed);
             poll
         })
         .await
@@ -121,6 +153,16 @@ mod tests {
         assert_eq!(next_batch(), Ok(vec!["a".into(), large.as_str().into()]));
         assert_eq!(next_batch(), Ok(vec!["b".into(), "c".into()]));
         assert_eq!([next_batch(), next_batch()], [Err(true), Err(false)]);
+    }
+
+    #[test]
+    fn the_receiver_gets_what_was_queued_before_it_learns_that_the_sender_is_gone() {
+        let (sender, mut receiver) = send_queue();
+        assert!(receiver.recv().now_or_never().is_none());
+        assert!(sender.try_send(Outgoing::Redirect).is_ok());
+        drop(sender);
+        assert!(matches!(receiver.recv().now_or_never(), Some(Some(Outgoing::Redirect))));
+        assert!(matches!(receiver.recv().now_or_never(), Some(None)));
     }
 
     #[test]

@@ -23,7 +23,8 @@ use tungstenite::protocol::{Role, WebSocketConfig};
 use crate::connection::transport_trait::{CloseReason, Incoming, Transport};
 use crate::save::replay_recorder::Frame;
 
-const BUFFER_BYTES: usize = 1024;
+/// Room for several acts. The buffer grows for a longer message.
+const BUFFER_BYTES: usize = 512;
 const MAX_HEADER_BYTES: usize = 10;
 /// A frame over this size closes the connection. One that is only over the message limit gets an error reply.
 pub(super) const MAX_FRAME_BYTES: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
