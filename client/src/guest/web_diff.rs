@@ -19,8 +19,8 @@ pub type Changes = BTreeMap<&'static str, Box<RawValue>>;
 
 #[derive(Default)]
 pub struct WebDiffer {
-    /// The JSON of each part, as it was last sent.
-    parts: BTreeMap<&'static str, String>,
+    /// The last frame's mode and screen. The screen's floor has been taken out.
+    last: Option<(Mode, WebScreen)>,
     theme: Option<Theme>,
     tiles: Option<TileMap>,
     legend: Arc<Legend>,
@@ -28,7 +28,7 @@ pub struct WebDiffer {
     newest_animation: Option<Instant>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 struct Mode {
     #[serde(flatten)]
     settings: Option<PageSettings>,
@@ -56,34 +56,21 @@ struct TileChanges<'a> {
 
 impl WebDiffer {
     pub fn changes(&mut self, app: &App) -> Changes {
-        let WebScreen { dialog, floor, map, panels, cutscene, replay, music, back, is_awaited } =
-            app.to_web();
-        let (settings, map, panels) = (app.settings(), map.as_ref(), panels.as_ref());
+        let (settings, mut screen) = (app.settings(), app.to_web());
+        let floor = screen.floor.take();
         let mode = Mode {
             settings: settings.page,
             has_reduced_motion: settings.reduced_motion,
-            tune: music,
-            back,
-            is_awaited,
+            tune: screen.music,
+            back: screen.back,
+            is_awaited: screen.is_awaited,
         };
-        let mut parts = PartDiffer { sent: &mut self.parts, changes: Changes::new(), json: Vec::new() };
-        parts.add("mode", &mode);
-        parts.add("dialog", &dialog);
-        parts.add("cutscene", &cutscene);
-        parts.add("replay", &replay);
-        parts.add("figures", &map.map(|it| &it.figures));
-        parts.add("light", &map.map(|it| &it.light));
-        parts.add("marks", &map.map(|it| &it.marks));
-        parts.add("steps", &map.map(|it| &it.steps));
-        parts.add("banner", &panels.map(|it| &it.banner));
-        parts.add("guide", &panels.map(|it| &it.guide));
-        parts.add("party", &panels.map(|it| &it.party));
-        parts.add("in_sight", &panels.map(|it| &it.in_sight));
-        parts.add("boss", &panels.map(|it| &it.boss));
-        parts.add("details", &panels.map(|it| &it.details));
-        parts.add("controls", &panels.map(|it| &it.controls));
-        parts.add("chat", &panels.map(|it| &it.chat));
-        let mut changes = parts.changes;
+        let (last_mode, last_screen) = self.last.take().unzip();
+        let mut changes = changed_parts(last_screen.as_ref(), &screen);
+        if last_mode.as_ref() != Some(&mode) {
+            changes.insert("mode", json(&mode));
+        }
+        let (map, panels) = (screen.map.as_ref(), screen.panels.as_ref());
         if self.theme.replace(settings.theme) != Some(settings.theme) {
             changes.insert("palette", json(&Palette::new(settings.theme)));
         }
@@ -101,6 +88,7 @@ impl WebDiffer {
             self.newest_animation = Some(newest);
             changes.insert("animations", json(&new.iter().map(|(_, it)| it).collect::<Vec<_>>()));
         }
+        self.last = Some((mode, screen));
         changes
     }
 
@@ -148,23 +136,33 @@ impl WebDiffer {
     }
 }
 
-struct PartDiffer<'a> {
-    sent: &'a mut BTreeMap<&'static str, String>,
-    changes: Changes,
-    /// Reused for each part, since most are found to be unchanged.
-    json: Vec<u8>,
-}
-
-impl PartDiffer<'_> {
-    fn add(&mut self, name: &'static str, part: &impl Serialize) {
-        self.json.clear();
-        serde_json::to_writer(&mut self.json, part).expect("a screen has no fallible fields");
-        if self.sent.get(name).is_none_or(|sent| sent.as_bytes() != self.json) {
-            let text = String::from_utf8(self.json.clone()).expect("JSON is UTF-8");
-            self.changes.insert(name, RawValue::from_string(text.clone()).expect("it has just been encoded"));
-            self.sent.insert(name, text);
-        }
+/// Only a part that differs from the last frame's is encoded.
+fn changed_parts(old: Option<&WebScreen>, new: &WebScreen) -> Changes {
+    fn change<'a, T: PartialEq + Serialize>(
+        (old, new): (Option<&'a WebScreen>, &'a WebScreen),
+        part: impl Fn(&'a WebScreen) -> Option<T>,
+    ) -> Option<Box<RawValue>> {
+        (old.map(&part) != Some(part(new))).then(|| json(&part(new)))
     }
+    let screens = (old, new);
+    let parts = [
+        ("dialog", change(screens, |it| it.dialog.as_ref())),
+        ("cutscene", change(screens, |it| it.cutscene.as_ref())),
+        ("replay", change(screens, |it| it.replay.as_ref())),
+        ("figures", change(screens, |it| Some(&it.map.as_ref()?.figures))),
+        ("light", change(screens, |it| Some(&it.map.as_ref()?.light))),
+        ("marks", change(screens, |it| Some(&it.map.as_ref()?.marks))),
+        ("steps", change(screens, |it| Some(&it.map.as_ref()?.steps))),
+        ("banner", change(screens, |it| Some(&it.panels.as_ref()?.banner))),
+        ("guide", change(screens, |it| Some(&it.panels.as_ref()?.guide))),
+        ("party", change(screens, |it| Some(&it.panels.as_ref()?.party))),
+        ("in_sight", change(screens, |it| Some(&it.panels.as_ref()?.in_sight))),
+        ("boss", change(screens, |it| Some(&it.panels.as_ref()?.boss))),
+        ("details", change(screens, |it| Some(&it.panels.as_ref()?.details))),
+        ("controls", change(screens, |it| Some(&it.panels.as_ref()?.controls))),
+        ("chat", change(screens, |it| Some(&it.panels.as_ref()?.chat))),
+    ];
+    parts.into_iter().filter_map(|(name, change)| Some((name, change?))).collect()
 }
 
 fn json(value: &impl Serialize) -> Box<RawValue> {

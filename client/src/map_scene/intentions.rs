@@ -5,7 +5,7 @@ use tactics::AimedAction;
 
 use super::highlights::can_dot;
 
-#[derive(Clone, serde::Serialize)]
+#[derive(Clone, PartialEq, serde::Serialize)]
 pub(crate) struct MapIntention {
     pub seat: u8,
     /// The cells that the friend's aim, or else their held action, would hit.

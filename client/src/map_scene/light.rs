@@ -1,5 +1,6 @@
 use protocol::{CellSet, Grid, HeroState, Kind, Pos, Rgb, TileLooks, View, limits};
 
+use super::SightCache;
 use super::entities::kind_and_conditions;
 
 const TORCH_HALF_STRENGTH_CELLS: f32 = 4.2;
@@ -23,14 +24,12 @@ impl Light {
 pub(crate) struct LightMap(Grid<Light>);
 
 impl LightMap {
-    /// `own_sight` is the view from one cell, which need not be worked out again for a torch there.
-    pub(super) fn new(view: &View, tiles: &TileLooks<'_>, own_sight: (Pos, &CellSet)) -> Self {
+    pub(super) fn new(view: &View, tiles: &TileLooks<'_>, sights: &mut SightCache) -> Self {
         let mut map = Self(Grid::filled(view.size(), Light::default()));
         for hero in view.heroes().filter(|hero| hero.state != HeroState::Away).take(limits::HEROES) {
             let (at, brightness) = (hero.pos(), if hero.state == HeroState::Down { 0.5 } else { 1.0 });
-            match own_sight {
-                (from, lit) if from == at => map.add_torch(at, lit, brightness),
-                _ => map.add_torch(at, &lit_cells(view, tiles, at, view.sight_radius()), brightness),
+            if view.size().contains(at) {
+                map.add_torch(at, sights.sight_from(tiles, at, view.sight_radius()), brightness);
             }
         }
         let lamps =
@@ -41,8 +40,8 @@ impl LightMap {
         let glows = glows.map(|(pos, look)| (pos, look.color, look.light.min(MAX_RADIUS)));
         let bearer = view.party.bearer.and_then(|bearer| view.entity(bearer)?.pos());
         for (pos, color, radius) in glows.chain(bearer.map(|pos| (pos, BEARER_GLOW, BEARER_GLOW_RADIUS))) {
-            if radius > 0 {
-                map.add_glow(pos, &lit_cells(view, tiles, pos, radius.cast_signed()), color, radius);
+            if radius > 0 && view.size().contains(pos) {
+                map.add_glow(pos, sights.sight_from(tiles, pos, radius.cast_signed()), color, radius);
             }
         }
         map
@@ -82,10 +81,6 @@ fn possible_sources(view: &View) -> impl Iterator<Item = (Pos, &Kind)> {
     let worn = view.items().filter(|item| item.worn);
     let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
     clouds.chain(entities).chain(worn)
-}
-
-fn lit_cells(view: &View, tiles: &TileLooks<'_>, source: Pos, radius: i32) -> CellSet {
-    if view.size().contains(source) { tiles.sight_from(source, radius) } else { CellSet::new(view.size()) }
 }
 
 fn distance(a: Pos, b: Pos) -> f32 {

@@ -6,6 +6,7 @@ pub(crate) mod highlights;
 pub(crate) mod intentions;
 pub(crate) mod light;
 pub(crate) mod overview;
+mod sight_cache;
 
 use std::time::Instant;
 
@@ -15,6 +16,7 @@ use highlights::{Highlights, MapCursor};
 use intentions::MapIntention;
 use light::LightMap;
 use protocol::{CellSet, Hero, Id, Intention, Kind, Look, Mark, Monster, Pos, Size, Team, TileLooks, View};
+pub(crate) use sight_cache::SightCache;
 
 pub(crate) struct SceneInput<'a> {
     pub view: &'a View,
@@ -47,10 +49,11 @@ pub(crate) struct MapScene<'a> {
 }
 
 impl<'a> MapScene<'a> {
-    pub(crate) fn new(input: &SceneInput<'a>) -> Self {
+    pub(crate) fn new(input: &SceneInput<'a>, sights: &mut SightCache) -> Self {
         let &SceneInput { view, me, .. } = input;
         let tiles = TileLooks::new(view);
-        let own_sight = tiles.sight_from(me.pos(), view.sight_radius());
+        sights.begin_frame(view);
+        let own_sight = sights.sight_from(&tiles, me.pos(), view.sight_radius()).clone();
         Self {
             me,
             entities: entities::back_to_front(view, me.id),
@@ -58,7 +61,7 @@ impl<'a> MapScene<'a> {
             highlights: Highlights::new(input),
             intentions: input.intentions.iter().map(|(hero, it)| MapIntention::new(view, hero, it)).collect(),
             view,
-            light: LightMap::new(view, &tiles, (me.pos(), &own_sight)),
+            light: LightMap::new(view, &tiles, sights),
             tiles,
             own_sight,
         }

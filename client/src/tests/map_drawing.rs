@@ -95,3 +95,21 @@ fn gear_sheds_its_light_only_while_it_is_worn() {
     };
     assert!(ground(3, true) != ground(0, true) && ground(3, false) == ground(0, false));
 }
+
+#[test]
+fn a_frame_looks_the_same_whether_or_not_earlier_ones_were_drawn() {
+    let messages = [
+        json!({"entities": [ada_at(2, 0)]}),
+        json!({"tiles": [[4, 1, 1, "wall"], [4, 2, 1, "wall"]]}),
+        json!({"events": [{"kind": "note", "text": "A bell rings."}]}),
+        json!({"gone": [ORC]}),
+    ];
+    let start = || Client::with_tips(TRUE_COLOUR).joined(hall());
+    let mut watched = start();
+    for (index, message) in messages.iter().enumerate() {
+        let (before, mut fresh) = (watched.render(80, 24), start());
+        messages[..=index].iter().for_each(|it| _ = fresh.receive_diff(it.clone()));
+        let after = watched.receive_diff(message.clone()).render(80, 24);
+        assert!(after == fresh.render(80, 24) && after != before, "{message}");
+    }
+}

@@ -1,3 +1,4 @@
+mod cache;
 mod colors;
 mod form;
 pub(crate) mod grammar;
@@ -8,6 +9,7 @@ mod text;
 mod text_field;
 mod theme;
 
+pub(crate) use cache::{Memo, PanelCache};
 pub(crate) use colors::*;
 pub(crate) use form::{FormWidget, Row as FormRow};
 pub(crate) use hit_map::{Hint, HitMap};

@@ -7,7 +7,7 @@ use crate::input::{ClickTarget, Key};
 use crate::ui::FLAME;
 
 /// A menu, a form, a list or a page of text. Its parts are shown in this order.
-#[derive(Default, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 pub(crate) struct Dialog {
     pub title: String,
     /// `None` if the dialog cannot be closed.
@@ -25,7 +25,7 @@ pub(crate) struct Dialog {
     pub starts_at_end: bool,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Block {
     Text(Paragraph),
@@ -38,7 +38,7 @@ pub(crate) enum Block {
     QrCode(Vec<String>),
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 pub(crate) struct Row {
     /// The heading of a group that starts at this row.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +59,7 @@ pub(crate) struct Row {
     pub is_current: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Control {
     #[default]

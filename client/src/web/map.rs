@@ -31,7 +31,7 @@ pub(crate) struct Map {
     pub animations: Vec<(Instant, TimedAnimation)>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Figures {
     /// The hero whom the camera follows, and their cell, which is also known while they are away.
     me: (Id, Pos),
@@ -39,7 +39,7 @@ pub(crate) struct Figures {
     all: Vec<WebFigure>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 struct WebFigure {
     id: Id,
     at: Pos,
@@ -56,7 +56,7 @@ struct WebFigure {
     flags: Vec<Flag>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Role {
     Hero,
@@ -66,7 +66,7 @@ enum Role {
     Thing,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Flag {
     Down,
@@ -79,7 +79,7 @@ enum Flag {
     Tracked,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Marks {
     clouds: Vec<(Pos, Kind)>,
     marked: Vec<Pos>,
@@ -100,7 +100,7 @@ pub(crate) struct Marks {
 }
 
 /// The steps that the page may draw before the server has answered.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Steps {
     /// The cells near the hero that a step is certain to reach.
     pub safe: Vec<Pos>,

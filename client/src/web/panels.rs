@@ -20,14 +20,14 @@ pub(crate) struct Panels {
 }
 
 /// Words, or a button that stands among them.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Piece {
     Words(String),
     Button(Button),
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Banner {
     pub urgency: &'static str,
     pub pieces: Vec<Piece>,
@@ -36,14 +36,14 @@ pub(crate) struct Banner {
 }
 
 /// A lesson's step, or a tip.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Guide {
     pub title: String,
     pub pieces: Vec<Piece>,
     pub dismiss: Option<Button>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Party {
     pub heroes: Vec<Entry>,
     /// Each of the party's counts, such as its gold.
@@ -51,7 +51,7 @@ pub(crate) struct Party {
 }
 
 /// A creature or a thing in a list.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Entry {
     pub icon: Option<Icon>,
     pub name: Text,
@@ -61,14 +61,14 @@ pub(crate) struct Entry {
     pub target: ClickTarget,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Section {
     pub title: String,
     pub note: String,
     pub prose: Vec<Text>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Controls {
     /// Abilities, and items in quick slots. The first is the nearest to the thumb.
     pub slots: Vec<Button>,
@@ -81,13 +81,13 @@ pub(crate) struct Controls {
     pub talk: ClickTarget,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Chat {
     pub is_open: bool,
     pub text: String,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct Cutscene {
     pub title: String,
     pub actors: Vec<CutsceneActor>,
@@ -97,7 +97,7 @@ pub(crate) struct Cutscene {
     pub buttons: Vec<Button>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct CutsceneActor {
     pub name: String,
     pub icon: Icon,
@@ -108,7 +108,7 @@ pub(crate) struct CutsceneActor {
     pub flash: Option<Rgb>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(crate) struct ReplayBar {
     pub step: usize,
     pub last_step: usize,

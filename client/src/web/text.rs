@@ -80,7 +80,7 @@ impl From<Span<'_>> for Text {
 }
 
 /// The id of a sprite, and the seat whose colour it has, if it is a hero's.
-#[derive(Clone, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct Icon(Kind, Option<u8>);
 
 impl Icon {
@@ -99,7 +99,7 @@ impl Icon {
     }
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub(crate) struct Button {
     pub label: String,
     /// The key that does the same. It is not shown on a touch screen.

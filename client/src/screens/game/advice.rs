@@ -53,7 +53,9 @@ pub(super) fn advice(cx @ Context { view, me, .. }: Context<'_>) -> Vec<Advice> 
     }
     let obvious = ObviousAction::of(cx);
     let is_obvious = |command| obvious.as_ref().is_some_and(|action| action.is(command));
-    if let Some(friend) = cx.fire_catchers().first().filter(|_| cx.has_fire()) {
+    if cx.has_fire()
+        && let Some(friend) = cx.fire_catchers().first()
+    {
         add(Some(PassFire), format!("throws the fire to {}", ui::clip(&friend.name, 12)));
     }
     if health_percent(me) < BADLY_HURT_PERCENT && cx.healing_item().is_some() {

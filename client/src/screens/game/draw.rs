@@ -1,5 +1,7 @@
 //! Draws the game screen's panels and its open overlay.
 
+use std::cell::RefCell;
+
 use protocol::Status;
 use ratatui::prelude::*;
 use tactics::AutoMove;
@@ -10,16 +12,26 @@ use super::overlay::Overlay;
 use super::panels::{self, Banner, Details, Guide, Sidebar};
 use super::{Context, GameScreen, MenuId, TurnAlert, prediction};
 use crate::input::ClickTarget;
-use crate::map_scene::{MapScene, SceneInput};
+use crate::map_scene::{MapScene, SceneInput, SightCache};
 use crate::render;
 use crate::render::viewport::MapArea;
-use crate::ui::{Menu, QrCode};
+use crate::ui::{ColoredText, Memo, Menu, PanelCache, QrCode};
 
 /// A window with room for the hearth's screen and this many rows more also shows the hearth's room.
 const HEARTH_ROOM_ROWS: u16 = 11;
 const HEARTH_SCREEN_ROWS: u16 = 24;
 /// A window that has this many rows to spare shows the QR code over the invitation.
 const INVITATION_ROWS: u16 = 20;
+
+/// The parts of the last frame that the next one can use again.
+#[derive(Default)]
+pub(super) struct FrameCache {
+    sights: RefCell<SightCache>,
+    sidebar: PanelCache<Vec<Line<'static>>>,
+    log: PanelCache<Vec<ColoredText>>,
+    guide: PanelCache<Guide>,
+    guide_height: Memo<(Guide, u16), u16>,
+}
 
 impl GameScreen {
     pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
@@ -83,7 +95,7 @@ impl GameScreen {
     }
 
     pub(super) fn scene<'a>(&'a self, cx: Context<'a>) -> MapScene<'a> {
-        MapScene::new(&SceneInput {
+        let input = SceneInput {
             view: cx.view,
             me: cx.me,
             cursor: self.overlays.cursor().map(|cursor| cursor.on_map(cx)),
@@ -94,7 +106,8 @@ impl GameScreen {
             animations: &self.animations,
             reduced_motion: cx.settings.reduced_motion,
             now: cx.now,
-        })
+        };
+        MapScene::new(&input, &mut self.last_frame.sights.borrow_mut())
     }
 
     fn qr_code(&self, cx: Context<'_>) -> Option<QrCode> {
@@ -124,6 +137,12 @@ impl GameScreen {
         self.mouse.hover.filter(|_| self.overlays.open.is_none())
     }
 
+    fn draw_log(&self, cx: Context<'_>, buffer: &mut Buffer, area: Rect) {
+        let paragraphs = self.log.shown_paragraphs(cx.game).take(area.height.into()).collect();
+        self.last_frame.log.draw(paragraphs, buffer, area, |it, buffer| panels::log::draw(it, buffer, area));
+        self.mouse.hit_map.add(area, ClickTarget::Log);
+    }
+
     fn draw_hearth(
         &self,
         cx: Context<'_>,
@@ -144,7 +163,7 @@ impl GameScreen {
             );
         }
         let log = self.hearth.draw(cx, &self.sharing, frame.buffer_mut(), rest, &self.mouse.hit_map);
-        panels::log::draw(&self.log, cx.game, frame.buffer_mut(), log, &self.mouse.hit_map);
+        self.draw_log(cx, frame.buffer_mut(), log);
     }
 
     fn draw_dungeon(
@@ -169,17 +188,19 @@ impl GameScreen {
         } else if let Some(guide) = Guide::of(cx, &self.tips).filter(|_| self.overlays.menu_width().is_none())
         {
             let width = layout.strip_width();
-            guide.draw(buffer, layout.take_above_log(guide.height(width), width), hit_map);
+            let height = *self.last_frame.guide_height.get((guide.clone(), width), |_| guide.height(width));
+            guide.draw(buffer, layout.take_above_log(height, width), hit_map, &self.last_frame.guide);
         }
         match in_place_of_log {
             Some(lines) => Text::from(lines).render(log, buffer),
-            None => panels::log::draw(&self.log, cx.game, buffer, log, hit_map),
+            None => self.draw_log(cx, buffer, log),
         }
         let is_hovered = matches!(self.hover(), Some(ClickTarget::Entity(_)));
         Sidebar { cx, quick_slots: &self.quick_slots, details, is_hovered }.draw(
             buffer,
             layout.sidebar,
             hit_map,
+            &self.last_frame.sidebar,
         );
 
         let viewport = render::map::draw(scene, cx.settings.theme, frame, layout.map);

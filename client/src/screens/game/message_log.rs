@@ -167,18 +167,25 @@ impl Log {
         numbered.map(move |(nth, paragraph)| (self.dropped + nth, paragraph.iter().flat_map(words).collect()))
     }
 
-    /// The log's lines, newest first. While reconnecting, they start with why the connection was lost.
-    pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
+    /// The paragraphs, newest first. While reconnecting, they start with why the connection was lost.
+    pub(super) fn shown_paragraphs(&self, game: &GameState) -> impl Iterator<Item = ColoredText> {
         let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
         let paragraphs = self.latest().map(|(_, paragraph)| paragraph);
-        disconnect.map(|why| vec![(why, HARM)]).into_iter().chain(paragraphs).flat_map(
-            move |paragraph: ColoredText| {
-                let mut lines = ui::flow(&paragraph, width.saturating_sub(1));
-                lines.iter_mut().skip(1).for_each(|line| line.spans.insert(0, " ".into()));
-                lines.into_iter().rev()
-            },
-        )
+        disconnect.map(|why| vec![(why, HARM)]).into_iter().chain(paragraphs)
     }
+
+    /// The log's lines, newest first.
+    pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
+        self.shown_paragraphs(game).flat_map(move |paragraph| lines_upwards(&paragraph, width))
+    }
+}
+
+/// A paragraph's lines from the last to the first. All but the first are indented.
+pub(super) fn lines_upwards(paragraph: &ColoredText, width: u16) -> Vec<Line<'static>> {
+    let mut lines = ui::flow(paragraph, width.saturating_sub(1));
+    lines.iter_mut().skip(1).for_each(|line| line.spans.insert(0, " ".into()));
+    lines.reverse();
+    lines
 }
 
 /// What the party has chosen at the hearth.

@@ -31,6 +31,7 @@ use auto_move::{AutoMover, Progress};
 pub(crate) use context::Context;
 use context::health_percent;
 use controls::{InputGuards, Mouse};
+use draw::FrameCache;
 use hearth::HearthScreen;
 use intent::{Intent, MenuId};
 use lag_meter::LagMeter;
@@ -74,6 +75,7 @@ pub(crate) struct GameScreen {
     auto_mover: AutoMover,
     quick_slots: QuickSlots,
     animations: Animations,
+    last_frame: FrameCache,
     lag: LagMeter,
     turn_alert: TurnAlert,
     outputs: Vec<Output>,

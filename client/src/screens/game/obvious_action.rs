@@ -79,13 +79,14 @@ fn for_friends(cx: Context<'_>) -> Option<ObviousAction> {
 /// A person or a tile that the hero could walk into.
 fn adjacent(cx: Context<'_>, here: Pos, dir: Dir) -> Option<ObviousAction> {
     let cell = here.step(dir);
-    let (tile, name) = (cx.view.tile(cell)?, the(&cx.view.tile_look(cell)?.name));
+    let look = cx.view.tile_look(cell)?;
+    let (tile, name) = (look.tile.as_ref()?, || the(&look.name));
     let (verb, words) = match cx.view.actor_at(cell).and_then(Entity::as_monster) {
         Some(person) if person.team == Team::Captive => ("free", format!("frees {}", the(&person.name))),
         Some(person) if person.team == Team::Neutral => ("talk", format!("talks to {}", the(&person.name))),
-        _ if tile.locked && cx.view.party.keys > 0 => ("unlock", format!("unlocks {name}, for a key")),
-        _ if tile.secret => ("open", format!("opens {name}")),
-        _ if tile.usable && !tile.locked => ("try", format!("tries {name}")),
+        _ if tile.locked && cx.view.party.keys > 0 => ("unlock", format!("unlocks {}, for a key", name())),
+        _ if tile.secret => ("open", format!("opens {}", name())),
+        _ if tile.usable && !tile.locked => ("try", format!("tries {}", name())),
         _ => return None,
     };
     Some(ObviousAction::command(verb, words, Command::Move(dir)))

@@ -7,17 +7,19 @@ use crate::input::{ClickTarget, Key};
 use crate::screens::game::text::combinations;
 use crate::screens::game::{Context, Tips};
 use crate::settings::keymap::Command;
-use crate::ui::{self, FLAME, HitMap, TEXT};
+use crate::ui::{self, FLAME, HitMap, PanelCache, TEXT};
 use crate::web::{self, Button, Piece};
 
 const BACKGROUND: Color = Color::Rgb(34, 44, 66);
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct Guide {
     title: String,
     parts: Vec<Part>,
     is_tip: bool,
 }
 
+#[derive(Clone, PartialEq)]
 enum Part {
     Words(String),
     Command(Command, Key),
@@ -60,12 +62,14 @@ impl Guide {
         self.lines(width).len() as u16
     }
 
-    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
-        buffer.set_style(area, Style::new().fg(TEXT).bg(BACKGROUND));
-        Text::from(self.lines(area.width)).render(area.inner(Margin::new(1, 0)), buffer);
+    pub(crate) fn draw(self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap, cache: &PanelCache<Self>) {
         if self.is_tip {
             hit_map.add(area, ClickTarget::Tip);
         }
+        cache.draw(self, buffer, area, |guide, buffer| {
+            buffer.set_style(area, Style::new().fg(TEXT).bg(BACKGROUND));
+            Text::from(guide.lines(area.width)).render(area.inner(Margin::new(1, 0)), buffer);
+        });
     }
 
     fn lines(&self, width: u16) -> Vec<Line<'static>> {

@@ -108,12 +108,14 @@ fn for_player(cx: Context<'_>, width: u16) -> Vec<Hint<'static>> {
         .into_iter()
         .chain([hint(Help), hint(Menu)])
         .collect();
-    let mut listed = Vec::new();
+    let (mut listed, mut used) = (Vec::new(), hints.iter().map(Hint::width).sum::<usize>());
     for command in advice::suggested_commands(cx).into_iter().chain(usual) {
-        let used: usize = hints.iter().map(Hint::width).sum();
-        if !listed.contains(&command) && used + hint(command).width() <= usize::from(width) + 2 {
-            hints.insert(hints.len() - 2, hint(command));
+        let hint = hint(command);
+        let with_hint = used + hint.width();
+        if !listed.contains(&command) && with_hint <= usize::from(width) + 2 {
+            hints.insert(hints.len() - 2, hint);
             listed.push(command);
+            used = with_hint;
         }
     }
     hints

@@ -11,7 +11,7 @@ use crate::input::ClickTarget;
 use crate::screens::game::text::{describe, items};
 use crate::screens::game::{Context, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
-use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, RULE, TEXT, grammar, heading};
+use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, PanelCache, RULE, TEXT, grammar, heading};
 
 /// The party leaves at least this many rows for what is in sight, if it can.
 const ROWS_FOR_SIGHT: usize = 7;
@@ -29,16 +29,26 @@ pub(crate) struct Sidebar<'a> {
 }
 
 impl Sidebar<'_> {
-    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap) {
+    pub(crate) fn draw(
+        &self,
+        buffer: &mut Buffer,
+        area: Rect,
+        hit_map: &HitMap,
+        cache: &PanelCache<Vec<Line<'static>>>,
+    ) {
         let block = Block::new().borders(Borders::LEFT).border_style(RULE).padding(Padding::left(1));
         let inner = block.inner(area);
-        block.render(area, buffer);
+        let mut lines = Vec::new();
         for (row, area) in self.rows(inner.width, inner.height.into()).into_iter().zip(inner.rows()) {
-            row.line.render(area, buffer);
+            lines.push(row.line);
             for (x, target) in row.targets {
                 hit_map.add(Rect { x: area.x + x, width: area.width.saturating_sub(x), ..area }, target);
             }
         }
+        cache.draw(lines, buffer, area, |lines, buffer| {
+            block.render(area, buffer);
+            lines.iter().zip(inner.rows()).for_each(|(line, row)| line.render(row, buffer));
+        });
     }
 
     fn rows(&self, width: u16, height: usize) -> Vec<Row> {
