@@ -35,7 +35,7 @@ impl Release {
     }
 }
 
-/// A content pack in which every built-in monster hits harder, and never misses.
+/// A content pack in which every built-in monster hits harder, never misses, and has more armour.
 fn rebalanced_pack() -> TempDir {
     let (folder, mut monsters) = (tempdir().unwrap(), toml::Table::new());
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/engine/content/monsters")).unwrap() {
@@ -45,6 +45,8 @@ fn rebalanced_pack() -> TempDir {
     for (_, monster) in &mut monsters {
         let monster = monster.as_table_mut().unwrap();
         monster.extend([("damage".into(), vec![21, 23].into()), ("accuracy".into(), 100.into())]);
+        let traits = monster.entry("traits").or_insert(toml::Table::new().into());
+        traits.as_table_mut().unwrap().insert("armour".into(), 9.into());
     }
     let pack = toml::Table::from_iter([("monster".into(), monsters.into())]);
     fs::write(folder.path().join("monsters.toml"), pack.to_string()).unwrap();

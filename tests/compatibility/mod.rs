@@ -5,6 +5,9 @@
 #[rustfmt::skip]
 #[path = "releases/0.1.0/program.rs"]
 mod program_0_1_0;
+#[rustfmt::skip]
+#[path = "releases/0.2.0/program.rs"]
+mod program_0_2_0;
 mod crashed_games;
 mod record_release;
 mod stored_games;

@@ -54,6 +54,7 @@ fn record_a_release() {
     Pty::run(home.path(), &[]).start_paused_run("Zoë").quit();
     fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
     run_ok(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
+    run_ok(torchbound(home.path()).args(["export", &release.path("exported.run"), "--game", &games[0]]));
     write("games.sql", dump_to_postgres(torchbound(home.path())).as_bytes());
 
     server.restart();

@@ -25,6 +25,17 @@ fn an_old_postgres_database_opens_intact() {
     }
 }
 
+#[test]
+fn an_old_exported_run_opens_intact() {
+    // Release 0.1.0 could not export a run.
+    for release in Release::all().into_iter().filter(|release| !release.0.ends_with("0.1.0")) {
+        let server = Server::start(None, &[]);
+        run_ok(torchbound(server.home()).args(["import", &release.path("exported.run"), "--server"]));
+        let game = check_opens(release.text("games.jsonl").lines().next().unwrap(), &server);
+        assert_eq!(server.join("Bo", &game).view.heroes().count(), record_release::PARTY.len());
+    }
+}
+
 pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
     run_ok(Command::new("psql").args([&postgres.url, "--quiet", "--set=ON_ERROR_STOP=1", "--file", dump]));
 }
