@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
             print("To host it, run torchbound and choose Continue.\n")?;
         }
     }
-    // An import that fails halfway has made its codes, and a second try makes no more.
+    // Print the codes even after a failure: if any of the run was written, a second try issues none.
     if !codes.is_empty() {
         print(format!("{HOW_TO_USE_CODES}\n{codes}"))?;
     }

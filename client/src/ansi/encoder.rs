@@ -85,10 +85,10 @@ impl AnsiEncoder {
     }
 }
 
-/// Text keeps its reading order. The map's scattered cells come after it, grouped by colour, because a change
-/// of colour takes twice the bytes of a move of the cursor.
+/// Spans that are wider than a map cell are sent first, in reading order. The rest are grouped by colour, because
+/// a change of colour takes twice the bytes of a move of the cursor.
 fn in_sending_order(mut spans: Vec<Span>) -> Vec<Span> {
-    // Terminals disagree on the width of some glyphs, and only what is drawn after one can cover its excess.
+    // Keep the order if any glyph is wide: a terminal may draw it wider still, and the next span must cover that.
     if spans.iter().all(|span| span.is_narrow) {
         let key = |color| match color {
             Rgb(red, green, blue) => [red, green, blue],

@@ -50,8 +50,8 @@ pub struct GameSession {
     waits_for_game: bool,
     backoff: Duration,
     welcome: Option<Welcome>,
-    /// The view before the current one, and the diff between them. The next view is built in its place, which
-    /// costs less than a copy.
+    /// The previous view, and the diff that led to the current one. Applying that diff gives a copy of the
+    /// current view more cheaply than a clone.
     spare_view: Option<(Arc<View>, Box<Diff>)>,
     intention_sender: IntentionSender,
     requests: VecDeque<IoRequest>,

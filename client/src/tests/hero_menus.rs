@@ -40,6 +40,9 @@ fn an_open_menu_keeps_its_letters_when_a_friend_takes_an_item() {
         [item(20, "axe", json!({})), item(21, "wand", json!({})), item(22, "axe", json!({"plus": 1}))];
     let taken =
         |key| standing_on(&things).keys("g").receive_diff(json!({"gone": [20]})).keys(key).acts_json();
+    let mut client = standing_on(&things);
+    client.keys("g").receive_diff(json!({"gone": [20]})).receive_entities(json!([things[0]]));
+    assert_eq!(client.keys("a").acts(), []);
     assert_eq!(taken("a"), json!([]));
     assert_eq!(taken("b"), standing_on(&things).keys("gb").acts_json());
 }

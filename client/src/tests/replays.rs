@@ -165,3 +165,13 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
     assert_eq!((client.handle(part(second)).step(), client.requests()), (1, vec![IoRequest::Disconnect]));
     client.press(Key::Esc).assert_shows("Cy the warden");
 }
+
+#[test]
+fn a_full_run_that_ended_without_the_player_is_played_again_at_full_length() {
+    let file = replay_file(&[snapshot(0) + r#"{"type":"diff","rev":1,"status":"defeat"}"# + "\n"]);
+    let mut client = Client::in_room();
+    client.app.set_default_length(Some("short".into()));
+    client.keys("Qtca").answer(json!({"type": "error", "code": "no_game", "message": "It is gone."}));
+    client.answer(serde_json::to_value(ServerMessage::Replay(ReplayPart::new(file.len(), file))).unwrap());
+    assert_eq!(client.keys("A").sent_hello().length.as_deref(), Some("full"));
+}

@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use protocol::Kind;
 use ratatui::buffer::Buffer;
@@ -30,6 +31,8 @@ pub(crate) struct Menu<T> {
     pub cursor: usize,
     pub hints_esc: bool,
     shows_all_details: bool,
+    /// The letters of the choices that the menu has had since it opened.
+    used_letters: BTreeSet<char>,
     scroll: Cell<usize>,
     hit_map: HitMap,
 }
@@ -76,6 +79,7 @@ impl<T: Clone> Menu<T> {
             cursor,
             hints_esc: true,
             shows_all_details,
+            used_letters: BTreeSet::new(),
             scroll,
             hit_map,
         }
@@ -158,18 +162,19 @@ impl<T: Clone> Menu<T> {
         Self { cursor, scroll: old.scroll.clone(), hit_map: old.hit_map.clone(), ..self }
     }
 
-    /// Keeps the letters that choices had in `old`, and gives a new choice a letter that `old` did not use. A key
+    /// Keeps the letters that choices had in `old`, and gives a new choice a letter that none has had. A key
     /// that was pressed just as the list changed then never picks something else.
     pub(crate) fn with_letters_of(mut self, old: &Self) -> Self
     where
         T: PartialEq,
     {
+        self.used_letters =
+            old.choices.iter().filter_map(|it| it.key).chain(old.used_letters.clone()).collect();
         let fixed: Vec<char> =
             self.choices.iter().filter(|it| !it.is_lettered).filter_map(|it| it.key).collect();
         let is_free = |key: &char| !fixed.contains(key);
         let mut unmatched: Vec<_> = old.choices.iter().filter(|it| it.is_lettered).collect();
-        let mut unused =
-            ('a'..='z').filter(is_free).filter(|&key| old.choices.iter().all(|it| it.key != Some(key)));
+        let mut unused = ('a'..='z').filter(is_free).filter(|key| !self.used_letters.contains(key));
         for choice in self.choices.iter_mut().filter(|it| it.is_lettered) {
             let same_value = unmatched.iter().position(|it| it.value == choice.value);
             let same = same_value.or_else(|| unmatched.iter().position(|it| it.label == choice.label));

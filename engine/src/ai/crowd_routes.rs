@@ -1,8 +1,8 @@
-//! Routes for monsters that chase in a crowd. Each that is blocked would search most of the room to learn
-//! that, so once such searches have cost as much as a distance map, the monsters share one for each target.
+//! Routes for monsters that chase in a crowd. A blocked monster searches most of the room before it finds that
+//! out. Once such searches have cost as much as a distance map, the monsters share one map for each target.
 //!
-//! A map only ever says that a monster cannot move. One that can still searches, so no path depends on
-//! whether there was a map.
+//! A map is used only to learn that a monster is blocked. Any other monster still searches, so maps never change
+//! a path.
 
 use protocol::{Flag, Grid, Id, Pos};
 
@@ -10,8 +10,8 @@ use super::pathfinding::{self, MAX_COST, Route};
 use crate::rules::traits;
 use crate::world::Game;
 
-/// A map costs about as much as a search of one in this many of the floor's cells.
-const CELLS_PER_SEARCHED_CELL: usize = 4;
+/// Building a map costs about as much as searching a quarter of the floor.
+const MAP_COST_DIVISOR: usize = 4;
 const UNREACHABLE: u8 = u8::MAX;
 
 pub(super) fn route(game: &mut Game, me: Id, goals: &[Pos]) -> Option<Route> {
@@ -36,7 +36,7 @@ pub(super) fn route(game: &mut Game, me: Id, goals: &[Pos]) -> Option<Route> {
 
 /// Returns whether every goal has a map.
 fn make_maps_if_worthwhile(game: &mut Game, goals: &[Pos], flies: bool) -> bool {
-    let price = game.floor.terrain.size().area() / CELLS_PER_SEARCHED_CELL;
+    let price = game.floor.terrain.size().area() / MAP_COST_DIVISOR;
     goals.iter().all(|&goal| {
         if game.distance_maps.by_goal.contains_key(&(goal, flies)) {
             return true;

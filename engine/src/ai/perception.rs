@@ -47,7 +47,8 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     enemies
 }
 
-/// All whom an ordinary foe may attack. In a crowd, that is far fewer than all who are in range.
+/// The party and the adjacent actors, who are the only candidates for an ordinary foe's attack. In a crowd,
+/// they are far fewer than all who are in range.
 fn party_and_neighbours(game: &Game, me: Id) -> impl Iterator<Item = (Id, Pos)> {
     let (world, here) = (&game.world, game.actor_pos(me));
     let party = world.heroes.iter().map(|(id, _)| id).chain(world.allies.iter().map(|(id, _)| id));

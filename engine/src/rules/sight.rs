@@ -41,7 +41,7 @@ fn remember_tile(game: &mut Game, pos: Pos) {
     if game.floor.known_tiles.kind_at(pos) != Some(kind) {
         let kind = kind.clone();
         game.floor.known_tiles.set(pos, &kind);
-        game.sight.remembered.push(pos);
+        game.sight.newly_remembered.push(pos);
         add_to_legend(game, &kind);
     }
 }

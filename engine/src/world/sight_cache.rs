@@ -17,7 +17,7 @@ pub(crate) struct Sight {
     /// The monsters that have joined or left `monsters` in this step.
     pub appeared_or_vanished: Vec<Id>,
     /// The cells whose remembered tile has changed in this step.
-    pub remembered: Vec<Pos>,
+    pub newly_remembered: Vec<Pos>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,9 +29,9 @@ pub(crate) struct FieldOfView {
 
 impl Default for Sight {
     fn default() -> Self {
-        let (fov, legend, changed, monsters, appeared_or_vanished, remembered) = Default::default();
+        let (fov, legend, changed, monsters, appeared_or_vanished, newly_remembered) = Default::default();
         let shown = CellSet::new(Size::STANDARD);
-        Self { fov, shown, legend, changed, monsters, appeared_or_vanished, remembered }
+        Self { fov, shown, legend, changed, monsters, appeared_or_vanished, newly_remembered }
     }
 }
 

@@ -31,7 +31,7 @@ impl Game {
         touched.entities.sort_unstable();
         touched.entities.dedup();
 
-        touched.tiles = std::mem::take(&mut sight.remembered);
+        touched.tiles = std::mem::take(&mut sight.newly_remembered);
         touched.tiles.sort_unstable_by_key(|pos| (pos.y, pos.x));
         touched.tiles.dedup();
     }

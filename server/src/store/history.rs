@@ -2,7 +2,7 @@
 //!
 //! A row holds only the finds that were new in its run, so a collection is the union of the player's rows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::{Day, FindKind, PastRun, RunCard, Status, limits};
 use serde::{Deserialize, Serialize};
@@ -31,11 +31,11 @@ pub(crate) struct Row {
     /// `None` once the run has been deleted.
     entry: Option<PastRun>,
     /// The row came from a run file. A file can name any run, so such a row gives no access to the run.
-    #[serde(skip, default = "is_imported")]
+    #[serde(skip, default = "imported_by_default")]
     imported: bool,
 }
 
-fn is_imported() -> bool {
+fn imported_by_default() -> bool {
     true
 }
 
@@ -67,7 +67,12 @@ pub(crate) fn insert(store: &mut dyn Store, player: &str, row: &Row) -> Result<(
          WHERE history.imported AND NOT excluded.imported",
         row.imported
     );
-    let (day, finds, entry) = (row.day.to_string(), to_json(&row.finds), row.entry.as_ref().map(to_json));
+    // The player's later rows leave out what an imported row has found, so its replacement must keep that.
+    let replaced =
+        column(store, "SELECT finds FROM history WHERE player = $1 AND run = $2", &[player, &row.run])?;
+    let finds: Finds =
+        replaced.iter().filter_map(|it| from_json::<Finds>(it)).flatten().chain(row.finds.clone()).collect();
+    let (day, finds, entry) = (row.day.to_string(), to_json(&finds), row.entry.as_ref().map(to_json));
     store
         .run_sql(Write, &sql, &[Some(player), Some(&row.run), Some(&day), Some(&finds), entry.as_deref()])
         .map(drop)
@@ -87,11 +92,18 @@ pub(crate) fn rows(store: &mut dyn Store, player: &str) -> Result<Vec<Row>> {
 }
 
 pub(super) fn copy(store: &mut dyn Store, RecordCopy { from, to, shared_with }: &RecordCopy) -> Result<()> {
-    let shared = shared_with.as_ref().map(|friend| shared_runs(store, from, friend)).transpose()?;
-    rows(store, from)?
-        .iter()
-        .filter(|row| shared.as_ref().is_none_or(|runs| runs.contains(&row.run)))
-        .try_for_each(|row| insert(store, to, row))
+    let friends_rows = shared_with.as_ref().map(|friend| rows(store, friend)).transpose()?;
+    let shared =
+        friends_rows.map(|rows| BTreeMap::from_iter(rows.into_iter().map(|it| (it.run, it.imported))));
+    for mut row in rows(store, from)? {
+        // A friend passes on no more access to a run than their own row gives.
+        let Some(&imported) = shared.as_ref().map_or(Some(&false), |runs| runs.get(&row.run)) else {
+            continue;
+        };
+        row.imported |= imported;
+        insert(store, to, &row)?;
+    }
+    Ok(())
 }
 
 fn to_json(value: &impl Serialize) -> String {
@@ -189,4 +201,43 @@ pub(crate) fn pruned_first_tries(store: &mut dyn Store) -> Result<Vec<(String, R
         Some((player?, summaries::decode(&card?)?))
     };
     Ok(store.run_sql(Read, sql, &[])?.into_iter().filter_map(pair).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Durability, SqliteStore};
+
+    fn row(find: &str, imported: bool) -> Row {
+        let finds = [(FindKind::Badge, find.into())].into();
+        Row { run: "r".into(), day: Day::default(), finds, entry: None, imported }
+    }
+
+    fn with_store(test: impl FnOnce(&mut dyn Store) -> Result<()>) {
+        let folder = tempfile::tempdir().unwrap();
+        test(&mut SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()).unwrap();
+    }
+
+    #[test]
+    fn finishing_a_run_here_replaces_its_imported_row_and_keeps_the_finds_of_both() {
+        with_store(|store| {
+            insert(store, "ada", &row("there", true))?;
+            insert(store, "ada", &row("here", false))?;
+            insert(store, "ada", &row("forged", true))?;
+            assert_eq!(Vec::from_iter(finds(store, "ada")?.into_iter().map(|it| it.1)), ["here", "there"]);
+            assert!(has_finished(store, "ada", "r")?);
+            Ok(())
+        });
+    }
+
+    #[test]
+    fn a_friend_with_only_an_imported_row_passes_on_no_access_to_the_run() {
+        with_store(|store| {
+            insert(store, "ada", &row("a", false))?;
+            insert(store, "bo", &row("b", true))?;
+            copy(store, &RecordCopy { from: "ada".into(), to: "cy".into(), shared_with: Some("bo".into()) })?;
+            assert_eq!((rows(store, "cy")?.len(), has_finished(store, "cy", "r")?), (1, false));
+            Ok(())
+        });
+    }
 }

@@ -146,7 +146,7 @@ impl LoadedGame {
                 && table.hurrying.is_empty()
         };
         let needs_update = self.run.party_has_changed
-            || self.timers.is_waiting_for_a_hero()
+            || self.timers.has_patience_timer_or_hurry()
             || conns.players_holding_acts().next().is_some()
             || !conns.last_table.as_ref().is_some_and(|(table, _)| is_quiet(table))
             || !conns.intentions.heroes.is_empty();

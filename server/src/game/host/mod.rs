@@ -77,7 +77,7 @@ enum Phase {
     Done,
 }
 
-/// The two commonest events seldom or never change the timers, the table or the companions.
+/// Decides whether `LoadedGame::update` runs after an event: never after a commit, and only if needed after an act.
 #[derive(Clone, Copy)]
 enum EventKind {
     Act,

@@ -107,7 +107,7 @@ impl Timers {
         self.stairs.take_if(|timer| timer.is_expired(now)).map(|_| Input::Depart)
     }
 
-    pub(super) fn is_waiting_for_a_hero(&self) -> bool {
+    pub(super) fn has_patience_timer_or_hurry(&self) -> bool {
         !self.patience.is_empty() || self.hurries.hurrying().next().is_some()
     }
 

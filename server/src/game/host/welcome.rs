@@ -40,7 +40,7 @@ pub(super) fn player(
     }
 }
 
-/// Tells the player who was already waiting to be let in, or to be handed a hero.
+/// Tells a player who has just connected about the open requests to join, or to take over a hero.
 fn send_open_requests(run: &LiveRun, conns: &mut Connections, conn: ConnectionId, hero: Id) {
     for (request, _) in conns.applicants.values() {
         conns.outbox.send(conn, request.applicant_message(true));

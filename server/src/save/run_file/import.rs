@@ -16,7 +16,9 @@ use crate::store::{
 };
 
 const RUN_ID_CHARS: usize = 32;
-const DELETE_LAST_CHUNK: &str = "DELETE FROM replays WHERE number = (SELECT max(number) FROM replays JOIN runs ON run = key WHERE id = $1)";
+const DELETE_CHUNK: &str = "DELETE FROM replays WHERE number = (
+    SELECT number FROM replays JOIN runs ON run = key WHERE id = $1
+    ORDER BY number LIMIT 1 OFFSET CAST(CAST($2 AS TEXT) AS BIGINT))";
 
 pub enum NewHost<'a> {
     /// The player of the hero with this name, who hosts from the title screen and vouches for the others.
@@ -171,13 +173,14 @@ fn merge(
             return Ok(None);
         }
         let same = replay.iter().zip(&file.replay).take_while(|(ours, theirs)| ours == theirs).count();
-        if same < replay.len() {
-            store.run_sql(Access::Write, DELETE_LAST_CHUNK, &[Some(&id.0)])?;
-        }
         let newer = &file.replay[same..];
         let summary = run_summary::build(id, &stored.game, run, view);
         let card = summary.summary.clone();
         commit(store, &saved.lease, checkpoints(run, newer).map(Change::Checkpoint), summary)?;
+        // The part of a chunk is deleted only once the whole chunk is stored, so that a failure loses nothing.
+        if same < replay.len() {
+            store.run_sql(Access::Write, DELETE_CHUNK, &[Some(&id.0), Some(&same.to_string())])?;
+        }
         Ok(Some((card, ImportOutcome::Updated)))
     });
     store.release(&saved.lease)?;
