@@ -82,7 +82,7 @@ fn generate(
 ) -> Option<FloorPlan> {
     let stage = hand.stop.stage;
     let mut grid =
-        Blueprint::around(sites.iter().map(|site| site.bounds), vaults::free_plots(&sites).collect());
+        Blueprint::around(sites.iter().map(|site| site.bounds), vaults::free_plots(sites).collect());
     let rng = &mut roller.rng;
     match stage.generator {
         Generator::Rooms => rooms::dig(&mut grid, stage.narrow_doors, rng),
