@@ -127,11 +127,7 @@ mod tests {
 
     #[test]
     fn a_file_that_has_the_map_on_its_old_key_keeps_it_there() {
-        let keymap = Keymap::new(
-            Preset::Classic,
-            [Key::Char('m'), Key::Function(6)].map(|key| (key, Command::Overview)).into(),
-        )
-        .unwrap();
+        let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('m'), Command::Overview)]).unwrap();
         assert_eq!(keymap.command(Key::Char('m')), Some(Command::Overview));
         assert_eq!(keymap.key_for(Command::Route), Key::Function(6));
         let keymap = Keymap::new(Preset::Classic, vec![(Key::Char('-'), Command::Wait)]).unwrap();
